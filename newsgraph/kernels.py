@@ -1,0 +1,74 @@
+"""`@kernel`: a hot loop, compiled by numba once and kept in the user's cache folder."""
+
+import logging
+import os
+import re
+from collections.abc import Callable
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent
+CACHE = Path(os.environ.get("NEWSGRAPH_CACHE") or platformdirs.user_cache_path("newsgraph")) / "kernels"
+
+
+def kernel(function: F) -> F:
+    return _compiled(function)
+
+
+def lean(function: F) -> F:
+    """A kernel that makes no array, and so counts no references: in an inner loop that costs more than the work."""
+    return _compiled(function, _nrt=False)
+
+
+def inlined(function: F) -> F:
+    """A `lean` kernel so small that a call would cost more than its body."""
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def _compiled(function: F, **options: bool) -> F:
+    # numba notices a change in a kernel's own file but not in one that it calls, so the folder is named for both.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE / _fingerprint(function.__module__))
+    try:
+        # Only "contract": sums keep their order, so a result does not depend on its place in a batch.
+        compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath={"contract"}, **options)
+        if os.access(next(folder for folder in CACHE.parents if folder.exists()), os.W_OK):
+            compiled.enable_caching()
+        return cast(F, compiled)
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+@cache
+def _fingerprint(module: str) -> str:
+    """Of a module's source and that of all the modules of ours that it imports."""
+    path = _PACKAGE.parent.joinpath(*module.split("."))
+    source = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
+    imported = re.findall(rb"^from (newsgraph\.[\w.]+) import", source, re.MULTILINE)
+    return blake2b(
+        source + "".join(_fingerprint(name.decode()) for name in imported).encode(), digest_size=8
+    ).hexdigest()
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Says why the first run is slow."""
+
+    given = False
+
+    def on_start(self, compilation: Any) -> None:
+        if not self.given and compilation.data["dispatcher"].py_func.__module__.startswith("newsgraph."):
+            self.given = True
+            logging.getLogger("newsgraph").info("Compiling for this machine. It takes about half a minute, once.")
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
