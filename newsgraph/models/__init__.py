@@ -1,0 +1,48 @@
+"""The shipped weights, and how model files are written and read. They are plain arrays, never pickles."""
+
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsgraph.errors import NewsgraphError
+
+SHIPPED = Path(__file__).parent
+
+Arrays = dict[str, NDArray[Any]]
+
+
+class Models:
+    """The model files of a folder, and the shipped ones for those that it lacks."""
+
+    def __init__(self, folder: Path, text_version: int) -> None:
+        self.paths = {path.stem: path for home in (SHIPPED, folder) for path in sorted(home.glob("*.npz"))}
+        self.text_version = text_version
+
+    def version(self) -> str:
+        """Changes when any model does."""
+        content = blake2b(digest_size=6)
+        for path in self.paths.values():
+            content.update(path.read_bytes())
+        return content.hexdigest()
+
+    def read(self, name: str) -> Arrays:
+        with np.load(self.paths[name], allow_pickle=False) as file:
+            arrays = dict(file)
+        if arrays.pop("text_version") != self.text_version:
+            raise outdated(self.paths[name])
+        return arrays
+
+
+def outdated(model: object) -> NewsgraphError:
+    return NewsgraphError(f"{model} was trained for another version of newsgraph. Run `train` again, or delete it")
+
+
+def write_model(path: Path, arrays: Arrays, text_version: int) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".draft")
+    with draft.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, text_version=text_version, **arrays)
+    draft.replace(path)

@@ -1,0 +1,63 @@
+"""Score each suspect's tags: from the words around it, then from its neighbours and its echoes in the article."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.arrays import Floats, Ints
+from newsgraph.models import Arrays
+from newsgraph.models.layers import ACTIVATION_STEPS, WEIGHT_STEPS, Layer, add_rows, embed, on_grid, rectify
+from newsgraph.text.suspects import Suspects
+
+
+class Pass(NamedTuple):
+    """What each layer read and which rows it picked, which training follows backwards."""
+
+    inputs: list[Floats]
+    picks: list[Ints]
+    scores: Floats
+
+
+class Network(NamedTuple):
+    table: Floats  # a vector for each hashed feature
+    local: Layer
+    wide: Layer
+    output: Layer
+    transitions: Floats
+
+    def rows(self, features: Ints) -> Ints:
+        return features & (len(self.table) - 1)
+
+    def forward(self, word_features: Ints, suspects: Suspects) -> Pass:
+        count = len(suspects.token)
+        each = np.arange(count)
+        vectors = np.concatenate(
+            [embed(self.table, self.rows(features)) for features in (word_features, suspects.features)]
+        )
+        window = np.column_stack([suspects.window, len(word_features) + each])
+        local = rectify(self.local(vectors, window))
+
+        echoes = np.maximum(np.bincount(suspects.echo, minlength=count), 1).astype(np.float32)
+        echoed = on_grid(add_rows(local, suspects.echo, count) / echoes[:, None])
+        states = np.concatenate([local, echoed, np.zeros((1, local.shape[1]), np.float32)])
+        around = np.column_stack([each - 1, each, each + 1, count + suspects.echo])
+        ends = np.diff(suspects.sentence, prepend=-1, append=-1) != 0
+        around[ends[:count], 0] = around[ends[1 : count + 1], 2] = 2 * count
+        wide = rectify(self.wide(states, around))
+        return Pass([vectors, states, wide], [window, around, each[:, None]], self.output(wide, each[:, None]))
+
+    def to_arrays(self) -> Arrays:
+        table = np.rint(self.table * ACTIVATION_STEPS).clip(-127, 127).astype(np.int8)
+        arrays: Arrays = {"table": table, "transitions": self.transitions}
+        for name in ("local", "wide", "output"):
+            weights, bias = getattr(self, name)
+            arrays |= {name: np.rint(weights * WEIGHT_STEPS).astype(np.int16), f"{name}_bias": bias}
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Network":
+        def layer(name: str) -> Layer:
+            return Layer(arrays[name] / np.float32(WEIGHT_STEPS), arrays[f"{name}_bias"])
+
+        table = arrays["table"] / np.float32(ACTIVATION_STEPS)
+        return cls(table, layer("local"), layer("wide"), layer("output"), arrays["transitions"])

@@ -1,0 +1,1 @@
+"""How the lexicon and the tagger are learned. Only `train` imports this."""
