@@ -1,0 +1,111 @@
+"""Find names that are spelled nearly like a given one.
+
+One slip leaves either half of a name whole, so the halves are indexed. A sketch of its letter pairs thins out
+the names that share a half, and rapidfuzz scores the few that remain.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
+
+from newsgraph.arrays import Floats, Ints, absorb, bit_count, group_offsets, intern, mix, number_of
+from newsgraph.graph.index.layout import Runs, Typos
+from newsgraph.graph.index.variants import MAX_LETTERS
+from newsgraph.kernels import kernel, lean
+from newsgraph.text.alphabet import Characters, write_letters
+
+MIN_LETTERS = 5  # a slip in a shorter name makes another name
+MIN_SIMILARITY = 0.8
+_MAX_SKETCH_DISTANCE = 6
+_MAX_SHARING = 200  # names with one half; more say nothing
+_MAX_SCORED = 20
+
+
+class Near(NamedTuple):
+    query: Ints
+    name: Ints
+    similarity: Floats
+
+
+def index_typos(letters: Runs) -> Typos:
+    halves, names, sketch = _halves(letters)
+    lookup, numbers = intern(halves)
+    by_half = Runs(group_offsets(numbers, 0), names[np.argsort(numbers, kind="stable")])
+    return Typos(lookup, by_half, sketch, letters)
+
+
+def near_names(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> Near:
+    """For each span of the text, the names nearly like it."""
+    query, name, pairs = _shortlist(typos, text, starts, ends)
+    if not len(query):
+        return Near(query, name, np.empty(0, np.float32))
+    spelled = pairs.astype(np.uint32).tobytes().decode("utf-32-le", "surrogatepass").split("\0")
+    similarity = cpdist(spelled[:-1:2], spelled[1::2], scorer=OSA.normalized_similarity, dtype=np.float32)
+    near = similarity >= np.float32(MIN_SIMILARITY)
+    return Near(query[near], name[near], similarity[near])
+
+
+@lean
+def _half(letters: Ints, length: int, from_end: bool) -> int:
+    state = 0
+    for letter in letters[len(letters) - length :] if from_end else letters[:length]:
+        state = absorb(state, letter)
+    return mix(state, from_end)
+
+
+@lean
+def _sketch(letters: Ints) -> int:
+    bits = 0
+    for at in range(1, len(letters)):
+        bits |= 1 << (mix(letters[at - 1], letters[at]) & 63)
+    return bits
+
+
+@kernel
+def _halves(letters: Runs) -> tuple[Ints, Ints, Ints]:
+    size = len(letters.bounds) - 1
+    halves, names, sketch = np.empty(2 * size, np.int64), np.empty(2 * size, np.int32), np.zeros(size, np.int64)
+    count = 0
+    for name in range(size):
+        spelled = letters.items[letters.bounds[name] : letters.bounds[name + 1]]
+        if MIN_LETTERS <= len(spelled) < MAX_LETTERS:
+            sketch[name] = _sketch(spelled)
+            for from_end in (False, True):
+                halves[count], names[count] = _half(spelled, (len(spelled) - 1) // 2, from_end), name
+                count += 1
+    return halves[:count], names[:count], sketch
+
+
+@kernel
+def _shortlist(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
+    """Pairs of a span and a name, and the letters of both, each ending in a 0."""
+    query, name = np.empty(_MAX_SCORED * len(starts), np.int64), np.empty(_MAX_SCORED * len(starts), np.int32)
+    pairs, room = np.empty(2 * (MAX_LETTERS + 1) * len(query), np.uint16), np.empty(MAX_LETTERS, np.uint16)
+    count = written = 0
+    for span in range(len(starts)):
+        spelled = room[: write_letters(text, starts[span], ends[span], room)]
+        if not MIN_LETTERS <= len(spelled) < MAX_LETTERS:
+            continue
+        sketch, first, first_letter = _sketch(spelled), count, written
+        for way in range(4):
+            half = number_of(typos.lookup, _half(spelled, len(spelled) // 2 - way // 2, way % 2 == 1))
+            if half < 0 or typos.names.bounds[half + 1] - typos.names.bounds[half] > _MAX_SHARING:
+                continue
+            for other in typos.names.items[typos.names.bounds[half] : typos.names.bounds[half + 1]]:
+                if bit_count(sketch ^ typos.sketch[other]) > _MAX_SKETCH_DISTANCE or count - first == _MAX_SCORED:
+                    continue
+                query[count], name[count] = span, other
+                count += 1
+                for letters in (
+                    spelled,
+                    typos.letters.items[typos.letters.bounds[other] : typos.letters.bounds[other + 1]],
+                ):
+                    for at in range(len(letters)):
+                        pairs[written + at] = letters[at]
+                    pairs[written + len(letters)] = 0
+                    written += len(letters) + 1
+        if count - first == _MAX_SCORED:  # so many are near that none stands out
+            count, written = first, first_letter
+    return query[:count], name[:count], pairs[:written]

@@ -1,0 +1,135 @@
+-- The store's format. Once a format is released, a change here needs a migration.
+-- Integer keys are never reused, since derived files and removed rows refer to them.
+
+CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+-- What changed in each revision, so that derived copies can catch up. Old revisions are trimmed.
+CREATE TABLE changes (
+    revision INTEGER NOT NULL,
+    kind     TEXT NOT NULL,     -- entity, article or rebuild
+    key      INTEGER NOT NULL,
+    PRIMARY KEY (revision, kind, key)
+) WITHOUT ROWID;
+
+CREATE TABLE origins (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
+
+-- Every entity id that any fact has named. One without a profile is not in the graph (yet, or any more),
+-- and the aliases, edges and mentions that refer to it wait unseen.
+CREATE TABLE ids (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE);
+
+-- What one origin says of an entity.
+CREATE TABLE profiles (
+    entity      INTEGER NOT NULL,
+    origin      INTEGER NOT NULL,
+    revision    INTEGER NOT NULL,
+    digest      INTEGER NOT NULL,  -- of the source's record: an equal one is not written again
+    name        TEXT NOT NULL,
+    type        TEXT,
+    popularity  REAL,
+    description TEXT,
+    aliases     TEXT,              -- JSON list
+    demonyms    TEXT,              -- JSON list
+    properties  TEXT,              -- JSON object
+    PRIMARY KEY (entity, origin)
+) WITHOUT ROWID;
+
+-- Names from alias tables, and names that an entity used to have.
+CREATE TABLE aliases (
+    entity INTEGER NOT NULL,
+    origin INTEGER NOT NULL,
+    alias  TEXT NOT NULL,
+    count  INTEGER,
+    PRIMARY KEY (entity, origin, alias)
+) WITHOUT ROWID;
+
+-- An edge is (origin, head, type, tail, statement). Those stated in an entity's record are replaced with that record,
+-- so only the others need an index to keep them unique, and a dump's edges are appended at full speed.
+CREATE TABLE edges (
+    key        INTEGER PRIMARY KEY AUTOINCREMENT,
+    origin     INTEGER NOT NULL,
+    head       INTEGER NOT NULL,
+    type       TEXT NOT NULL,
+    tail       INTEGER NOT NULL,
+    statement  TEXT NOT NULL,
+    status     TEXT NOT NULL,
+    predicate  TEXT,
+    stated_by  INTEGER,            -- the end whose record holds this edge, if it came in one
+    properties TEXT                -- JSON object
+);
+CREATE INDEX edges_by_head ON edges (head);
+CREATE INDEX edges_by_tail ON edges (tail);
+CREATE UNIQUE INDEX edges_by_statement ON edges (head, tail, type, origin, statement) WHERE stated_by IS NULL;
+
+CREATE TABLE predicates (id TEXT PRIMARY KEY, label TEXT NOT NULL) WITHOUT ROWID;
+
+-- A merge: `entity` is another id of `canonical`. Deleting the row undoes it.
+CREATE TABLE canonical (
+    entity    INTEGER NOT NULL,
+    canonical INTEGER NOT NULL,
+    origin    INTEGER NOT NULL,
+    reason    TEXT NOT NULL,
+    PRIMARY KEY (entity)
+) WITHOUT ROWID;
+
+CREATE TABLE articles (
+    key        INTEGER PRIMARY KEY AUTOINCREMENT,
+    id         TEXT NOT NULL UNIQUE,
+    origin     INTEGER NOT NULL,
+    arrived    INTEGER NOT NULL,   -- the revision that first stored it
+    digest     INTEGER NOT NULL,
+    models     TEXT NOT NULL,      -- the version of the models that read it
+    facts      INTEGER NOT NULL,   -- the revision of the entities that it was linked to
+    title      TEXT,
+    url        TEXT,
+    published  TEXT,               -- ISO 8601 in UTC, as precise as it was given
+    author     TEXT,
+    source     TEXT,
+    language   TEXT,
+    properties TEXT                -- JSON object
+);
+CREATE INDEX articles_by_url ON articles (url) WHERE url IS NOT NULL;
+
+-- Apart, so that a scan of the articles reads no text.
+CREATE TABLE texts (article INTEGER PRIMARY KEY, text TEXT NOT NULL);
+
+CREATE TABLE mentions (
+    article   INTEGER NOT NULL,
+    field     INTEGER NOT NULL,    -- a position in records.FIELDS
+    start     INTEGER NOT NULL,
+    end       INTEGER NOT NULL,
+    type      INTEGER NOT NULL,    -- a position in records.TYPES
+    entity    INTEGER,
+    score     REAL NOT NULL,
+    name_key  INTEGER NOT NULL,
+    published TEXT,
+    PRIMARY KEY (article, field, start)
+) WITHOUT ROWID;
+CREATE INDEX mentions_by_entity ON mentions (entity, published, article) WHERE entity IS NOT NULL;
+CREATE INDEX mentions_by_name ON mentions (name_key);
+
+-- A person's judgement of a span, keyed so that it outlives a new model, a reload or a correction.
+CREATE TABLE decisions (
+    article  INTEGER NOT NULL,
+    field    INTEGER NOT NULL,
+    sentence INTEGER NOT NULL,     -- the hash of the sentence's text
+    start    INTEGER NOT NULL,     -- within the sentence
+    end      INTEGER NOT NULL,
+    decision TEXT NOT NULL,        -- JSON object
+    revision INTEGER NOT NULL,
+    PRIMARY KEY (article, field, sentence, start, end)
+) WITHOUT ROWID;
+
+-- What was removed. It keeps tomorrow's export from bringing the thing back, and owns the removed rows.
+CREATE TABLE tombstones (
+    key  INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,            -- entity, article or origin
+    id   TEXT NOT NULL,
+    UNIQUE (kind, id)
+);
+CREATE TABLE removed_profiles AS SELECT 0 AS tombstone, * FROM profiles;
+CREATE TABLE removed_aliases AS SELECT 0 AS tombstone, * FROM aliases;
+CREATE TABLE removed_edges AS SELECT 0 AS tombstone, * FROM edges;
+CREATE TABLE removed_articles AS SELECT 0 AS tombstone, * FROM articles;
+CREATE INDEX removed_articles_by_url ON removed_articles (url);
+CREATE TABLE removed_texts AS SELECT 0 AS tombstone, * FROM texts;
+CREATE TABLE removed_mentions AS SELECT 0 AS tombstone, * FROM mentions;

@@ -1,0 +1,242 @@
+"""One SQLite file: how it is opened, how writers take turns, and the log of what they changed."""
+
+import sqlite3
+import threading
+import time
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from newsgraph.errors import NewsgraphError, NotFound
+from newsgraph.records import Json
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"NWSG")
+STORE_FILE = "store.sqlite"
+LOG_LIMIT = 20_000  # revisions kept; a copy that is further behind is rebuilt
+PATIENCE = 3600  # seconds that a writer waits for another's transaction
+_ROWS_AT_ONCE = 100
+
+# Matches a column against a list bound as one JSON parameter, which may be of any length.
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def to_column(value: list[str] | Json | None) -> str | None:
+    """JSON, or NULL where there is nothing to keep."""
+    return to_json(value) if value else None
+
+
+def from_column(column: str | None) -> Json:
+    return msgspec.json.decode(column, type=Json) if column else {}
+
+
+@dataclass
+class Changes:
+    """The keys that changed. An entity counts when its profile, its names or an edge of it did."""
+
+    entities: set[int] = field(default_factory=set)
+    articles: set[int] = field(default_factory=set)
+    rebuild: bool = False  # too much changed to list
+
+    def __bool__(self) -> bool:
+        return bool(self.rebuild or self.entities or self.articles)
+
+
+@dataclass
+class Transaction:
+    db: sqlite3.Connection
+    revision: int
+    changes: Changes = field(default_factory=Changes)
+
+    def origin(self, name: str) -> int:
+        known = self.db.execute("SELECT key FROM origins WHERE name = ?", [name]).fetchone()
+        return int(
+            (known or self.db.execute("INSERT INTO origins (name) VALUES (?) RETURNING key", [name]).fetchone())[0]
+        )
+
+    def insert(self, into: str, values: str, rows: Sequence[tuple[object, ...]]) -> None:
+        """`values` is one row's "(?, ?)". Many rows a statement take half the time of `executemany`."""
+        whole = len(rows) - len(rows) % _ROWS_AT_ONCE
+        self.db.executemany(
+            f"{into} VALUES {', '.join([values] * _ROWS_AT_ONCE)}",
+            (list(chain.from_iterable(rows[at : at + _ROWS_AT_ONCE])) for at in range(0, whole, _ROWS_AT_ONCE)),
+        )
+        self.db.executemany(f"{into} VALUES {values}", rows[whole:])
+
+    def tombstones(self, kind: str, ids: Iterable[str]) -> set[str]:
+        query = f"SELECT id FROM tombstones WHERE kind = ? AND id {AMONG}"
+        return {id for (id,) in self.db.execute(query, [kind, to_json(list(ids))])}
+
+
+class Store:
+    """Any thread may use it: each gets its own connection."""
+
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        self.folder = folder.absolute()
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+        if not self.exists(folder):
+            if not create:
+                raise NotFound(f"there is no newsgraph database in {folder}. Check --db, or make one with `load`")
+            self._create()
+        self.id = str(self._meta("id"))
+
+    @staticmethod
+    def exists(folder: Path) -> bool:
+        return (folder / STORE_FILE).is_file()
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "db"):
+            self._local.db = self._connect()
+            self._connections.append(self._local.db)
+        db: sqlite3.Connection = self._local.db
+        return db
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.pop().close()
+        self._local = threading.local()
+
+    @property
+    def revision(self) -> int:
+        """Grows with every change. It is the change's time in microseconds, so copies that diverge never share one."""
+        return int(self._meta("revision"))
+
+    @property
+    def facts_revision(self) -> int:
+        """The last revision that changed entities, names or edges."""
+        return int(self._meta("facts_revision"))
+
+    @property
+    def key_count(self) -> int:
+        """One more than the largest entity key."""
+        return int(self.value("SELECT coalesce(max(key), 0) + 1 FROM ids"))
+
+    def value(self, query: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        row = self.db.execute(query, parameters).fetchone()
+        return row and row[0]
+
+    def rows(self, query: str, *parameters: object) -> list[Json]:
+        cursor = self.db.execute(query, parameters)
+        columns = [column[0] for column in cursor.description]
+        return [dict(zip(columns, row, strict=True)) for row in cursor]
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sqlite3.Connection]:
+        """Within it this thread reads one revision, whatever is written meanwhile."""
+        self.db.execute("SAVEPOINT snapshot")
+        try:
+            yield self.db
+        finally:
+            if self.db.in_transaction:
+                self.db.execute("RELEASE snapshot")
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """All or nothing. A transaction that notes no change makes no revision."""
+        with self.db:
+            # Whoever waits for the database holds the gate, so a bulk writer cannot jump the queue.
+            with self.lock("gate"):
+                self._begin()
+            transaction = Transaction(self.db, max(self.revision + 1, time.time_ns() // 1000))
+            yield transaction
+            if transaction.changes:
+                self._log(transaction.revision, transaction.changes)
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Excludes other threads and processes, and ends with its holder."""
+        from filelock import FileLock
+
+        with FileLock(self.folder / "locks" / name).acquire(poll_interval=0.005):
+            yield
+
+    def changes_since(self, revision: int) -> Changes:
+        """What a copy of that revision lacks."""
+        with self.snapshot() as db:
+            logged = self.value("SELECT 1 FROM changes WHERE revision = ?", revision)
+            if not logged or self.value("SELECT 1 FROM changes WHERE revision > ? AND kind = 'rebuild'", revision):
+                return Changes(rebuild=True)
+            query = "SELECT key FROM changes WHERE revision > ? AND kind = ?"
+            entities, articles = ({key for (key,) in db.execute(query, [revision, k])} for k in ("entity", "article"))
+            return Changes(entities, articles)
+
+    def _begin(self) -> None:
+        # SQLite's own wait cannot be interrupted, so wait in short spells and let Ctrl-C through.
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                self.db.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+
+    def _log(self, revision: int, changes: Changes) -> None:
+        if changes.rebuild:
+            self.db.execute("DELETE FROM changes")
+            entries = [("rebuild", 0)]
+        else:
+            entries = [("entity", key) for key in changes.entities] + [("article", key) for key in changes.articles]
+        self.db.executemany(f"INSERT INTO changes VALUES ({revision}, ?, ?)", entries)
+        logged = 1 if changes.rebuild else int(self._meta("logged_revisions")) + 1
+        if logged > LOG_LIMIT:
+            self.db.execute("DELETE FROM changes WHERE revision = (SELECT min(revision) FROM changes)")
+        updates = {"revision": revision, "logged_revisions": min(logged, LOG_LIMIT)}
+        if changes.rebuild or changes.entities:
+            updates["facts_revision"] = revision
+        self.db.executemany("REPLACE INTO meta VALUES (?, ?)", updates.items())
+
+    def _meta(self, name: str) -> Any:
+        return self.value("SELECT value FROM meta WHERE name = ?", name)
+
+    def _create(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self.lock("gate"):
+            if self.exists(self.folder):
+                return
+            draft = self.folder / f"{STORE_FILE}.new"
+            draft.unlink(missing_ok=True)
+            db = sqlite3.connect(draft)
+            db.executescript(f"BEGIN; {_script('schema.sql')}")
+            now = time.time_ns() // 1000
+            meta = {"id": str(uuid.uuid4()), "revision": now, "facts_revision": now, "logged_revisions": 0}
+            db.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
+            db.executescript(
+                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; PRAGMA journal_mode = WAL"
+            )
+            db.close()
+            draft.rename(self.folder / STORE_FILE)
+
+    def _connect(self) -> sqlite3.Connection:
+        path = self.folder / STORE_FILE
+        db = sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
+        try:
+            application, version = db.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
+        except sqlite3.DatabaseError as error:
+            raise NewsgraphError(f"{path} cannot be opened: {error}") from None
+        if application != APPLICATION_ID:
+            raise NewsgraphError(f"{path} is not a newsgraph store")
+        if version > FORMAT:
+            raise NewsgraphError(f"{path} has format {version} and this newsgraph reads up to {FORMAT}. Upgrade it")
+        db.executescript(
+            "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -131072; PRAGMA wal_autocheckpoint = 20000;"
+            f"PRAGMA journal_size_limit = {2**27}; {_script('views.sql')}"
+        )
+        return db
+
+
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text()
