@@ -1,0 +1,1 @@
+"""Decide which entity of the graph each name means, if any."""

@@ -1,0 +1,136 @@
+"""What speaks for a candidate once every name has had a first score: its rivals, its other mentions, and graph hops."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from newsgraph.arrays import Floats, Ints, group_max, group_sum, pair_groups, ranges
+from newsgraph.graph.index.layout import MISSING
+from newsgraph.linking.evidence import Column, Evidence
+from newsgraph.linking.features import Features
+from newsgraph.linking.hops import Hops, count_hops
+
+SURE = 0.5
+
+
+@dataclass
+class FirstPass:
+    evidence: Evidence
+    score: Floats
+
+    @property
+    def span(self) -> Ints:
+        return self.evidence.candidates.span
+
+    @cached_property
+    def best_of_span(self) -> Floats:
+        best = np.zeros(len(self.evidence.spans.first), np.float32)
+        best[self.span] = group_max(self.score, self.span)
+        return best
+
+    @cached_property
+    def hops(self) -> Hops:
+        e = self.evidence
+        sure = (self.score >= SURE) & (self.score == e.of_span(self.best_of_span))
+        article, name = e.of_span(e.spans.article), e.of_span(e.spans.key)
+        return count_hops(e.index.entities, article, name, e.candidates.entity, sure)
+
+    def if_connected(self, count: Floats) -> Column:
+        """Having no hops says nothing of an entity without edges."""
+        return np.where(self.evidence.of_entity(self.evidence.index.entities.reach) == MISSING, MISSING, count)
+
+
+joint = Features[FirstPass]()
+
+
+@joint
+def first_score(p: FirstPass) -> Column:
+    return p.score
+
+
+@joint
+def share_of_scores(p: FirstPass) -> Column:
+    return p.score / group_sum(p.score, p.span)
+
+
+@joint
+def best_score_of_span(p: FirstPass) -> Column:
+    return p.evidence.of_span(p.best_of_span)
+
+
+@joint
+def lead_over_overlapping(p: FirstPass) -> Column:
+    """Against the best score of any span that shares a token with this one."""
+    spans = p.evidence.spans
+    token, span = ranges(spans.first, spans.last), np.repeat(np.arange(len(spans.first)), spans.last - spans.first)
+    best = np.zeros(len(spans.first), np.float32)
+    np.maximum.at(best, span, group_max(p.best_of_span[span], token))
+    return p.score / p.evidence.of_span(best)
+
+
+@joint
+def best_score_of_entity(p: FirstPass) -> Column:
+    """Anywhere in the article."""
+    return group_max(p.score, p.evidence.same_entity)
+
+
+@joint
+def score_under_other_names(p: FirstPass) -> Column:
+    e = p.evidence
+    same = pair_groups(e.same_entity, e.of_span(e.spans.key))
+    share = group_max(p.score, same) / np.bincount(same)[same]
+    return (group_sum(share, e.same_entity) - group_sum(share, same)).round(4)
+
+
+@joint
+def score_of_antecedent(p: FirstPass) -> Column:
+    """The best score of the longer name that the span may stand for: if low, that is a stranger."""
+    longer = p.evidence.antecedents.span
+    return p.evidence.of_span(np.where(longer < 0, MISSING, p.best_of_span[longer]))
+
+
+@joint
+def other_entities(p: FirstPass) -> Column:
+    return p.hops.anchors
+
+
+@joint
+def one_hop(p: FirstPass) -> Column:
+    """How many of the article's other entities are its neighbours."""
+    return p.if_connected(p.hops.one)
+
+
+@joint
+def one_hop_closeness(p: FirstPass) -> Column:
+    return p.if_connected(p.hops.close)
+
+
+@joint
+def one_hop_lead(p: FirstPass) -> Column:
+    """Its part of the closeness of all the span's candidates."""
+    return _share(p.hops.close, p.span)
+
+
+@joint
+def two_hops(p: FirstPass) -> Column:
+    """The share of the article's other entities that have a neighbour in common with it."""
+    return p.if_connected(p.hops.two / (p.hops.anchors + 1))
+
+
+@joint
+def shared_neighbours(p: FirstPass) -> Column:
+    return p.if_connected(p.hops.shared)
+
+
+@joint
+def shared_neighbours_lead(p: FirstPass) -> Column:
+    return _share(p.hops.shared, p.span)
+
+
+def _share(values: Floats, span: Ints) -> Column:
+    total = group_sum(values, span)
+    return np.where(total > 0, values / np.maximum(total, 1e-9), MISSING)
+
+
+HOP_FEATURES = [name for name in joint.functions if "hop" in name or "neighbours" in name]

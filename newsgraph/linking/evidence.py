@@ -1,0 +1,78 @@
+"""All that is known of a batch before any link is chosen."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from numpy.typing import NDArray
+
+from newsgraph.arrays import Ints, pair_groups, take
+from newsgraph.graph.index.layout import Index
+from newsgraph.linking.candidates import Candidates, find_candidates
+from newsgraph.linking.matches import Matches, find_matches, hints_of
+from newsgraph.linking.spans import Antecedents, Spans, find_antecedents, propose
+from newsgraph.text.lexicon import Lexicon, Traits
+from newsgraph.text.network import Network
+from newsgraph.text.suspects import namelike
+from newsgraph.text.tagger import Tagging, tag
+from newsgraph.text.tokens import Texts
+
+Column = NDArray[Any]
+
+
+@dataclass
+class Evidence:
+    index: Index
+    texts: Texts
+    traits: Traits
+    tagging: Tagging
+    spans: Spans
+    antecedents: Antecedents
+    candidates: Candidates
+
+    def of_span(self, column: Column) -> Column:
+        """A column of the spans, for each candidate."""
+        return column.take(self.candidates.span, axis=0)
+
+    def of_entity(self, column: Column) -> Column:
+        return column.take(self.candidates.entity)
+
+    def of_bearer(self, column: Column) -> Column:
+        return column.take(self.candidates.bearer)
+
+    def of_name(self, column: Column) -> Column:
+        return column.take(self.candidates.name)
+
+    def of_word(self, column: Column, tokens: Ints) -> Column:
+        """A column of the words, at a token of each span, for each candidate."""
+        return self.of_span(column.take(self.texts.tokens.word.take(tokens, mode="clip")))
+
+    @cached_property
+    def same_name(self) -> Ints:
+        """Groups the spans that spell one name in one article."""
+        return pair_groups(self.spans.article, self.spans.key)
+
+    @cached_property
+    def same_entity(self) -> Ints:
+        """Groups the candidates that are one entity in one article."""
+        return pair_groups(self.of_span(self.spans.article), self.candidates.entity)
+
+    def keeping(self, rows: Ints) -> "Evidence":
+        return replace(self, candidates=take(self.candidates, rows))
+
+
+def look_up(index: Index, lexicon: Lexicon, texts: Texts) -> tuple[Traits, Matches, Ints]:
+    """What the lexicon and the graph know of a batch: the tagger's input."""
+    traits = lexicon.traits(texts.words.key)
+    matches = find_matches(index, texts, namelike(texts, traits))
+    return traits, matches, hints_of(index, texts, matches)
+
+
+def gather(index: Index, lexicon: Lexicon, network: Network, texts: Texts) -> Evidence:
+    traits, matches, hints = look_up(index, lexicon, texts)
+    tagging = tag(network, texts, traits, hints)
+    spans = propose(texts, tagging, matches)
+    antecedents = find_antecedents(texts, spans)
+    return Evidence(
+        index, texts, traits, tagging, spans, antecedents, find_candidates(index, texts, spans, antecedents)
+    )

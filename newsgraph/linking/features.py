@@ -1,0 +1,284 @@
+"""What speaks for a candidate before any other name is linked.
+
+A feature is one function, whose name the model file records. None knows an entity's id, so the shipped model
+works on a graph that it never saw. What is unknown is -1.
+"""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from newsgraph.arrays import Floats, group_max, group_sum
+from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, UNTYPED
+from newsgraph.linking.candidates import REFERS_BACK
+from newsgraph.linking.context import description_overlap
+from newsgraph.linking.evidence import Column, Evidence
+from newsgraph.records import TYPES
+
+Subject = TypeVar("Subject")
+
+
+class Features(Generic[Subject]):
+    """A list of features, which a function joins by being decorated with it."""
+
+    def __init__(self) -> None:
+        self.functions: dict[str, Callable[[Subject], Column]] = {}
+
+    def __call__(self, function: Callable[[Subject], Column]) -> Callable[[Subject], Column]:
+        self.functions[function.__name__] = function
+        return function
+
+    def fill(self, subject: Subject, matrix: Floats) -> Floats:
+        """A row for each feature, a column for each candidate."""
+        for row, function in zip(matrix, self.functions.values(), strict=True):
+            row[:] = function(subject)
+        return matrix
+
+    def __len__(self) -> int:
+        return len(self.functions)
+
+
+feature = Features[Evidence]()
+
+# Is the span a name, and the whole of one?
+
+
+@feature
+def tagged(e: Evidence) -> Column:
+    """Whether the tagger found exactly this span."""
+    return e.of_span(e.spans.tagged)
+
+
+@feature
+def inside_a_name(e: Evidence) -> Column:
+    return e.of_span(e.spans.inside)
+
+
+@feature
+def unbroken(e: Evidence) -> Column:
+    return e.of_span(e.spans.unbroken)
+
+
+@feature
+def spills_left(e: Evidence) -> Column:
+    return e.of_span(e.spans.spills_left)
+
+
+@feature
+def spills_right(e: Evidence) -> Column:
+    return e.of_span(e.spans.spills_right)
+
+
+@feature
+def inside_a_name_elsewhere(e: Evidence) -> Column:
+    """The tagger's best belief in the same words anywhere in the article."""
+    return e.of_span(group_max(e.spans.inside * (1 - e.spans.spills_left) * (1 - e.spans.spills_right), e.same_name))
+
+
+@feature
+def within_a_match(e: Evidence) -> Column:
+    """Whether a longer name of the graph contains the span."""
+    first, reach = e.spans.first, e.spans.last * e.spans.matched
+    from_before = np.concatenate([[0], np.maximum.accumulate(reach)])[np.searchsorted(first, first)]
+    from_here = np.maximum.accumulate(reach)[np.searchsorted(first, first, "right") - 1]
+    return e.of_span((from_before >= e.spans.last) | (from_here > e.spans.last))
+
+
+@feature
+def tokens(e: Evidence) -> Column:
+    return e.of_span(e.spans.last - e.spans.first)
+
+
+@feature
+def characters(e: Evidence) -> Column:
+    return e.of_span(e.texts.tokens.end[e.spans.last - 1] - e.texts.tokens.start[e.spans.first])
+
+
+@feature
+def case_before(e: Evidence) -> Column:
+    """0 at the start of a sentence."""
+    return e.of_word(e.texts.words.case, e.spans.first - 1) * ~e.of_span(e.texts.tokens.opens[e.spans.first])
+
+
+@feature
+def case_after(e: Evidence) -> Column:
+    return e.of_word(e.texts.words.case, e.spans.last) * ~e.of_span(e.texts.tokens.opens[e.spans.last])
+
+
+@feature
+def first_word_case(e: Evidence) -> Column:
+    return e.of_word(e.texts.words.case, e.spans.first)
+
+
+@feature
+def last_word_case(e: Evidence) -> Column:
+    return e.of_word(e.texts.words.case, e.spans.last - 1)
+
+
+@feature
+def first_word_capitals(e: Evidence) -> Column:
+    """How often the language capitalises the word."""
+    return e.of_word(e.traits.capitals, e.spans.first)
+
+
+@feature
+def last_word_capitals(e: Evidence) -> Column:
+    return e.of_word(e.traits.capitals, e.spans.last - 1)
+
+
+@feature
+def first_word_rarity(e: Evidence) -> Column:
+    return e.of_word(e.traits.rarity, e.spans.first)
+
+
+@feature
+def last_word_rarity(e: Evidence) -> Column:
+    return e.of_word(e.traits.rarity, e.spans.last - 1)
+
+
+# How does it match?
+
+
+@feature
+def route(e: Evidence) -> Column:
+    """As written, trimmed, uninflected or respelled; 0 if only through a longer name in the article."""
+    return e.candidates.how & (REFERS_BACK - 1)
+
+
+@feature
+def similarity(e: Evidence) -> Column:
+    return e.candidates.similarity
+
+
+@feature
+def spelled_so(e: Evidence) -> Column:
+    """Whether case and punctuation agree too."""
+    return e.candidates.spelled_so
+
+
+@feature
+def own_name(e: Evidence) -> Column:
+    return e.of_bearer(e.index.bearers.flags) & NAME
+
+
+@feature
+def alias(e: Evidence) -> Column:
+    return e.of_bearer(e.index.bearers.flags) & (ALIAS | DEMONYM)
+
+
+@feature
+def short_form(e: Evidence) -> Column:
+    """Without a suffix, a surname, a first word or initials."""
+    return e.of_bearer(e.index.bearers.flags) & (0xFF ^ GIVEN)
+
+
+@feature
+def refers_back(e: Evidence) -> Column:
+    """Whether a longer name in the article, for which the span may stand, has this candidate too."""
+    return e.candidates.how & REFERS_BACK
+
+
+@feature
+def short_for(e: Evidence) -> Column:
+    """In which way the span may stand for a longer name, whoever that is."""
+    return e.of_span(e.antecedents.way)
+
+
+@feature
+def short_for_a_person(e: Evidence) -> Column:
+    longer = e.antecedents.span
+    return e.of_span(np.where(longer < 0, MISSING, e.spans.types[longer, TYPES.index("person")]))
+
+
+# How well known is the entity, and how well by this name?
+
+
+@feature
+def uses(e: Evidence) -> Column:
+    """How often the name was seen to mean this entity; unknown if it was never counted for any."""
+    return np.where(e.of_name(e.index.names.uses) > 0, e.of_bearer(e.index.bearers.uses), MISSING)
+
+
+@feature
+def share_of_uses(e: Evidence) -> Column:
+    total = e.of_name(e.index.names.uses)
+    return np.where(total > 0, e.of_bearer(e.index.bearers.uses) / (total + 0.5), MISSING)
+
+
+@feature
+def fame(e: Evidence) -> Column:
+    return e.of_entity(e.index.entities.fame)
+
+
+@feature
+def reach(e: Evidence) -> Column:
+    return e.of_entity(e.index.entities.reach)
+
+
+@feature
+def popularity_share(e: Evidence) -> Column:
+    """A candidate's part of the popularity of all that bear this name: the same on a graph of any size."""
+    return e.of_entity(e.index.entities.weight) / e.of_name(e.index.names.weight)
+
+
+@feature
+def popularity_lead(e: Evidence) -> Column:
+    """Its popularity against the span's most popular candidate."""
+    weight = e.of_entity(e.index.entities.weight)
+    return weight / group_max(weight, e.candidates.span)
+
+
+@feature
+def place_among_bearers(e: Evidence) -> Column:
+    return e.candidates.bearer - e.of_name(e.index.names.bounds)
+
+
+@feature
+def namesakes(e: Evidence) -> Column:
+    """How many of the span's candidates were given this very name."""
+    given = (e.of_bearer(e.index.bearers.flags) & GIVEN > 0) & e.candidates.spelled_so
+    return group_sum(given, e.candidates.span)
+
+
+@feature
+def names(e: Evidence) -> Column:
+    return e.of_entity(e.index.entities.name_count)
+
+
+@feature
+def graph_size(e: Evidence) -> Column:
+    """A match in a short list of a user's own is worth more than one among everything."""
+    return np.full(len(e.candidates.span), e.index.size[0])
+
+
+# Does it fit?
+
+
+@feature
+def entity_type(e: Evidence) -> Column:
+    return e.of_entity(e.index.entities.type)
+
+
+@feature
+def common_noun(e: Evidence) -> Column:
+    return e.of_entity(e.index.entities.common)
+
+
+@feature
+def type_agreement(e: Evidence) -> Column:
+    """The tagger's belief that the name is of the entity's type."""
+    type = entity_type(e)
+    return np.where(type == UNTYPED, MISSING, e.spans.types[e.candidates.span, type % UNTYPED])
+
+
+def _seems(type: int) -> Callable[[Evidence], Column]:
+    return lambda e: e.of_span(e.spans.types[:, type])
+
+
+feature.functions |= {f"seems_{name}": _seems(type) for type, name in enumerate(TYPES)}
+
+
+@feature
+def description_fit(e: Evidence) -> Column:
+    return description_overlap(e.index.entities.words, e.texts, e.traits.rarity, e.spans, e.candidates)

@@ -1,0 +1,75 @@
+"""How near in the graph a candidate is to the entities that the article's other names surely mean."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.arrays import Bools, Floats, Ints, bit_count, claim, mix, new_table, slot_of
+from newsgraph.graph.index.layout import MAX_NEIGHBOURS, Entities
+from newsgraph.kernels import kernel, lean
+
+_MAX_ANCHORS = 63  # one bit each; a longer article is taken in stretches, which keeps the time linear
+
+
+class Hops(NamedTuple):
+    """Only anchors that are other entities under other names count."""
+
+    anchors: Floats
+    one: Floats  # anchors that are its neighbours
+    close: Floats  # the same, hubs counting little
+    two: Floats  # anchors that share a neighbour with it
+    shared: Floats  # neighbours that it shares with an anchor, hubs counting little
+
+
+@kernel
+def count_hops(entities: Entities, article: Ints, name: Ints, entity: Ints, sure: Bools) -> Hops:
+    """A row for each candidate, by article. The `sure` ones are the anchors."""
+    anchors, one, close, two, shared = np.zeros((5, len(entity)), np.float32)
+    anchor_entity, anchor_name = np.empty(_MAX_ANCHORS, np.int64), np.empty(_MAX_ANCHORS, np.int64)
+    bounds, neighbours = entities.neighbours
+    end = 0
+    while end < len(entity):
+        start = end
+        end, count = _choose_anchors(article, name, entity, sure, start, anchor_entity, anchor_name)
+        # For each entity near an anchor, a bit for the anchors that it is, and for those that it touches.
+        table = new_table(count * (MAX_NEIGHBOURS + 1))
+        being, touching = np.zeros(len(table), np.int64), np.zeros(len(table), np.int64)
+        for anchor in range(count):
+            being[claim(table, mix(anchor_entity[anchor], 0))] |= 1 << anchor
+            for at in range(bounds[anchor_entity[anchor]], bounds[anchor_entity[anchor] + 1]):
+                touching[claim(table, mix(neighbours[at], 0))] |= 1 << anchor
+        for row in range(start, end):
+            others = 0
+            for anchor in range(count):
+                others |= (anchor_entity[anchor] != entity[row] and anchor_name[anchor] != name[row]) << anchor
+            adjacent, near = touching[slot_of(table, mix(entity[row], 0))], 0
+            for at in range(bounds[entity[row]], bounds[entity[row] + 1]):
+                slot = slot_of(table, mix(neighbours[at], 0))
+                adjacent |= being[slot]
+                near |= touching[slot]
+                if touching[slot] & others:
+                    shared[row] += 1 / np.sqrt(entities.weight[neighbours[at]])
+            for anchor in range(count):
+                if (adjacent & others) >> anchor & 1:
+                    close[row] += 1 / np.sqrt(entities.weight[anchor_entity[anchor]])
+            anchors[row], one[row], two[row] = bit_count(others), bit_count(adjacent & others), bit_count(near & others)
+    return Hops(anchors, one, close, two, shared)
+
+
+@lean
+def _choose_anchors(
+    article: Ints, name: Ints, entity: Ints, sure: Bools, start: int, anchor_entity: Ints, anchor_name: Ints
+) -> tuple[int, int]:
+    """Fills in the anchors of the stretch from `start`. Returns where it ends, and how many there are."""
+    row, count = start, 0
+    while row < len(entity) and article[row] == article[start]:
+        known = not sure[row]
+        for anchor in range(count):
+            known |= anchor_entity[anchor] == entity[row]
+        if not known:
+            if count == _MAX_ANCHORS:
+                break
+            anchor_entity[count], anchor_name[count] = entity[row], name[row]
+            count += 1
+        row += 1
+    return row, count

@@ -1,0 +1,1 @@
+"""`train` and `evaluate`: labelled data in, models and scores out."""

@@ -1,0 +1,57 @@
+"""Read labelled documents: JSON Lines of {"id", "text", "mentions": [{"start", "end", ...}]}."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from newsgraph.errors import BadInput
+from newsgraph.ingest.rows import read_table
+from newsgraph.ingest.sources import find_sources
+from newsgraph.records import Article
+
+Reading = tuple[int, int, str | None]
+
+
+class GoldMention(Struct):
+    start: int
+    end: int
+    entity: str | None = None
+    type: str | None = None
+    optional: bool = False  # neither finding it nor missing it counts
+    alternatives: list["GoldMention"] = []
+
+    def readings(self) -> Iterator[Reading]:
+        yield self.start, self.end, self.entity
+        for alternative in self.alternatives:
+            yield from alternative.readings()
+
+
+class Gold(Struct):
+    text: str
+    id: str | int = ""
+    title: str | None = None
+    mentions: list[GoldMention] = []
+    partial: bool = False  # its unmarked names are no negatives
+    source: str | None = None
+    url: str | None = None
+
+    def article(self) -> Article:
+        return Article(self.text, str(self.id), self.title)
+
+
+def read_gold(path: Path) -> list[Gold]:
+    documents = []
+    for source in find_sources([path]):
+        where = str(source)
+        try:
+            with source.open() as stream:
+                table = read_table(source, stream, lambda columns: "text" in columns)
+                for row in table.rows if table else ():
+                    assert table
+                    where = f"{source}, {table.unit} {row.number:,}"
+                    documents.append(msgspec.convert(table.cells(row), Gold))
+        except (BadInput, msgspec.ValidationError) as error:
+            raise BadInput(f"{where}: {error}") from None
+    return documents
