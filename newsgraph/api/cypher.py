@@ -1,0 +1,5 @@
+"""Cypher over HTTP."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

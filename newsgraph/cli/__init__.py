@@ -1,0 +1,39 @@
+"""The command line. Commands import the library only when they run, so that --help is instant."""
+
+import os
+import sqlite3
+import sys
+from typing import Annotated
+
+import typer
+
+from newsgraph import __version__
+from newsgraph.cli import cypher, demo, models, reading, serve, writing
+from newsgraph.errors import NewsgraphError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+for command in (demo.demo, *writing.COMMANDS, *cypher.COMMANDS, *reading.COMMANDS, serve.serve, *models.COMMANDS):
+    app.command()(command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"newsgraph {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _newsgraph(
+    _: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    """Link the names in news to your knowledge graph. Start with `newsgraph demo`."""
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only delay the start
+    try:
+        app(prog_name="newsgraph")
+    except (NewsgraphError, OSError, sqlite3.Error, UnicodeError) as error:
+        from newsgraph.cli.output import printable
+
+        sys.exit(f"Error: {printable(str(error), lines=True)}")

@@ -1,0 +1,113 @@
+"""The commands that show what the graph holds."""
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import Annotated
+
+from typer import Argument
+
+import newsgraph
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
+from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
+from newsgraph.errors import NotFound
+
+_ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN = 12, 8, 5
+
+
+def show(
+    entity: Annotated[str, Argument(metavar="ID_OR_NAME")], db: Db = DEFAULT_DB, format: Shape = Format.table
+) -> None:
+    """Show an entity's facts and latest articles."""
+    namesakes: list[Row] = []
+    with newsgraph.open(db, create=False) as graph:
+        try:
+            page = graph.entity(entity)
+        except NotFound:
+            if not (found := graph.entities(entity, limit=6)):
+                raise
+            page, namesakes = graph.entity(found[0]["id"]), found[1:]
+    if format is Format.json:
+        print_json(page)
+    elif format is Format.csv:
+        print_rows(_facts(page), format, ["fact", "value", "id"])
+    else:
+        print_page(page)
+    if namesakes:
+        note("\nNot the one you meant?")
+        for other in namesakes:
+            note(
+                printable(f"  {other['id']}  {other['name']}: {other['description'] or other['type'] or 'undescribed'}")
+            )
+
+
+def stats(db: Db = DEFAULT_DB, format: Shape = Format.table) -> None:
+    """Count the entities, edges, articles and mentions."""
+    with newsgraph.open(db, create=False) as graph:
+        counts = graph.stats()
+    if format is not Format.table:
+        print_json(counts) if format is Format.json else print_rows([counts], format)
+        return
+    origins = counts.pop("origins")
+    for name, count in counts.items():
+        print(f"{name.replace('_', ' '):<16}{count:>12,}")
+    if origins:
+        print()
+        kinds = ("entities", "aliases", "edges", "articles")
+        rows = [{"origin": name} | {kind: f"{own.get(kind, 0):,}" for kind in kinds} for name, own in origins.items()]
+        print_rows(rows, format)
+
+
+def print_page(page: Row) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.print(printable(f"{page['name']}  ({', '.join(filter(None, [page['id'], page['type']]))})"), style="bold")
+    if page["description"]:
+        console.print(printable(page["description"]))
+    facts = Table.grid(Column(style="cyan"), Column(overflow="fold"), padding=(0, 2))
+    for name, value in _summary(page):
+        facts.add_row(printable(name), printable(value))
+    console.print(facts)
+    heading = f"{counted(page['mention_count'], 'mention')} in {counted(page['article_count'], 'article')}"
+    console.print(f"\n{heading}", style="bold")
+    news = Table.grid(Column(style="cyan", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    for article in page["articles"][:_ARTICLES_SHOWN]:
+        news.add_row((article["published"] or "undated")[:10], printable(article["title"] or article["id"]))
+        news.add_row("", printable(article["excerpt"]), style="dim")
+    console.print(news)
+
+
+def _summary(page: Row) -> list[tuple[str, str]]:
+    lines = [("also called", _some(page["aliases"], len(page["aliases"]), _ALIASES_SHOWN))] if page["aliases"] else []
+    lines += [(name, str(value)) for name, value in page["properties"].items()]
+    totals = {(each["type"], each["direction"]): each["count"] for each in page["relation_counts"]}
+    for label, group in groupby(page["relations"], _label):
+        edges = list(group)
+        ends = [e["entity"]["name"] + ("" if e["status"] == "current" else f" ({e['status']})") for e in edges]
+        unlisted = (
+            0 if edges[0]["type"] == "RELATED_TO" else totals[edges[0]["type"], edges[0]["direction"]] - len(edges)
+        )
+        lines.append((label, _some(list(dict.fromkeys(ends)), len(set(ends)) + unlisted, _ENDS_SHOWN)))
+    return [*lines, ("from", ", ".join(page["origins"]))]
+
+
+def _label(edge: Row) -> str:
+    name = (edge["type"] == "RELATED_TO" and edge["label"]) or edge["type"]
+    return f"{name} →" if edge["direction"] == "out" else f"← {name}"
+
+
+def _some(texts: list[str], total: int, most: int) -> str:
+    return ", ".join(texts[:most]) + (f" and {total - most:,} more" if total > most else "")
+
+
+def _facts(page: Row) -> list[Row]:
+    facts = [(name, page[name], page["id"]) for name in ("name", "type", "description", "popularity")]
+    facts += [("alias", alias, None) for alias in page["aliases"]]
+    facts += [(name, value, None) for name, value in page["properties"].items()]
+    facts += [(_label(edge), edge["entity"]["name"], edge["entity"]["id"]) for edge in page["relations"]]
+    facts += [("article", article["title"] or article["excerpt"], article["id"]) for article in page["articles"]]
+    return [{"fact": fact, "value": value, "id": id} for fact, value, id in facts if value is not None]
+
+
+COMMANDS: list[Callable[..., None]] = [show, stats]

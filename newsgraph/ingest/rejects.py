@@ -1,0 +1,62 @@
+"""Report what could not be read, and keep a copy of it that can be mended and read again."""
+
+import logging
+import time
+import uuid
+from pathlib import Path
+
+import msgspec
+
+from newsgraph.ingest.rows import Row, Table
+from newsgraph.ingest.sources import PACKED, Source
+
+log = logging.getLogger("newsgraph")
+
+SHOWN = 20  # causes logged and reported; the file of causes has them all
+
+
+class Rejects:
+    """The rejects of one run. Nothing is created until there is one."""
+
+    def __init__(self, home: Path) -> None:
+        self.folder = home / f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
+        self.count = 0
+        self.first_causes: list[str] = []
+        self._copies: dict[Source, Path] = {}
+
+    def file(self, source: Source, cause: object) -> None:
+        """A file that cannot be read at all, or no further."""
+        self._report(f"{source}: {cause}")
+
+    def row(self, source: Source, table: Table, row: Row, cause: object) -> None:
+        self._report(f"{source}, {table.unit} {row.number:,}: {cause}")
+        first = source not in self._copies
+        if first:
+            self._copies[source] = self._copy_path(source, as_json=isinstance(row.raw, dict))
+        with self._copies[source].open("ab") as copy:
+            copy.write((_line(table.header) if first and table.header else b"") + _line(row.raw))
+
+    def _report(self, cause: str) -> None:
+        self.count += 1
+        if self.count <= SHOWN:
+            self.first_causes.append(cause)
+            log.warning("%s", cause)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        # Beside the folder, so that the folder itself can be loaded once mended.
+        with self.folder.with_suffix(".log").open("ab") as causes:
+            causes.write(_line(cause))
+
+    def _copy_path(self, source: Source, as_json: bool) -> Path:
+        path = self.folder / source.name
+        if path.suffix in PACKED:
+            path = path.with_suffix("")
+        if as_json:
+            path = path.with_suffix(".jsonl")
+        return path.with_stem(f"{path.stem}-{len(self._copies)}") if path.exists() else path
+
+
+def _line(raw: object) -> bytes:
+    if isinstance(raw, str):
+        raw = raw.encode("utf-8", "surrogateescape")
+    line = raw if isinstance(raw, bytes) else msgspec.json.encode(raw, enc_hook=str)
+    return line.rstrip(b"\r\n") + b"\n"

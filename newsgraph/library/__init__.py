@@ -1,0 +1,13 @@
+"""The Python interface, a file for each task. The command line and the API are thin shells over it.
+
+Methods import what they need, so that reading a page does not wait for numba to load.
+"""
+
+from newsgraph.library.cypher import Querying
+from newsgraph.library.models import Modelling
+from newsgraph.library.reading import Reading
+from newsgraph.library.writing import Writing
+
+
+class Graph(Writing, Reading, Querying, Modelling):
+    """A database folder. Threads may share one, and other processes may use the folder meanwhile."""
