@@ -1,0 +1,180 @@
+"""Read nodes and edges from the store: all of them, or those that a change may have touched."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from newsgraph.graph.projection.kinds import ARTICLE, EDGES, ENTITY, EdgeKind, End, Kind, NodeKind
+from newsgraph.graph.store import AMONG, Store, from_column, to_json
+from newsgraph.records import Json
+
+T = TypeVar("T")
+K = TypeVar("K")
+
+OWN_PREFIX = "newsgraph_"  # of the properties that newsgraph keeps for itself
+HOME = f"{OWN_PREFIX}home"  # the further property of a fact that was read from a user's Neo4j
+
+Ids = Collection[str]
+Scope = defaultdict[NodeKind, set[str]]  # the nodes that may differ, as may any edge of theirs
+
+
+class Node(NamedTuple):
+    id: str
+    properties: Json  # none is null
+    home: Any = None
+
+
+class Arc(NamedTuple):
+    """An edge as Cypher sees it."""
+
+    head: str
+    type: str
+    tail: str
+    properties: Json
+    home: Any = None
+
+
+def nodes(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[Node]:
+    for (id,), properties, home in _read(store, kind, [kind.id], {} if ids is None else {kind.id: ids}):
+        if "aliases" in kind.properties:
+            properties["aliases"] = sorted({*properties["aliases"]} - {properties["name"]})
+        yield Node(id, properties, home)
+
+
+def arcs(store: Store, kind: EdgeKind, among: dict[End, Ids] | None = None) -> Iterator[Arc]:
+    """Those whose ends have these ids."""
+    identity = [kind.head.id, kind.type or f"'{kind.types[0]}'", kind.tail.id]
+    wanted = {end.id: ids for end, ids in (among or {}).items()}
+    for (head, type, tail), properties, home in _read(store, kind, identity, wanted):
+        yield Arc(head, type, tail, properties, home)
+
+
+def arcs_around(store: Store, kind: EdgeKind, scope: Scope) -> Iterator[Arc]:
+    """Each edge with an end in the scope, once."""
+    heads = scope[kind.head.kind]
+    yield from arcs(store, kind, {kind.head: heads})
+    yield from (arc for arc in arcs(store, kind, {kind.tail: scope[kind.tail.kind]}) if arc.head not in heads)
+
+
+def node_ids(store: Store, kind: NodeKind) -> Iterator[str]:
+    return (id for (id,) in store.db.execute(_select(kind, [kind.id])))
+
+
+def count(store: Store, kind: Kind) -> int:
+    return int(store.value(f"SELECT count(*) FROM ({_select(kind, ['1'])})"))
+
+
+def scope_since(store: Store, revision: int) -> Scope | None:
+    """What a copy of that revision must look at again. None is everything."""
+    changes = store.changes_since(revision)
+    if changes.rebuild:
+        return None
+    scope: Scope = defaultdict(set)
+    for kind, keys, tables in (
+        (ENTITY, changes.entities, ["ids"]),
+        (ARTICLE, changes.articles, ["articles", "removed_articles"]),
+    ):
+        listed = [to_json(list(keys))]
+        ids = dict(
+            row for t in tables for row in store.db.execute(f"SELECT key, id FROM {t} WHERE key {AMONG}", listed)
+        )
+        if len(ids) < len(keys):  # removed and then forgotten, so only the copy knows its id
+            return None
+        scope[kind].update(ids.values())
+    for edge, implied, other in implied_ends():
+        query = _select(edge, [implied.id], [f"{other.id} {AMONG}"])
+        scope[implied.kind].update(id for (id,) in store.db.execute(query, [to_json(scope[other.kind])]))
+    return scope
+
+
+def implied_ends() -> Iterator[tuple[EdgeKind, End, End]]:
+    """The edges that bring a node into being: each with that end, and its other one."""
+    for kind in EDGES:
+        yield from (
+            (kind, end, other) for end, other in [(kind.head, kind.tail), (kind.tail, kind.head)] if end.kind.implied
+        )
+
+
+def further_properties(store: Store, kind: Kind, scope: Scope | None = None) -> Iterator[Json]:
+    """Only what came from users' own columns, which is much less to read than whole nodes and edges."""
+    if kind.further == "NULL":
+        return
+    stated = f"{kind.further} NOT NULL"
+    if scope is None:
+        cursors = [store.db.execute(_select(kind, [kind.further], [stated]))]
+    else:
+        cursors = [
+            store.db.execute(_select(kind, [kind.further], [stated, f"{end.id} {AMONG}"]), [to_json(scope[end.kind])])
+            for end in _ends(kind)
+        ]
+    yield from (_further(kind, column)[0] for cursor in cursors for (column,) in cursor)
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
+
+
+def _ends(kind: Kind) -> list[End]:
+    if isinstance(kind, NodeKind):
+        return [End(kind, kind.id)]
+    assert isinstance(kind, EdgeKind)
+    return [kind.head, kind.tail]
+
+
+def _select(kind: Kind, columns: Iterable[str], conditions: Iterable[str] = ()) -> str:
+    where = " AND ".join([*(f"{end.id} NOT NULL" for end in _ends(kind) if end.kind.implied), *conditions])
+    grouping = f" GROUP BY {kind.grouped_by}" if kind.grouped_by else ""
+    return f"SELECT {', '.join(columns)} FROM {kind.rows} WHERE {where or 1}{grouping}"
+
+
+def _read(store: Store, kind: Kind, identity: list[str], among: dict[str, Ids]) -> Iterator[tuple[Any, Json, Any]]:
+    if not all(among.values()):
+        return
+    columns = [*(declared.sql for declared in kind.properties.values()), kind.further, *identity]
+    query = _select(kind, columns, [f"{column} {AMONG}" for column in among])
+    names, width = list(kind.properties), len(kind.properties)
+    decoders: dict[type, Any] = {list: msgspec.json.decode, bool: bool}
+    encoded = {name: decoders[type] for name, (type, _) in kind.properties.items() if type in decoders}
+    for row in store.db.execute(query, [to_json(list(ids)) for ids in among.values()]):
+        properties, home = {name: value for name, value in zip(names, row, strict=False) if value is not None}, None
+        for name in encoded:
+            if name in properties:
+                properties[name] = encoded[name](properties[name])
+        if row[width]:
+            further, home = _further(kind, row[width])
+            properties |= further
+        yield row[width + 1 :], properties, home
+
+
+def _further(kind: Kind, column: str) -> tuple[Json, Any]:
+    stated = from_column(column)
+    home = stated.pop(HOME, None)
+    return {_free_name(kind, name): _plain(value) for name, value in stated.items() if value is not None}, home
+
+
+def _free_name(kind: Kind, name: str) -> str:
+    """A user's column never takes the place of one of the schema's."""
+    name = name.replace("\0", "")[:200]
+    taken = not name or name.lower() in kind.properties or name.startswith(OWN_PREFIX)
+    return f"stated_{name}" if taken else name
+
+
+def _plain(value: object) -> object:
+    """What a property cannot hold becomes its JSON text."""
+    fits = (
+        isinstance(value, str | float)
+        or (isinstance(value, int) and abs(value) < 2**63)
+        or (isinstance(value, list) and all(isinstance(item, str) for item in value))
+    )
+    return value if fits else to_json(value)

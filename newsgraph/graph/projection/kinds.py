@@ -1,0 +1,135 @@
+"""The graph's schema: each kind of node and edge, its properties, and the SQL that reads them from the store.
+
+A property or a kind that is added here reaches both back ends and every export, and existing copies are rebuilt.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from newsgraph.records import RELATIONS, TYPES, digest
+
+
+class Property(NamedTuple):
+    type: type  # str, int, float, bool, or list: of strings, read as JSON
+    sql: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Kind:
+    name: str  # in the names of exported files
+    rows: str  # a FROM clause
+    properties: dict[str, Property]
+    further: str = "NULL"  # a JSON object of the properties that came from users' own columns
+    grouped_by: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NodeKind(Kind):
+    label: str
+    indexed: tuple[str, ...] = ("id",)
+    implied: bool = False  # it exists only for as long as an edge leads to or from it
+
+    @property
+    def id(self) -> str:
+        return self.properties["id"].sql
+
+
+class End(NamedTuple):
+    kind: NodeKind
+    id: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EdgeKind(Kind):
+    types: tuple[str, ...]
+    head: End
+    tail: End
+    type: str = ""  # the column that chooses among several types
+
+
+ENTITY = NodeKind(
+    name="entities",
+    label="Entity",
+    rows="entities",
+    indexed=("id", "name"),
+    properties={
+        "id": Property(str, "entities.id"),
+        "name": Property(str, "entities.name"),
+        "type": Property(str, "entities.type"),
+        "description": Property(str, "entities.description"),
+        "popularity": Property(float, "entities.popularity"),
+        "aliases": Property(list, "(SELECT json_group_array(text) FROM names WHERE entity = entities.key)"),
+    },
+    # Where origins disagree the later one counts, as a later key does in a JSON object.
+    further="""(SELECT '{' || group_concat(substr(properties, 2, length(properties) - 2)) || '}' FROM (
+        SELECT properties FROM profiles WHERE entity = entities.key AND properties NOT NULL ORDER BY revision))""",
+)
+
+ARTICLE = NodeKind(
+    name="articles",
+    label="Article",
+    rows="articles JOIN origins ON origins.key = articles.origin",
+    indexed=("id", "published"),
+    properties={
+        "id": Property(str, "articles.id"),
+        "title": Property(str, "title"),
+        "url": Property(str, "url"),
+        "published": Property(str, "published"),
+        # Its Monday. The back ends share no function for it.
+        "week": Property(str, "iif(length(published) >= 10, date(published, 'weekday 0', '-6 days'), NULL)"),
+        "source": Property(str, "source"),
+        "language": Property(str, "language"),
+        "origin": Property(str, "origins.name"),
+    },
+    further="articles.properties",
+)
+
+AUTHOR = NodeKind(
+    name="authors",
+    label="Author",
+    rows="articles",
+    grouped_by="author",
+    implied=True,
+    properties={"id": Property(str, "author"), "name": Property(str, "author")},
+)
+
+RELATION = EdgeKind(
+    name="relations",
+    types=RELATIONS,
+    type="relations.type",
+    head=End(ENTITY, "heads.id"),
+    tail=End(ENTITY, "tails.id"),
+    rows="""relations JOIN ids AS heads ON heads.key = head JOIN ids AS tails ON tails.key = tail
+        JOIN origins ON origins.key = relations.origin
+        LEFT JOIN predicates ON relations.type = 'RELATED_TO' AND predicates.id = predicate""",
+    properties={
+        "origin": Property(str, "origins.name"),
+        "status": Property(str, "status"),
+        "predicate": Property(str, "iif(relations.type = 'RELATED_TO', predicate, NULL)"),
+        "label": Property(str, "iif(relations.type = 'RELATED_TO', coalesce(label, predicate), NULL)"),
+    },
+    further="relations.properties",
+)
+
+MENTIONS = EdgeKind(
+    name="mentions",
+    types=("MENTIONS",),
+    head=End(ARTICLE, "articles.id"),
+    tail=End(ENTITY, "ids.id"),
+    rows="links JOIN articles ON articles.key = links.article JOIN ids ON ids.key = links.entity",
+    grouped_by="links.article, links.entity",
+    properties={"count": Property(int, "count(*)"), "score": Property(float, "round(max(score), 4)")},
+)
+
+WROTE = EdgeKind(
+    name="wrote", types=("WROTE",), head=End(AUTHOR, "author"), tail=End(ARTICLE, "id"), rows="articles", properties={}
+)
+
+NODES = (ENTITY, ARTICLE, AUTHOR)
+EDGES = (RELATION, MENTIONS, WROTE)
+
+# An entity's second label, where a node may have several.
+TYPE_LABELS = {str(type): type.capitalize() for type in TYPES if type != "other"}
+
+# Names the schema, so that a copy made under another is never taken to be current.
+LAYOUT = f"{digest(repr((NODES, EDGES))) % 2**32:08x}"
