@@ -67,6 +67,33 @@ class Entity(Struct, gc=False):
     demonyms: list[str] = []
     properties: Json | None = None
     edges: list[Edge] = []  # stated in the entity's own record, and replaced with it
+    same_as: list[str] = []  # its ids elsewhere, through which sources join
+    part: str = ""  # where a source has several records of one entity, which one this is
+    rank: int = 0  # of several records, the lowest leads
+
+
+class Stub(Struct, gc=False):
+    """An entity that a source names in passing. It stands in until its own record comes."""
+
+    id: str
+    name: str
+    type: EntityType | None = None
+
+
+class Redirect(Struct, gc=False):
+    """A source's word that one of its ids now stands for another."""
+
+    id: str
+    target: str
+
+
+class Event(Struct, gc=False):
+    """A funding round or the like. An edge to it is an edge to its entity, and shows its details."""
+
+    id: str
+    entity: str
+    details: Json
+    rank: int = 0
 
 
 class Alias(Struct, gc=False):
@@ -82,7 +109,7 @@ class Predicate(Struct, gc=False):
     label: str
 
 
-Fact = Entity | Alias | Edge | Predicate
+Fact = Entity | Stub | Redirect | Event | Alias | Edge | Predicate
 
 
 class Article(Struct, gc=False):

@@ -47,13 +47,24 @@ def stats(db: Db = DEFAULT_DB, format: Shape = Format.table) -> None:
     if format is not Format.table:
         print_json(counts) if format is Format.json else print_rows([counts], format)
         return
-    origins = counts.pop("origins")
+    origins, set_aside = counts.pop("origins"), counts.pop("set_aside")
     for name, count in counts.items():
         print(f"{name.replace('_', ' '):<16}{count:>12,}")
     if origins:
         print()
         kinds = ("entities", "aliases", "edges", "articles")
         rows = [{"origin": name} | {kind: f"{own.get(kind, 0):,}" for kind in kinds} for name, own in origins.items()]
+        print_rows(rows, format)
+    if set_aside:
+        print()
+        rows = [
+            {
+                "aliases set aside": reason,
+                "count": f"{aside['count']:,}",
+                "such as": ", ".join(f"{each['alias'][:40]!r} ({each['id']})" for each in aside["examples"]),
+            }
+            for reason, aside in set_aside.items()
+        ]
         print_rows(rows, format)
 
 
@@ -70,6 +81,8 @@ def print_page(page: Row) -> None:
         facts.add_row(printable(name), printable(value))
     console.print(facts)
     heading = f"{counted(page['mention_count'], 'mention')} in {counted(page['article_count'], 'article')}"
+    if page["story_count"] < page["article_count"]:
+        heading += f", copies of {counted(page['story_count'], 'story')}"
     console.print(f"\n{heading}", style="bold")
     news = Table.grid(Column(style="cyan", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
     for article in page["articles"][:_ARTICLES_SHOWN]:
@@ -81,6 +94,10 @@ def print_page(page: Row) -> None:
 def _summary(page: Row) -> list[tuple[str, str]]:
     lines = [("also called", _some(page["aliases"], len(page["aliases"]), _ALIASES_SHOWN))] if page["aliases"] else []
     lines += [(name, str(value)) for name, value in page["properties"].items()]
+    lines += [
+        (event["kind"], ", ".join(f"{name} {value}" for name, value in event.items() if name != "kind"))
+        for event in page["events"][-_ENDS_SHOWN:]
+    ]
     totals = {(each["type"], each["direction"]): each["count"] for each in page["relation_counts"]}
     for label, group in groupby(page["relations"], _label):
         edges = list(group)
@@ -89,6 +106,11 @@ def _summary(page: Row) -> list[tuple[str, str]]:
             0 if edges[0]["type"] == "RELATED_TO" else totals[edges[0]["type"], edges[0]["direction"]] - len(edges)
         )
         lines.append((label, _some(list(dict.fromkeys(ends)), len(set(ends)) + unlisted, _ENDS_SHOWN)))
+    lines += [("same as", ", ".join(page["same_as"]))] if page["same_as"] else []
+    lines += [
+        ("perhaps", f"{twin['id']} ({counted(twin['article_count'], 'article')}). If so, join them with `merge`")
+        for twin in page["twins"]
+    ]
     return [*lines, ("from", ", ".join(page["origins"]))]
 
 

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from newsgraph.graph.facts import Outcome, forget
+from newsgraph.graph.facts import Outcome
+from newsgraph.graph.ids import leads_of
+from newsgraph.graph.removal import forget
 from newsgraph.graph.store import Store, Transaction, to_column
+from newsgraph.graph.stories import join_story
 from newsgraph.records import Article, Mention, digest
 
 ALIKE = 0.6  # the share of words in common from which a text is a version of another
@@ -29,9 +32,10 @@ class _Held(NamedTuple):
     digest: int
     models: str
     facts: int
+    story: int
 
 
-_HELD = """SELECT articles.key, id, url, title, origins.name, arrived, digest, models, facts
+_HELD = """SELECT articles.key, id, url, title, origins.name, arrived, digest, models, facts, story
     FROM articles JOIN origins ON origins.key = origin"""
 
 
@@ -54,6 +58,7 @@ class ArticleWriter:
 
     def __init__(self, store: Store, reading: Reading, *, update: bool = False) -> None:
         self.store, self.reading, self.update = store, reading, update
+        self._leads: dict[Any, int] = {}
         store.db.executescript("DROP TABLE IF EXISTS temp.met; CREATE TEMP TABLE met (article INTEGER PRIMARY KEY)")
 
     def write(self, articles: Sequence[Article], mentions: Sequence[Sequence[Mention]], origin: str) -> Outcome:
@@ -62,6 +67,8 @@ class ArticleWriter:
             forget(transaction, "origin", origin)
             origin_key = transaction.origin(origin)
             removed = transaction.tombstones("article", (article.id for article in articles))
+            # Entities may have been merged since the run pinned its revision.
+            self._leads = leads_of(transaction, {mention[4] for found in mentions for mention in found})
             for at, (article, found) in enumerate(zip(articles, mentions, strict=True)):
                 if article.id in removed or self._corrects_removed(article):
                     outcome.counts["removed"] += 1
@@ -121,10 +128,12 @@ class ArticleWriter:
         held: _Held | None,
     ) -> int:
         db = transaction.db
-        key = db.execute(
-            "REPLACE INTO articles VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        last_key = "SELECT seq FROM sqlite_sequence WHERE name = 'articles'"
+        key = held.key if held else int(self.store.value(last_key) or 0) + 1
+        db.execute(
+            "REPLACE INTO articles VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                held and held.key,
+                key,
                 article.id,
                 origin,
                 held.arrived if held else transaction.revision,
@@ -137,13 +146,16 @@ class ArticleWriter:
                 article.source,
                 article.language,
                 to_column(article.properties),
+                held.story if held and held.digest == fingerprint else join_story(db, key, article.text),
             ),
-        ).lastrowid
-        assert key is not None
+        )
         db.execute("REPLACE INTO texts VALUES (?, ?)", [key, article.text])
         if held:
             db.execute("DELETE FROM mentions WHERE article = ?", [key])
-        rows = [(key, *mention, article.published) for mention in mentions]
-        transaction.insert("INSERT INTO mentions", "(?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        rows = [
+            (key, field, start, end, type, self._leads.get(entity, entity), score, name, article.published, entity)
+            for field, start, end, type, entity, score, name in mentions
+        ]
+        transaction.insert("INSERT INTO mentions", "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         transaction.changes.articles.add(key)
         return key

@@ -1,9 +1,10 @@
 """Give Wikidata's items a type, by following their classes up to one that we know."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 
-from newsgraph.graph.facts import BULK, WIKIDATA
-from newsgraph.graph.store import Store
+from newsgraph.graph.ids import WIKIDATA
+from newsgraph.graph.store import BULK, Store
 from newsgraph.records import EntityType
 
 # In order of precedence: a country is a location, although Wikidata calls it an organization too.
@@ -28,43 +29,75 @@ _PRECEDENCE = list(_ROOTS)
 _DEPTH = 4  # further up, Wikidata's classes lead everywhere
 
 
+Steps = tuple[int, int]  # from a class to its nearest root, and the precedence of that root's type
+
+
+class Taxonomy:
+    """Which of Wikidata's classes lie under which."""
+
+    def __init__(self, subclass_of: Iterable[tuple[str, str]]) -> None:
+        self.subclasses: dict[str, list[str]] = defaultdict(list)
+        for subclass, class_ in subclass_of:
+            self.subclasses[class_].append(subclass)
+        self.nearest = self._descend({id: (0, _PRECEDENCE.index(type)) for id, type in CLASS_TYPES.items()}, _DEPTH)
+
+    def type_of(self, classes: Iterable[str]) -> EntityType | None:
+        steps = [self.nearest[class_] for class_ in classes if class_ in self.nearest]
+        return _PRECEDENCE[min(steps)[1]] if steps else None
+
+    def under(self, classes: Iterable[str]) -> set[str]:
+        """These classes and all below them."""
+        return set(self._descend(dict.fromkeys(classes, (0, 0)), len(self.subclasses)))
+
+    def _descend(self, reached: dict[str, Steps], depth: int) -> dict[str, Steps]:
+        queue = deque(reached)
+        while queue:
+            class_ = queue.popleft()
+            steps, rank = reached[class_]
+            for subclass in self.subclasses.get(class_, ()) if steps < depth else ():
+                if subclass not in reached:
+                    reached[subclass] = steps + 1, rank
+                    queue.append(subclass)
+        return reached
+
+
+def stored_subclasses(store: Store) -> Iterable[tuple[str, str]]:
+    return store.db.execute(
+        """SELECT (SELECT id FROM ids WHERE key = own_head), (SELECT id FROM ids WHERE key = own_tail)
+        FROM edges WHERE type = 'SUBCLASS_OF' AND origin = (SELECT key FROM origins WHERE name = ?)""",
+        [WIKIDATA],
+    )
+
+
 def settle_types(store: Store) -> None:
     """An item takes the type of its nearest known class. A dump names classes in any order, so this follows a load."""
+    nearest = Taxonomy(stored_subclasses(store)).nearest
+    origin = store.value("SELECT key FROM origins WHERE name = ?", WIKIDATA)
+    store.db.executescript(
+        """DROP TABLE IF EXISTS temp.roots; DROP TABLE IF EXISTS temp.retyped;
+        CREATE TEMP TABLE roots (class INTEGER PRIMARY KEY, distance INTEGER, type TEXT)"""
+    )
     with store.snapshot() as db:
-        origin = store.value("SELECT key FROM origins WHERE name = ?", WIKIDATA)
-        nearest = _nearest_roots(store, origin)
-        changed: dict[int, tuple[tuple[int, int], str | None]] = {}
-        for entity, stated, class_ in db.execute(
-            """SELECT entity, profiles.type, tail FROM profiles
-            JOIN edges ON head = entity AND edges.type = 'INSTANCE_OF' AND edges.origin = profiles.origin
-            WHERE profiles.origin = ?""",
+        db.executemany(
+            "INSERT INTO roots SELECT key, ?, ? FROM ids WHERE id = ?",
+            ((steps * len(_PRECEDENCE) + rank, _PRECEDENCE[rank], id) for id, (steps, rank) in nearest.items()),
+        )
+        db.execute(
+            """CREATE TEMP TABLE retyped AS SELECT entity, member, found AS type FROM (
+                SELECT head, own_head, roots.type AS found, min(distance)
+                FROM edges NOT INDEXED CROSS JOIN roots ON class = own_tail
+                WHERE edges.type = 'INSTANCE_OF' AND origin = ?1 GROUP BY own_head
+            ) CROSS JOIN profiles ON entity = head AND member = own_head AND origin = ?1 AND type IS NOT found""",
             [origin],
-        ):
-            if class_ in nearest and (entity not in changed or nearest[class_] < changed[entity][0]):
-                changed[entity] = nearest[class_], stated
-    types = [(_PRECEDENCE[rank], key) for key, ((_, rank), stated) in changed.items() if _PRECEDENCE[rank] != stated]
-    for at in range(0, len(types), 2 * BULK):
-        batch = types[at : at + 2 * BULK]
+        )
+    count = store.value("SELECT count(*) FROM retyped")
+    for first in range(0, count, BULK):
         with store.write() as transaction:
-            transaction.db.executemany(f"UPDATE profiles SET type = ? WHERE entity = ? AND origin = {origin}", batch)
-            transaction.changes.entities.update(key for _, key in batch)
-            transaction.changes.rebuild = len(types) > BULK
-
-
-def _nearest_roots(store: Store, origin: int) -> dict[int, tuple[int, int]]:
-    """For each class, the steps to its nearest root and the precedence of that root's type."""
-    subclasses = defaultdict(list)
-    query = "SELECT head, tail FROM edges WHERE type = 'SUBCLASS_OF' AND origin = ?"
-    for subclass, class_ in store.db.execute(query, [origin]):
-        subclasses[class_].append(subclass)
-    keys = {id: store.value("SELECT key FROM ids WHERE id = ?", id) for id in CLASS_TYPES}
-    nearest = {key: (0, _PRECEDENCE.index(CLASS_TYPES[id])) for id, key in keys.items() if key}
-    queue = deque(nearest)
-    while queue:
-        class_ = queue.popleft()
-        steps, rank = nearest[class_]
-        for subclass in subclasses[class_] if steps < _DEPTH else ():
-            if subclass not in nearest:
-                nearest[subclass] = steps + 1, rank
-                queue.append(subclass)
-    return nearest
+            retyped = transaction.db.execute(
+                """UPDATE profiles SET type = retyped.type FROM retyped
+                WHERE retyped.rowid > ? AND retyped.rowid <= ? AND origin = ?
+                    AND profiles.entity = retyped.entity AND profiles.member = retyped.member RETURNING entity""",
+                [first, first + BULK, origin],
+            )
+            transaction.changes.entities.update(key for (key,) in retyped)
+            transaction.changes.rebuild = count > BULK

@@ -7,14 +7,15 @@ mentions) stays where it is, unseen, as it does for an entity that has not arriv
 from typing import Literal
 
 from newsgraph.errors import NotFound
-from newsgraph.graph.facts import BULK, REMOVABLE, forget
+from newsgraph.graph.ids import LEAD_OF_ID, lead_of
+from newsgraph.graph.merges import settle
 from newsgraph.graph.store import Store, Transaction
 
 Kind = Literal["article", "entity", "origin"]
 
 _KEY: dict[Kind, str] = {
     "article": "SELECT key FROM articles WHERE id = ?",
-    "entity": "SELECT key FROM ids WHERE id = ?",
+    "entity": LEAD_OF_ID,
     "origin": "SELECT key FROM origins WHERE name = ?",
 }
 _OF_ORIGIN = "article IN (SELECT key FROM articles WHERE origin = :key)"
@@ -24,8 +25,15 @@ _ROWS: dict[Kind, dict[str, str]] = {
     "origin": {
         "mentions": _OF_ORIGIN,
         "texts": _OF_ORIGIN,
-        **dict.fromkeys(["articles", "profiles", "aliases", "edges"], "origin = :key"),
+        **dict.fromkeys(["articles", "profiles", "aliases", "edges", "events", "merges"], "origin = :key"),
     },
+}
+# Each column that holds the lead of a merge, and the column with the key that was stated.
+_RESOLVED = {
+    "profiles": {"entity": "member"},
+    "aliases": {"entity": "member"},
+    "mentions": {"entity": "member"},
+    "edges": {"head": "own_head", "tail": "own_tail"},
 }
 _SHOWN = {"profiles": "entities", "aliases": "aliases", "edges": "edges", "articles": "articles"}
 
@@ -34,7 +42,7 @@ def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
     """Returns how many entities, aliases, edges and articles went."""
     with store.write() as transaction:
         db = transaction.db
-        if transaction.tombstones(kind, [id]):
+        if _tombstone(store, kind, id):
             raise NotFound(f"the {kind} {id!r} is removed already. --undo brings it back")
         where = {
             "key": store.value(_KEY[kind], id),
@@ -47,37 +55,62 @@ def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
         if not any(moved.values()):
             hint = ". `stats` lists the origins" if kind == "origin" else ""
             raise NotFound(f"there is no {kind} {id!r}{hint}")
-        _note(transaction, where["tombstone"])
-    return _summary(moved)
+        summary = _summary(transaction, where["tombstone"])
+        _note(transaction, where["tombstone"], kind)
+    return summary
 
 
 def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
     """Undo a removal. What was removed separately, before or since, stays removed."""
     with store.write() as transaction:
         db = transaction.db
-        tombstone = store.value("SELECT key FROM tombstones WHERE kind = ? AND id = ?", kind, id)
+        tombstone = _tombstone(store, kind, id)
         if tombstone is None:
             raise NotFound(f"the {kind} {id!r} is not removed, so there is nothing to undo")
+        for table, columns in _RESOLVED.items():  # merges may have changed meanwhile
+            leads = ", ".join(f"{lead} = {lead_of(f'removed_{table}.{own}')}" for lead, own in columns.items())
+            db.execute(f"UPDATE removed_{table} SET {leads} WHERE tombstone = ?", [tombstone])
         _leave_behind(transaction, tombstone)
-        _note(transaction, tombstone)
-        moved = {}
-        for table in REMOVABLE:
-            columns = ", ".join(name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table]))
-            query = f"INSERT INTO {table} SELECT {columns} FROM removed_{table} WHERE tombstone = ?"
-            moved[table] = db.execute(query, [tombstone]).rowcount
-        forget(transaction, kind, id)
-    return _summary(moved)
+        for table in _ROWS["origin"]:
+            listed = ", ".join(name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table]))
+            query = f"INSERT OR IGNORE INTO {table} SELECT {listed} FROM removed_{table} WHERE tombstone = ?"
+            db.execute(query, [tombstone])
+        summary = _summary(transaction, tombstone)
+        _note(transaction, tombstone, kind)
+        forget(transaction, kind, store.value("SELECT id FROM tombstones WHERE key = ?", tombstone))
+    return summary
+
+
+def forget(transaction: Transaction, kind: Kind, id: str) -> None:
+    """Drop a tombstone, if there is one, and the rows that it owns."""
+    query = "DELETE FROM tombstones WHERE kind = ? AND id = ? RETURNING key"
+    for tombstone in transaction.db.execute(query, [kind, id]).fetchall():
+        for table in _ROWS["origin"]:
+            transaction.db.execute(f"DELETE FROM removed_{table} WHERE tombstone = ?", tombstone)
+
+
+# An entity is removed under all its ids.
+REMOVED_ENTITIES = f"""SELECT tombstones.key AS tombstone, {lead_of("ids.key")} AS lead
+    FROM tombstones CROSS JOIN ids USING (id) WHERE kind = 'entity'"""
+
+
+def _tombstone(store: Store, kind: Kind, id: str) -> int | None:
+    if kind == "entity":
+        key = store.value(f"SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = ({LEAD_OF_ID})", id)
+    else:
+        key = store.value("SELECT key FROM tombstones WHERE kind = ? AND id = ?", kind, id)
+    return int(key) if key else None
 
 
 def _leave_behind(transaction: Transaction, tombstone: int) -> None:
     """Set aside the rows that must not come back with their tombstone."""
     db = transaction.db
     # A row whose entity or origin has a tombstone of its own passes to that.
-    for kind, owner in (
-        ("entity", "(SELECT id FROM ids WHERE key = entity)"),
-        ("origin", "(SELECT name FROM origins WHERE key = origin)"),
+    for heir in (
+        f"(SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = removed_profiles.entity AND tombstone != ?1)",
+        """(SELECT tombstones.key FROM tombstones JOIN origins ON id = origins.name
+        WHERE kind = 'origin' AND origins.key = origin AND tombstones.key != ?1)""",
     ):
-        heir = f"(SELECT key FROM tombstones WHERE kind = '{kind}' AND id = {owner} AND key != ?1)"
         db.execute(f"UPDATE removed_profiles SET tombstone = {heir} WHERE tombstone = ?1 AND {heir}", [tombstone])
     # An article whose id another has taken meanwhile gives way to it.
     taken = """DELETE FROM removed_articles WHERE tombstone = ?1 AND (id IN (SELECT id FROM articles)
@@ -87,7 +120,7 @@ def _leave_behind(transaction: Transaction, tombstone: int) -> None:
             db.execute(f"DELETE FROM removed_{table} WHERE article NOT IN (SELECT key FROM removed_articles)")
 
 
-def _note(transaction: Transaction, tombstone: int) -> None:
+def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
     def keys(table: str, column: str) -> list[int]:
         query = f"SELECT DISTINCT {column} FROM removed_{table} WHERE tombstone = ?"
         return [key for (key,) in transaction.db.execute(query, [tombstone])]
@@ -97,8 +130,14 @@ def _note(transaction: Transaction, tombstone: int) -> None:
     changes.entities.update(
         keys("profiles", "entity"), keys("aliases", "entity"), keys("edges", "head"), keys("edges", "tail")
     )
-    changes.rebuild = len(changes.entities) > BULK
+    if kind == "origin":
+        changes.entities.update(keys("events", lead_of("member")))
+        settle(transaction, keys("profiles", "member") + keys("merges", "member") + keys("merges", "other"))
 
 
-def _summary(moved: dict[str, int]) -> dict[str, int]:
-    return {shown: moved[table] for table, shown in _SHOWN.items() if moved.get(table)}
+def _summary(transaction: Transaction, tombstone: int) -> dict[str, int]:
+    counts = {}
+    for table, shown in _SHOWN.items():
+        query = f"SELECT count({'DISTINCT entity' if table == 'profiles' else '*'}) FROM removed_{table}"
+        (counts[shown],) = transaction.db.execute(f"{query} WHERE tombstone = ?", [tombstone]).fetchone()
+    return {shown: count for shown, count in counts.items() if count}

@@ -17,10 +17,16 @@ CREATE TABLE origins (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL 
 -- and the aliases, edges and mentions that refer to it wait unseen.
 CREATE TABLE ids (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE);
 
+-- Rows are filed under the entity that leads a merge, so that reading costs the same with merges as without.
+-- `member`, `own_head` and `own_tail` keep the key of the id that was stated, so that a merge can be undone.
+
 -- What one origin says of an entity.
 CREATE TABLE profiles (
     entity      INTEGER NOT NULL,
+    member      INTEGER NOT NULL,
     origin      INTEGER NOT NULL,
+    part        TEXT NOT NULL,     -- which of the origin's records of it; '' for the main one
+    rank        INTEGER NOT NULL,  -- the lowest leads
     revision    INTEGER NOT NULL,
     digest      INTEGER NOT NULL,  -- of the source's record: an equal one is not written again
     name        TEXT NOT NULL,
@@ -30,16 +36,26 @@ CREATE TABLE profiles (
     aliases     TEXT,              -- JSON list
     demonyms    TEXT,              -- JSON list
     properties  TEXT,              -- JSON object
-    PRIMARY KEY (entity, origin)
+    PRIMARY KEY (entity, member, origin, part)
 ) WITHOUT ROWID;
 
 -- Names from alias tables, and names that an entity used to have.
 CREATE TABLE aliases (
+    entity   INTEGER NOT NULL,
+    member   INTEGER NOT NULL,
+    origin   INTEGER NOT NULL,
+    alias    TEXT NOT NULL,
+    count    INTEGER,
+    revision INTEGER,              -- NULL for a former name, which no export lists
+    PRIMARY KEY (entity, member, origin, alias)
+) WITHOUT ROWID;
+
+-- Aliases that must not become links.
+CREATE TABLE set_aside (
     entity INTEGER NOT NULL,
-    origin INTEGER NOT NULL,
     alias  TEXT NOT NULL,
-    count  INTEGER,
-    PRIMARY KEY (entity, origin, alias)
+    reason TEXT NOT NULL,
+    PRIMARY KEY (entity, alias)
 ) WITHOUT ROWID;
 
 -- An edge is (origin, head, type, tail, statement). Those stated in an entity's record are replaced with that record,
@@ -54,22 +70,45 @@ CREATE TABLE edges (
     status     TEXT NOT NULL,
     predicate  TEXT,
     stated_by  INTEGER,            -- the end whose record holds this edge, if it came in one
-    properties TEXT                -- JSON object
+    properties TEXT,               -- JSON object
+    own_head   INTEGER NOT NULL,
+    own_tail   INTEGER NOT NULL,
+    revision   INTEGER             -- of an edge that came in no record
 );
-CREATE INDEX edges_by_head ON edges (head);
+CREATE INDEX edges_by_head ON edges (head, tail);
 CREATE INDEX edges_by_tail ON edges (tail);
-CREATE UNIQUE INDEX edges_by_statement ON edges (head, tail, type, origin, statement) WHERE stated_by IS NULL;
+CREATE UNIQUE INDEX edges_by_statement ON edges (own_head, own_tail, type, origin, statement) WHERE stated_by IS NULL;
+
+-- Funding rounds and the like. An event's id is merged into its entity's, so an edge to it arrives there.
+CREATE TABLE events (
+    member   INTEGER PRIMARY KEY,
+    origin   INTEGER NOT NULL,
+    rank     INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    details  TEXT NOT NULL         -- JSON object
+);
 
 CREATE TABLE predicates (id TEXT PRIMARY KEY, label TEXT NOT NULL) WITHOUT ROWID;
 
--- A merge: `entity` is another id of `canonical`. Deleting the row undoes it.
-CREATE TABLE canonical (
-    entity    INTEGER NOT NULL,
-    canonical INTEGER NOT NULL,
-    origin    INTEGER NOT NULL,
-    reason    TEXT NOT NULL,
-    PRIMARY KEY (entity)
+-- What sources, `load --match` and people say of whether two ids mean one entity.
+CREATE TABLE merges (
+    member INTEGER NOT NULL,
+    other  INTEGER NOT NULL,
+    origin INTEGER NOT NULL,       -- 0 where no source said it
+    reason TEXT NOT NULL,
+    PRIMARY KEY (member, other, origin)
 ) WITHOUT ROWID;
+CREATE INDEX merges_by_other ON merges (other);
+
+-- What follows from them: `entity` is another id of `canonical`.
+CREATE TABLE canonical (entity INTEGER PRIMARY KEY, canonical INTEGER NOT NULL);
+CREATE INDEX canonical_by_lead ON canonical (canonical);
+
+-- How far a stopped load had come.
+CREATE TABLE bookmarks (file TEXT PRIMARY KEY, row INTEGER NOT NULL) WITHOUT ROWID;
+
+-- The files, feeds and items that `watch` has taken, with what tells it whether they changed.
+CREATE TABLE watched (address TEXT PRIMARY KEY, state TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE articles (
     key        INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -85,9 +124,13 @@ CREATE TABLE articles (
     author     TEXT,
     source     TEXT,
     language   TEXT,
-    properties TEXT                -- JSON object
+    properties TEXT,               -- JSON object
+    story      INTEGER NOT NULL    -- the same for all copies of one wire story
 );
 CREATE INDEX articles_by_url ON articles (url) WHERE url IS NOT NULL;
+
+-- The hashes of a few sentences of each article, by which its copies find it.
+CREATE TABLE sketches (sentence INTEGER NOT NULL, article INTEGER NOT NULL, PRIMARY KEY (sentence, article)) WITHOUT ROWID;
 
 -- Apart, so that a scan of the articles reads no text.
 CREATE TABLE texts (article INTEGER PRIMARY KEY, text TEXT NOT NULL);
@@ -102,6 +145,7 @@ CREATE TABLE mentions (
     score     REAL NOT NULL,
     name_key  INTEGER NOT NULL,
     published TEXT,
+    member    INTEGER,
     PRIMARY KEY (article, field, start)
 ) WITHOUT ROWID;
 CREATE INDEX mentions_by_entity ON mentions (entity, published, article) WHERE entity IS NOT NULL;
@@ -129,6 +173,8 @@ CREATE TABLE tombstones (
 CREATE TABLE removed_profiles AS SELECT 0 AS tombstone, * FROM profiles;
 CREATE TABLE removed_aliases AS SELECT 0 AS tombstone, * FROM aliases;
 CREATE TABLE removed_edges AS SELECT 0 AS tombstone, * FROM edges;
+CREATE TABLE removed_events AS SELECT 0 AS tombstone, * FROM events;
+CREATE TABLE removed_merges AS SELECT 0 AS tombstone, * FROM merges;
 CREATE TABLE removed_articles AS SELECT 0 AS tombstone, * FROM articles;
 CREATE INDEX removed_articles_by_url ON removed_articles (url);
 CREATE TABLE removed_texts AS SELECT 0 AS tombstone, * FROM texts;

@@ -1,11 +1,12 @@
 """One SQLite file: how it is opened, how writers take turns, and the log of what they changed."""
 
 import sqlite3
+import tempfile
 import threading
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -21,6 +22,7 @@ APPLICATION_ID = int.from_bytes(b"NWSG")
 STORE_FILE = "store.sqlite"
 LOG_LIMIT = 20_000  # revisions kept; a copy that is further behind is rebuilt
 PATIENCE = 3600  # seconds that a writer waits for another's transaction
+BULK = 50_000  # changed entities from which one "rebuild" is logged instead of their keys
 _ROWS_AT_ONCE = 100
 
 # Matches a column against a list bound as one JSON parameter, which may be of any length.
@@ -64,14 +66,20 @@ class Transaction:
             (known or self.db.execute("INSERT INTO origins (name) VALUES (?) RETURNING key", [name]).fetchone())[0]
         )
 
-    def insert(self, into: str, values: str, rows: Sequence[tuple[object, ...]]) -> None:
+    def insert(self, into: str, values: str, rows: Sequence[tuple[object, ...]]) -> int:
         """`values` is one row's "(?, ?)". Many rows a statement take half the time of `executemany`."""
-        whole = len(rows) - len(rows) % _ROWS_AT_ONCE
-        self.db.executemany(
-            f"{into} VALUES {', '.join([values] * _ROWS_AT_ONCE)}",
-            (list(chain.from_iterable(rows[at : at + _ROWS_AT_ONCE])) for at in range(0, whole, _ROWS_AT_ONCE)),
-        )
+        whole, before = len(rows) - len(rows) % _ROWS_AT_ONCE, self.db.total_changes
+        if whole:
+            self.db.executemany(
+                f"{into} VALUES {', '.join([values] * _ROWS_AT_ONCE)}",
+                (list(chain.from_iterable(rows[at : at + _ROWS_AT_ONCE])) for at in range(0, whole, _ROWS_AT_ONCE)),
+            )
         self.db.executemany(f"{into} VALUES {values}", rows[whole:])
+        return self.db.total_changes - before
+
+    def among(self, query: str, keys: Iterable[object]) -> sqlite3.Cursor:
+        """Runs a query in which each {} stands for "is one of these"."""
+        return self.db.execute(query.replace("{}", AMONG.replace("?", "?1")), [to_json(list(keys))])
 
     def tombstones(self, kind: str, ids: Iterable[str]) -> set[str]:
         query = f"SELECT id FROM tombstones WHERE kind = ? AND id {AMONG}"
@@ -163,6 +171,15 @@ class Store:
         with FileLock(self.folder / "locks" / name).acquire(poll_interval=0.005):
             yield
 
+    @contextmanager
+    def rehearsal(self) -> Iterator["Store"]:
+        """A copy to try changes on. It keeps no other writer waiting, as a long transaction would."""
+        with tempfile.TemporaryDirectory(prefix=".rehearsal-", dir=self.folder) as folder:
+            with closing(sqlite3.connect(Path(folder, STORE_FILE))) as copy:
+                self.db.backup(copy)
+            with closing(Store(Path(folder))) as store:
+                yield store
+
     def changes_since(self, revision: int) -> Changes:
         """What a copy of that revision lacks."""
         with self.snapshot() as db:
@@ -185,6 +202,7 @@ class Store:
                     raise
 
     def _log(self, revision: int, changes: Changes) -> None:
+        changes.rebuild |= len(changes.entities) > BULK
         if changes.rebuild:
             self.db.execute("DELETE FROM changes")
             entries = [("rebuild", 0)]
@@ -210,10 +228,11 @@ class Store:
             draft = self.folder / f"{STORE_FILE}.new"
             draft.unlink(missing_ok=True)
             db = sqlite3.connect(draft)
-            db.executescript(f"BEGIN; {_script('schema.sql')}")
+            db.executescript(f"PRAGMA page_size = 8192; BEGIN; {_script('schema.sql')}")
             now = time.time_ns() // 1000
             meta = {"id": str(uuid.uuid4()), "revision": now, "facts_revision": now, "logged_revisions": 0}
             db.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
+            db.execute("INSERT INTO changes VALUES (?, 'rebuild', 0)", [now])
             db.executescript(
                 f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; PRAGMA journal_mode = WAL"
             )

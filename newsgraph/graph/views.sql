@@ -1,37 +1,64 @@
 -- The graph as readers see it. Made for each connection, so they are no part of the store's format.
 
--- The profile written last leads; older ones fill in what it leaves out.
+-- Of an entity's profiles, the one that sorts first by these columns leads.
+CREATE TEMP VIEW ranked AS
+SELECT *, 2 * rank + (member != entity) AS standing, -revision AS age FROM profiles;
+
+-- The others fill in what it leaves out.
 CREATE TEMP VIEW entities AS
 SELECT
     lead.entity AS key,
     ids.id,
     lead.name,
     coalesce(lead.type, (
-        SELECT type FROM profiles WHERE entity = lead.entity AND type NOT NULL ORDER BY revision DESC
+        SELECT type FROM ranked WHERE entity = lead.entity AND type NOT NULL ORDER BY standing, age
     )) AS type,
     coalesce(lead.description, (
-        SELECT description FROM profiles WHERE entity = lead.entity AND description NOT NULL ORDER BY revision DESC
+        SELECT description FROM ranked WHERE entity = lead.entity AND description NOT NULL ORDER BY standing, age
     )) AS description,
     coalesce(lead.popularity, (
-        SELECT popularity FROM profiles WHERE entity = lead.entity AND popularity NOT NULL ORDER BY revision DESC
+        SELECT popularity FROM ranked WHERE entity = lead.entity AND popularity NOT NULL ORDER BY standing, age
+    ), (
+        SELECT 1.0 * sum(count) FROM aliases
+        WHERE entity = lead.entity AND origin = (SELECT key FROM origins WHERE name = 'wikipedia')
     )) AS popularity
-FROM profiles AS lead JOIN ids ON ids.key = lead.entity
-WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = lead.entity AND revision > lead.revision);
+FROM ranked AS lead JOIN ids ON ids.key = lead.entity
+WHERE NOT EXISTS (
+    SELECT 1 FROM ranked WHERE entity = lead.entity
+    AND (standing, age, member, origin, part) < (lead.standing, lead.age, lead.member, lead.origin, lead.part)
+);
 
 -- Every name of every id, the same text possibly more than once.
 CREATE TEMP VIEW names AS
 SELECT entity, name AS text, 'name' AS kind, NULL AS count FROM profiles
 UNION ALL SELECT entity, value, 'alias', NULL FROM profiles, json_each(profiles.aliases)
+    WHERE profiles.aliases NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM set_aside WHERE entity = profiles.entity AND alias = value)
 UNION ALL SELECT entity, value, 'demonym', NULL FROM profiles, json_each(profiles.demonyms)
-UNION ALL SELECT entity, alias, 'alias', count FROM aliases;
+    WHERE profiles.demonyms NOT NULL
+UNION ALL SELECT entity, alias, 'alias', count FROM aliases
+    WHERE NOT EXISTS (SELECT 1 FROM set_aside WHERE entity = aliases.entity AND alias = aliases.alias);
+
+-- A merge can join an edge's two ends, or show that a source stated one edge twice, under two ids.
+CREATE TEMP VIEW merged_edges AS
+SELECT *, (head = tail AND own_head != own_tail) OR (stated_by IS NULL AND EXISTS (
+    SELECT 1 FROM edges AS twin INDEXED BY edges_by_head
+    WHERE twin.head = edges.head AND twin.tail = edges.tail AND twin.key > edges.key AND twin.stated_by IS NULL
+    AND twin.type = edges.type AND twin.origin = edges.origin AND twin.statement = edges.statement
+)) AS redundant
+FROM edges;
 
 -- Edges with both ends in the graph.
 CREATE TEMP VIEW relations AS
-SELECT * FROM edges
-WHERE EXISTS (SELECT 1 FROM profiles WHERE entity = edges.head)
-  AND EXISTS (SELECT 1 FROM profiles WHERE entity = edges.tail);
+SELECT key, origin, head, type, tail, statement, status, predicate, stated_by, coalesce((
+    SELECT json_patch(details, coalesce(edge.properties, '{}')) FROM events WHERE member = edge.own_tail
+), properties) AS properties
+FROM merged_edges AS edge
+WHERE EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)
+  AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.tail)
+  AND NOT redundant;
 
 -- Mentions of entities that are in the graph.
 CREATE TEMP VIEW links AS
-SELECT * FROM mentions
+SELECT article, field, start, end, type, entity, score, name_key, published FROM mentions
 WHERE entity IS NOT NULL AND EXISTS (SELECT 1 FROM profiles WHERE entity = mentions.entity);

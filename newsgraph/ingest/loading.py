@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from newsgraph.errors import BadInput
 from newsgraph.graph.classes import settle_types
-from newsgraph.graph.facts import WIKIDATA, FactWriter
+from newsgraph.graph.facts import FactWriter
+from newsgraph.graph.hygiene import tidy_aliases
+from newsgraph.graph.ids import WIKIDATA
 from newsgraph.graph.store import Store
 from newsgraph.ingest import tables, wikidata
 from newsgraph.ingest.batches import Batcher
@@ -51,8 +53,10 @@ def load(
             report.add({**outcome.counts, "skipped": batch.skipped})
             rows += len(batch.items) + batch.skipped
             progress(Progress("Loading", rows, "rows", share_read(sources)))
+    report.add(writer.finish().counts)
     if classes_came:
         settle_types(store)
+    tidy_aliases(store)
     return report
 
 

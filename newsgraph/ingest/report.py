@@ -29,6 +29,7 @@ class LoadReport(Report):
     entities: int = 0
     aliases: int = 0
     edges: int = 0
+    events: int = 0  # funding rounds, IPOs and funds
     skipped: int = 0  # dump lines with no English or shared name
 
 

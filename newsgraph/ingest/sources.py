@@ -11,7 +11,7 @@ from typing import IO, Any
 from xopen import xopen
 
 from newsgraph.errors import BadInput
-from newsgraph.graph.facts import STDIN
+from newsgraph.graph.ids import STDIN
 from newsgraph.graph.store import Store
 
 PathLike = str | os.PathLike[str]

@@ -1,42 +1,67 @@
 """An entity's page: what is known of it, and the articles that name it."""
 
 from newsgraph.errors import NotFound
+from newsgraph.graph.ids import EVENT, LEAD_OF_ID, lead_of
+from newsgraph.graph.merges import Reason
+from newsgraph.graph.removal import REMOVED_ENTITIES
 from newsgraph.graph.store import Store, from_column
 from newsgraph.records import FIELDS, RELATIONS, Json
 
 MAX_RELATIONS = 25  # of each type in each direction
 MAX_ARTICLES = 20
 _AROUND = 90  # characters on each side of a mention in an excerpt
+_COPIES_READ = 25 * MAX_ARTICLES  # the latest articles among which the latest stories are sought
+_COVERAGE = """SELECT count(*), count(DISTINCT story), coalesce(sum(count), 0) FROM (
+    SELECT article, count(*) AS count FROM mentions WHERE entity = ? GROUP BY published, article
+) CROSS JOIN articles ON key = article"""
 
 
 def entity_page(store: Store, id: str) -> Json:
     with store.snapshot() as db:
-        found = store.rows("SELECT * FROM entities WHERE id = ?", id)
+        found = store.rows("SELECT * FROM entities WHERE key = ?", lead := store.value(LEAD_OF_ID, id))
         if not found:
-            removed = store.value("SELECT 1 FROM tombstones WHERE kind = 'entity' AND id = ?", id)
+            removed = store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ?", lead)
             raise NotFound(f"the entity {id!r} was removed" if removed else f"there is no entity {id!r}")
         page = found[0]
         key = page.pop("key")
         names = db.execute("SELECT DISTINCT text FROM names WHERE entity = ?", [key])
         profiles = db.execute(
-            """SELECT origins.name, properties FROM profiles JOIN origins ON origins.key = origin
-            WHERE entity = ? ORDER BY revision""",
+            """SELECT origins.name, properties FROM ranked JOIN origins ON origins.key = origin
+            WHERE entity = ? ORDER BY standing DESC, age DESC""",
             [key],
         ).fetchall()
-        articles, mentions = db.execute(
-            "SELECT count(DISTINCT article), count(*) FROM mentions WHERE entity = ?", [key]
-        ).fetchone()
+        articles, stories, mentions = db.execute(_COVERAGE, [key]).fetchone()
+        others = db.execute(
+            """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN events ON member = entity
+            WHERE canonical = ? ORDER BY json_extract(details, '$.date'), id""",
+            [key],
+        ).fetchall()
         relations, relation_counts = _relations(store, key)
         return page | {
             "aliases": [name for (name,) in names if name != page["name"]],
             "properties": {name: value for _, stated in profiles for name, value in from_column(stated).items()},
-            "origins": [origin for origin, _ in profiles],
+            "origins": list(dict.fromkeys(origin for origin, _ in profiles)),
+            "same_as": [other for other, _ in others if not other.startswith(EVENT)],
+            "twins": _twins(store, key),
+            "events": [from_column(details) for _, details in others if details],
             "relations": relations,
             "relation_counts": relation_counts,
             "article_count": articles,
+            "story_count": stories,
             "mention_count": mentions,
             "articles": _latest_articles(store, key),
         }
+
+
+def _twins(store: Store, key: int) -> list[Json]:
+    """Namesakes in other sources that may be this entity, and may hold articles that are meant for it."""
+    query = f"""SELECT key, id, name, description FROM entities WHERE key != ?1 AND key IN (
+        SELECT {lead_of("other")} FROM merges WHERE member = ?1 AND reason = ?2
+        UNION SELECT {lead_of("member")} FROM merges WHERE other = ?1 AND reason = ?2)"""
+    twins = store.rows(query, key, Reason.name)
+    for twin in twins:
+        twin["article_count"] = store.value(_COVERAGE, twin.pop("key"))
+    return twins
 
 
 def _relations(store: Store, key: int) -> tuple[list[Json], list[Json]]:
@@ -64,11 +89,13 @@ def _relations(store: Store, key: int) -> tuple[list[Json], list[Json]]:
 
 
 def _latest_articles(store: Store, key: int) -> list[Json]:
+    """One for each story: the copy that came first."""
     articles = store.rows(
-        f"""SELECT key, id, title, url, articles.published, source FROM articles JOIN (
+        f"""SELECT min(key) AS key, id, title, url, articles.published, source, count(*) AS copies FROM (
             SELECT DISTINCT published, article FROM mentions WHERE entity = ?
-            ORDER BY published DESC, article DESC LIMIT {MAX_ARTICLES}
-        ) ON article = key ORDER BY articles.published DESC, key DESC""",
+            ORDER BY published DESC, article DESC LIMIT {_COPIES_READ}
+        ) CROSS JOIN articles ON article = key
+        GROUP BY story ORDER BY articles.published DESC, key DESC LIMIT {MAX_ARTICLES}""",
         key,
     )
     for article in articles:

@@ -5,7 +5,9 @@ from collections import Counter
 from newsgraph.graph.store import FORMAT, Store
 from newsgraph.records import Json
 
-_ABSENT = "SELECT key FROM ids WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key)"
+_ABSENT = """SELECT key FROM ids
+    WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key) AND key NOT IN (SELECT entity FROM canonical)"""
+_EXAMPLES = 3
 
 
 def stats(store: Store) -> Json:
@@ -14,8 +16,9 @@ def stats(store: Store) -> Json:
         totals: Counter[str] = Counter()
         tables = {"entities": "profiles", "aliases": "aliases", "edges": "edges", "articles": "articles"}
         for shown, table in tables.items():
+            counted = "DISTINCT entity" if table == "profiles" else "*"
             query = f"""SELECT name, count FROM origins
-                JOIN (SELECT origin, count(*) AS count FROM {table} GROUP BY origin) ON origin = key"""
+                JOIN (SELECT origin, count({counted}) AS count FROM {table} GROUP BY origin) ON origin = key"""
             for origin, count in db.execute(query):
                 origins.setdefault(origin, {})[shown] = count
                 totals[shown] += count
@@ -23,15 +26,28 @@ def stats(store: Store) -> Json:
         db.execute(f"CREATE TEMP TABLE absent AS {_ABSENT}")
         waiting = store.value("SELECT count(*) FROM edges WHERE head IN absent OR tail IN absent")
         linked = store.value("SELECT count(*) FROM mentions WHERE entity NOT NULL AND entity NOT IN absent")
+        redundant = store.value("SELECT 1 FROM canonical") and store.value(
+            "SELECT count(*) FROM merged_edges WHERE redundant AND head NOT IN absent AND tail NOT IN absent"
+        )
         db.execute("DROP TABLE absent")
         return {
             "entities": store.value("SELECT count(DISTINCT entity) FROM profiles"),
-            "edges": totals["edges"] - waiting,
+            "edges": totals["edges"] - waiting - (redundant or 0),
             "articles": totals["articles"],
+            "stories": store.value("SELECT count(DISTINCT story) FROM articles"),
             "mentions": store.value("SELECT count(*) FROM mentions"),
             "linked_mentions": linked,
             "waiting_edges": waiting,
             "removed": store.value("SELECT count(*) FROM tombstones"),
+            "merged": store.value("SELECT count(DISTINCT member) FROM profiles WHERE member != entity"),
+            "set_aside": _set_aside(store),
             "origins": dict(sorted(origins.items())),
             "format": FORMAT,
         }
+
+
+def _set_aside(store: Store) -> Json:
+    """How many aliases are kept from becoming links, by reason, with examples."""
+    examples = f"SELECT id, alias FROM set_aside JOIN ids ON key = entity WHERE reason = ? LIMIT {_EXAMPLES}"
+    counts = store.db.execute("SELECT reason, count(*) FROM set_aside GROUP BY reason").fetchall()
+    return {reason: {"count": count, "examples": store.rows(examples, reason)} for reason, count in counts}

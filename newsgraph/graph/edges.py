@@ -1,0 +1,87 @@
+"""Write edges, and the events whose details they show."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from newsgraph.graph.run import Step
+from newsgraph.graph.store import to_column, to_json
+from newsgraph.records import Edge, Event
+
+_COLUMNS = "own_head, own_tail, type, statement, status, predicate, properties, head, tail, stated_by, origin, revision"
+
+
+def append_edges(step: Step, edges: Sequence[tuple[Edge, int]]) -> None:
+    """Edges that came in the record of the entity with that key."""
+    rows = _rows(step, edges)
+    step.transaction.insert(f"INSERT INTO edges ({_COLUMNS})", f"({'?, ' * 10}{step.origin}, NULL)", rows)
+    _note(step, rows)
+
+
+def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:
+    """Of a run's rows for one edge the first counts, on a second load as on the first."""
+    transaction = step.transaction
+    rows = list({row[:4]: row for row in _rows(step, [(edge, None) for edge in reversed(edges)])}.values())[::-1]
+    values = f"({'?, ' * 10}{step.origin}, {transaction.revision})"
+    if transaction.insert(f"INSERT OR IGNORE INTO edges ({_COLUMNS})", values, rows) < len(rows):
+        rows = [row for row in rows if _changes_edge(step, row)]
+    _note(step, rows)
+    step.outcome.counts["unchanged"] += len(edges) - len(rows)
+
+
+def _changes_edge(step: Step, row: tuple[Any, ...]) -> bool:
+    db, now = step.transaction.db, step.transaction.revision
+    key, revision, *held = db.execute(
+        """SELECT key, revision, status, predicate, properties FROM edges
+        WHERE (own_head, own_tail, type, statement, origin) = (?, ?, ?, ?, ?) AND stated_by IS NULL""",
+        [*row[:4], step.origin],
+    ).fetchone()
+    if revision > step.since:
+        return bool(revision == now)
+    if not db.execute("INSERT OR IGNORE INTO met_edges VALUES (?)", [key]).rowcount or tuple(held) == row[4:7]:
+        return False
+    db.execute("UPDATE edges SET (status, predicate, properties) = (?, ?, ?) WHERE key = ?", [*row[4:7], key])
+    return True
+
+
+def _rows(step: Step, edges: Sequence[tuple[Edge, int | None]]) -> list[tuple[Any, ...]]:
+    keys, lead = step.keys, step.keys.leads.get
+    return [
+        (
+            head := keys[edge.head],
+            tail := keys[edge.tail],
+            edge.type,
+            edge.statement,
+            edge.status,
+            edge.predicate,
+            to_column(edge.properties) if edge.properties else None,
+            lead(head, head),
+            lead(tail, tail),
+            stated_by,
+        )
+        for edge, stated_by in edges
+    ]
+
+
+def _note(step: Step, rows: list[tuple[Any, ...]]) -> None:
+    step.transaction.changes.entities.update([row[7] for row in rows], [row[8] for row in rows])
+    step.outcome.counts["edges"] += len(rows)
+
+
+def upsert_events(step: Step, events: Sequence[Event]) -> None:
+    transaction, keys = step.transaction, step.keys
+    by_key = {keys[event.id]: event for event in reversed(events)}
+    rows = {key: (key, event.rank, to_json(event.details)) for key, event in by_key.items()}
+    query = "SELECT member, rank, details, revision, member IN met_events FROM events WHERE member {}"
+    held = transaction.among(query, [key for key in rows if key < keys.first_new]).fetchall()
+    for key, rank, details, revision, met in held:
+        outranked = (rank <= rows[key][1]) if met or revision > step.since else (rank < rows[key][1])
+        if outranked or rows[key] == (key, rank, details):
+            del rows[key]
+    transaction.insert("INSERT OR IGNORE INTO met_events", "(?)", [row[:1] for row in held])
+    values = f"(?, {step.origin}, ?, {transaction.revision}, ?)"
+    transaction.insert("REPLACE INTO events", values, sorted(rows.values()))
+    transaction.changes.entities.update([keys.lead(by_key[key].entity) for key in rows])
+    # The edges that came before it show its details now.
+    known = [keys.leads.get(key, key) for key in rows if key < keys.first_new]
+    transaction.changes.entities.update(*transaction.among("SELECT head FROM edges WHERE tail {}", known))
+    step.outcome.counts.update(events=len(rows), unchanged=len(events) - len(rows))

@@ -1,0 +1,131 @@
+"""Set aside the aliases that would make wrong links. They stay in the store, but not among the `names`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+
+from newsgraph.graph.ids import WIKIDATA
+from newsgraph.graph.store import AMONG, Store, from_column, to_json
+
+if TYPE_CHECKING:
+    from newsgraph.text.lexicon import Lexicon
+
+PLACE, COMMON_WORD, SENTENCE = "place", "common word", "sentence"
+
+_CHUNK = 20_000  # keys
+_SEATS = ("city", "region", "state", "country")
+_MOST_CAPITALS = 1  # tenths of a common word's uses
+_MOST_RARITY = 6
+_PROSE = {"is", "are", "was", "were", "has", "have", "we", "our", "your", "that", "which", "provides", "offers"}
+_WORD = re.compile(r"\w+")
+_ALIASES = msgspec.json.Decoder(list[str])
+
+
+class _Suspect(NamedTuple):
+    entity: int
+    alias: str
+
+
+def tidy_aliases(store: Store) -> None:
+    """Judge the aliases of the entities that changed since this last ran."""
+    with store.snapshot() as db:
+        revision, since = store.facts_revision, store.value("SELECT value FROM meta WHERE name = 'tidied'") or 0
+        changes = store.changes_since(since)
+        if not changes.rebuild and not changes.entities:
+            return
+        # A place bears on the aliases of every company.
+        place = f"SELECT 1 FROM profiles WHERE entity {AMONG} AND type = 'location' AND revision > ?"
+        if changes.rebuild or store.value(place, to_json(list(changes.entities)), since):
+            scopes = [f"BETWEEN {first} AND {first + _CHUNK - 1}" for first in range(0, store.key_count, _CHUNK)]
+        else:
+            scopes = [f"IN ({', '.join(map(str, changes.entities))})"]
+        verdicts = _judge(store, scopes)
+        held = {row for scope in scopes for row in db.execute(f"SELECT * FROM set_aside WHERE entity {scope}")}
+    with store.write() as transaction:
+        transaction.db.executemany("DELETE FROM set_aside WHERE (entity, alias, reason) = (?, ?, ?)", held - verdicts)
+        transaction.db.executemany("REPLACE INTO set_aside VALUES (?, ?, ?)", verdicts - held)
+        transaction.changes.entities.update(row[0] for row in held ^ verdicts)
+        undisturbed = store.facts_revision == revision and transaction.changes
+        transaction.db.execute(
+            "REPLACE INTO meta VALUES ('tidied', ?)", [transaction.revision if undisturbed else revision]
+        )
+
+
+def _judge(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:
+    verdicts: dict[_Suspect, str] = {}
+    perhaps_places: dict[str, list[_Suspect]] = {}
+    for scope in scopes:
+        words = []
+        for entity, name, type, aliases, properties, curated in _bearers(store, scope):
+            if name.islower() and type in (None, "other"):
+                continue  # a common noun rightly goes by common words
+            lowered = name.lower()
+            for alias in aliases:
+                spaces = alias.count(" ")
+                if spaces > 2 and _is_sentence(alias.split()):
+                    verdicts[_Suspect(entity, alias)] = SENTENCE
+                elif not spaces and alias.isalpha() and alias[1:].islower() and alias.lower() not in lowered:
+                    words.append(_Suspect(entity, alias))
+                # Liverpool F.C. is called Liverpool, and General Electric GE. Neither is a slip of the pen.
+                # Nor is what Wikidata's editors let stand: the Pentagon, Brussels.
+                if (
+                    type == "organization"
+                    and not curated
+                    and not alias.isupper()
+                    and _is_foreign(alias.lower(), lowered)
+                ):
+                    perhaps_places.setdefault(alias.lower(), []).append(_Suspect(entity, alias))
+                    if properties and alias in properties and alias in map(from_column(properties).get, _SEATS):
+                        verdicts[_Suspect(entity, alias)] = PLACE
+        verdicts |= dict.fromkeys(_common(words), COMMON_WORD)
+    for (name,) in store.db.execute("SELECT name FROM profiles WHERE type = 'location'") if perhaps_places else ():
+        if suspects := perhaps_places.get(name.lower()):
+            verdicts |= dict.fromkeys(suspects, PLACE)
+    # A count says that the text was seen to mean the entity, and how seldom.
+    attested = "SELECT 1 FROM aliases WHERE entity = ? AND alias = ? AND count > 0"
+    return {(*each, reason) for each, reason in verdicts.items() if not store.value(attested, *each)}
+
+
+def _bearers(store: Store, scope: str) -> Iterator[tuple[int, str, str | None, list[str], str | None, bool]]:
+    query = f"""SELECT entity, name, type, aliases, properties, origin = (SELECT key FROM origins WHERE name = ?)
+        FROM profiles WHERE entity {scope} AND aliases NOT NULL
+        UNION ALL SELECT key, name, type, listed, NULL, 0 FROM (
+            SELECT entity, json_group_array(alias) AS listed FROM aliases
+            WHERE entity {scope} AND count IS NULL AND revision NOT NULL GROUP BY entity
+        ) CROSS JOIN entities ON key = entity"""
+    for entity, name, type, aliases, properties, curated in store.db.execute(query, [WIKIDATA]):
+        yield entity, name, type, _ALIASES.decode(aliases), properties, curated
+
+
+def _is_sentence(words: list[str]) -> bool:
+    """Many languages write long names in small letters, so those alone do not tell."""
+    marked = len(words) >= 12 or words[-1].endswith((".", "!", "?")) or not _PROSE.isdisjoint(map(str.lower, words))
+    return marked and sum(map(str.islower, words)) > len(words) / 2
+
+
+def _is_foreign(alias: str, name: str) -> bool:
+    return not any(word in name for word in _WORD.findall(alias))
+
+
+def _common(suspects: list[_Suspect]) -> Iterable[_Suspect]:
+    if not suspects:
+        return ()
+    from newsgraph.text.tokens import tokenise
+
+    texts = tokenise([suspect.alias for suspect in suspects] + ["."])
+    traits = _lexicon().traits(texts.words.key[texts.tokens.word[texts.first_token[: len(suspects)]]])
+    common = (traits.capitals <= _MOST_CAPITALS) & (traits.rarity <= _MOST_RARITY)
+    common &= texts.first_token[1:-1] - texts.first_token[:-2] == 1
+    return (suspect for suspect, is_common in zip(suspects, common.tolist(), strict=True) if is_common)
+
+
+@cache
+def _lexicon() -> "Lexicon":
+    from newsgraph.models import SHIPPED, Models
+    from newsgraph.text.alphabet import TEXT_VERSION
+    from newsgraph.text.lexicon import Lexicon
+
+    return Lexicon(Models(SHIPPED, TEXT_VERSION).read("lexicon"))

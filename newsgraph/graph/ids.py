@@ -1,0 +1,55 @@
+"""Entity ids: whose they are, and the keys that the store knows them by."""
+
+import re
+from collections.abc import Iterable
+
+from newsgraph.graph.store import Transaction, to_json
+
+WIKIDATA, CRUNCHBASE, WIKIPEDIA, STDIN = "wikidata", "crunchbase", "wikipedia", "stdin"
+IRI = "iri"
+
+# Ids that only stand for another, and have no record of their own.
+UUID, EVENT, LEI = "crunchbase:uuid/", "crunchbase:event/", "lei:"
+STAND_INS = (UUID, EVENT, LEI)
+
+_AUTHORITY = re.compile(r"(?P<wikidata>Q[1-9]\d*$)|(?P<crunchbase>crunchbase:)|(?P<iri>urn:|[a-z][a-z0-9+.-]*://)")
+
+
+def authority(id: str) -> str | None:
+    """Who vouches that the id means the same in every file. None for a table's own id."""
+    match = _AUTHORITY.match(id)
+    return match.lastgroup if match else None
+
+
+def lead_of(key: str) -> str:
+    """SQL for the key of the entity that a key is merged into, or the key itself."""
+    return f"coalesce((SELECT canonical FROM canonical WHERE canonical.entity = {key}), {key})"
+
+
+LEAD_OF_ID = f"SELECT {lead_of('ids.key')} FROM ids WHERE id = ?"
+
+
+def leads_of(transaction: Transaction, keys: Iterable[int | None]) -> dict[int, int]:
+    """For those that are merged into another."""
+    return dict(transaction.among("SELECT entity, canonical FROM canonical WHERE entity {}", keys))
+
+
+class Keys(dict[str, int]):
+    """The keys of the ids in one transaction."""
+
+    def __init__(self, transaction: Transaction, ids: Iterable[str]) -> None:
+        """An id that is new gets a key."""
+        distinct = dict.fromkeys(ids)
+        query = "SELECT ids.id, ids.key FROM json_each(?) CROSS JOIN ids ON ids.id = value"
+        super().__init__(transaction.db.execute(query, [to_json(list(distinct))]))
+        self.leads = leads_of(transaction, self.values())
+        (self.first_new,) = transaction.db.execute("SELECT coalesce(max(key), 0) + 1 FROM ids").fetchone()
+        new = [id for id in distinct if id not in self]
+        transaction.db.execute(
+            "INSERT INTO ids SELECT ? + key, value FROM json_each(?)", [self.first_new, to_json(new)]
+        )
+        self.update(zip(new, range(self.first_new, self.first_new + len(new)), strict=True))
+
+    def lead(self, id: str) -> int:
+        key = self[id]
+        return self.leads.get(key, key)
