@@ -50,9 +50,8 @@ def test_return_star_shows_only_the_querys_own_variables(either):
 
 
 def test_nodes_edges_and_paths_come_as_their_properties(either):
-    (row,) = either.query(
-        f"MATCH p = {FACEBOOK}-[r:ACQUIRED]->(b {{name: 'Instagram'}}) RETURN f, r, b, p, type(r), 'Entity' IN labels(b)"
-    )
+    path = f"{FACEBOOK}-[r:ACQUIRED]->(b {{name: 'Instagram'}})"
+    (row,) = either.query(f"MATCH p = {path} RETURN f, r, b, p, type(r), 'Entity' IN labels(b)")
     assert row["r"] == {"origin": "edges.csv", "status": "current", "date": "2012"}
     assert row["f"].keys() == {"id", "name", "type", "description", "popularity", "aliases"}
     assert row["p"] == [row["f"], row["r"], row["b"]]

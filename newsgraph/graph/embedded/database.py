@@ -35,7 +35,8 @@ class Embedded:
             self._idle.pop().stop()
 
     def query(self, query: Query, limits: Limits, progress: OnProgress) -> Rows:
-        request = {"text": dialect.translated(query.tokens), "parameters": query.parameters, **asdict(limits)}
+        text, parameters = dialect.translated(query)
+        request = {"text": text, "parameters": parameters, **asdict(limits)}
         worker = self._worker()  # first, so that it starts while the database catches up
         try:
             with closing(self._current(progress)) as generation, enforced(limits, worker.bytes_used, worker.kill):

@@ -6,8 +6,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from newsgraph.errors import BadInput
+from newsgraph.graph.cypher.guard import Query
 from newsgraph.graph.cypher.tokens import Token, closing, on_level, spelled, text_at
 from newsgraph.graph.projection.kinds import EDGES, NODES, TYPE_LABELS
+from newsgraph.records import Json
 
 MACROS = (
     "type(r) AS label(r)",
@@ -46,7 +48,7 @@ _HINTS = {
 }
 _CONSTRUCTS = {
     r"shortestPaths?\s*\(": "Write MATCH p = (a)-[* SHORTEST 1..6]-(b) for shortestPath, or ALL SHORTEST for all",
-    r"\bCALL\s*[({]": "CALL {} needs Neo4j. Chain the parts with WITH, or use EXISTS { MATCH ... } or COUNT { MATCH ... }",
+    r"\bCALL\s*[({]": "CALL {} needs Neo4j. Chain the parts with WITH, or use COUNT { MATCH ... }",
     r"\[\s*\w+\s+IN\b": (
         "For [x IN xs WHERE test | value] write list_transform(list_filter(xs, x -> test), x -> value), "
         "or UNWIND and collect(), which work on Neo4j too"
@@ -58,13 +60,14 @@ _CONSTRUCTS = {
 }
 
 
-def translated(tokens: list[Token]) -> str:
-    tokens = list(tokens)
+def translated(query: Query) -> tuple[str, Json]:
+    """Its text and its parameters."""
+    tokens = list(query.tokens)
     for at, token in enumerate(tokens):
         if token.kind == "word" and text_at(tokens, at + 1) == "(" and token.text.lower() in _RENAMED:
             tokens[at] = token._replace(text=_RENAMED[token.text.lower()])
-        elif token.kind == "parameter" and not token.text[1].isdigit():  # or $end would be a keyword
-            tokens[at] = token._replace(text=f"$`{token.text[1:]}`")
+        elif token.kind == "parameter":
+            tokens[at] = token._replace(text=f"${_parameter(token.text[1:])}")
         elif token.text == "[" and at and _ends_a_value(tokens[at - 1]):
             _count_from_one(tokens, at)
     additions: dict[int, str] = {}
@@ -73,7 +76,13 @@ def translated(tokens: list[Token]) -> str:
             for before, text in _use_each_edge_once(tokens, at):
                 additions[before] = additions.get(before, "") + text
     written = (token.gap + additions.get(at, "") + token.text for at, token in enumerate(tokens))
-    return "".join(written) + additions.get(len(tokens), "")
+    parameters = {_parameter(name): value for name, value in query.parameters.items()}
+    return "".join(written) + additions.get(len(tokens), ""), parameters
+
+
+def _parameter(name: str) -> str:
+    """Ladybug would read $end or $limit as a keyword."""
+    return f"_{name}"
 
 
 def _ends_a_value(token: Token) -> bool:
