@@ -8,11 +8,19 @@ from typing import Annotated
 import typer
 
 from newsgraph import __version__
-from newsgraph.cli import cypher, demo, models, reading, serve, writing
+from newsgraph.cli import cypher, demo, models, reading, serve, vectors, writing
 from newsgraph.errors import NewsgraphError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (demo.demo, *writing.COMMANDS, *cypher.COMMANDS, *reading.COMMANDS, serve.serve, *models.COMMANDS):
+for command in (
+    demo.demo,
+    *writing.COMMANDS,
+    *cypher.COMMANDS,
+    *reading.COMMANDS,
+    *vectors.COMMANDS,
+    serve.serve,
+    *models.COMMANDS,
+):
     app.command()(command)
 
 

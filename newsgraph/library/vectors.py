@@ -1,0 +1,98 @@
+"""Train word vectors on the user's own articles, and find similar words."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from newsgraph.errors import BadInput
+from newsgraph.graph.store import Store
+from newsgraph.ingest.articles import read_articles
+from newsgraph.ingest.rejects import Rejects
+from newsgraph.ingest.report import Report
+from newsgraph.ingest.sources import Source, find_sources, share_read
+from newsgraph.library.base import Database
+from newsgraph.library.writing import Paths, _each
+from newsgraph.records import Json, OnProgress, Progress, quiet
+
+if TYPE_CHECKING:
+    from newsgraph.text.vectors.space import WordVectors
+
+_STORED_AT_ONCE = 100  # articles
+
+# The titles and texts of some articles, and the share of all that has been read with them.
+Batches = Iterator[tuple[list[tuple[str | None, str]], float | None]]
+
+
+@dataclass
+class VectorsReport(Report):
+    articles: int = 0
+    words: int = 0
+    vocabulary: int = 0  # the words that can be neighbours
+
+
+class Vectors(Database):
+    _held_vectors: "tuple[int | None, WordVectors] | None" = None
+
+    def train_vectors(
+        self,
+        *paths: Paths,
+        dimensions: int = 128,
+        window: int = 5,
+        epochs: int = 5,
+        min_count: int = 3,
+        encoding: str = "utf-8",
+        progress: OnProgress = quiet,
+    ) -> VectorsReport:
+        """Train word2vec and byte2vec on files of articles, or else on the stored ones. They replace any before."""
+        from newsgraph.text.vectors.training import Settings, train
+
+        started, rejects, report = time.perf_counter(), Rejects(self.rejects_folder), VectorsReport()
+        settings = Settings(dimensions, window, epochs, min_count)
+        sources = find_sources(chain.from_iterable(map(_each, paths)), encoding)
+
+        def texts() -> Iterator[list[str]]:
+            for articles, share in _from_files(sources, rejects) if paths else _from_store(self.store):
+                report.articles += len(articles)
+                progress(Progress("Reading", report.articles, "articles", share))
+                yield [field for article in articles for field in article if field]
+
+        vectors, report.words = train(texts(), settings, self.folder, progress)
+        vectors.write(self.folder / "vectors")
+        report.vocabulary = len(vectors.words)
+        report.close(rejects, time.perf_counter() - started)
+        return report
+
+    def similar(self, word: str, model: str | None = None, limit: int = 10) -> list[Json]:
+        """The words nearest to any word, even a misspelt one, by "word2vec", by "byte2vec" or by each in turn."""
+        from newsgraph.text.vectors.space import KINDS
+
+        vectors = self.word_vectors()
+        kinds = KINDS if model is None else [model]
+        return [neighbour._asdict() for kind in kinds for neighbour in vectors.neighbours(word, kind, limit)]
+
+    def word_vectors(self) -> "WordVectors":
+        """The latest that were trained, by whichever process. Raises NotFound."""
+        from newsgraph.text.vectors.space import FILE, WordVectors
+
+        path, held = self.folder / "vectors" / FILE, self._held_vectors
+        written = path.stat().st_mtime_ns if path.exists() else None
+        if not held or held[0] != written:
+            held = self._held_vectors = written, WordVectors.read(path.parent)
+        return held[1]
+
+
+def _from_files(sources: list[Source], rejects: Rejects) -> Batches:
+    for batch in read_articles(sources, "", rejects):
+        yield [(article.title, article.text) for article in batch.items], share_read(sources)
+
+
+def _from_store(store: Store) -> Batches:
+    total, done = store.value("SELECT count(*) FROM articles"), 0
+    if not total:
+        raise BadInput("the database holds no articles. Name files of articles to train on, or `link` some first")
+    cursor = store.db.execute("SELECT title, text FROM articles JOIN texts ON article = key ORDER BY key")
+    while articles := cursor.fetchmany(_STORED_AT_ONCE):
+        done += len(articles)
+        yield articles, done / total
