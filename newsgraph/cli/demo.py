@@ -12,7 +12,8 @@ from newsgraph.cli.options import Format
 from newsgraph.cli.output import note
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reading import print_page
-from newsgraph.cli.writing import link_summary, load_summary, print_record
+from newsgraph.cli.summaries import link_summary, load_summary
+from newsgraph.cli.writing import print_record
 from newsgraph.errors import BadInput
 
 SAMPLE = Path(newsgraph.__file__).parent / "sample"

@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 
 class Format(StrEnum):
@@ -21,3 +21,21 @@ Origin = Annotated[str | None, Option(metavar="NAME", help="Where this comes fro
 IdPrefix = Annotated[str, Option(metavar="TEXT", help="Put this before every id, to keep two sources apart.")]
 Update = Annotated[bool, Option("--update", help="Replace whatever has the same id, wherever it came from.")]
 Encoding = Annotated[str, Option(metavar="NAME", help="The text encoding of the files.")]
+Columns = Annotated[
+    list[str] | None, Option("--column", metavar="OURS=THEIRS", help="The header of one of our columns: name=Company.")
+]
+DateOrder = Annotated[
+    str | None, Option(metavar="dmy|mdy", help="How to read 01/02/2024, where the file does not show.")
+]
+Workers = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: every core.")]
+
+
+def column_pairs(given: list[str] | None) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in given or ()]
+    if not all(ours and theirs for ours, _, theirs in pairs):
+        raise BadParameter("write it as --column name=Company")
+    return {ours: theirs for ours, _, theirs in pairs}
+
+
+def words(joined: str) -> list[str]:
+    return [word.strip() for word in joined.split(",") if word.strip()]

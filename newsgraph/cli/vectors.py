@@ -9,7 +9,7 @@ import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape
 from newsgraph.cli.output import counted, print_rows
 from newsgraph.cli.progress import progress_shown
-from newsgraph.cli.writing import finish
+from newsgraph.cli.summaries import finish
 
 
 def train_vectors(

@@ -1,4 +1,4 @@
-"""The commands that change the graph: load, link and remove."""
+"""The commands that change the graph: load, link, watch, merge and remove."""
 
 import io
 import json
@@ -11,15 +11,30 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, IdPrefix, Origin, Shape, Update
-from newsgraph.cli.output import Row, counted, note, print_json, print_rows
+from newsgraph.cli.options import (
+    DEFAULT_DB,
+    Columns,
+    DateOrder,
+    Db,
+    Encoding,
+    Format,
+    IdPrefix,
+    Origin,
+    Shape,
+    Update,
+    Workers,
+    column_pairs,
+    words,
+)
+from newsgraph.cli.output import Row, note, print_json, print_rows
 from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.summaries import finish, link_summary, load_summary, tally
 
 if TYPE_CHECKING:
-    from newsgraph.ingest.report import LinkReport, LoadReport, Report
+    from newsgraph.ingest.report import LinkReport
     from newsgraph.library import Graph
 
-_PATHS = "Files, folders, or - for standard input."
+_PATHS = "Files, folders, archives, or - for standard input."
 
 
 def load(
@@ -29,20 +44,48 @@ def load(
     id_prefix: IdPrefix = "",
     update: Update = False,
     encoding: Encoding = "utf-8",
+    column: Columns = None,
+    date_order: DateOrder = None,
+    languages: Annotated[
+        str, Option(metavar="CODES", help="The languages of the names to take, joined by commas.")
+    ] = "en",
+    keep: Annotated[
+        str, Option(metavar="KINDS", help="Of Wikidata, only people, organizations, places, Q11424, ...")
+    ] = "",
+    match: Annotated[bool, Option("--match", help="Also merge by ticker, or by web domain and name.")] = False,
+    replace: Annotated[bool, Option("--replace", help="Delete what --origin had and these files lack.")] = False,
+    force: Annotated[bool, Option("--force", help="Let --replace delete more than a tenth.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would change, and change nothing.")] = False,
 ) -> None:
     """Load entities, aliases and edges.
 
-    Reads Wikidata JSON dumps and tables (CSV, TSV, JSON Lines, Parquet), packed or not. A table's columns say what it
-    holds: id and name for entities, id and alias for aliases, source, type and target for edges.
+    Reads Wikidata, CrunchBase, RDF, Wikipedia dumps and tables (CSV, TSV, JSON, Parquet, Excel). A table's columns say
+    what it holds: id and name for entities, id and alias for aliases, source, type and target for edges.
     """
     from newsgraph.ingest.sources import find_sources
 
     find_sources(paths, encoding)  # a mistyped path makes no database
-    with newsgraph.open(db) as graph, progress_shown() as progress:
+    columns = column_pairs(column)
+    with _opened(db, store=not dry_run) as graph, progress_shown() as progress:
         report = graph.load(
-            paths, origin=origin, id_prefix=id_prefix, update=update, encoding=encoding, progress=progress
+            paths,
+            origin=origin,
+            id_prefix=id_prefix,
+            update=update,
+            encoding=encoding,
+            columns=columns,
+            date_order=date_order,
+            languages=words(languages.lower()),
+            keep=words(keep),
+            match=match,
+            replace=replace,
+            force=force,
+            dry_run=dry_run,
+            progress=progress,
         )
-    finish(load_summary(report), report)
+    finish(load_summary(report, dry_run), report)
+    if report.withheld:
+        raise Exit(1)
 
 
 def link(
@@ -52,17 +95,19 @@ def link(
     out: Annotated[str | None, Option(metavar="FILE", help="Also write the records here, or to - for stdout.")] = None,
     store: Annotated[bool, Option(help="Keep the articles and their links in the graph.")] = True,
     only: Annotated[str, Option(metavar="STAGES", help="Run these stages, joined by commas.")] = "links",
-    workers: Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: every core.")] = None,
+    workers: Workers = None,
     origin: Origin = None,
     id_prefix: IdPrefix = "",
     update: Update = False,
     encoding: Encoding = "utf-8",
+    column: Columns = None,
+    date_order: DateOrder = None,
     format: Shape = Format.table,
 ) -> None:
     """Link the names in articles to the graph.
 
-    Reads tables (JSON Lines, CSV, TSV, Parquet) with a column named text, and optionally id, title, url, published,
-    author, source and language.
+    Reads text files, web pages, feeds, WARC, MediaWiki XML, tweets, and tables (JSON, CSV, Parquet, Excel) with a
+    column such as text or body, and optionally id, title, url, published, author, source and language.
     """
     from newsgraph.ingest.sources import find_sources
 
@@ -75,17 +120,82 @@ def link(
             paths or [{"text": text}],
             out=out or shown,
             store=store,
-            only=[stage.strip() for stage in only.split(",")],
+            only=words(only),
             workers=workers,
             origin=origin,
             id_prefix=id_prefix,
             update=update,
             encoding=encoding,
+            columns=column_pairs(column),
+            date_order=date_order,
             progress=progress,
         )
     if shown and report.articles:
         print_record(json.loads(shown.getvalue()), format)
     finish(link_summary(report, store), report)
+
+
+def watch(
+    places: Annotated[
+        list[str], Argument(metavar="PLACE...", help="Folders, and the addresses of feeds and sitemaps.")
+    ],
+    db: Db = DEFAULT_DB,
+    every: Annotated[float, Option(min=0.1, metavar="SECONDS", help="How often to look.")] = 60,
+    once: Annotated[bool, Option("--once", help="Look once and end.")] = False,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="HOST:PORT", help="A private host that links may lead to.")
+    ] = None,
+    timeout: Annotated[float, Option(min=0.1, metavar="SECONDS", help="The longest that one download may take.")] = 30,
+    max_bytes: Annotated[int, Option(min=1, metavar="N", help="The largest download.")] = 10_000_000,
+    workers: Workers = None,
+    origin: Origin = None,
+    encoding: Encoding = "utf-8",
+    column: Columns = None,
+    date_order: DateOrder = None,
+) -> None:
+    """Follow folders, feeds and news sitemaps, and link each new article once."""
+    from newsgraph.ingest.watch.rounds import check_places
+
+    def tell(report: "LinkReport") -> None:
+        if report.articles and not once:
+            note(link_summary(report, stored=True))
+
+    check_places(places)
+    with newsgraph.open(db) as graph, progress_shown():
+        report = graph.watch(
+            *places,
+            every=every,
+            once=once,
+            allow_hosts=allow_host or (),
+            timeout=timeout,
+            max_bytes=max_bytes,
+            workers=workers,
+            origin=origin,
+            encoding=encoding,
+            columns=column_pairs(column),
+            date_order=date_order,
+            on_round=tell,
+        )
+    finish(link_summary(report, stored=True), report)
+
+
+def merge(
+    ids: Annotated[
+        list[str] | None, Argument(metavar="[ID OTHER]", help="Two ids. Without them, list the proposals.")
+    ] = None,
+    undo: Annotated[bool, Option("--undo", help="Keep the two apart, whatever their sources say.")] = False,
+    db: Db = DEFAULT_DB,
+    format: Shape = Format.table,
+) -> None:
+    """Make two entities one, part them again, or list the namesakes that may be one."""
+    if len(ids or ()) != 2 and (ids or undo):
+        raise BadParameter("give two ids")
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        if not ids:
+            print_rows(graph.proposed_merges(), format, ["id", "name", "twin", "twin_name", "twin_description"])
+            return
+        lead = graph.merge(ids[0], ids[1], undo=undo)
+    note(f"{ids[0]} and {ids[1]} are " + ("apart." if undo else f"one entity, {lead}. --undo parts them."))
 
 
 def remove(
@@ -101,8 +211,7 @@ def remove(
     """
     with newsgraph.open(db, create=False) as graph, progress_shown():
         moved = graph.remove(article=article, entity=entity, origin=origin, undo=undo)
-    nouns = {"entities": "entity", "aliases": "alias", "edges": "edge", "articles": "article"}
-    listed = ", ".join(counted(count, nouns[kind]) for kind, count in moved.items()) or "nothing"
+    listed = tally(moved)
     note(f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back.")
 
 
@@ -131,33 +240,4 @@ def print_record(record: Row, format: Format) -> None:
     print_rows([{column: mention[column] for column in columns} for mention in mentions], format, columns)
 
 
-def load_summary(report: "LoadReport") -> str:
-    loaded = [counted(report.entities, "entity"), counted(report.aliases, "alias"), counted(report.edges, "edge")]
-    asides = _asides({"unchanged": report.unchanged, "without an English name": report.skipped}, report)
-    return f"Loaded {loaded[0]}, {loaded[1]} and {loaded[2]} in {report.seconds:.1f} s{asides}."
-
-
-def link_summary(report: "LinkReport", stored: bool) -> str:
-    fates = {fate: getattr(report, fate) for fate in ("new", "corrected", "relinked", "unchanged")}
-    rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words > 100_000 else ""
-    return (
-        f"Linked {report.linked:,} of {counted(report.mentions, 'name')} in {counted(report.articles, 'article')} "
-        f"in {report.seconds:.1f} s{rate}{_asides(fates, report)}{'' if stored else '; nothing stored'}."
-    )
-
-
-def _asides(counts: dict[str, int], report: "Report") -> str:
-    counts = counts | {"kept out as removed": report.removed, "rejected": report.rejected}
-    listed = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
-    return f"; {listed}" if listed else ""
-
-
-def finish(summary: str, report: "Report") -> None:
-    note(summary)
-    if report.rejects:
-        copies = f", and the rejected rows in {report.rejects}" if any(report.rejects.iterdir()) else ""
-        note(f"Every cause is in {report.rejects}.log{copies}")
-        raise Exit(1)
-
-
-COMMANDS: list[Callable[..., None]] = [load, link, remove]
+COMMANDS: list[Callable[..., None]] = [load, link, watch, merge, remove]

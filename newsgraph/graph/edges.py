@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from newsgraph.graph.run import Step
-from newsgraph.graph.store import to_column, to_json
+from newsgraph.graph.store import Transaction, to_column, to_json
 from newsgraph.records import Edge, Event
 
 _COLUMNS = "own_head, own_tail, type, statement, status, predicate, properties, head, tail, stated_by, origin, revision"
@@ -15,6 +15,13 @@ def append_edges(step: Step, edges: Sequence[tuple[Edge, int]]) -> None:
     rows = _rows(step, edges)
     step.transaction.insert(f"INSERT INTO edges ({_COLUMNS})", f"({'?, ' * 10}{step.origin}, NULL)", rows)
     _note(step, rows)
+
+
+def retire_edges(transaction: Transaction, lead: int, member: int, origin: int) -> None:
+    """Delete the edges that came in a record."""
+    for end in ("head", "tail"):
+        query = f"DELETE FROM edges WHERE {end} = ? AND stated_by = ? AND origin = ? RETURNING head, tail"
+        transaction.changes.entities.update(*transaction.db.execute(query, [lead, member, origin]))
 
 
 def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:

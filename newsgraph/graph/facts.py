@@ -130,8 +130,9 @@ def _aliases(step: Step, aliases: list[Alias]) -> None:
 
 
 def _predicates(transaction: Transaction, predicates: list[Predicate]) -> None:
-    upsert = """INSERT INTO predicates VALUES (?, ?)
-        ON CONFLICT DO UPDATE SET label = excluded.label WHERE label != excluded.label"""
+    # A label that only repeats the end of an IRI is a makeshift, and replaces none.
+    upsert = """INSERT INTO predicates VALUES (?, ?) ON CONFLICT DO UPDATE SET label = excluded.label
+        WHERE label != excluded.label AND substr(id, -length(excluded.label)) != excluded.label"""
     # A label shows on edges all over the graph.
     if transaction.db.executemany(upsert, [(predicate.id, predicate.label) for predicate in predicates]).rowcount > 0:
         transaction.changes.rebuild = True

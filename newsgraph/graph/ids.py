@@ -9,8 +9,8 @@ WIKIDATA, CRUNCHBASE, WIKIPEDIA, STDIN = "wikidata", "crunchbase", "wikipedia", 
 IRI = "iri"
 
 # Ids that only stand for another, and have no record of their own.
-UUID, EVENT, LEI = "crunchbase:uuid/", "crunchbase:event/", "lei:"
-STAND_INS = (UUID, EVENT, LEI)
+UUID, OBJECT, EVENT, LEI = "crunchbase:uuid/", "crunchbase:object/", "crunchbase:event/", "lei:"
+STAND_INS = (UUID, OBJECT, EVENT, LEI)
 
 _AUTHORITY = re.compile(r"(?P<wikidata>Q[1-9]\d*$)|(?P<crunchbase>crunchbase:)|(?P<iri>urn:|[a-z][a-z0-9+.-]*://)")
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from newsgraph.errors import BadInput, NotFound
-from newsgraph.graph.ids import CRUNCHBASE, IRI, LEAD_OF_ID, STAND_INS, UUID, WIKIDATA, authority, leads_of
+from newsgraph.graph.ids import CRUNCHBASE, IRI, LEAD_OF_ID, OBJECT, STAND_INS, UUID, WIKIDATA, authority, leads_of
 from newsgraph.graph.store import Store, Transaction
 
 NO_SOURCE = 0  # the origin of what a person or `load --match` said
@@ -62,6 +62,12 @@ def settle(transaction: Transaction, keys: Iterable[int]) -> None:
         lead = min(group, key=lambda key: members[key].precedence())
         moves += [(key, before.get(key, key), lead) for key in group if before.get(key, key) != lead]
     _move(transaction, moves)
+    # A lead whose source was removed leaves the links that it got for the group to those who stay.
+    leads = before | {key: lead for key, _, lead in moves}
+    for key, old, lead in moves:
+        if members[key].standing and not members[old].standing and leads.get(old, old) != lead:
+            query = "UPDATE mentions SET entity = ?1, member = ?1 WHERE entity = ?2 AND member = ?3 RETURNING article"
+            transaction.changes.articles.update(*transaction.db.execute(query, [lead, leads.get(old, old), old]))
 
 
 def decide(store: Store, id: str, other: str, *, same: bool) -> str:
@@ -129,7 +135,9 @@ class _Groups:
         by_reason: dict[str, list[_Claim]] = defaultdict(list)
         for claim in sorted(claims, key=lambda claim: (members[claim.member].id, members[claim.other].id)):
             # A uuid is CrunchBase's own word that two permalinks are one company.
-            by_reason[Reason.redirect if members[claim.other].id.startswith(UUID) else claim.reason].append(claim)
+            by_reason[Reason.redirect if members[claim.other].id.startswith((UUID, OBJECT)) else claim.reason].append(
+                claim
+            )
             members[claim.member].redirected |= claim.reason == Reason.redirect
         for key, other, _ in by_reason.pop(Reason.apart, ()):
             self.apart[key].add(other)

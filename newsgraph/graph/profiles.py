@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from newsgraph.graph.edges import append_edges
+from newsgraph.graph.edges import append_edges, retire_edges
 from newsgraph.graph.ids import STDIN, WIKIDATA, authority
 from newsgraph.graph.merges import Reason
 from newsgraph.graph.removal import REMOVED_ENTITIES
@@ -145,8 +145,6 @@ class ProfileWriter:
             self.db.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?, NULL, NULL)", [*place, old_name])
         if entity.part:
             return  # only the main record owns edges and identifiers
-        for end in ("head", "tail"):
-            query = f"DELETE FROM edges WHERE {end} = ? AND stated_by = ? AND origin = ? RETURNING head, tail"
-            self.transaction.changes.entities.update(*self.db.execute(query, place))
+        retire_edges(self.transaction, *place)
         query = "DELETE FROM merges WHERE member = ? AND origin = ? AND reason = ? RETURNING other"
         self.step.unsettled.update(*self.db.execute(query, [*place[1:], Reason.identifier]))

@@ -55,6 +55,8 @@ def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
         if not any(moved.values()):
             hint = ". `stats` lists the origins" if kind == "origin" else ""
             raise NotFound(f"there is no {kind} {id!r}{hint}")
+        if kind == "origin":  # or a stopped load of it would go on after what is now gone
+            db.execute("DELETE FROM bookmarks")
         summary = _summary(transaction, where["tombstone"])
         _note(transaction, where["tombstone"], kind)
     return summary

@@ -1,13 +1,16 @@
 """Articles in batches, from files or from a program's own objects."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest import tables
-from newsgraph.ingest.batches import Batch, Batcher
+from newsgraph.ingest.batches import Batch, Reader, batches_of, readers_of
+from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.formats.table import Row, Table
+from newsgraph.ingest.habits import Habits
+from newsgraph.ingest.news import fields
+from newsgraph.ingest.news.recognising import article_reader, table_reader
 from newsgraph.ingest.rejects import Rejects
-from newsgraph.ingest.rows import Row, Table
 from newsgraph.ingest.sources import Source
 from newsgraph.records import Article, Json
 
@@ -18,31 +21,26 @@ _OVERHEAD = 100  # of an article, so that a batch of empty ones ends too
 
 
 def article_of(given: GivenArticle) -> Article:
-    return tables.article(_cells(given))
+    return fields.article(_cells(given), Habits())
 
 
-def read_articles(sources: Iterable[Source], id_prefix: str, rejects: Rejects) -> Iterator[Batch[Article]]:
-    batcher = _batcher(id_prefix, rejects)
-    for source in sources:
-        yield from batcher.of_source(source)
+def read_articles(sources: Iterable[Source], choices: Choices, rejects: Rejects) -> Iterator[Batch[Article]]:
+    return article_batches(readers_of(sources, partial(article_reader, choices=choices), rejects), rejects)
 
 
-def given_articles(articles: Iterable[GivenArticle], id_prefix: str, rejects: Rejects) -> Iterator[Batch[Article]]:
-    rows = (Row(number, _cells(given)) for number, given in enumerate(articles, 1))
-    table = Table(rows, lambda row: row.raw, ["text"], unit="item")  # type: ignore[arg-type, return-value]
-    return _batcher(id_prefix, rejects).of_table(Source(None, name="direct"), table)
+def given_articles(articles: Iterable[GivenArticle], choices: Choices, rejects: Rejects) -> Iterator[Batch[Article]]:
+    rows = (Row(number, cells, cells) for number, cells in enumerate(map(_cells, articles), 1))
+    source, table = Source(None, name="direct"), Table(rows, columns=["text"], unit="item")
+    return article_batches([table_reader(source, table, choices, choices.origin or source.name)], rejects)
+
+
+def article_batches(readers: Iterable[Reader[Article]], rejects: Rejects) -> Iterator[Batch[Article]]:
+    return batches_of(readers, _weight, BATCH, rejects)
 
 
 def _cells(given: GivenArticle) -> Json:
     return dict(given) if isinstance(given, Mapping) else {"text": given}
 
 
-def _batcher(id_prefix: str, rejects: Rejects) -> Batcher[Article]:
-    def reader_for(table: Table) -> Callable[[Row], Article]:
-        if "text" in table.columns:
-            return lambda row: tables.article(table.cells(row), id_prefix)
-        if kind := tables.table_kind(table.columns):
-            raise BadInput(f"this is a table of {kind}, which go in with `load`. Articles need a column named text")
-        raise tables.unknown_table(table.columns, ["articles"])
-
-    return Batcher(lambda columns: "text" in columns, reader_for, lambda a: len(a.text) + _OVERHEAD, BATCH, rejects)
+def _weight(articles: Sequence[Article]) -> int:
+    return sum(len(article.text) + _OVERHEAD for article in articles)

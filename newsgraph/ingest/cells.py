@@ -1,17 +1,56 @@
 """Turn a table's cells into values. `NA` is Namibia or a name; it is empty only among numbers and dates."""
 
 import math
-import re
-from datetime import UTC, date, datetime
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from email.utils import parsedate_to_datetime
+from typing import Any, cast
 
 import msgspec
 
 from newsgraph.errors import BadInput
+from newsgraph.ingest.formats.table import column_name
+from newsgraph.records import Json
 
-_MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "-", "#n/a", "\\n"}
-_SPELLED_DATES = ("%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y")
+_MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "-", "unknown", "#n/a", "\\n"}
+
+
+class Cells:
+    """A row's known columns by name in any case. Those not taken are its properties."""
+
+    def __init__(self, row: Mapping[str, Any], headers: Mapping[str, str] | None = None) -> None:
+        self.rest = dict(row)
+        self.written = {column_name(name): name for name in row}
+        for ours, theirs in headers.items() if headers else ():
+            if theirs in self.written:
+                # Under our name among the properties too, where `--match` looks for a website.
+                if self.written.get(ours) == ours != self.written[theirs]:
+                    self.rest[f"stated_{ours}"] = self.rest.pop(ours)
+                self.rest[ours] = self.rest.pop(self.written.pop(theirs))
+                self.written[ours] = ours
+
+    def take(self, column: str, synonyms: Iterable[str] = ()) -> tuple[Any, str]:
+        """The first of these columns that is filled, and the name to blame it by."""
+        for name in (column, *synonyms):
+            if name in self.written and not is_empty(cell := self.rest.pop(self.written[name], None)):
+                return cell, name
+        return None, column
+
+    def peek(self, columns: Iterable[str]) -> str | None:
+        """As text, leaving it among the properties."""
+        found = (self.rest.get(self.written[name]) for name in columns if name in self.written)
+        return next((cell.strip() for cell in found if isinstance(cell, str) and cell.strip()), None)
+
+    def properties(self) -> Json:
+        kept = {name: cell for name, cell in self.rest.items() if not is_empty(cell)}
+        try:
+            return cast(Json, msgspec.json.decode(msgspec.json.encode(kept, enc_hook=str))) if kept else {}
+        except (TypeError, UnicodeError, OverflowError) as error:
+            raise BadInput(f"a further column cannot be stored: {error}") from None
+
+
+def is_missing(written: str) -> bool:
+    """Of a number or a date."""
+    return written.lower() in _MISSING
 
 
 def is_empty(cell: object) -> bool:
@@ -26,7 +65,7 @@ def text(cell: object, column: str) -> str | None:
     if isinstance(cell, int | float | Decimal):
         # A column of whole numbers with a gap comes out of pandas as floats.
         return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-    raise BadInput(f"{column} must be text, not {_shown(cell)}")
+    raise BadInput(f"{column} must be text, not {shown(cell)}")
 
 
 def required(cell: object, column: str) -> str:
@@ -46,56 +85,6 @@ def texts(cell: object, column: str) -> list[str]:
     return list(dict.fromkeys(value for part in parts if (value := text(part, column))))
 
 
-def number(cell: object, column: str) -> float | None:
-    written = text(cell, column) or ""
-    if written.lower() in _MISSING:
-        return None
-    try:
-        value = float(written)
-    except ValueError:
-        raise BadInput(f"{column} must be a number such as 1234.5, not {_shown(cell)}") from None
-    if not 0 <= value < 2**62:
-        raise BadInput(f"{column} must be a finite number, 0 or more, not {_shown(cell)}")
-    return value
-
-
-def moment(cell: object, column: str) -> str | None:
-    """ISO 8601, in UTC where a zone was given, and no more precise than the cell."""
-    written = cell.isoformat() if isinstance(cell, date) else text(cell, column) or ""
-    if written.lower() in _MISSING:
-        return None
-    if re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2]))?", written):
-        return written
-    for parse in (date.fromisoformat, _epoch, datetime.fromisoformat, parsedate_to_datetime, _spelled):
-        try:
-            parsed = parse(written)
-            if not isinstance(parsed, datetime):
-                return parsed.isoformat()
-            if parsed.tzinfo:
-                return parsed.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
-            return parsed.isoformat(timespec="seconds")
-        except (ValueError, OverflowError):
-            continue
-    raise BadInput(f"{column} must be a date such as 2024-03-31 or 2024-03-31T09:30:00Z, not {_shown(cell)}")
-
-
-def _epoch(written: str) -> datetime:
-    if not re.fullmatch(r"\d{9,10}(\d{3}|\.\d+)?", written):
-        raise ValueError(written)
-    seconds = float(written)
-    return datetime.fromtimestamp(seconds / 1000 if seconds > 1e11 else seconds, UTC)
-
-
-def _spelled(written: str) -> date:
-    plain = re.sub(r"(?<=\d)(st|nd|rd|th)\b|,", "", written)
-    for spelling in _SPELLED_DATES:
-        try:
-            return datetime.strptime(plain, spelling).date()
-        except ValueError:
-            continue
-    raise ValueError(written)
-
-
-def _shown(cell: object) -> str:
+def shown(cell: object) -> str:
     shown = repr(cell)
     return shown if len(shown) <= 60 else f"{shown[:57]}..."

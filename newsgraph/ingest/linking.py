@@ -13,11 +13,11 @@ from newsgraph.graph.articles import ArticleWriter
 from newsgraph.ingest.batches import Batch
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import LinkReport
-from newsgraph.ingest.sources import PathLike, Source, share_read
+from newsgraph.ingest.sources import Meter, PathLike, Source
 from newsgraph.ingest.workers import link_batches
 from newsgraph.linking.linker import UNLINKED
 from newsgraph.pipeline import Pipeline
-from newsgraph.records import Article, OnProgress, Progress
+from newsgraph.records import Article, OnProgress
 
 Out = PathLike | IO[bytes]
 
@@ -27,19 +27,18 @@ def link(
     batches: Iterator[Batch[Article]],
     sources: list[Source],
     rejects: Rejects,
+    report: LinkReport,
     *,
     writer: ArticleWriter | None,
     write_records: Callable[[bytes], object] | None,
-    origin: str | None,
     workers: int | None,
     progress: OnProgress,
-) -> LinkReport:
-    report = LinkReport()
-    progress(Progress("Linking", 0, "articles", share_read(sources)))
+) -> None:
+    meter = Meter("Linking", "articles", sources, progress)
     with closing(link_batches(pipeline, batches, workers, write_records is not None)) as linked:
         for batch, (annotations, records) in linked:
             if writer:
-                outcome = writer.write(batch.items, annotations.mentions(), origin or batch.source.name)
+                outcome = writer.write(batch.items, annotations.mentions(), batch.origin)
                 batch.reject(outcome.refused, rejects)
                 report.add(outcome.counts)
             if write_records:
@@ -48,8 +47,8 @@ def link(
             report.words += annotations.words
             report.mentions += len(annotations.entity)
             report.linked += int((annotations.entity != UNLINKED).sum())
-            progress(Progress("Linking", report.articles, "articles", share_read(sources)))
-    return report
+            report.skipped += batch.skipped
+            meter.advance(len(batch.items))
 
 
 @contextmanager

@@ -1,20 +1,30 @@
 """`load`: carry entities, aliases and edges from files to the store."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from newsgraph.errors import BadInput
-from newsgraph.graph.classes import settle_types
+from newsgraph.graph.classes import settle_types, stored_subclasses
 from newsgraph.graph.facts import FactWriter
 from newsgraph.graph.hygiene import tidy_aliases
 from newsgraph.graph.ids import WIKIDATA
+from newsgraph.graph.matching import match_entities
+from newsgraph.graph.stale import delete_stale
 from newsgraph.graph.store import Store
-from newsgraph.ingest import tables, wikidata
-from newsgraph.ingest.batches import Batcher
-from newsgraph.ingest.rejects import Rejects
+from newsgraph.ingest.batches import Reader, batches_of, readers_of
+from newsgraph.ingest.bookmarks import Bookmarks
+from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.entities.recognising import Recogniser
+from newsgraph.ingest.entities.wikidata.items import ItemReader
+from newsgraph.ingest.entities.wikidata.selection import Selection
+from newsgraph.ingest.rejects import Rejects, Unheard
 from newsgraph.ingest.report import LoadReport
-from newsgraph.ingest.rows import Row, Table
-from newsgraph.ingest.sources import Source, share_read
-from newsgraph.records import Entity, Fact, OnProgress, Progress
+from newsgraph.ingest.sources import Meter, Source
+from newsgraph.records import Entity, Fact, OnProgress, quiet
 
 BATCH = 50_000  # facts a transaction: about half a second, which is what another writer may have to wait
 
@@ -23,46 +33,84 @@ def load(
     store: Store,
     sources: list[Source],
     rejects: Rejects,
+    choices: Choices = Choices(),  # noqa: B008
     *,
-    origin: str | None,
-    id_prefix: str,
-    update: bool,
-    progress: OnProgress,
+    update: bool = False,
+    match: bool = False,
+    replacing: bool = False,
+    force: bool = False,
+    progress: OnProgress = quiet,
 ) -> LoadReport:
-    def reader_for(table: Table) -> Callable[[Row], Fact | None]:
-        if _is_wikidata(table):
-            return wikidata.read_item
-        kind = tables.table_kind(table.columns)
-        if kind == "articles":
-            raise BadInput("this is a table of articles, which go in with `link`. Entities need id and name")
-        if kind is None:
-            raise tables.unknown_table(table.columns, tables.FACT_READERS)
-        read = tables.FACT_READERS[kind]
-        return lambda row: read(table.cells(row), id_prefix)
-
-    report, writer = LoadReport(), FactWriter(store, update=update)
-    batcher = Batcher(lambda columns: tables.table_kind(columns) is not None, reader_for, _weight, BATCH, rejects)
-    rows, classes_came = 0, False
-    for source in sources:
-        progress(Progress("Loading", rows, "rows", share_read(sources)))
-        for batch in batcher.of_source(source):
-            from_wikidata = _is_wikidata(batch.table)
-            classes_came |= from_wikidata
-            outcome = writer.write(batch.items, WIKIDATA if from_wikidata else origin or source.name)
+    if replacing and not choices.origin:
+        raise BadInput("--replace needs --origin, to say what is replaced. `stats` lists the origins")
+    selection = _selection(store, sources, choices, progress)
+    recognise = Recogniser(store, choices, ItemReader(choices.languages, selection.wants), rejects)
+    report, writer, bookmarks = LoadReport(), FactWriter(store, update=update), Bookmarks(store, choices)
+    readers = readers_of(sources, recognise, rejects)
+    meter, origins = Meter("Loading", "records", sources, progress), set()
+    with _rare_collections():
+        # What is not read again would look deleted.
+        for batch in batches_of(readers if replacing else map(bookmarks.resumed, readers), weight, BATCH, rejects):
+            outcome = writer.write(batch.items, batch.origin, partial(bookmarks.note, batch))
             batch.reject(outcome.refused, rejects)
             report.add({**outcome.counts, "skipped": batch.skipped})
-            rows += len(batch.items) + batch.skipped
-            progress(Progress("Loading", rows, "rows", share_read(sources)))
-    report.add(writer.finish().counts)
-    if classes_came:
-        settle_types(store)
-    tidy_aliases(store)
+            origins.add(batch.origin)
+            meter.advance(len(batch.items) + batch.skipped)
+        report.add(writer.finish().counts)
+        if replacing:
+            _delete_the_rest(writer, origins, choices.origin or "", rejects, report, force)
+        if WIKIDATA in origins or bookmarks.used:
+            settle_types(store)
+        tidy_aliases(store)
+        if match or store.facts_revision > writer.since:
+            report.merged, report.proposed = match_entities(store, origins, join=match)
+    bookmarks.clear()
     return report
 
 
-def _is_wikidata(table: Table) -> bool:
-    return table.unit == "line" and not table.header and wikidata.is_dump(table.columns)
+def weight(facts: Sequence[Fact]) -> int:
+    return len(facts) + (len(facts[0].edges) if facts and isinstance(facts[0], Entity) else 0)
 
 
-def _weight(fact: Fact) -> int:
-    return 2 + len(fact.edges) if isinstance(fact, Entity) else 2
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A batch is a great many small lists and no cycles, and searching it for cycles took a tenth of the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def _selection(store: Store, sources: list[Source], choices: Choices, progress: OnProgress) -> Selection:
+    """A dump names classes in any order, so to keep a class with its subclasses takes a first reading."""
+    selection = Selection(choices.keep)
+    if not selection.needs_classes:
+        return selection
+    if any(source.size is None for source in sources):
+        raise BadInput("--keep reads a dump twice, first for its classes, so it needs a file and not a pipe")
+    Meter("Reading classes", "records", sources, progress)
+    unheard = Unheard()  # the second reading reports what is broken
+    recognise = Recogniser(store, choices, ItemReader(choices.languages, lambda _: True, unnamed=True), unheard)
+    readers = (_classes_only(reader) for reader in readers_of(sources, recognise, unheard) if reader.origin == WIKIDATA)
+    items = (item for batch in batches_of(readers, weight, BATCH, unheard) for item in batch.items)
+    edges = (edge for item in items if isinstance(item, Entity) for edge in item.edges)
+    selection.learn(chain(stored_subclasses(store), ((e.head, e.tail) for e in edges if e.type == "SUBCLASS_OF")))
+    return selection
+
+
+def _classes_only(reader: Reader[Fact]) -> Reader[Fact]:
+    rows = (row for row in reader.table.rows if not row.raw or not isinstance(row.raw, bytes) or b'"P279"' in row.raw)
+    return replace(reader, table=replace(reader.table, rows=rows))
+
+
+def _delete_the_rest(
+    writer: FactWriter, read: set[str], origin: str, rejects: Rejects, report: LoadReport, force: bool
+) -> None:
+    if rejects.count:
+        report.withheld = "the files were not read in full"
+    elif origin not in read:
+        report.withheld = f"the files hold nothing of the origin {origin!r}"
+    else:
+        report.deleted, report.withheld = delete_stale(writer.store, origin, writer.since, force=force)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from newsgraph.ingest.rows import Row, Table
+from newsgraph.ingest.formats.table import Row, Table
 from newsgraph.ingest.sources import PACKED, Source
 
 log = logging.getLogger("newsgraph")
@@ -22,17 +22,24 @@ class Rejects:
         self.folder = home / f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
         self.count = 0
         self.first_causes: list[str] = []
+        self.passed: list[str] = []  # the files that hold nothing to read
         self._copies: dict[Source, Path] = {}
 
     def file(self, source: Source, cause: object) -> None:
         """A file that cannot be read at all, or no further."""
         self._report(f"{source}: {cause}")
 
+    def passed_over(self, source: Source, reason: object) -> None:
+        self.passed.append(str(source))
+        log.info("%s: passed over, since %s", source, reason)
+
     def row(self, source: Source, table: Table, row: Row, cause: object) -> None:
         self._report(f"{source}, {table.unit} {row.number:,}: {cause}")
+        if not row.raw:
+            return
         first = source not in self._copies
         if first:
-            self._copies[source] = self._copy_path(source, as_json=isinstance(row.raw, dict))
+            self._copies[source] = self._copy_path(source, _suffix(source, table, row))
         with self._copies[source].open("ab") as copy:
             copy.write((_line(table.header) if first and table.header else b"") + _line(row.raw))
 
@@ -46,13 +53,35 @@ class Rejects:
         with self.folder.with_suffix(".log").open("ab") as causes:
             causes.write(_line(cause))
 
-    def _copy_path(self, source: Source, as_json: bool) -> Path:
+    def _copy_path(self, source: Source, suffix: str) -> Path:
         path = self.folder / source.name
         if path.suffix in PACKED:
             path = path.with_suffix("")
-        if as_json:
-            path = path.with_suffix(".jsonl")
+        path = path.with_suffix(suffix)
         return path.with_stem(f"{path.stem}-{len(self._copies)}") if path.exists() else path
+
+
+class Unheard(Rejects):
+    """For a first reading of files that will be read again."""
+
+    def __init__(self) -> None:
+        super().__init__(Path())
+
+    def file(self, source: Source, cause: object) -> None:
+        pass
+
+    def passed_over(self, source: Source, reason: object) -> None:
+        pass
+
+    def row(self, source: Source, table: Table, row: Row, cause: object) -> None:
+        pass
+
+
+def _suffix(source: Source, table: Table, row: Row) -> str:
+    """The copy keeps its file's name, and so its origin, unless it is in another format."""
+    if isinstance(row.raw, dict):
+        return ".jsonl"
+    return ".csv" if table.delimiter and source.suffix in (".xlsx", ".xls", ".ods") else source.suffix
 
 
 def _line(raw: object) -> bytes:

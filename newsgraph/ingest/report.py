@@ -14,6 +14,7 @@ class Report:
     rejected: int = 0  # broken or refused rows, and files that could not be read
     causes: list[str] = field(default_factory=list)  # of the first rejects
     rejects: Path | None = None  # the folder of their copies
+    passed_over: list[str] = field(default_factory=list)  # files that are known to hold nothing to read
 
     def add(self, counts: dict[str, int]) -> None:
         for name, count in counts.items():
@@ -21,6 +22,7 @@ class Report:
 
     def close(self, rejects: Rejects, seconds: float) -> None:
         self.seconds, self.rejected, self.causes = seconds, rejects.count, rejects.first_causes
+        self.passed_over = rejects.passed
         self.rejects = rejects.folder if rejects.count else None
 
 
@@ -30,7 +32,11 @@ class LoadReport(Report):
     aliases: int = 0
     edges: int = 0
     events: int = 0  # funding rounds, IPOs and funds
-    skipped: int = 0  # dump lines with no English or shared name
+    skipped: int = 0  # records with no name in the chosen languages, or of a kind that is not kept
+    merged: int = 0  # by --match
+    proposed: int = 0  # pairs of namesakes that may be one entity
+    deleted: dict[str, int] = field(default_factory=dict)  # by --replace
+    withheld: str | None = None  # why it deleted nothing after all
 
 
 @dataclass
@@ -39,6 +45,7 @@ class LinkReport(Report):
     words: int = 0
     mentions: int = 0
     linked: int = 0  # mentions with an entity
+    skipped: int = 0  # records of an archive or a wiki that are no articles
     new: int = 0
     corrected: int = 0
     relinked: int = 0  # the same text, read again after a load or with new models

@@ -1,91 +1,140 @@
-"""The plain tables: entities, aliases, edges and articles, told apart by their columns."""
+"""The plain tables of entities, aliases and edges, told apart by their columns."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
-from typing import Any, cast
-
-import msgspec
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
 
 from newsgraph.errors import BadInput
 from newsgraph.ingest import cells
-from newsgraph.ingest.rows import column_name
-from newsgraph.records import RELATIONS, STATUSES, TYPES, Alias, Article, Edge, Entity, EntityType, Fact, Json
+from newsgraph.ingest.batches import Reader
+from newsgraph.ingest.cells import Cells
+from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.entities import identifiers
+from newsgraph.ingest.entities.vocabulary import type_named
+from newsgraph.ingest.formats.groups import Groups
+from newsgraph.ingest.formats.table import Row, Table, column_name
+from newsgraph.ingest.habits import Habits
+from newsgraph.ingest.sources import Source
+from newsgraph.records import RELATIONS, STATUSES, Alias, Edge, Entity, Fact, Json
 from newsgraph.records import digest as fingerprint
 
+Headers = Mapping[str, str]
+
+UNNUMBERED = "entities without ids"
+OF_ENTITIES = (
+    "id",
+    "name",
+    "type",
+    "aliases",
+    "description",
+    "popularity",
+    "ticker",
+    "twitter",
+    "qid",
+    "lei",
+    "website",
+)
 # In order: a table of edges may have an id and a name too.
 NEEDED = {
     "edges": ("source", "type", "target"),
     "entities": ("id", "name"),
     "aliases": ("id", "alias"),
-    "articles": ("text",),
+    UNNUMBERED: ("name",),
 }
-
-_TYPE_WORDS: dict[EntityType, str] = {
-    "person": "per people human individual",
-    "organization": "org organisation company corporation business startup investor institution school university",
-    "location": "loc gpe place city country region",
-    "product": "brand",
-}
-_TYPES = {type: type for type in TYPES} | {word: type for type, words in _TYPE_WORDS.items() for word in words.split()}
+_MADE_ID = "\0id"
+_HANDLES = ("twitter", "handle", "twitter_handle", "twitter_url", "x_handle")
+_TICKERS = ("ticker", "stock_symbol", "ticker_symbol")
+_SHARED = (
+    (("qid", "wikidata", "wikidata_id"), identifiers.qid),
+    (("lei",), identifiers.lei),
+    (("crunchbase", "crunchbase_id", "crunchbase_url", "cb_url"), identifiers.crunchbase_id),
+)
 
 
 def table_kind(columns: Collection[str]) -> str | None:
     return next((kind for kind, needed in NEEDED.items() if all(column in columns for column in needed)), None)
 
 
-def unknown_table(columns: Collection[str], kinds: Collection[str]) -> BadInput:
-    wanted = "; ".join(f"{kind} need {', '.join(NEEDED[kind])}" for kind in kinds)
-    found = ", ".join(columns)
-    return BadInput(f"no table that newsgraph knows has these columns: {found[:150]!r} ({wanted})")
+def table_reader(source: Source, table: Table, kind: str, choices: Choices) -> Reader[Fact]:
+    habits, headers, prefix = choices.habits(table), choices.headers(), choices.id_prefix
+    readers: dict[str, Callable[[Json, str, Habits, Headers], Fact]] = {"edges": edge, "aliases": alias}
+    convert = readers.get(kind, entity)
+    if kind == UNNUMBERED:
+        table = _with_ids(table, headers)
+        headers = headers | {"id": _MADE_ID}
+
+    def read(row: Row) -> list[Fact]:
+        return [convert(table.cells(row), prefix, habits, headers)]
+
+    return Reader(source, table, read, choices.origin or source.name, habits)
 
 
-class _Cells:
-    """A row's known columns by name in any case. Those not taken are its properties."""
+def _with_ids(table: Table, headers: dict[str, str]) -> Table:
+    """An id made from the name survives re-sorting and edits. Only namesakes need their other cells to differ."""
 
-    def __init__(self, row: Mapping[str, Any]) -> None:
-        self.rest = dict(row)
-        self.written = {column_name(name): name for name in row}
+    def rows() -> Iterator[Row]:
+        namesakes = Groups()
+        for row in table.rows:
+            try:
+                given = Cells(table.cells(row), headers)
+                name, stated = cells.required(*given.take("name")), Cells(table.cells(row)).properties()
+            except BadInput as cause:
+                yield Row(row.number, row.raw, cause)
+                continue
+            raw = stated if isinstance(row.raw, dict) else row.raw
+            namesakes.add(" ".join(name.casefold().split()), [(row.number, raw, stated)])
+        for name, found in namesakes.items():
+            contents = [
+                fingerprint({column_name(key): str(cell).strip() for key, cell in each[2].items()}) for each in found
+            ]
+            for (number, raw, stated), content in zip(found, contents, strict=True):
+                mark = fingerprint([name, content] if len(set(contents)) > 1 else name) % 2**40
+                yield Row(number, raw, stated | {_MADE_ID: f"{identifiers.slug(name)}-{mark:010x}"})
 
-    def take(self, column: str) -> tuple[Any, str]:
-        name = column if column in self.rest else self.written.get(column, column)
-        return self.rest.pop(name, None), column
+    def made(row: Row) -> Json:
+        if isinstance(row.parsed, BadInput):
+            raise row.parsed
+        return dict(row.parsed)
 
-    def properties(self) -> Json:
-        kept = {name: cell for name, cell in self.rest.items() if not cells.is_empty(cell)}
-        try:
-            return cast(Json, msgspec.json.decode(msgspec.json.encode(kept, enc_hook=str))) if kept else {}
-        except (TypeError, UnicodeError, OverflowError) as error:
-            raise BadInput(f"a further column cannot be stored: {error}") from None
+    return replace(table, rows=rows(), cells=made)
 
 
-def entity(row: Mapping[str, Any], prefix: str) -> Entity:
-    given = _Cells(row)
+def entity(row: Json, prefix: str, habits: Habits | None = None, headers: Headers | None = None) -> Entity:
+    given, habits = Cells(row, headers), habits or Habits()
     stated_type = cells.text(*given.take("type"))
-    type = _TYPES.get(stated_type.lower(), "other") if stated_type else None
+    type = (type_named(stated_type) or "other") if stated_type else None
     if stated_type and stated_type.lower() != type:
         given.rest["stated_type"] = stated_type
+    id = cells.required(*given.take("id"))
+    symbols = identifiers.symbols(given.peek(_HANDLES), given.peek(_TICKERS))
     return Entity(
-        id=prefix + cells.required(*given.take("id")),
+        id=prefix + id,
         name=cells.required(*given.take("name")),
         type=type,
         description=cells.text(*given.take("description")),
-        popularity=cells.number(*given.take("popularity")),
-        aliases=cells.texts(*given.take("aliases")),
+        popularity=habits.number(*given.take("popularity")),
+        aliases=cells.texts(*given.take("aliases", ["alias"])) + symbols,
+        same_as=list(_same_as(given)),
         properties=given.properties(),
     )
 
 
-def alias(row: Mapping[str, Any], prefix: str) -> Alias:
-    given = _Cells(row)
-    count = cells.number(*given.take("count"))
-    if count is not None and not count.is_integer():
-        raise BadInput(f"count must be a whole number, not {count}")
+def _same_as(given: Cells) -> Iterator[str]:
+    for columns, read in _SHARED:
+        if (written := given.peek(columns)) and (id := read(written)):
+            yield id
+    yield from map(identifiers.id_of_iri, cells.texts(*given.take("same_as", ["sameas"])))
+
+
+def alias(row: Json, prefix: str, habits: Habits, headers: Headers) -> Alias:
+    given = Cells(row, headers)
+    count = habits.number(*given.take("count"), whole=True)
     id = prefix + cells.required(*given.take("id"))
     return Alias(id, cells.required(*given.take("alias")), None if count is None else int(count))
 
 
-def edge(row: Mapping[str, Any], prefix: str) -> Edge:
-    given = _Cells(row)
+def edge(row: Json, prefix: str, _: Habits | None = None, headers: Headers | None = None) -> Edge:
+    given = Cells(row, headers)
     head, tail = (prefix + cells.required(*given.take(end)) for end in ("source", "target"))
     stated_type = cells.required(*given.take("type"))
     type = re.sub(r"[\s-]+", "_", stated_type).upper()
@@ -98,40 +147,3 @@ def edge(row: Mapping[str, Any], prefix: str) -> Edge:
     distinct = properties.get("id") or properties
     statement = f"{fingerprint([predicate, distinct]) % 2**64:x}" if predicate or distinct else ""
     return Edge(head, "RELATED_TO" if predicate else type, tail, statement, status, predicate, properties)
-
-
-def article(row: Mapping[str, Any], prefix: str = "") -> Article:
-    given = _Cells(row)
-    if "text" not in given.written:
-        raise BadInput(f"there is no text among the fields {', '.join(row)[:150]!r}")
-    authors, _ = given.take("author")
-    source, _ = given.take("source")
-    if isinstance(source, dict):  # as news APIs give it
-        source = source.get("name")
-    made = Article(
-        text=_verbatim(*given.take("text")) or "",
-        id=cells.text(*given.take("id")) or "",
-        title=_verbatim(*given.take("title")),
-        url=cells.text(*given.take("url")),
-        published=cells.moment(*given.take("published")),
-        author=cells.text(
-            ", ".join(cells.texts(authors, "author")) if isinstance(authors, list) else authors, "author"
-        ),
-        source=cells.text(source, "source"),
-        language=cells.text(*given.take("language")),
-        properties=given.properties(),
-    )
-    made.id = prefix + made.id
-    return made
-
-
-def _verbatim(cell: object, column: str) -> str | None:
-    """Offsets count in the text exactly as given, so nothing is trimmed."""
-    return (cell or None) if isinstance(cell, str) else cells.text(cell, column)
-
-
-FACT_READERS: dict[str, Callable[[Mapping[str, Any], str], Fact]] = {
-    "entities": entity,
-    "aliases": alias,
-    "edges": edge,
-}

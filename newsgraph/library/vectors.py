@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from newsgraph.errors import BadInput
 from newsgraph.graph.store import Store
 from newsgraph.ingest.articles import read_articles
+from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import Report
 from newsgraph.ingest.sources import Source, find_sources, share_read
@@ -84,7 +85,7 @@ class Vectors(Database):
 
 
 def _from_files(sources: list[Source], rejects: Rejects) -> Batches:
-    for batch in read_articles(sources, "", rejects):
+    for batch in read_articles(sources, Choices(), rejects):
         yield [(article.title, article.text) for article in batch.items], share_read(sources)
 
 

@@ -1,21 +1,26 @@
-"""Change the graph: load, link and remove."""
+"""Change the graph: load, link, watch, merge and remove."""
 
 import logging
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from newsgraph.errors import BadInput
-from newsgraph.graph import removal
+from newsgraph.graph import matching, merges, removal
 from newsgraph.graph.articles import ArticleWriter, Reading
+from newsgraph.graph.hygiene import tidy_aliases
 from newsgraph.ingest.articles import GivenArticle, given_articles, read_articles
+from newsgraph.ingest.batches import Batch
+from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import LinkReport, LoadReport
-from newsgraph.ingest.sources import PathLike, find_sources
+from newsgraph.ingest.sources import PathLike, Source, find_sources
 from newsgraph.library.base import Database
-from newsgraph.records import OnProgress, quiet
+from newsgraph.records import Article, Json, OnProgress, quiet
 
 if TYPE_CHECKING:
     from newsgraph.ingest.linking import Out
@@ -36,6 +41,14 @@ class Writing(Database):
         id_prefix: str = "",
         update: bool = False,
         encoding: str = "utf-8",
+        columns: Mapping[str, str] = {},
+        date_order: str | None = None,
+        languages: Sequence[str] = ("en",),
+        keep: Sequence[str] = (),
+        match: bool = False,
+        replace: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
         progress: OnProgress = quiet,
     ) -> LoadReport:
         """Add entities, aliases and edges from files, folders or "-". Broken rows are set aside and counted."""
@@ -43,14 +56,25 @@ class Writing(Database):
         from newsgraph.ingest.loading import load
 
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
+        choices = Choices(origin, id_prefix, columns, date_order, list(_each(languages)), list(_each(keep)))
         sources = find_sources(chain.from_iterable(map(_each, paths)), encoding)
-        report = load(
-            self.store, sources, rejects, origin=origin, id_prefix=id_prefix, update=update, progress=progress
-        )
-        # A small addition to a large graph returns at once, and is indexed with any others when next needed.
-        if report.entities + report.aliases + report.edges >= (self.store.key_count - _SMALL_GRAPH) / 100:
-            current_index(self.store, progress).close()
-        self._written(progress)
+        with self.store.rehearsal() if dry_run else nullcontext(self.store) as store:
+            report = load(
+                store,
+                sources,
+                rejects,
+                choices,
+                update=update,
+                match=match,
+                replacing=replace,
+                force=force,
+                progress=progress,
+            )
+        if not dry_run:
+            # A small addition to a large graph returns at once, and is indexed with any others when next needed.
+            if report.entities + report.aliases + report.edges >= (self.store.key_count - _SMALL_GRAPH) / 100:
+                current_index(self.store, progress).close()
+            self._written(progress)
         report.close(rejects, time.perf_counter() - started)
         return report
 
@@ -66,41 +90,106 @@ class Writing(Database):
         id_prefix: str = "",
         update: bool = False,
         encoding: str = "utf-8",
+        columns: Mapping[str, str] = {},
+        date_order: str | None = None,
         progress: OnProgress = quiet,
     ) -> LinkReport:
         """Link articles and store them. They are paths, or mappings with a "text". `out` also gets their records."""
-        from newsgraph.ingest.linking import link, record_file
-
         if unknown := set([only] if isinstance(only, str) else only).difference(STAGES):
             raise BadInput(f"there is no stage {min(unknown)!r}. The stages are: {', '.join(STAGES)}")
         if workers is not None and workers < 1:
             raise BadInput(f"--workers must be 1 or more, not {workers}")
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
-        given = _each(articles)
+        given, choices = _each(articles), Choices(origin, id_prefix, columns, date_order)
         first = list(islice(given, 1))
         if first and isinstance(first[0], str | os.PathLike):
             sources = find_sources(chain(first, given), encoding)
-            batches = read_articles(sources, id_prefix, rejects)
+            batches = read_articles(sources, choices, rejects)
         else:
-            sources, batches = [], given_articles(chain(first, given), id_prefix, rejects)
+            sources, batches = [], given_articles(chain(first, given), choices, rejects)
+        report = LinkReport()
+        self._link(
+            batches, sources, rejects, report, out=out, store=store, workers=workers, update=update, progress=progress
+        )
+        report.close(rejects, time.perf_counter() - started)
+        return report
+
+    def watch(
+        self,
+        *places: PathLike,
+        every: float = 60,
+        once: bool = False,
+        allow_hosts: Sequence[str] = (),
+        timeout: float = 30,
+        max_bytes: int = 10_000_000,
+        workers: int | None = None,
+        origin: str | None = None,
+        encoding: str = "utf-8",
+        columns: Mapping[str, str] = {},
+        date_order: str | None = None,
+        on_round: Callable[[LinkReport], None] = lambda report: None,
+    ) -> LinkReport:
+        """Link what is new in folders, feeds and sitemaps, every so many seconds. Only with `once` does it return."""
+        from newsgraph.ingest.watch.rounds import Watcher, check_places
+        from newsgraph.ingest.watch.web import Web
+
+        check_places(named := list(map(str, places)))
+        web, choices = Web(list(_each(allow_hosts)), timeout, max_bytes), Choices(origin, "", columns, date_order)
+        watcher = Watcher(self.store, web, choices, encoding)
+        while True:
+            started, rejects, report = time.perf_counter(), Rejects(self.rejects_folder), LinkReport()
+            for place in named:
+                watcher.look_at(
+                    place, partial(self._link, sources=[], rejects=rejects, report=report, workers=workers), rejects
+                )
+            report.close(rejects, time.perf_counter() - started)
+            on_round(report)
+            if once:
+                return report
+            time.sleep(max(every - report.seconds, 0))
+
+    def _link(
+        self,
+        batches: Iterator[Batch[Article]],
+        sources: list[Source],
+        rejects: Rejects,
+        report: LinkReport,
+        *,
+        workers: int | None,
+        out: "Out | None" = None,
+        store: bool = True,
+        update: bool = False,
+        progress: OnProgress = quiet,
+    ) -> None:
+        from newsgraph.ingest.linking import link, record_file
+
         with record_file(out, sources, self.folder) as write_records, self._pinned(progress) as (pipeline, revision):
             if not pipeline.index.size[0]:
                 log.warning("No entities are loaded, so names are found but not linked. `newsgraph load` adds them.")
             writer = ArticleWriter(self.store, Reading(pipeline.version, revision), update=update) if store else None
-            report = link(
+            link(
                 pipeline,
                 batches,
                 sources,
                 rejects,
+                report,
                 writer=writer,
                 write_records=write_records,
-                origin=origin,
                 workers=workers,
                 progress=progress,
             )
         self._written(progress)
-        report.close(rejects, time.perf_counter() - started)
-        return report
+
+    def merge(self, id: str, other: str, *, undo: bool = False) -> str:
+        """Make two entities one, or with `undo` keep them apart for good. Returns the id that the first now goes by."""
+        lead = merges.decide(self.store, id, other, same=not undo)
+        tidy_aliases(self.store)
+        self._written(quiet)
+        return lead
+
+    def proposed_merges(self) -> list[Json]:
+        """Namesakes from different sources that may be one entity."""
+        return matching.proposals(self.store)
 
     def remove(
         self, *, article: str | None = None, entity: str | None = None, origin: str | None = None, undo: bool = False

@@ -39,7 +39,7 @@ def stats(store: Store) -> Json:
             "linked_mentions": linked,
             "waiting_edges": waiting,
             "removed": store.value("SELECT count(*) FROM tombstones"),
-            "merged": store.value("SELECT count(DISTINCT member) FROM profiles WHERE member != entity"),
+            "merged": store.value("SELECT count(DISTINCT member) FROM profiles WHERE member != entity AND digest"),
             "set_aside": _set_aside(store),
             "origins": dict(sorted(origins.items())),
             "format": FORMAT,

@@ -46,9 +46,7 @@ def graph_of(corpus: Corpus, progress: OnProgress) -> Material:
     with tempfile.TemporaryDirectory() as scratch:
         store, rejects = Store(Path(scratch), create=True), Rejects(Path(scratch))
         try:
-            load(
-                store, find_sources([corpus.graph]), rejects, origin=None, id_prefix="", update=False, progress=progress
-            )
+            load(store, find_sources([corpus.graph]), rejects, progress=progress)
             if rejects.count:
                 raise BadInput(f"the training graph is broken: {rejects.first_causes[0]}")
             return read_material(store)

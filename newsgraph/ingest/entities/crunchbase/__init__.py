@@ -1,0 +1,1 @@
+"""CrunchBase's exports and API replies, of every vintage."""

@@ -1,0 +1,31 @@
+"""Replies of the API."""
+
+from collections.abc import Collection
+
+from newsgraph.errors import BadInput
+from newsgraph.ingest.entities.crunchbase.api.v1 import version_1
+from newsgraph.ingest.entities.crunchbase.api.v2 import version_2
+from newsgraph.ingest.entities.crunchbase.api.v4 import version_4
+from newsgraph.records import Fact, Json
+
+
+def is_reply(columns: Collection[str]) -> bool:
+    shapes = ("permalink crunchbase_url", "uuid properties", "properties cards", "response error")
+    return any(set(shape.split()) <= set(columns) for shape in shapes) or list(columns) == ["properties"]
+
+
+def reply_facts(reply: Json) -> list[Fact]:
+    if "error" in reply:
+        raise BadInput(f"this is the API's error message, not an entity: {reply['error']}")
+    try:
+        if "properties" not in reply:
+            return list(version_1(reply))
+        return list(
+            version_4(reply["properties"], reply.get("cards"))
+            if "identifier" in reply["properties"]
+            else version_2(reply)
+        )
+    except (KeyError, TypeError, AttributeError) as error:
+        raise BadInput(
+            f"this is not as the CrunchBase API writes an entity ({type(error).__name__}: {error})"
+        ) from None

@@ -1,0 +1,96 @@
+"""Version 4 of the API: an entity, its cards, or the results of a search."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from newsgraph.ingest.entities import identifiers
+from newsgraph.ingest.entities.crunchbase import facts
+from newsgraph.ingest.entities.crunchbase.api.shared import RELATED, listed, related
+from newsgraph.ingest.entities.crunchbase.facts import Vintage, permalink, uuid
+from newsgraph.records import Fact, Json, Stub
+
+
+def version_4(own: Json, cards: Json | None) -> Iterator[Fact]:
+    def party(identifier: Json) -> Stub:
+        return facts.stub(permalink(identifier["permalink"], identifier["entity_def_id"]), identifier["value"])
+
+    def value(field: str) -> Any:
+        """Dates and links are objects, and a date says how precise it is."""
+        if not isinstance(given := own.get(field), dict):
+            return given
+        return given["value"][: {"year": 4, "month": 7}.get(given.get("precision", ""))]
+
+    def dollars(field: str) -> Json:
+        money = own.get(field) or {}
+        return {"amount": money.get("value"), "currency": money.get("currency"), "amount_usd": money.get("value_usd")}
+
+    own = own | (cards or {}).get("fields", {})
+    identifier = own["identifier"]
+    parties = {
+        key.removesuffix("_identifier"): party(each)
+        for key, each in own.items()
+        if key.endswith("_identifier") and "permalink" in each
+    }
+    match identifier["entity_def_id"]:
+        case "organization" | "person":
+            id = party(identifier).id
+            details = {
+                "website": value("website_url") or value("website"),
+                "founded": value("founded_on"),
+                "overview": own.get("description"),
+            }
+            aliases = [
+                own.get("legal_name"),
+                *own.get("aliases", []),
+                *identifiers.symbols(ticker=value("stock_symbol")),
+            ]
+            yield facts.entity(
+                id,
+                identifier["value"],
+                Vintage.api_4,
+                details,
+                description=own.get("short_description"),
+                aliases=aliases,
+                handle=value("twitter"),
+                same_as=[uuid(identifier["uuid"])],
+            )
+            for founder in own.get("founder_identifiers", []):
+                yield from related(id, "founders", party(founder))
+            for key, card in (cards or {}).items():
+                for item in listed(card) if key != "fields" else ():
+                    yield from related(id, key, party(item["identifier"])) if key in RELATED else version_4(item, None)
+        case "job":
+            ends, span = (
+                (parties["person"], parties["organization"]),
+                {"start": value("started_on"), "end": value("ended_on")},
+            )
+            yield from (
+                *ends,
+                *facts.job(
+                    ends[0].id,
+                    ends[1].id,
+                    own.get("title", ""),
+                    not own.get("is_current", True),
+                    span,
+                    own.get("job_type", ""),
+                ),
+            )
+        case "acquisition":
+            ends = parties["acquirer"], parties["acquiree"]
+            yield from (
+                *ends,
+                facts.acquisition(ends[0].id, ends[1].id, {"date": value("announced_on")} | dollars("price")),
+            )
+        case "funding_round":
+            company, details = (
+                parties["funded_organization"],
+                {"round": own.get("investment_type"), "date": value("announced_on")},
+            )
+            yield from (
+                company,
+                facts.event(
+                    "funding round", identifier["uuid"], company.id, Vintage.api_4, details | dollars("money_raised")
+                ),
+            )
+            for investor in map(party, own.get("investor_identifiers", [])):
+                yield from (investor, facts.investment(investor.id, identifier["uuid"]))

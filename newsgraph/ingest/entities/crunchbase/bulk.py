@@ -1,0 +1,168 @@
+"""Today's bulk CSV export, whose files refer to each other by uuid."""
+
+from collections.abc import Callable
+
+from newsgraph.graph.ids import EVENT
+from newsgraph.ingest.entities import identifiers
+from newsgraph.ingest.entities.crunchbase import facts
+from newsgraph.ingest.entities.crunchbase.facts import Vintage, uuid
+from newsgraph.ingest.entities.crunchbase.line import DETAILS, Line
+from newsgraph.records import Alias, Edge, Entity, EntityType, Fact, Redirect, Stub
+
+
+def _id(line: Line) -> str:
+    return facts.permalink(line["permalink"], line["type"]) if line["permalink"] else uuid(line["uuid"])
+
+
+def _party(line: Line, role: str, found: list[Fact], type: EntityType = "organization") -> str:
+    """The id of one whom the row names in passing. What it says of them is added to `found`."""
+    id = uuid(line[f"{role}_uuid"])
+    if address := line[f"{role}_cb_url"]:
+        permalink = facts.permalink(address)
+        found += Redirect(id, permalink), facts.stub(permalink, line[f"{role}_name"])
+    elif name := line[f"{role}_name"]:
+        found.append(Stub(id, name, "person" if line[f"{role}_type"] == "person" else type))
+    return id
+
+
+def _profile(line: Line, vintage: Vintage = Vintage.bulk) -> Entity:
+    details = line.picked(DETAILS)
+    if line["type"] != "person":
+        details["founded"], details["closed"] = line.date("founded_on"), line.date("closed_on")
+        details["total_funding_usd"] = line.amount("total_funding_usd")
+    entity = facts.entity(
+        _id(line),
+        line["name"],
+        vintage,
+        details,
+        description=line["short_description"],
+        aliases=(line["legal_name"], line["alias1"], line["alias2"], line["alias3"]),
+        handle=line["twitter_url"],
+        same_as=[uuid(line["uuid"])],
+    )
+    entity.type = entity.type if line["permalink"] else facts.type_of(line["type"])
+    if rank := line.amount("rank"):
+        entity.popularity = 1 / rank
+    return entity
+
+
+def _description(line: Line) -> list[Fact]:
+    text = line["description"].strip()
+    opening = text[:300].partition("\n")[0].partition(". ")[0]
+    same_as = [uuid(line["uuid"])]
+    return [
+        facts.entity(
+            _id(line), line["name"], Vintage.descriptions, {"overview": text}, description=opening, same_as=same_as
+        )
+    ]
+
+
+def _job(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    person, company = _party(line, "person", found, "person"), _party(line, "org", found)
+    span = {"start": line.date("started_on"), "end": line.date("ended_on")}
+    past = not line.is_true("is_current") if line["is_current"] else bool(span["end"])
+    return found + facts.job(person, company, line["title"], past, span, line["job_type"])
+
+
+def _degree(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    person, school = _party(line, "person", found, "person"), _party(line, "institution", found)
+    details = {
+        name: line[column]
+        for name, column in (("degree", "degree_type"), ("subject", "subject"))
+        if line[column] != "unknown"
+    }
+    return [
+        *found,
+        facts.degree(person, school, details | {"start": line.date("started_on"), "end": line.date("completed_on")}),
+    ]
+
+
+def _round(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    company = _party(line, "org", found)
+    details = {"round": line["investment_type"], "date": line.date("announced_on")}
+    details |= line.money("raised_amount", "raised_amount_currency_code", "raised_amount_usd")
+    valuation = {"valuation_usd": line.amount("post_money_valuation_usd")}
+    return [*found, facts.event("funding round", line["uuid"], company, Vintage.bulk, details | valuation)]
+
+
+def _investment(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    investor, lead = _party(line, "investor", found), {"lead": True} if line.is_true("is_lead_investor") else None
+    return [*found, facts.investment(investor, line["funding_round_uuid"], lead)]
+
+
+def _partner(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    partner, round = _party(line, "partner", found, "person"), uuid(line["funding_round_uuid"], EVENT)
+    details = {"for": line["investor_name"]}
+    return [*found, Edge(partner, "RELATED_TO", round, round, predicate="partner in investment", properties=details)]
+
+
+def _acquisition(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    acquirer, acquired = _party(line, "acquirer", found), _party(line, "acquiree", found)
+    details = {"date": line.date("acquired_on"), "kind": line["acquisition_type"]}
+    return [
+        *found,
+        facts.acquisition(acquirer, acquired, details | line.money("price", "price_currency_code", "price_usd")),
+    ]
+
+
+def _ipo(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    company = _party(line, "org", found)
+    details = {
+        "date": line.date("went_public_on"),
+        "exchange": line["stock_exchange_symbol"],
+        "ticker": line["stock_symbol"],
+    }
+    details |= line.money("money_raised", "money_raised_currency_code", "money_raised_usd")
+    valuation = {"valuation_usd": line.amount("valuation_price_usd")}
+    found += [Alias(company, ticker) for ticker in identifiers.symbols(ticker=line["stock_symbol"])]
+    return [*found, facts.event("IPO", line["uuid"], company, Vintage.bulk, details | valuation)]
+
+
+def _fund(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    owner, details = _party(line, "entity", found), {"name": line["name"], "date": line.date("announced_on")}
+    details |= line.money("raised_amount", "raised_amount_currency_code", "raised_amount_usd")
+    return [*found, facts.event("fund", line["uuid"], owner, Vintage.bulk, details)]
+
+
+def _parent(line: Line) -> list[Fact]:
+    own = uuid(line["uuid"])
+    found: list[Fact] = [Redirect(own, _id(line)), facts.stub(_id(line), line["name"])]
+    parent = _party(line, "parent", found)
+    return [*found, Edge(own, "SUBSIDIARY_OF", parent)]
+
+
+def _appearance(line: Line) -> list[Fact]:
+    found: list[Fact] = []
+    guest, event, role = (
+        _party(line, "participant", found),
+        _party(line, "event", found, "other"),
+        line["appearance_type"],
+    )
+    return [*found, Edge(guest, "RELATED_TO", event, role, predicate=f"{role or 'participant'} at")]
+
+
+# Each table by the columns that give it away, besides uuid. The first that fits counts.
+TABLES: dict[str, Callable[[Line], list[Fact]]] = {
+    "person_uuid org_uuid": _job,
+    "person_uuid institution_uuid": _degree,
+    "org_uuid investment_type": _round,
+    "funding_round_uuid partner_uuid": _partner,
+    "funding_round_uuid investor_uuid": _investment,
+    "acquirer_uuid acquiree_uuid": _acquisition,
+    "org_uuid went_public_on": _ipo,
+    "entity_uuid raised_amount": _fund,
+    "permalink parent_uuid": _parent,
+    "event_uuid participant_uuid": _appearance,
+    "permalink name investor_types": lambda line: [_profile(line, Vintage.investors)],
+    "permalink name short_description": lambda line: [_profile(line)],
+    "permalink name description": _description,
+    "permalink name": lambda line: [_profile(line)],
+}

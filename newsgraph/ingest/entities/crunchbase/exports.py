@@ -1,0 +1,133 @@
+"""The spreadsheet exports of 2013 to 2015, which refer to companies by permalink, and the database snapshot of 2013."""
+
+from collections.abc import Callable
+
+from newsgraph.graph.ids import OBJECT
+from newsgraph.ingest.entities import identifiers
+from newsgraph.ingest.entities.crunchbase import facts
+from newsgraph.ingest.entities.crunchbase.facts import Vintage, permalink
+from newsgraph.ingest.entities.crunchbase.line import DETAILS, Line
+from newsgraph.records import Alias, Edge, Entity, Event, Fact, Stub
+
+
+def _vintage(written: str) -> Vintage:
+    return Vintage.export_2015 if written.lower().startswith("/organization/") else Vintage.export_2013
+
+
+def _party(line: Line, role: str) -> Stub:
+    return facts.stub(permalink(line[f"{role}_permalink"]), line[f"{role}_name"].strip())
+
+
+def _company(line: Line, vintage: Vintage | None = None) -> Entity:
+    details = line.picked(DETAILS) | {"founded": line.date("founded_at"), "closed": line.date("closed_at")}
+    if "/" not in line["funding_total_usd"]:  # Excel made dates of some totals before they were published
+        details["total_funding_usd"] = line.amount("funding_total_usd")
+    details["categories"] = str(details.get("categories", "")).strip("|").replace("|", ",")
+    return facts.entity(
+        permalink(line["permalink"]),
+        line["name"],
+        vintage or _vintage(line["permalink"]),
+        details,
+        description=line["short_description"] or line["description"],
+        handle=line["twitter_username"],
+    )
+
+
+def _round(line: Line, company: str) -> tuple[str, Event]:
+    details = {"round": line["funding_round_type"], "code": line["funding_round_code"], "date": line.date("funded_at")}
+    amount = line.amount("raised_amount_usd")
+    key = line["funding_round_permalink"].rpartition("/")[2] or facts.unnumbered(company, *details.values(), amount)
+    vintage = _vintage(line["company_permalink"])
+    return key, facts.event("funding round", key, company, vintage, details | {"amount_usd": amount})
+
+
+def _funding(line: Line) -> list[Fact]:
+    company = _party(line, "company")
+    key, round = _round(line, company.id)
+    if not line["investor_permalink"]:
+        return [company, round]
+    investor = _party(line, "investor")
+    return [company, round, investor, facts.investment(investor.id, key)]
+
+
+def _acquisition(line: Line, acquirer: str, acquired: str) -> Edge:
+    details = {"date": line.date("acquired_at"), "terms": line["term_code"], "source": line["source_url"]}
+    price = line.money("price_amount", "price_currency_code")
+    return facts.acquisition(acquirer, acquired, details | (price if price["amount"] else {}))  # 0 is undisclosed
+
+
+def _purchase(line: Line) -> list[Fact]:
+    acquirer, acquired = _party(line, "acquirer"), _party(line, "company")
+    return [acquirer, acquired, _acquisition(line, acquirer.id, acquired.id)]
+
+
+def _object(line: Line, column: str = "object_id") -> str:
+    return facts.uuid(line[column], OBJECT)
+
+
+def _snapshot_object(line: Line) -> list[Fact]:
+    entity = _company(line, Vintage.snapshot)
+    # A company and a financial organization could share a permalink.
+    entity.part, entity.same_as = f"snapshot {line['id']}", [_object(line, "id")]
+    if line["parent_id"] and entity.type == "product":
+        return [entity, Edge(entity.id, "PRODUCT_OF", _object(line, "parent_id"))]
+    return [entity]
+
+
+def _snapshot_job(line: Line) -> list[Fact]:
+    person, company = _object(line, "person_object_id"), _object(line, "relationship_object_id")
+    span = {"start": line.date("start_at"), "end": line.date("end_at")}
+    return facts.job(person, company, line["title"], line.is_true("is_past"), span)
+
+
+def _snapshot_degree(line: Line) -> list[Fact]:
+    if not (name := line["institution"].strip()):
+        return []
+    school = facts.school(name)
+    details = {"degree": line["degree_type"], "subject": line["subject"], "end": line.date("graduated_at")}
+    return [school, facts.degree(_object(line), school.id, details)]
+
+
+def _snapshot_round(line: Line) -> list[Fact]:
+    details = {"round": line["funding_round_type"], "code": line["funding_round_code"], "date": line.date("funded_at")}
+    details |= line.money("raised_amount", "raised_currency_code", "raised_amount_usd")
+    return [facts.event("funding round", f"round/{line['funding_round_id']}", _object(line), Vintage.snapshot, details)]
+
+
+def _snapshot_ipo(line: Line) -> list[Fact]:
+    details = {"date": line.date("public_at"), "ticker": line["stock_symbol"]} | line.money(
+        "raised_amount", "raised_currency_code"
+    )
+    valuation = {"valuation": line.amount("valuation_amount")}
+    ipo = facts.event("IPO", f"ipo/{line['ipo_id']}", _object(line), Vintage.snapshot, details | valuation)
+    return [ipo, *(Alias(ipo.entity, ticker) for ticker in identifiers.symbols(ticker=line["stock_symbol"]))]
+
+
+def _snapshot_fund(line: Line) -> list[Fact]:
+    details = {"name": line["name"], "date": line.date("funded_at")} | line.money(
+        "raised_amount", "raised_currency_code"
+    )
+    return [facts.event("fund", f"fund/{line['fund_id']}", _object(line), Vintage.snapshot, details)]
+
+
+# Each table by the columns that give it away. The first that fits counts.
+TABLES: dict[str, Callable[[Line], list[Fact]]] = {
+    "company_permalink acquirer_permalink": _purchase,
+    "company_permalink funding_round_type": _funding,
+    "id entity_type permalink name": _snapshot_object,
+    "permalink name funding_total_usd": lambda line: [_company(line)],
+    "person_object_id relationship_object_id": _snapshot_job,
+    "acquiring_object_id acquired_object_id": lambda line: [
+        _acquisition(line, _object(line, "acquiring_object_id"), _object(line, "acquired_object_id"))
+    ],
+    "funding_round_id investor_object_id": lambda line: [
+        facts.investment(_object(line, "investor_object_id"), f"round/{line['funding_round_id']}")
+    ],
+    "object_id funding_round_id": _snapshot_round,
+    "object_id ipo_id": _snapshot_ipo,
+    "object_id fund_id": _snapshot_fund,
+    "object_id degree_type": _snapshot_degree,
+    "object_id first_name last_name": lambda line: [
+        Stub(_object(line), name, "person") for name in [f"{line['first_name']} {line['last_name']}".strip()] if name
+    ],
+}

@@ -1,0 +1,66 @@
+"""A row of a CrunchBase table."""
+
+import re
+
+from newsgraph.ingest.habits import Habits
+from newsgraph.records import Json
+
+_PLAIN_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])").fullmatch
+
+
+class Line(dict[str, str]):
+    """Exports gain and lose columns, so one that is missing is empty."""
+
+    __slots__ = ("habits",)
+    habits: Habits
+
+    def __missing__(self, column: str) -> str:
+        return ""
+
+    def date(self, column: str) -> str | None:
+        written = self[column]
+        return written if not written or _PLAIN_DATE(written) else self.habits.moment(written, column)
+
+    def amount(self, column: str) -> float | None:
+        if not (written := self[column]):
+            return None
+        if (digits := written.removesuffix(".0")).isdecimal() and len(digits) < 19:
+            return int(digits)
+        value = self.habits.number(written, column)
+        return int(value) if value is not None and value == int(value) else value
+
+    def money(self, amount: str, currency: str = "", dollars: str = "") -> Json:
+        value = self.amount(amount)
+        return {
+            "amount": value,
+            "currency": (value is not None and self[currency]) or None,
+            "amount_usd": self.amount(dollars),
+        }
+
+    def is_true(self, column: str) -> bool:
+        return self[column].lower() in ("true", "t", "1", "yes")
+
+    def picked(self, columns: dict[str, str]) -> Json:
+        """The cells of these columns, under our names for them."""
+        return {ours: value for theirs, ours in columns.items() if (value := self.get(theirs))}
+
+
+# What a company's or a person's row may hold, in any vintage.
+DETAILS = {
+    "homepage_url": "website",
+    "domain": "domain",
+    "country_code": "country",
+    "state_code": "state",
+    "region": "region",
+    "city": "city",
+    "status": "status",
+    "category_list": "categories",
+    "category_code": "categories",
+    "roles": "roles",
+    "investor_types": "investor_types",
+    "employee_count": "employees",
+    "linkedin_url": "linkedin",
+    "featured_job_title": "title",
+    "featured_job_organization_name": "affiliation",
+    "affiliation_name": "affiliation",
+}

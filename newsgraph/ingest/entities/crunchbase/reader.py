@@ -1,0 +1,57 @@
+"""Tell CrunchBase's files apart by their columns."""
+
+from collections.abc import Callable, Collection
+
+from newsgraph.graph.ids import CRUNCHBASE
+from newsgraph.ingest.batches import NothingToRead, Reader
+from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.entities.crunchbase import api, bulk, exports
+from newsgraph.ingest.entities.crunchbase.facts import Gap
+from newsgraph.ingest.entities.crunchbase.line import Line
+from newsgraph.ingest.formats.table import Row, Table, column_name
+from newsgraph.ingest.sources import Source
+from newsgraph.records import Fact
+
+Convert = Callable[[Line], list[Fact]]
+
+_BULK = {"uuid", "cb_url"}
+_TABLES: list[tuple[set[str], Convert | str]] = [
+    ({"content", "month_str", "value"}, "monthly statistics"),
+    ({"object_id", "milestone_at"}, "milestones"),
+    ({"object_id", "office_id"}, "office addresses"),
+    *((set(columns.split()) | _BULK, convert) for columns, convert in bulk.TABLES.items()),
+    *((set(columns.split()), convert) for columns, convert in exports.TABLES.items()),
+]
+
+
+def is_crunchbase(columns: Collection[str]) -> bool:
+    return any(telltales.issubset(columns) for telltales, _ in _TABLES)
+
+
+def crunchbase_reader(source: Source, table: Table, choices: Choices) -> Reader[Fact] | None:
+    if not table.delimiter and api.is_reply(table.columns):
+        return Reader(source, table, lambda row: api.reply_facts(table.cells(row)), CRUNCHBASE)
+    convert = next((convert for telltales, convert in _TABLES if telltales.issubset(table.columns)), None)
+    if convert is None:
+        return None
+    if "category_groups_list" in table.columns and "short_description" not in table.columns and "uuid" in table.columns:
+        convert = "categories"
+    if isinstance(convert, str):
+        raise NothingToRead(f"it holds CrunchBase's {convert}, and no entities")
+    habits = choices.habits(table)
+    table.keys[:] = table.columns
+
+    def read(row: Row) -> list[Fact]:
+        cells = table.cells(row)
+        if not table.delimiter:
+            cells = {column_name(name): "" if cell is None else str(cell) for name, cell in cells.items()}
+        elif "\\N" in row.raw or "NULL" in row.raw:
+            cells = {name: cell for name, cell in cells.items() if cell not in ("\\N", "NULL")}
+        line = Line(cells)
+        line.habits = habits
+        try:
+            return convert(line)
+        except Gap:
+            return []
+
+    return Reader(source, table, read, CRUNCHBASE, habits)

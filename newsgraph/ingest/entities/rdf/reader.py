@@ -1,0 +1,52 @@
+"""Choose the rules by which a file's triples are read."""
+
+from collections.abc import Iterator
+
+from newsgraph.graph.ids import WIKIDATA
+from newsgraph.graph.rdf import NG
+from newsgraph.ingest.batches import Reader
+from newsgraph.ingest.entities.rdf.describing import Describer, makeshift_labels
+from newsgraph.ingest.entities.rdf.own import exported_facts, is_exported
+from newsgraph.ingest.entities.wikidata.items import ItemReader
+from newsgraph.ingest.entities.wikidata.triples import ONTOLOGY, PROPERTY, item_facts
+from newsgraph.ingest.formats.groups import Groups
+from newsgraph.ingest.formats.table import Row, Table
+from newsgraph.ingest.sources import Source
+from newsgraph.records import Fact
+
+_WIKIDATA_ENTITY = ("http://www.wikidata.org/entity/Q", "http://www.wikidata.org/entity/P")
+
+
+def is_wikidata(subjects: Groups, predicates: set[str]) -> bool:
+    """A vocabulary of one's own may borrow Wikidata's properties, but its subjects are then its own too."""
+    if not any(predicate.startswith((PROPERTY, ONTOLOGY)) for predicate in predicates):
+        return False
+    return any(subject.startswith(_WIKIDATA_ENTITY) for subject in subjects.names())
+
+
+def wikidata_reader(source: Source, subjects: Groups, items: ItemReader) -> Reader[Fact]:
+    found = (each for each in subjects.items() if each[0].startswith(_WIKIDATA_ENTITY))
+    table = Table((Row(number, parsed=each) for number, each in enumerate(found, 1)), unit="subject")
+    return Reader(source, table, lambda row: item_facts(row.parsed[0], row.parsed[1], subjects, items), WIKIDATA)
+
+
+def rdf_reader(source: Source, describer: Describer, origin: str) -> Reader[Fact]:
+    subjects = describer.subjects
+
+    def rows() -> Iterator[Row]:
+        number = 0
+        for number, (subject, statements) in enumerate(subjects.items(), 1):
+            if not (subject.startswith("_:") and all(each[0].startswith(NG) for each in statements)):
+                yield Row(number, parsed=(subject, statements))
+        if describer.unlabelled:
+            yield Row(number + 1)
+
+    def read(row: Row) -> list[Fact]:
+        if not row.parsed:
+            return makeshift_labels(describer.unlabelled)
+        subject, statements = row.parsed
+        if is_exported(statements):
+            return exported_facts(subject, statements, subjects)
+        return describer.facts(subject, statements)
+
+    return Reader(source, Table(rows(), unit="subject"), read, origin)

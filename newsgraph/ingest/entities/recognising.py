@@ -1,0 +1,93 @@
+"""Find the reader for a file that was given to `load`."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from newsgraph.errors import BadInput
+from newsgraph.graph.ids import WIKIDATA
+from newsgraph.graph.store import Store
+from newsgraph.ingest import tables
+from newsgraph.ingest.batches import NothingToRead, Reader
+from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.entities.crunchbase.reader import crunchbase_reader, is_crunchbase
+from newsgraph.ingest.entities.wikidata.items import ItemReader, is_dump
+from newsgraph.ingest.entities.wikidata.results import results_reader, subject_column
+from newsgraph.ingest.entities.wikipedia import wikipedia_reader
+from newsgraph.ingest.formats.streams import Stream
+from newsgraph.ingest.formats.syntax import RDF, Syntax, syntax_of
+from newsgraph.ingest.formats.table import Table
+from newsgraph.ingest.formats.xml import wiki_pages
+from newsgraph.ingest.news.fields import holds_articles
+from newsgraph.ingest.rejects import Rejects
+from newsgraph.ingest.rows import TABULAR, read_table
+from newsgraph.ingest.sources import Source
+from newsgraph.records import Fact
+
+
+class Recogniser:
+    def __init__(self, store: Store, choices: Choices, items: ItemReader, rejects: Rejects) -> None:
+        self.store, self.choices, self.items, self.rejects = store, choices, items, rejects
+        self._rdf_files: Counter[str] = Counter()  # by origin
+
+    def __call__(self, source: Source, stream: Stream) -> Reader[Fact]:
+        reader = self._reader(source, stream)
+        # Wikidata's items are typed and updated by rules of their own, which go by this name.
+        if self.choices.origin and reader.origin != WIKIDATA:
+            reader.origin = self.choices.origin
+        return reader
+
+    def _reader(self, source: Source, stream: Stream) -> Reader[Fact]:
+        syntax = syntax_of(source, stream)
+        if syntax in RDF:
+            return self._rdf(source, stream, syntax)
+        if syntax is Syntax.mediawiki:
+            return wikipedia_reader(source, wiki_pages(stream), self.store)
+        if syntax not in TABULAR:
+            raise BadInput(f"this is {syntax}" + ("" if syntax is Syntax.xml else ". Articles go in with `link`"))
+        if not (table := read_table(source, stream, self._is_header)):
+            raise NothingToRead("it is empty")
+        if not table.delimiter and table.unit != "row" and is_dump(table.columns):
+            return Reader(source, table, self.items.read, WIKIDATA, resumable=True)
+        if not any(header in table.columns for header in self.choices.headers().values()):
+            if reader := crunchbase_reader(source, table, self.choices):
+                return reader
+            if subject_column(table.columns) and not tables.table_kind(table.columns):
+                return results_reader(source, table)
+        return tables.table_reader(source, table, self._kind(table), self.choices)
+
+    def _is_header(self, columns: Collection[str]) -> bool:
+        ours = self.choices.renamed(columns)
+        return bool(
+            tables.table_kind(ours) or is_crunchbase(columns) or subject_column(columns) or holds_articles(ours)
+        )
+
+    def _kind(self, table: Table) -> str:
+        columns = self.choices.renamed(table.columns)
+        kind = tables.table_kind(columns)
+        if holds_articles(columns) and kind in (None, tables.UNNUMBERED):
+            raise BadInput("this is a table of articles, which go in with `link`. Entities need a name and an id")
+        if not kind:
+            needs = "; ".join(
+                f"{kind} need {', '.join(needed)}" for kind, needed in tables.NEEDED.items() if kind != "entities"
+            )
+            raise BadInput(
+                f"no table that newsgraph knows has these columns: {', '.join(table.columns)[:150]!r} ({needs}). "
+                "Say which is which with --column, as in --column name=Company"
+            )
+        if kind.startswith("entities"):
+            self.choices.check_columns(table.columns, tables.OF_ENTITIES)
+        return kind
+
+    def _rdf(self, source: Source, stream: Stream, syntax: Syntax) -> Reader[Fact]:
+        from newsgraph.ingest.entities.rdf.describing import Describer
+        from newsgraph.ingest.entities.rdf.parsing import gather
+        from newsgraph.ingest.entities.rdf.reader import is_wikidata, rdf_reader, wikidata_reader
+
+        subjects, predicates = gather(source, stream, syntax, self.choices.languages, self.rejects)
+        if is_wikidata(subjects, predicates):
+            return wikidata_reader(source, subjects, self.items)
+        origin = self.choices.origin or source.name
+        self._rdf_files[origin] += 1
+        # A dump may give its labels in one file and its types in another.
+        part = "" if self._rdf_files[origin] == 1 else f"file {self._rdf_files[origin]}"
+        return rdf_reader(source, Describer(subjects, self.choices.languages, part), origin)

@@ -1,0 +1,1 @@
+"""Wikidata as JSON, as RDF and as answers of its Query Service."""

@@ -1,0 +1,97 @@
+"""Read CSV and TSV as spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from newsgraph.errors import BadInput
+from newsgraph.ingest.formats.streams import Stream, not_utf8
+from newsgraph.ingest.formats.table import HEADER_WITHIN, IsHeader, Row, Table, column_name
+from newsgraph.records import Json
+
+DELIMITERS = ",\t;|"
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+csv.field_size_limit(2**31 - 1)
+
+
+def delimited_table(stream: Stream, is_header: IsHeader) -> Table | None:
+    text = io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline="")
+    blank, head = 0, []
+    for line in text:
+        if line.strip():
+            head = [line, *islice(text, HEADER_WITHIN)]
+            break
+        blank += 1
+    if not head:
+        return None
+    at, delimiter, names = _find_header(head, is_header)
+    if _UNDECODED.search(head[at]):
+        raise not_utf8("the header")
+    columns = [column_name(name) for name in names]
+    if twice := [name for name, column in zip(names, columns, strict=True) if column and columns.count(column) > 1]:
+        raise BadInput(f"the header has the column {twice[0]!r} twice. Rename one")
+    keys = [name.strip() or f"column {position}" for position, name in enumerate(names, 1)]
+    needed = max((position for position, column in enumerate(columns, 1) if column), default=0)
+
+    def cells(row: Row) -> Json:
+        values, raw = row.parsed, row.raw
+        assert isinstance(raw, str)
+        if isinstance(values, BadInput):
+            raise values
+        if not raw.isascii() and _UNDECODED.search(raw):
+            raise not_utf8("the row")
+        if len(values) != needed and (len(values) < needed or "".join(values[len(names) :]).strip()):
+            hint = "" if raw.endswith(("\n", "\r")) or len(values) > needed else " (the file ends mid-row)"
+            raise BadInput(f"{len(values)} columns where the header has {needed}{hint}")
+        return dict(zip(keys, values, strict=False))
+
+    rows = _rows(chain(head[at + 1 :], text), blank + at + 2, delimiter, names)
+    return Table(rows, cells, columns, header=head[at], delimiter=delimiter, keys=keys)
+
+
+def _rows(lines: Iterator[str], number: int, delimiter: str, names: list[str]) -> Iterator[Row]:
+    """Without blank rows and repeats of the header."""
+    taken: list[str] = []  # the lines of one row
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(noted(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+    while True:
+        try:
+            for values in reader:
+                if values and (values[0].strip() or "".join(values).strip()) and values != names:
+                    yield Row(number, "".join(taken), values)
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            if delimiter == "\t" and len(taken) == 1:  # many TSV files know no quoting
+                yield Row(number, taken[0], taken[0].rstrip("\r\n").split("\t"))
+            else:
+                cause = (
+                    f"a quotation mark is not closed or not doubled, up to line {number + len(taken) - 1:,} ({error})"
+                )
+                yield Row(number, "".join(taken), BadInput(cause))
+            number += len(taken)
+            taken.clear()
+
+
+def _find_header(head: list[str], is_header: IsHeader) -> tuple[int, str, list[str]]:
+    """A spreadsheet may have put a title above it, and chosen the delimiter."""
+    if "\0" in head[0]:
+        raise BadInput(
+            "the file is not UTF-8 text, nor of a format that newsgraph reads. If it is text, use --encoding"
+        )
+    for at, line in enumerate(head):
+        splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
+        for mark, names in sorted(splits.items(), key=lambda split: -len(split[1])):
+            if is_header({column_name(name) for name in names}):
+                return at, mark, names
+    delimiter = max(DELIMITERS, key=head[0].count)
+    return 0, delimiter, next(csv.reader(head[:1], delimiter=delimiter))

@@ -1,0 +1,1 @@
+"""`watch`: follow folders, feeds and sitemaps."""

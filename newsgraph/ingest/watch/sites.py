@@ -1,0 +1,129 @@
+"""Take the new items of a feed or a news sitemap, each with its whole text where that can be had."""
+
+import io
+import logging
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from newsgraph.errors import BadInput
+from newsgraph.ingest.formats.syntax import Syntax, syntax_of
+from newsgraph.ingest.formats.xml import elements
+from newsgraph.ingest.habits import Habits
+from newsgraph.ingest.news.feeds import Item, read_feed
+from newsgraph.ingest.news.html import page_article
+from newsgraph.ingest.sources import Download
+from newsgraph.ingest.watch.memory import Memory
+from newsgraph.ingest.watch.robots import Robots
+from newsgraph.ingest.watch.web import Postponed, Reply, Unavailable, Web, joined
+from newsgraph.records import Article, Json
+
+log = logging.getLogger("newsgraph")
+
+MOST_ITEMS = 200  # of one feed in one round, so that a long list keeps no other feed waiting
+_MOST_SITEMAPS = 10  # of an index: those that changed last
+_TRIES = 3  # rounds, after which an item is taken without its page
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+
+class Harvest(NamedTuple):
+    articles: list[Article]
+    states: dict[str, Json]  # to remember once the articles are stored
+
+
+class Sites:
+    def __init__(self, web: Web, memory: Memory, encoding: str) -> None:
+        self.web, self.robots, self.memory, self.encoding = web, Robots(web), memory, encoding
+
+    def harvest(self, url: str) -> Harvest:
+        harvest = Harvest([], {})
+        self._list(url, harvest, named=True)
+        return harvest
+
+    def _list(self, url: str, harvest: Harvest, *, named: bool) -> None:
+        known = self.memory.of(f"list {url}")
+        reply = self.web.get(url, known, named=named, permit=None if named else self.robots.permit)
+        if reply.status == 304:
+            return
+        items, sitemaps, whole = self._entries(_checked(reply))
+        for sitemap in sitemaps if named else ():
+            try:
+                self._list(sitemap, harvest, named=False)
+            except BadInput as cause:
+                log.warning("%s: %s", sitemap, cause)
+        fresh = (item for item in items if not self._state(item, harvest).get("taken"))
+        taken = [self._take(item, harvest) for item in islice(fresh, MOST_ITEMS)]
+        # "Not modified" must hide neither an item that is still due, nor an index whose sitemaps change by themselves.
+        if whole and all(taken) and not sitemaps and next(fresh, None) is None:
+            validators = {ask: reply.headers[given] for given, ask in _VALIDATORS.items() if given in reply.headers}
+            harvest.states[f"list {url}"] = validators
+
+    def _entries(self, reply: Reply) -> tuple[list[Item], list[str], bool]:
+        """Items, further sitemaps, and whether that is all that it lists."""
+        source = Download(reply.url, reply.content, self.encoding)
+        with source.open() as stream:
+            syntax, content = syntax_of(source, stream), stream.read()
+        if syntax is Syntax.feed:
+            feed = read_feed(content, reply.url, reply.headers.get("Content-Type", ""), self.encoding)
+            if feed.fault:
+                log.warning("%s: %s", reply.url, feed.fault)
+            return feed.items, [], not feed.fault
+        if syntax is not Syntax.sitemap:
+            raise BadInput(f"this is {syntax}, not a feed or a sitemap")
+        items, sitemaps = [], []
+        for entry in elements(io.BytesIO(content), "url", "sitemap"):
+            address, changed = joined(reply.url, entry.findtext("{*}loc") or ""), entry.findtext("{*}lastmod") or ""
+            if entry.tag.endswith("sitemap"):
+                sitemaps.append((changed, address))
+            else:
+                items.append(Item(address, _announced(entry, address), is_teaser=True))
+        return items, [address for _, address in sorted(sitemaps, reverse=True)[:_MOST_SITEMAPS]], True
+
+    def _state(self, item: Item, harvest: Harvest) -> Json:
+        return harvest.states.get(f"item {item.key}") or self.memory.of(f"item {item.key}")
+
+    def _take(self, item: Item, harvest: Harvest) -> bool:
+        article = item.article
+        try:
+            article = self._completed(article) if item.is_teaser and article.url else article
+        except Postponed:
+            return False
+        except BadInput as cause:
+            tries = self._state(item, harvest).get("tries", 0) + 1
+            again = isinstance(cause, Unavailable) and tries < _TRIES
+            log.warning("%s: %s. %s", article.url, cause, "It will be tried again" if again else "The page is left out")
+            if again:
+                harvest.states[f"item {item.key}"] = {"tries": tries}
+                return False
+        if article.text or article.title:
+            harvest.articles.append(article)
+        harvest.states[f"item {item.key}"] = {"taken": True}
+        return True
+
+    def _completed(self, teaser: Article) -> Article:
+        """What the feed says of an article is surer than what can be made out from its page."""
+        reply = _checked(self.web.get(teaser.url or "", permit=self.robots.permit))
+        content_type = reply.headers.get("Content-Type", "text/html")
+        page = page_article(reply.content, teaser.url, content_type, self.encoding) if "html" in content_type else None
+        if not page or len(page.text) < len(teaser.text):
+            raise BadInput("it holds no more of an article than the feed")
+        fields = ("title", "url", "published", "author", "source", "language")
+        return Article(page.text, **{name: getattr(teaser, name) or getattr(page, name) for name in fields})
+
+
+def _checked(reply: Reply) -> Reply:
+    if reply.status != 200:
+        raise BadInput(f"the server answered {reply.status}")
+    return reply
+
+
+def _announced(entry: Any, url: str) -> Article:
+    """What a news sitemap says of a page."""
+    title, date, source, language = (
+        (entry.findtext(f"{{*}}news//{{*}}{name}") or "").strip() or None
+        for name in ("title", "publication_date", "name", "language")
+    )
+    published = None
+    with suppress(BadInput):
+        published = Habits().moment(date, "publication_date")
+    return Article("", title=title, url=url, published=published, source=source, language=language)

@@ -1,0 +1,177 @@
+"""Fetch over HTTP, within limits of time and size, and never from a private address that the user did not name."""
+
+import http.client
+import ipaddress
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Callable, Collection, Mapping
+from contextlib import closing, suppress
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import NamedTuple
+from urllib.parse import quote, urljoin, urlsplit
+
+from newsgraph.errors import BadInput
+
+AGENT = "newsgraph"
+
+_PORTS = {"http": 80, "https": 443}
+_REDIRECTS = 5
+_DEFAULT_PAUSE, _LONGEST_PAUSE = 300, 86_400  # seconds
+_EMBEDDING_IPV4 = [ipaddress.ip_network(network) for network in ("64:ff9b::/96", "::ffff:0:0/96", "::/96")]
+
+
+class Unavailable(BadInput):
+    """Worth another try."""
+
+
+class Postponed(Unavailable):
+    """The server asked to be left alone for a while."""
+
+
+class Site(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+    @classmethod
+    def of(cls, url: str) -> "Site":
+        try:
+            parts = urlsplit(url)
+            if parts.scheme in _PORTS and parts.hostname:
+                return cls(parts.scheme, parts.hostname.encode("idna").decode(), parts.port or _PORTS[parts.scheme])
+        except ValueError:
+            pass
+        raise BadInput("it is not an http or https address")
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    content: bytes
+    url: str
+
+
+def is_public(address: str) -> bool:
+    ip = ipaddress.ip_address(address)
+    if isinstance(ip, ipaddress.IPv6Address):
+        if ip.is_site_local:
+            return False
+        ip = (
+            ipaddress.IPv4Address(int(ip) % 2**32)
+            if any(ip in each for each in _EMBEDDING_IPV4)
+            else ip.sixtofour or ip
+        )
+    return ip.is_global and not ip.is_multicast
+
+
+class Web:
+    def __init__(self, allowed: Collection[str], timeout: float, max_bytes: int) -> None:
+        self.allowed, self.timeout, self.max_bytes = {host.lower() for host in allowed}, timeout, max_bytes
+        self.paused: dict[str, float] = {}  # until when, by site
+
+    def get(
+        self,
+        url: str,
+        headers: Mapping[str, str] = {},
+        *,
+        named: bool = False,
+        permit: Callable[[str], None] | None = None,
+    ) -> Reply:
+        """`named` says that the user gave this address. `permit` may refuse it, or any that it redirects to."""
+        trusted = Site.of(url) if named else None
+        for _ in range(_REDIRECTS + 1):
+            site = Site.of(url)
+            if permit:
+                permit(url)
+            if self.paused.get(str(site), 0) > time.time():
+                raise Postponed(f"{site} asked for a pause")
+            reply = self._request(
+                site, url, headers, site == trusted or not self.allowed.isdisjoint([str(site), site.host])
+            )
+            if reply.status == 429 or (reply.status == 503 and "Retry-After" in reply.headers):
+                pause = _pause(reply.headers.get("Retry-After", ""))
+                self.paused[str(site)] = time.time() + pause
+                raise Postponed(f"{site} asked for a pause of {pause:,.0f} s")
+            if reply.status >= 500:
+                raise Unavailable(f"the server answered {reply.status}")
+            if reply.status not in (301, 302, 303, 307, 308):
+                return reply
+            url = joined(url, reply.headers.get("Location", ""))
+        raise BadInput(f"it redirects more than {_REDIRECTS} times")
+
+    def _request(self, site: Site, url: str, headers: Mapping[str, str], trusted: bool) -> Reply:
+        parts, started = urlsplit(url), time.monotonic()
+        target = quote((parts.path or "/") + (f"?{parts.query}" if parts.query else ""), safe="/%?&=:@!$'()*+,;~")
+        try:
+            with self._connect(site, trusted) as plain, plain.dup() as handle:
+                # A socket's own timeout starts afresh with each byte, so a trickle would never meet it.
+                alarm = threading.Timer(self.timeout, _hang_up, [handle])
+                alarm.start()
+                try:
+                    reply = self._exchange(plain, site, target, headers, url)
+                finally:
+                    alarm.cancel()
+        except (OSError, http.client.HTTPException) as error:
+            if time.monotonic() - started < self.timeout:
+                raise Unavailable(str(error) or type(error).__name__) from None
+        else:
+            if time.monotonic() - started < self.timeout:
+                return reply
+        raise Unavailable(f"it took more than {self.timeout:g} s (--timeout)")
+
+    def _connect(self, site: Site, trusted: bool) -> socket.socket:
+        """To the very address that was checked: a second look-up could give another."""
+        addresses = [str(found[4][0]) for found in socket.getaddrinfo(site.host, site.port, type=socket.SOCK_STREAM)]
+        if not trusted and not all(map(is_public, addresses)):
+            raise BadInput(f"{site} is a private address. If it is yours, permit it with --allow-host {site}")
+        for address in addresses[:-1][:2]:
+            with suppress(OSError):
+                return socket.create_connection((address, site.port), self.timeout / 4)
+        return socket.create_connection((addresses[-1], site.port), self.timeout)
+
+    def _exchange(self, plain: socket.socket, site: Site, target: str, headers: Mapping[str, str], url: str) -> Reply:
+        plain.settimeout(self.timeout)
+        secure = site.scheme == "https"
+        with closing(http.client.HTTPConnection(site.host, site.port)) as connection:
+            connection.default_port = _PORTS[site.scheme]
+            connection.sock = (
+                ssl.create_default_context().wrap_socket(plain, server_hostname=site.host) if secure else plain
+            )
+            connection.request("GET", target, headers={"User-Agent": f"{AGENT}/{version(AGENT)}", **headers})
+            with connection.getresponse() as response:
+                content = b"" if (response.length or 0) > self.max_bytes else response.read(self.max_bytes + 1)
+                if len(content) + (response.length or 0) > self.max_bytes:
+                    raise BadInput(f"it has more than {self.max_bytes:,} bytes (--max-bytes)")
+                if response.length:
+                    raise Unavailable("the answer was cut off")
+                return Reply(response.status, response.headers, content, url)
+
+
+def joined(base: str, link: str) -> str:
+    try:
+        return urljoin(base, link.strip())
+    except ValueError:
+        return link
+
+
+def _hang_up(handle: socket.socket) -> None:
+    with suppress(OSError):
+        handle.shutdown(socket.SHUT_RDWR)
+
+
+def _pause(retry_after: str) -> float:
+    try:
+        seconds = (
+            int(retry_after)
+            if retry_after.strip().isdecimal()
+            else parsedate_to_datetime(retry_after).timestamp() - time.time()
+        )
+    except ValueError:
+        return _DEFAULT_PAUSE
+    return min(max(seconds, 0), _LONGEST_PAUSE)

@@ -1,0 +1,214 @@
+import gzip
+import json
+from datetime import date
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import edges, names, stored, tarred, zipped
+from xopen import xopen
+
+from newsgraph.errors import BadInput
+from newsgraph.ingest.habits import Habits
+
+CLEAN = 'id,name,popularity\n1,"Zyntrel, Inc.",1234.5\nNA,Café Orbix,NA\n'
+ROWS = [
+    {"id": "1", "name": "Zyntrel, Inc.", "popularity": 1234.5},
+    {"id": "NA", "name": "Café Orbix", "popularity": None},
+]
+
+
+def assert_loaded(graph, report):
+    assert report.causes == []
+    assert graph.store.rows("SELECT id, name, popularity FROM entities ORDER BY id") == ROWS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "My companies,,\n\n" + CLEAN.replace("id,name", " ID , Name") + ",,\n\n",
+        "id;name;popularity\n1;Zyntrel, Inc.;1.234,5\nNA;Café Orbix;\n",
+        "id\tname\tpopularity\n1\tZyntrel, Inc.\t1,234.50\nNA\tCafé Orbix\t\n",
+        ROWS,
+        json.dumps(ROWS),
+        json.dumps(ROWS, indent=2),
+        json.dumps({"count": 2, "data": ROWS}, indent=2),
+        zipped({"a/e.csv": CLEAN, "__MACOSX/a/._e.csv": "\0", "README.md": "Hello"}),
+        tarred({"e.csv.gz": gzip.compress(CLEAN.encode())}),
+    ],
+    ids=range(12),
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(graph, file, content):
+    assert_loaded(graph, graph.load(file("download", content)))
+
+
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
+def test_every_compression(graph, suffix):
+    with xopen(f"e.csv.{suffix}", "w", encoding="utf-8") as packed:
+        packed.write(CLEAN)
+    assert_loaded(graph, graph.load(f"e.csv.{suffix}"))
+
+
+def test_parquet_plain_and_packed(graph, file, tmp_path):
+    pq.write_table(pa.Table.from_pylist(ROWS), "e.parquet")
+    assert_loaded(graph, graph.load("e.parquet"))
+    packed = file("e.parquet.gz", gzip.compress((tmp_path / "e.parquet").read_bytes()))
+    assert graph.load(packed, origin="e.parquet").unchanged == 2
+
+
+def test_every_sheet_of_a_workbook(graph):
+    book = openpyxl.Workbook()
+    for row in (["My companies"], [], ["ID", "Name", "Popularity"], [1, "Zyntrel, Inc.", 1234.5], ["NA", "Café Orbix"]):
+        book.active.append(row)
+    sheet = book.create_sheet("links")
+    for row in (["source", "type", "target", "on"], [1, "acquired", "NA", date(2020, 2, 1)]):
+        sheet.append(row)
+    book.create_sheet("empty")
+    book.save("e.xlsx")
+    assert_loaded(graph, graph.load("e.xlsx"))
+    assert edges(graph) == [("1", "ACQUIRED", "NA", "current", {"on": "2020-02-01"})]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])
+@pytest.mark.parametrize("text", [CLEAN, json.dumps(ROWS, ensure_ascii=False)], ids=["csv", "json"])
+def test_another_encoding_is_asked_for_and_not_guessed(graph, file, encoding, text):
+    path = file("e", text.encode(encoding))
+    assert "--encoding" in graph.load(path).causes[0]
+    assert_loaded(graph, graph.load(path, encoding=encoding))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause", "mend"),
+    [
+        ("e.csv", "id,name\n1,Zyntrel\n2,Orbix,x\n3,Quill\n", "line 3: 3 columns where the header has 2", (",x", "")),
+        (
+            "e.jsonl",
+            '{"id":1,"name":"Zyntrel"}\n{"id":2,"name":"Orbix}\n{"id":3,"name":"Quill"}',
+            "line 2: not valid JSON",
+            ("x}", 'x"}'),
+        ),
+        (
+            "e.jsonl",
+            '{"id":2,"name":"Orbix"\n{"id":1,"name":"Zyntrel"}\n{"id":3,"name":"Quill"}',
+            "line 1: not valid JSON",
+            ('x"', 'x"}'),
+        ),
+    ],
+)
+def test_a_broken_row_is_named_and_copied_so_that_it_can_be_mended(graph, file, name, content, cause, mend):
+    report = graph.load(file(name, content))
+    assert cause in report.causes[0]
+    assert names(graph) == {"1": "Zyntrel", "3": "Quill"}
+    copy = report.rejects / name
+    copy.write_text(copy.read_text().replace(*mend))
+    assert graph.load(report.rejects).entities == 1
+
+
+def test_a_packed_file_that_is_cut_off_keeps_what_came_before(graph, file):
+    whole = gzip.compress(("id,name\n" + "".join(f"{n},Name {n}\n" for n in range(5000))).encode())
+    report = graph.load(file("e.csv.gz", whole[: len(whole) // 2]))
+    assert "ends early" in report.causes[0]
+    assert len(names(graph)) > 1000
+    assert all(name == f"Name {id}" for id, name in names(graph).items())
+
+
+@pytest.mark.parametrize(
+    "pack", [gzip.compress, lambda data: zipped({"a": data}), lambda data: tarred({"a": data, "b": data})]
+)
+def test_an_archive_that_unpacks_past_the_ratio_is_refused(graph, file, pack):
+    report = graph.load(file("bomb", pack(b"id,name\n1," + b"a" * 2**26)))
+    assert "200 times its size" in report.causes[0]
+    assert report.rejected <= 2
+    assert names(graph) == {}
+
+
+def test_a_file_in_a_folder_that_is_not_understood_is_named(graph, file):
+    for name, content in {
+        "e.csv": CLEAN,
+        "logo.png": b"\x89PNG\r\n\x1a\n\0\0",
+        "x.csv": "a,b\n1,2\n",
+        "README.md": "Hi",
+    }.items():
+        file(f"in/{name}", content)
+    report = graph.load("in")
+    assert [cause.partition(":")[0] for cause in report.causes] == ["in/logo.png", "in/x.csv"]
+    assert (report.passed_over, report.entities) == (["in/README.md"], 2)
+
+
+def test_other_headers_and_made_ids_that_survive_sorting_and_edits(graph, file):
+    rows = ["Zyntrel,ZYN,Oslo", "Orbix,,Rome", "Orbix,,Lima"]
+    columns = {"name": "Company Name", "ticker": "Symbol"}
+    assert "--column" in graph.load(file("w.csv", "\n".join(["Company Name,Symbol,City", *rows]))).causes[0]
+    graph.load("w.csv", columns=columns)
+    before = names(graph)
+    assert sorted(before.values()) == ["Orbix", "Orbix", "Zyntrel"]
+    graph.load(
+        file("w.csv", "\n".join(["Company Name,Symbol,City", *rows[::-1]]).replace("Oslo", "Bergen")), columns=columns
+    )
+    assert names(graph) == before
+    assert graph.entity(max(before))["aliases"] == ["$ZYN"]
+    assert "no such column" in graph.load("w.csv", columns=columns | {"id": "Nummer"}).causes[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    {
+        "2019": "2019",
+        "2019-03": "2019-03",
+        "March 2019": "2019-03",
+        "20190331": "2019-03-31",
+        "31.03.19": "2019-03-31",
+        "3/31/2019 9:05 PM": "2019-03-31T21:05:00",
+        "2019/3/31": "2019-03-31",
+        "Sunday, 31st March 2019": "2019-03-31",
+        "Sept. 3, 2019": "2019-09-03",
+        "31-Mar-19": "2019-03-31",
+        "March 31, 2019 at 12:30 a.m.": "2019-03-31T00:30:00",
+        "2019-03-31 09:30:00 UTC": "2019-03-31T09:30:00Z",
+        "Sun, 31 Mar 2019 11:30:00 +0200": "2019-03-31T09:30:00Z",
+        "Sun Mar 31 09:30:00 +0000 2019": "2019-03-31T09:30:00Z",
+        "1554024600": "2019-03-31T09:30:00Z",
+        "1501011200": "2017-07-25T19:33:20Z",
+        "1501011200000": "2017-07-25T19:33:20Z",
+        "N/A": None,
+        "0000-00-00": None,
+    }.items(),
+)
+def test_spellings_of_a_date(written, meant):
+    assert Habits().moment(written, "date") == meant
+
+
+@pytest.mark.parametrize("written", ["2019-02-30", "31/31/2019", "yesterday", "43555"])
+def test_what_is_no_date_is_refused(written):
+    with pytest.raises(BadInput, match="must be a date"):
+        Habits().moment(written, "date")
+
+
+@pytest.mark.parametrize(("later", "meant"), [("13/02/2024", "2024-02-01"), ("02/13/2024", "2024-01-02")])
+def test_the_column_settles_day_and_month(graph, file, later, meant):
+    graph.link(file("a.csv", f"text,date\nOne,01/02/2024\nTwo,\nThree,{later}\n"))
+    assert stored(graph, "text, published") == [("One", meant), ("Two", None), ("Three", "2024-02-13")]
+
+
+def test_day_and_month_are_never_guessed(graph, file):
+    path = file("a.csv", "text,date\nOne,01/02/2024\nTwo,03/03/2024\n")
+    assert "--date-order" in graph.link(path).causes[0]
+    graph.link(path, date_order="dmy")
+    assert stored(graph, "text, published") == [("Two", "2024-03-03"), ("One", "2024-02-01")]
+
+
+def test_a_number_that_can_be_read_two_ways_is_settled_or_refused(graph, file):
+    assert "may be 1.234 or 1234" in graph.load(file("e.csv", "id;name;popularity\n1;A;1.234\n")).causes[0]
+    graph.load(file("e.csv", "id;name;popularity\n1;A;1.234\n2;B;0,5\n"))
+    assert [graph.entity(id)["popularity"] for id in "12"] == [1234, 0.5]
+
+
+def test_a_json_document_too_large_to_parse_whole(graph, file):
+    rows = [{"id": n, "name": f"Name {n}", "description": "x" * 2000} for n in range(1500)]
+    report = graph.load(file("e.json", json.dumps({"status": "ok", "results": rows}, indent=1)[:-5000]))
+    assert "ends early" in report.causes[0]
+    assert len(names(graph)) == 1497
