@@ -3,10 +3,10 @@
 from functools import partial
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from newsgraph.api.common import OpenGraph, body_schema, json_body, json_response
-from newsgraph.errors import BadInput
+from newsgraph.errors import BadInput, NewsgraphError
 
 router = APIRouter()
 
@@ -24,5 +24,10 @@ async def cypher(graph: OpenGraph, request: Request) -> Response:
         raise BadInput('the body must have a "query" string, and may have a "parameters" object')
     if not hasattr(request.app.state, "queries"):
         request.app.state.queries = CapacityLimiter(_AT_ONCE)
-    rows = await to_thread.run_sync(partial(graph.query, query, parameters), limiter=request.app.state.queries)
+    try:
+        rows = await to_thread.run_sync(partial(graph.query, query, parameters), limiter=request.app.state.queries)
+    except BadInput:
+        raise
+    except NewsgraphError as error:  # the back end's fault, not the query's
+        raise HTTPException(503, str(error)) from None
     return json_response({"columns": rows.columns, "rows": list(rows), "truncated": rows.truncated})

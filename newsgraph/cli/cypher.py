@@ -1,15 +1,16 @@
-"""The commands that ask questions in Cypher."""
+"""The commands that ask questions in Cypher, keep Neo4j in step, and export."""
 
 import json
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter, Exit, Option
 
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
-from newsgraph.cli.output import print_rows
+from newsgraph.cli.output import note, print_rows, printable
 from newsgraph.cli.progress import progress_shown
 
 
@@ -36,6 +37,55 @@ def query(
     print_rows(list(rows), format, rows.columns)
 
 
+def sync(
+    dry_run: Annotated[bool, Option("--dry-run", help="Show what would be written, and write nothing.")] = False,
+    check: Annotated[
+        bool, Option("--check", help="Compare all content, write nothing, and fail if it differs.")
+    ] = False,
+    full: Annotated[bool, Option("--full", help="Compare all content, and mend what differs.")] = False,
+    take_over: Annotated[bool, Option("--take-over", help="Replace what another newsgraph database wrote.")] = False,
+    db: Db = DEFAULT_DB,
+    format: Shape = Format.table,
+) -> None:
+    """Bring Neo4j up to date.
+
+    NEWSGRAPH_NEO4J_URI, _USER, _PASSWORD and _DATABASE choose it. Commands that write do this by themselves.
+    """
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        report = graph.sync(full=full or check, dry_run=dry_run or check, take_over=take_over, progress=progress)
+    if report or format is not Format.table:
+        print_rows(report.rows(), format)
+    if not report:
+        note("Neo4j holds just what the store does." if report.full else "Neo4j is up to date.")
+    elif dry_run or check:
+        mend = "newsgraph sync" + " --full" * (full or check) + " --take-over" * take_over
+        note(
+            "\n  ".join(
+                [f"Nothing was written. `{mend}` makes these changes, such as:", *map(printable, report.examples)]
+            )
+        )
+        raise Exit(int(check))
+    else:
+        note(f"Brought Neo4j up to date in {report.seconds:.1f} s.")
+
+
+def export(
+    path: Annotated[Path, Argument(metavar="PATH", help="The file or folder to make.")],
+    format: Annotated[
+        str | None,
+        Option(metavar="NAME", help="csv, parquet or neo4j-admin for a folder. A file's suffix tells its own."),
+    ] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write the graph to files for other tools.
+
+    For example: export graph.graphml, or export tables --format parquet
+    """
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        files = graph.export(path, format, progress=progress)
+    note(f"Wrote {', '.join(file.name for file in files)} in {path}." if path.is_dir() else f"Wrote {path}.")
+
+
 def _parameter(given: str) -> tuple[str, object]:
     name, equals, value = given.partition("=")
     if not equals:
@@ -46,4 +96,4 @@ def _parameter(given: str) -> tuple[str, object]:
         return name, value
 
 
-COMMANDS: list[Callable[..., None]] = [query]
+COMMANDS: list[Callable[..., None]] = [query, sync, export]

@@ -1,21 +1,45 @@
-"""Ask the graph questions in Cypher."""
+"""Ask the graph questions in Cypher, keep Neo4j in step with it, and export it."""
 
 import logging
-from collections.abc import Mapping
+import time
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import closing
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from newsgraph.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.graph.cypher.limits import Limits, Rows
+from newsgraph.graph.ids import LEAD_OF_ID
+from newsgraph.graph.neo4j import settings
+from newsgraph.ingest.rejects import Rejects
+from newsgraph.ingest.report import LoadReport
+from newsgraph.ingest.sources import PathLike
 from newsgraph.library.base import Database
 from newsgraph.records import OnProgress, quiet
 
 if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
     from newsgraph.graph.embedded.database import Embedded
+    from newsgraph.graph.neo4j.report import SyncReport
+    from newsgraph.graph.neo4j.server import Server
 
 log = logging.getLogger("newsgraph")
 
 
 class Querying(Database):
+    def __init__(self, folder: PathLike, *, create: bool = True) -> None:
+        super().__init__(folder, create=create)
+        self.neo4j = settings.from_environment()  # None keeps the graph away from Neo4j
+        self._connected: Server | None = None
+
+    def close(self) -> None:
+        if "_embedded" in vars(self):
+            self._embedded.close()
+        self._disconnect()
+        super().close()
+
     def query(
         self,
         cypher: str,
@@ -30,18 +54,99 @@ class Querying(Database):
         from newsgraph.graph.cypher.guard import guarded
 
         query, limits = guarded(cypher, parameters or {}), Limits(timeout, max_memory, max_rows)
-        rows = self._embedded.query(query, limits, progress)
+        if self.neo4j:
+            from newsgraph.graph.neo4j.query import answer
+
+            self.sync(progress=progress)
+            rows = answer(self._server(), query, limits)
+        else:
+            rows = self._embedded.query(query, limits, progress)
         if rows.truncated:
             log.warning("The answer was cut at %s rows. Raise --max-rows for more.", f"{max_rows:,}")
         return rows
 
-    def close(self) -> None:
-        if "_embedded" in vars(self):
-            self._embedded.close()
-        super().close()
+    def sync(
+        self, *, full: bool = False, dry_run: bool = False, take_over: bool = False, progress: OnProgress = quiet
+    ) -> "SyncReport":
+        """Bring Neo4j up to date. `full` compares everything, not only what has changed in the store."""
+        from newsgraph.graph.neo4j.sync import sync
+
+        return sync(self.store, self._server(), full=full, dry_run=dry_run, take_over=take_over, progress=progress)
+
+    def load_neo4j(
+        self,
+        uri: str,
+        labels: Sequence[str],
+        *,
+        id_property: str = "id",
+        name_property: str = "name",
+        alias_properties: Sequence[str] = ("aliases",),
+        origin: str | None = None,
+        id_prefix: str = "",
+        update: bool = False,
+        progress: OnProgress = quiet,
+    ) -> LoadReport:
+        """Add the nodes with these labels as entities. In that database, articles then get edges to the same nodes."""
+        from newsgraph.graph.neo4j.server import Server
+        from newsgraph.ingest.neo4j import Selection, load
+
+        started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
+        selection = Selection(_several(labels), id_property, name_property, _several(alias_properties), id_prefix)
+        with closing(Server(settings.for_source(uri, self.neo4j))) as source:
+            report = load(self.store, source, selection, rejects, origin=origin, update=update, progress=progress)
+        self._written(progress)
+        report.close(rejects, time.perf_counter() - started)
+        return report
+
+    def export(self, path: PathLike, format: str | None = None, *, progress: OnProgress = quiet) -> list[Path]:
+        """Write the graph to a new file or folder, and return the files. A file's suffix can tell its format."""
+        from newsgraph.graph.export.formats import export
+
+        return export(self.store, Path(path), format, progress)
+
+    def to_networkx(
+        self, around: str | None = None, hops: int = 1, *, articles: bool = True
+    ) -> "MultiDiGraph[Hashable]":
+        """The whole graph, or all within `hops` of an entity. An entity's key is its id, any other's (label, id)."""
+        from newsgraph.graph.export.network import network
+
+        with self.store.snapshot():
+            id = self.store.value(f"SELECT id FROM entities WHERE key = ({LEAD_OF_ID})", around)
+            if around is not None and id is None:
+                raise NotFound(f"there is no entity {around!r}")
+            return network(self.store, id, hops, articles)
+
+    def _written(self, progress: OnProgress) -> None:
+        """The store has the change whatever becomes of Neo4j, so a failure here is only a warning."""
+        # A store that nothing was ever written to has no claim on a database.
+        if self.neo4j and self.store.value("SELECT 1 FROM origins"):
+            try:
+                self.sync(progress=progress)
+            except NewsgraphError as error:
+                log.warning("Neo4j is behind: %s. The store has everything, and `newsgraph sync` catches up.", error)
 
     @cached_property
     def _embedded(self) -> "Embedded":
         from newsgraph.graph.embedded.database import Embedded
 
         return Embedded(self.store)
+
+    def _server(self) -> "Server":
+        from newsgraph.graph.neo4j.server import Server
+
+        if not self.neo4j:
+            raise BadInput("no Neo4j is chosen. Set NEWSGRAPH_NEO4J_URI and NEWSGRAPH_NEO4J_PASSWORD")
+        with self._readying:
+            if not self._connected or self._connected.settings != self.neo4j:
+                self._disconnect()
+                self._connected = Server(self.neo4j)
+            return self._connected
+
+    def _disconnect(self) -> None:
+        if self._connected:
+            self._connected.close()
+            self._connected = None
+
+
+def _several(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names

@@ -1,4 +1,70 @@
+import json
+import os
+
 import pytest
+
+from dev.neo4j.local import LocalNeo4j
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "neo4j: needs a real server, and so Java")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Tests of Neo4j run when asked for with -m neo4j. They never skip: without a server they fail."""
+    for item in items:
+        if "server" in item.fixturenames:
+            item.add_marker("neo4j")
+    if "neo4j" not in config.option.markexpr:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("neo4j")])
+        items[:] = [item for item in items if not item.get_closest_marker("neo4j")]
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    os.environ.setdefault("NEO4J_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")  # starts sooner
+    server = LocalNeo4j(tmp_path_factory.mktemp("neo4j"))
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def neo4j(server, monkeypatch):
+    """An empty database. Commands use it, and so does a graph that is opened later."""
+    server.start()
+    server.wipe()
+    monkeypatch.delenv("NEWSGRAPH_NEO4J_USER", raising=False)
+    monkeypatch.delenv("NEWSGRAPH_NEO4J_DATABASE", raising=False)
+    for name, value in server.environment.items():
+        monkeypatch.setenv(name, value)
+    return server
+
+
+@pytest.fixture
+def followed(sample, neo4j):
+    """The sample, with a Neo4j that has not been written to yet."""
+    sample.neo4j = neo4j.settings
+    return sample
+
+
+@pytest.fixture(params=["sample", pytest.param("followed", marks=pytest.mark.neo4j)], ids=["embedded", "neo4j"])
+def either(request):
+    """The sample on each back end."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def dump(neo4j):
+    """All that the database holds, but for the note of its last sync, read without newsgraph's own comparison."""
+
+    def read():
+        nodes = neo4j.run("MATCH (n) WHERE NOT n:NewsgraphState RETURN labels(n), properties(n)")
+        edges = neo4j.run("MATCH (a)-[r]->(b) RETURN a.id, type(r), b.id, properties(r)")
+        rows = [(sorted(labels), properties) for labels, properties in nodes] + edges
+        return sorted(json.dumps(row, sort_keys=True) for row in rows)
+
+    return read
 
 
 @pytest.fixture
@@ -24,9 +90,3 @@ def changes(file):
         lambda graph: graph.remove(article="n1"),
         lambda graph: graph.remove(origin="edges.jsonl"),
     ]
-
-
-@pytest.fixture(params=["embedded"])
-def either(request, sample):
-    """The sample on each back end."""
-    return sample

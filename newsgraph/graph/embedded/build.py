@@ -21,7 +21,7 @@ from newsgraph.graph.generations import Generation
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.columns import Columns, arrays, columns_of, common_type, texts
 from newsgraph.graph.projection.items import Arc, Scope
-from newsgraph.graph.projection.kinds import EDGES, NODES, EdgeKind, Kind, NodeKind
+from newsgraph.graph.projection.kinds import EDGES, KINDS, NODES, EdgeKind, Kind, NodeKind
 from newsgraph.graph.store import Store
 from newsgraph.records import OnProgress, Progress
 
@@ -85,16 +85,14 @@ class _Draft:
             for type in edge.types:
                 self.run(f"CREATE REL TABLE {type}({definition})")
             self._copy_arcs(edge, items.arcs(self.store, edge))
-        for kind in (*NODES, *EDGES):
-            if (held := self._count(kind)) != self.copied[kind]:
-                raise RuntimeError(f"it holds {held:,} {kind.name} and the store {self.copied[kind]:,}")
+        self._check({})
 
     def update(self, scope: Scope) -> bool:
         """Replace the nodes in the scope, with their edges. False if the draft has to be built anew instead."""
         for edge, implied, other in items.implied_ends():
             pattern = f"(x:{implied.kind.label})-[:{'|'.join(edge.types)}]-(n:{other.kind.label})"
             scope[implied.kind].update(self._about(f"MATCH {pattern}", scope[other.kind], "x.id"))
-        if not all(self._columns_fit(kind, scope) for kind in (*NODES, *EDGES)):
+        if not all(self._columns_fit(kind, scope) for kind in KINDS):
             return False
         held = {node: self._about(f"MATCH (n:{node.label})", scope[node], "n.id") for node in NODES}
         replaced = sum(sum(self._about(f"MATCH (n:{node.label})-[r]-()", held[node], "count(r)")) for node in NODES)
@@ -103,12 +101,18 @@ class _Draft:
         for node in NODES:
             if held[node]:
                 self.run(f"MATCH (n:{node.label}) WHERE n.id IN $ids DETACH DELETE n", ids=held[node])
+        kept = {kind: self._count(kind) for kind in KINDS}
+        for node in NODES:
             self._copy_nodes(node, scope[node])
         for edge in EDGES:
             self._copy_arcs(edge, items.arcs_around(self.store, edge, scope))
-        touched: list[Kind] = [node for node in NODES if scope[node]]
-        touched += [edge for edge in EDGES if scope[edge.head.kind] or scope[edge.tail.kind]]
-        return all(self._count(kind) == items.count(self.store, kind) for kind in touched)
+        self._check(kept)
+        return True
+
+    def _check(self, kept: dict[Kind, int]) -> None:
+        for kind in KINDS:
+            if (held := self._count(kind)) != (due := kept.get(kind, 0) + self.copied[kind]):
+                raise RuntimeError(f"it holds {held:,} {kind.name} where the store has {due:,}")
 
     def _about(self, match: str, ids: items.Ids, result: str) -> list[Any]:
         return (
@@ -137,7 +141,7 @@ class _Draft:
         return all(common_type({type, wanted.get(name, type)}) is type for name, type in held.items())
 
     def _copy_nodes(self, kind: NodeKind, ids: items.Ids | None) -> None:
-        read = items.batches(items.nodes(self.store, kind, ids), _ROWS_READ)
+        read = items.batches((node.properties for node in items.nodes(self.store, kind, ids)), _ROWS_READ)
         self._copy(kind, ((kind.label, [*arrays(nodes, self.columns[kind]).values()]) for nodes in read))
 
     def _copy_arcs(self, kind: EdgeKind, arcs: Iterable[Arc]) -> None:
@@ -145,7 +149,7 @@ class _Draft:
             for batch in items.batches(arcs, _ROWS_READ):
                 for type, alike in items.grouped(batch, lambda arc: arc.type).items():
                     ends = texts([arc.head for arc in alike]), texts([arc.tail for arc in alike])
-                    yield type, [*ends, *arrays(alike, self.columns[kind]).values()]
+                    yield type, [*ends, *arrays([arc.properties for arc in alike], self.columns[kind]).values()]
 
         self._copy(kind, parts())
 

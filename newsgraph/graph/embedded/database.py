@@ -14,6 +14,7 @@ from newsgraph.graph.cypher.guard import Query
 from newsgraph.graph.cypher.limits import Limits, Rows, enforced
 from newsgraph.graph.embedded import dialect
 from newsgraph.graph.generations import Generation, current_generation
+from newsgraph.graph.projection.items import reader
 from newsgraph.graph.projection.kinds import LAYOUT
 from newsgraph.graph.store import Store
 from newsgraph.records import Json, OnProgress, digest
@@ -65,9 +66,10 @@ class Embedded:
         def build(folder: Path, earlier: Generation | None) -> None:
             from newsgraph.graph.embedded.build import write_database
 
-            write_database(self.store, folder / _FILE, earlier, progress)
+            write_database(store, folder / _FILE, earlier, progress)
 
-        return current_generation(self.store, _NAME, lambda: self.store.revision, build)
+        with reader(self.store) as store:
+            return current_generation(store, _NAME, lambda: store.revision, build)
 
 
 class _Worker:

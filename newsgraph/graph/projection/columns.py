@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from newsgraph.graph.projection.items import Arc, Node, Scope, further_properties
+from newsgraph.graph.projection.items import Scope, further_properties
 from newsgraph.graph.projection.kinds import Kind
 from newsgraph.graph.store import Store, to_json
+from newsgraph.records import Json
 
 Columns = dict[str, type]
 
@@ -27,8 +28,8 @@ def common_type(types: set[type]) -> type:
     return next(iter(types)) if len(types) == 1 else float if types == {int, float} else str
 
 
-def arrays(items: Sequence[Node] | Sequence[Arc], columns: Columns) -> dict[str, pa.Array]:
-    return {name: _array([item.properties.get(name) for item in items], type) for name, type in columns.items()}
+def arrays(rows: Sequence[Json], columns: Columns) -> dict[str, pa.Array]:
+    return {name: _array([row.get(name) for row in rows], type) for name, type in columns.items()}
 
 
 def texts(values: list[str]) -> pa.Array:

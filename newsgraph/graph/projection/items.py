@@ -1,7 +1,8 @@
 """Read nodes and edges from the store: all of them, or those that a change may have touched."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,6 +17,7 @@ K = TypeVar("K")
 
 OWN_PREFIX = "newsgraph_"  # of the properties that newsgraph keeps for itself
 HOME = f"{OWN_PREFIX}home"  # the further property of a fact that was read from a user's Neo4j
+ENDS = ("source", "type", "target")  # an edge's first columns in a table
 
 Ids = Collection[str]
 Scope = defaultdict[NodeKind, set[str]]  # the nodes that may differ, as may any edge of theirs
@@ -37,6 +39,11 @@ class Arc(NamedTuple):
     home: Any = None
 
 
+def reader(store: Store) -> closing[Store]:
+    """A connection for one long read. A cursor that an error leaves open would pin a shared one to its revision."""
+    return closing(Store(store.folder))
+
+
 def nodes(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[Node]:
     for (id,), properties, home in _read(store, kind, [kind.id], {} if ids is None else {kind.id: ids}):
         if "aliases" in kind.properties:
@@ -44,7 +51,7 @@ def nodes(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[Node
         yield Node(id, properties, home)
 
 
-def arcs(store: Store, kind: EdgeKind, among: dict[End, Ids] | None = None) -> Iterator[Arc]:
+def arcs(store: Store, kind: EdgeKind, among: Mapping[End, Ids] | None = None) -> Iterator[Arc]:
     """Those whose ends have these ids."""
     identity = [kind.head.id, kind.type or f"'{kind.types[0]}'", kind.tail.id]
     wanted = {end.id: ids for end, ids in (among or {}).items()}
@@ -59,12 +66,10 @@ def arcs_around(store: Store, kind: EdgeKind, scope: Scope) -> Iterator[Arc]:
     yield from (arc for arc in arcs(store, kind, {kind.tail: scope[kind.tail.kind]}) if arc.head not in heads)
 
 
-def node_ids(store: Store, kind: NodeKind) -> Iterator[str]:
-    return (id for (id,) in store.db.execute(_select(kind, [kind.id])))
-
-
-def count(store: Store, kind: Kind) -> int:
-    return int(store.value(f"SELECT count(*) FROM ({_select(kind, ['1'])})"))
+def node_ids(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[str]:
+    """All of them, or those of `ids` that are in the graph."""
+    among = [] if ids is None else [to_json(list(ids))]
+    return (id for (id,) in store.db.execute(_select(kind, [kind.id], [f"{kind.id} {AMONG}" for _ in among]), among))
 
 
 def scope_since(store: Store, revision: int) -> Scope | None:
@@ -166,7 +171,8 @@ def _further(kind: Kind, column: str) -> tuple[Json, Any]:
 def _free_name(kind: Kind, name: str) -> str:
     """A user's column never takes the place of one of the schema's."""
     name = name.replace("\0", "")[:200]
-    taken = not name or name.lower() in kind.properties or name.startswith(OWN_PREFIX)
+    reserved = (*kind.properties, *(ENDS if isinstance(kind, EdgeKind) else ["labels"]))
+    taken = not name or name.lower() in reserved or name.startswith(OWN_PREFIX)
     return f"stated_{name}" if taken else name
 
 

@@ -60,9 +60,10 @@ ENTITY = NodeKind(
         "popularity": Property(float, "entities.popularity"),
         "aliases": Property(list, "(SELECT json_group_array(text) FROM names WHERE entity = entities.key)"),
     },
-    # Where origins disagree the later one counts, as a later key does in a JSON object.
+    # The leading profile comes last, since of two equal keys in a JSON object the later counts.
     further="""(SELECT '{' || group_concat(substr(properties, 2, length(properties) - 2)) || '}' FROM (
-        SELECT properties FROM profiles WHERE entity = entities.key AND properties NOT NULL ORDER BY revision))""",
+        SELECT properties FROM ranked WHERE entity = entities.key AND properties NOT NULL
+        ORDER BY standing DESC, age DESC))""",
 )
 
 ARTICLE = NodeKind(
@@ -127,9 +128,10 @@ WROTE = EdgeKind(
 
 NODES = (ENTITY, ARTICLE, AUTHOR)
 EDGES = (RELATION, MENTIONS, WROTE)
+KINDS: tuple[Kind, ...] = (*NODES, *EDGES)
 
 # An entity's second label, where a node may have several.
 TYPE_LABELS = {str(type): type.capitalize() for type in TYPES if type != "other"}
 
 # Names the schema, so that a copy made under another is never taken to be current.
-LAYOUT = f"{digest(repr((NODES, EDGES))) % 2**32:08x}"
+LAYOUT = f"{digest(repr(KINDS)) % 2**32:08x}"

@@ -1,0 +1,47 @@
+"""The formats of `export`, and the one way in which their files reach their place."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from newsgraph.errors import BadInput
+from newsgraph.graph.export.admin import write_import_files
+from newsgraph.graph.export.graphml import write_graphml
+from newsgraph.graph.export.tables import write_csv, write_parquet
+from newsgraph.graph.projection.items import reader
+from newsgraph.graph.store import Store
+from newsgraph.records import OnProgress, Progress
+
+
+class Format(NamedTuple):
+    write: Callable[[Store, Path], object]
+    suffix: str = ""  # of its one file. A format without one fills a folder
+
+
+FORMATS = {
+    "csv": Format(write_csv),
+    "parquet": Format(write_parquet),
+    "neo4j-admin": Format(write_import_files),
+    "graphml": Format(write_graphml, ".graphml"),
+}
+
+
+def export(store: Store, path: Path, format: str | None, progress: OnProgress) -> list[Path]:
+    """The files written, which are of one revision and appear all at once."""
+    by_suffix = {each.suffix: name for name, each in FORMATS.items() if each.suffix}
+    format = format or by_suffix.get(path.suffix.lower())
+    if format not in FORMATS:
+        problem = f"there is no format {format!r}" if format else f"the name {path} does not tell the format"
+        raise BadInput(f"{problem}. Choose with --format: {', '.join(FORMATS)}")
+    if path.exists() or path.is_symlink():
+        raise BadInput(f"{path} exists already, and an export overwrites nothing. Choose a new name")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    progress(Progress(f"Exporting to {path}"))
+    with tempfile.TemporaryDirectory(".export", dir=path.parent) as scratch, reader(store) as store, store.snapshot():
+        draft = Path(scratch, path.name)
+        if not FORMATS[format].suffix:
+            draft.mkdir()
+        FORMATS[format].write(store, draft)
+        draft.rename(path)
+    return sorted(path.iterdir()) if path.is_dir() else [path]

@@ -1,0 +1,1 @@
+"""Neo4j as a copy of the store, in a database where newsgraph is a guest."""
