@@ -1,8 +1,11 @@
 """The statements that make Neo4j's edges what the store says. The owner's edges are never read or written."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import count, zip_longest
 from typing import NamedTuple
+
+import msgspec
 
 from newsgraph.graph.neo4j import marks
 from newsgraph.graph.neo4j.marks import ADOPTED, ID, PROPERTIES, by_id, marker
@@ -58,7 +61,7 @@ def edits(kind: EdgeKind, wanted: list[Arc], held: list[HeldEdge], report: SyncR
         rows = [(edge.element, _update(kind, arc, edge)) for arc, edge in pairs]
         yield [Statement(f"{_BY_ELEMENT} SET r += row[1]", {"rows": rows})]
     for arcs in batches(new, BATCH):
-        yield [_creation(kind, type, alike) for type, alike in grouped(arcs, lambda arc: arc.type).items()]
+        yield [_creation(kind, arcs)]
 
 
 def _compare(
@@ -103,9 +106,26 @@ def _update(kind: EdgeKind, arc: Arc, edge: HeldEdge) -> Json:
     return dict.fromkeys(own) | marks.marked_edge(ours, kind.properties)
 
 
-def _creation(kind: EdgeKind, type: str, arcs: list[Arc]) -> Statement:
-    head, tail = by_id("head", kind.head.kind, "row[0]"), by_id("tail", kind.tail.kind, "row[1]")
-    return Statement(
-        f"UNWIND $rows AS row MATCH {head}, {tail} CREATE (head)-[r:{type}]->(tail) SET r = row[2]",
-        {"rows": [(arc.head, arc.tail, marks.marked_edge(arc, kind.properties)) for arc in arcs]},
-    )
+def _creation(kind: EdgeKind, arcs: list[Arc]) -> Statement:
+    """Edges share their ends and their properties, so each is sent, and looked up, once and then named by position."""
+    heads, tails, shapes = (defaultdict[object, int](count().__next__) for _ in range(3))
+    rows: dict[str, list[tuple[int, int, int]]] = {type: [] for type in kind.types}
+    properties: list[Json] = []
+    for arc in arcs:
+        shape = shapes[msgspec.json.encode(arc.properties)]
+        if shape == len(properties):
+            properties.append(marks.marked_edge(arc, kind.properties))
+        rows[arc.type].append((heads[arc.head], tails[arc.tail], shape))
+    # A node that someone has just deleted keeps its position, as a null that fails the transaction.
+    lookups = [
+        f"CALL {{ UNWIND ${ends} AS id OPTIONAL MATCH {by_id('n', end.kind, 'id')} RETURN collect([n]) AS {ends} }}"
+        for ends, end in (("heads", kind.head), ("tails", kind.tail))
+    ]
+    creations = [
+        f"""CALL {{ WITH heads, tails UNWIND $rows.{type} AS row
+        WITH heads[row[0]][0] AS head, tails[row[1]][0] AS tail, $properties[row[2]] AS properties
+        CREATE (head)-[r:{type}]->(tail) SET r = properties }}"""
+        for type in kind.types
+    ]
+    parameters = {"heads": list(heads), "tails": list(tails), "properties": properties, "rows": rows}
+    return Statement("\n".join(lookups + creations), parameters)
