@@ -116,7 +116,7 @@ def unwind_and_merge(graph: Graph, run: Callable[..., object]) -> None:
         for many in items.batches(items.arcs(graph.store, edge), 100_000):
             for type, alike in items.grouped(many, lambda arc: arc.type).items():
                 for arcs in items.batches(alike, 1000):
-                    run(f"UNWIND $rows AS row {merge_edge(edge, type)}", rows=arcs)
+                    run(f"UNWIND $rows AS row {merge_edge(edge, type)}", rows=list(map(tuple, arcs)))
 
 
 def merge_each(graph: Graph, run: Callable[..., object], nodes: int, edges: int) -> float:
@@ -127,7 +127,7 @@ def merge_each(graph: Graph, run: Callable[..., object], nodes: int, edges: int)
     total = 0.0
     for count, statements in (
         (nodes, [(merge_node(entity), node.properties) for node in ends]),
-        (edges, [(merge_edge(relation, arc.type), arc) for arc in arcs]),
+        (edges, [(merge_edge(relation, arc.type), tuple(arc)) for arc in arcs]),
     ):
         times = [seconds(lambda s=text, r=row: run(f"WITH $row AS row {s}", row=r)) for text, row in statements]
         timed = times[len(times) // 2 :]
