@@ -158,7 +158,8 @@ def shrink(graph: Graph) -> None:
     """To a tenth, keeping every entity that the new articles name, so that they make the same change."""
     with graph.store.write() as transaction:
         for statement in (
-            "DELETE FROM profiles WHERE entity % 12 AND entity NOT IN (SELECT entity FROM removed_mentions WHERE entity)",
+            """DELETE FROM profiles WHERE entity % 12
+            AND entity NOT IN (SELECT entity FROM removed_mentions WHERE entity NOT NULL)""",
             "DELETE FROM edges WHERE key NOT IN (SELECT key FROM relations LIMIT (SELECT count(*) / 10 FROM edges))",
             "DELETE FROM articles WHERE key % 10",
             "DELETE FROM mentions WHERE article % 10",

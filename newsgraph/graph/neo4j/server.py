@@ -32,6 +32,7 @@ class Server:
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.name = settings, f"Neo4j at {settings.address}"
+        self.start_afresh()
         with self._explained():
             self._driver = neo4j.GraphDatabase.driver(
                 settings.uri,
@@ -43,6 +44,10 @@ class Server:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
+
+    def start_afresh(self) -> None:
+        """Forget which transactions a session must see: a database that has been replaced would never have them."""
+        self._seen = neo4j.GraphDatabase.bookmark_manager()
 
     def close(self) -> None:
         self._driver.close()
@@ -56,7 +61,7 @@ class Server:
                 database=self.settings.database,
                 default_access_mode=access,
                 fetch_size=fetch_size,
-                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                bookmark_manager=self._seen,
             ) as session,
         ):
             yield session

@@ -36,6 +36,7 @@ def sync(
 ) -> SyncReport:
     started, report = time.perf_counter(), SyncReport()
     with store.lock("neo4j"), items.reader(store) as store, store.snapshot():
+        server.start_afresh()
         state = read_state(server)
         if _foreign(store, state):
             if not take_over:
