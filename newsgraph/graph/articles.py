@@ -156,6 +156,6 @@ class ArticleWriter:
             (key, field, start, end, type, self._leads.get(entity, entity), score, name, article.published, entity)
             for field, start, end, type, entity, score, name in mentions
         ]
-        transaction.insert("INSERT INTO mentions", "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        transaction.insert("INSERT OR FAIL INTO mentions", "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         transaction.changes.articles.add(key)
         return key

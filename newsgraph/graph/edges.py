@@ -13,7 +13,7 @@ _COLUMNS = "own_head, own_tail, type, statement, status, predicate, properties, 
 def append_edges(step: Step, edges: Sequence[tuple[Edge, int]]) -> None:
     """Edges that came in the record of the entity with that key."""
     rows = _rows(step, edges)
-    step.transaction.insert(f"INSERT INTO edges ({_COLUMNS})", f"({'?, ' * 10}{step.origin}, NULL)", rows)
+    step.transaction.insert(f"INSERT OR FAIL INTO edges ({_COLUMNS})", f"({'?, ' * 10}{step.origin}, NULL)", rows)
     _note(step, rows)
 
 

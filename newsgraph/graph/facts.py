@@ -28,15 +28,16 @@ class FactWriter:
 
     def write(self, facts: Sequence[Fact], origin: str, also: Callable[[Transaction], None] | None = None) -> Outcome:
         """`also` shares the batch's transaction."""
-        kinds: dict[type, dict[int, Any]] = defaultdict(dict)
-        for at, fact in enumerate(facts):
-            kinds[type(fact)][at] = fact
+        kinds: dict[type, list[Any]] = defaultdict(list)
+        for fact in facts:
+            kinds[type(fact)].append(fact)
+        entities = {at: fact for at, fact in enumerate(facts) if type(fact) is Entity} if kinds[Entity] else {}
         with self._transaction() as transaction:
             # To load a removed origin is to start it afresh.
             forget(transaction, "origin", origin)
             keys = Keys(transaction, _ids(kinds))
             step = Step(transaction, keys, transaction.origin(origin), origin, self.since, self.update)
-            _write(step, kinds)
+            _write(step, kinds, entities)
             if also:
                 also(transaction)
         return step.outcome
@@ -67,52 +68,58 @@ class FactWriter:
             transaction.changes.rebuild |= bool(transaction.changes) and self.changed > BULK
 
 
-def _ids(kinds: dict[type, dict[int, Any]]) -> Iterator[str]:
-    entities = kinds[Entity].values()
-    edges = [*kinds[Edge].values(), *(edge for entity in entities for edge in entity.edges)]
+def _ids(kinds: dict[type, list[Any]]) -> Iterator[str]:
+    entities = kinds[Entity]
+    edges = [*kinds[Edge], *(edge for entity in entities for edge in entity.edges)]
     return chain(
-        [fact.id for kind in (Entity, Stub, Alias, Event, Redirect) for fact in kinds[kind].values()],
+        [fact.id for kind in (Entity, Stub, Alias, Event, Redirect) for fact in kinds[kind]],
         [id for entity in entities for id in entity.same_as],
-        [event.entity for event in kinds[Event].values()],
-        [redirect.target for redirect in kinds[Redirect].values()],
+        [event.entity for event in kinds[Event]],
+        [redirect.target for redirect in kinds[Redirect]],
         [edge.head for edge in edges],
         [edge.tail for edge in edges],
     )
 
 
-def _write(step: Step, kinds: dict[type, dict[int, Any]]) -> None:
-    profiles, events = ProfileWriter(step), list(kinds[Event].values())
-    entities = profiles.accept(kinds[Entity])
-    claims = [(entity.id, other, Reason.identifier) for entity in entities for other in entity.same_as]
-    claims += [(event.id, event.entity, Reason.redirect) for event in events]
-    claims += [(redirect.id, redirect.target, Reason.redirect) for redirect in kinds[Redirect].values()]
-    _claims(step, claims)
+def _write(step: Step, kinds: dict[type, list[Any]], offered: dict[int, Entity]) -> None:
+    profiles, events = ProfileWriter(step), kinds[Event]
+    entities = profiles.accept(offered)
+    _claims(step, [(entity.id, other) for entity in entities for other in entity.same_as], Reason.identifier)
+    redirects = [(redirect.id, redirect.target) for redirect in kinds[Redirect]]
+    _claims(step, redirects + [(event.id, event.entity) for event in events], Reason.redirect)
     profiles.write()
-    profiles.stubs(list(kinds[Stub].values()))
-    upsert_edges(step, list(kinds[Edge].values()))
+    profiles.stubs(kinds[Stub])
+    upsert_edges(step, kinds[Edge])
     upsert_events(step, events)
-    _aliases(step, list(kinds[Alias].values()))
-    _predicates(step.transaction, list(kinds[Predicate].values()))
+    _aliases(step, kinds[Alias])
+    _predicates(step.transaction, kinds[Predicate])
     settle(step.transaction, step.unsettled)
 
 
-def _claims(step: Step, claims: list[tuple[str, str, Reason]]) -> None:
-    transaction, keys = step.transaction, step.keys
-    claims = [claim for claim in dict.fromkeys(claims) if claim[0] != claim[1]]
-    uses = Counter([id for claim in claims for id in claim[:2]])
-    rows, leaves = [(keys[id], keys[other], reason.value) for id, other, reason in claims], {}
+def _claims(step: Step, pairs: list[tuple[str, str]], reason: Reason) -> None:
+    transaction, keys, leads = step.transaction, step.keys, step.keys.leads
+    rows = {(keys[id], keys[other]): (id, other) for id, other in pairs if id != other}
     query = f"SELECT member, other FROM merges WHERE member {{}} AND origin = {step.origin}"
-    held = set(transaction.among(query, [row[0] for row in rows if row[0] < keys.first_new]))
-    for (id, other, reason), row in zip(claims, rows, strict=True):
-        leaf, stem = (id, other) if reason is Reason.redirect else (other, id)
-        # Most claims tie a new uuid to its company. Nothing can contest that, and no row has to move.
-        if keys[leaf] >= keys.first_new and uses[leaf] == 1 and leaf.startswith(STAND_INS):
-            leaves[keys[leaf]] = keys.lead(stem)
-        elif row[:2] not in held:
-            step.unsettled.update(row[:2])
-    transaction.insert("INSERT OR IGNORE INTO merges", f"(?, ?, {step.origin}, ?)", rows)
-    transaction.insert("INSERT INTO canonical", "(?, ?)", list(leaves.items()))
-    keys.leads.update(leaves)
+    for held in transaction.among(query, [key for key, _ in rows if key < keys.first_new]):
+        rows.pop(held, None)
+    uses, leaves, end = Counter(chain.from_iterable(rows)), {}, 0 if reason is Reason.redirect else 1
+    for row, ids in rows.items():
+        leaf, stem = row[end], leads.get(row[1 - end], row[1 - end])
+        stands_in = ids[end].startswith(STAND_INS)
+        # Most claims tie a new uuid to its company, or say so again. Nothing can contest that, and no row moves.
+        if (
+            stands_in
+            and leaf >= keys.first_new
+            and uses[leaf] == 1
+            and leaf not in leads
+            and leaf not in step.unsettled
+        ):
+            leaves[leaf] = stem
+        elif not (stands_in and leads.get(leaf) == stem):
+            step.unsettled.update(row)
+    transaction.insert("INSERT OR IGNORE INTO merges", f"(?, ?, {step.origin}, '{reason}')", list(rows))
+    transaction.insert("INSERT OR FAIL INTO canonical", "(?, ?)", list(leaves.items()))
+    leads.update(leaves)
 
 
 def _aliases(step: Step, aliases: list[Alias]) -> None:

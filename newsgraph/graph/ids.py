@@ -46,7 +46,7 @@ class Keys(dict[str, int]):
         (self.first_new,) = transaction.db.execute("SELECT coalesce(max(key), 0) + 1 FROM ids").fetchone()
         new = [id for id in distinct if id not in self]
         transaction.db.execute(
-            "INSERT INTO ids SELECT ? + key, value FROM json_each(?)", [self.first_new, to_json(new)]
+            "INSERT OR FAIL INTO ids SELECT ? + key, value FROM json_each(?)", [self.first_new, to_json(new)]
         )
         self.update(zip(new, range(self.first_new, self.first_new + len(new)), strict=True))
 

@@ -27,6 +27,7 @@ class ProfileWriter:
         self.step, self.keys, self.transaction, self.db = step, step.keys, step.transaction, step.transaction.db
         self.removed = {lead for _, lead in self.db.execute(REMOVED_ENTITIES)}
         self.accepted: dict[tuple[int, str], tuple[Entity, int]] = {}  # by key and part, with the digest
+        self.settled: set[int] = set()  # keys that lead already, and that one more record of one source cannot unseat
         self.met: set[tuple[int, str]] = set()
 
     def accept(self, entities: dict[int, Entity]) -> list[Entity]:
@@ -43,6 +44,11 @@ class ProfileWriter:
             elif cause := self._offer(entity, fingerprint, others or []):
                 self.step.outcome.refused[at] = cause
         self._note_met()
+        self.settled = {
+            key
+            for key, profiles in held.items()
+            if key not in keys.leads and any(each.origin == self.step.origin_name for each in profiles)
+        }
         # A further record of an entity that the source has described is not one more entity.
         described = {key for key, profiles in held.items() if any(p.revision > self.step.since for p in profiles)}
         counts["entities"] += len({key for key, _ in self.accepted} - described)
@@ -68,9 +74,9 @@ class ProfileWriter:
             for (key, part), (entity, fingerprint) in sorted(self.accepted.items())
         ]
         values = f"(?, ?, {step.origin}, ?, ?, {self.transaction.revision}, ?, ?, ?, ?, ?, ?, ?, ?)"
-        self.transaction.insert("REPLACE INTO profiles", values, rows)
+        self.transaction.insert("INSERT OR FAIL INTO profiles", values, rows)
         self.transaction.changes.entities.update([row[0] for row in rows])
-        step.unsettled.update([row[1] for row in rows if row[1] < self.keys.first_new])
+        step.unsettled.update([row[1] for row in rows if row[1] < self.keys.first_new and row[1] not in self.settled])
         append_edges(step, [(edge, key) for (key, _), (entity, _) in self.accepted.items() for edge in entity.edges])
 
     def stubs(self, stubs: list[Stub]) -> None:
@@ -83,7 +89,7 @@ class ProfileWriter:
             (lead, self.keys[by_lead[lead].id], by_lead[lead].name, by_lead[lead].type)
             for lead in sorted(by_lead.keys() - self.removed - {row[0] for row in held})
         ]
-        into = "INSERT INTO profiles (entity, member, name, type, origin, part, rank, revision, digest)"
+        into = "INSERT OR FAIL INTO profiles (entity, member, name, type, origin, part, rank, revision, digest)"
         values = f"(?, ?, ?, ?, {self.step.origin}, '{STUB}', {STUB_RANK}, {self.transaction.revision}, 0)"
         self.step.outcome.counts["entities"] += self.transaction.insert(into, values, rows)
         self.transaction.changes.entities.update([row[0] for row in rows])
@@ -125,10 +131,7 @@ class ProfileWriter:
         if own:
             self._retire(entity, own.name)
         elif any(each.part == STUB for each in held):
-            self.db.execute(
-                "DELETE FROM profiles WHERE entity = ? AND member = ? AND origin = ? AND part = ?",
-                [self.keys.lead(entity.id), place[0], step.origin, STUB],
-            )
+            self._delete(entity.id, STUB)
         return None
 
     def _stated_earlier(self, place: tuple[int, str], own: _Held) -> bool:
@@ -138,9 +141,14 @@ class ProfileWriter:
     def _note_met(self) -> None:
         self.transaction.insert("INSERT OR IGNORE INTO met_profiles", f"(?, {self.step.origin}, ?)", list(self.met))
 
+    def _delete(self, id: str, part: str) -> None:
+        query = "DELETE FROM profiles WHERE (entity, member, origin, part) = (?, ?, ?, ?)"
+        self.db.execute(query, [self.keys.lead(id), self.keys[id], self.step.origin, part])
+
     def _retire(self, entity: Entity, old_name: str) -> None:
         """Make way for a newer record of the entity."""
         place = self.keys.lead(entity.id), self.keys[entity.id], self.step.origin
+        self._delete(entity.id, entity.part)
         if old_name != entity.name:
             self.db.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?, NULL, NULL)", [*place, old_name])
         if entity.part:

@@ -67,7 +67,10 @@ class Transaction:
         )
 
     def insert(self, into: str, values: str, rows: Sequence[tuple[object, ...]]) -> int:
-        """`values` is one row's "(?, ?)". Many rows a statement take half the time of `executemany`."""
+        """`values` is one row's "(?, ?)". Many rows a statement take half the time of `executemany`.
+
+        So does `into` with OR FAIL or OR IGNORE: SQLite then keeps no copy of each page to undo the statement with.
+        """
         whole, before = len(rows) - len(rows) % _ROWS_AT_ONCE, self.db.total_changes
         if whole:
             self.db.executemany(

@@ -45,15 +45,15 @@ class Batch(Generic[T]):
 
     origin: str
     items: list[T] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)  # this and the next have an entry for each item
-    readers: list[Reader[T]] = field(default_factory=list)
+    places: list[tuple[Reader[T], Row]] = field(default_factory=list)  # where each item stood
     skipped: int = 0
     weight: int = 0
 
     def reject(self, causes: dict[int, str], rejects: Rejects) -> None:
         """Set aside the items that the store refused."""
         for at, cause in causes.items():
-            rejects.row(self.readers[at].source, self.readers[at].table, self.rows[at], cause)
+            reader, row = self.places[at]
+            rejects.row(reader.source, reader.table, row, cause)
 
 
 Recognise = Callable[[Source, Stream], Reader[T]]
@@ -89,8 +89,7 @@ def batches_of(
             batch = Batch(reader.origin)
         for row, items in _good_rows(reader, rejects):
             batch.items += items
-            batch.rows += [row] * len(items)
-            batch.readers += [reader] * len(items)
+            batch.places += [(reader, row)] * len(items)
             batch.skipped += not items
             batch.weight += 1 + weight(items) + len(row.raw) // 1000
             if batch.weight >= limit:

@@ -31,9 +31,9 @@ class Bookmarks:
         return replace(reader, table=replace(reader.table, rows=rows))
 
     def note(self, batch: Batch[Fact], transaction: Transaction) -> None:
-        if batch.items and (file := self._file(batch.readers[-1])):
+        if batch.items and (file := self._file(batch.places[-1][0])):
             self.used.add(file)
-            transaction.db.execute("REPLACE INTO bookmarks VALUES (?, ?)", [file, batch.rows[-1].number])
+            transaction.db.execute("REPLACE INTO bookmarks VALUES (?, ?)", [file, batch.places[-1][1].number])
 
     def clear(self) -> None:
         if self.used:

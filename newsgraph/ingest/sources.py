@@ -28,7 +28,7 @@ _ANY_RATIO_UP_TO = 2**25  # bytes
 _TELL_EVERY = 1.0  # seconds
 
 # Files that others refer to. Any order gives the same graph, but this one is the quickest.
-_READ_FIRST = re.compile(r"(.*[-_])?(organizations|people|companies|objects)\.", re.IGNORECASE)
+_READ_FIRST = re.compile(r"(.*[-_])?(organizations|people|companies|objects|events)\.", re.IGNORECASE)
 
 
 class Source:

@@ -54,32 +54,50 @@ def delimited_table(stream: Stream, is_header: IsHeader) -> Table | None:
 
 def _rows(lines: Iterator[str], number: int, delimiter: str, names: list[str]) -> Iterator[Row]:
     """Without blank rows and repeats of the header."""
-    taken: list[str] = []  # the lines of one row
+    quoted, spaced = _Quoted(lines, delimiter), f"{delimiter} "
+    for line in lines:
+        # To split is twice as fast as to parse, and most lines need no more.
+        if '"' in line or spaced in line or line[0] == " ":
+            raw, values, count = quoted.row(line, number)
+        else:
+            raw, values, count = line, line.rstrip("\r\n").split(delimiter), 1
+        if isinstance(values, BadInput) or ((values[0].strip() or "".join(values).strip()) and values != names):
+            yield Row(number, raw, values)
+        number += count
 
-    def noted() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
-            yield line
 
-    reader = csv.reader(noted(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
-    while True:
+class _Quoted:
+    """Parses a row that may go on for several lines."""
+
+    def __init__(self, lines: Iterator[str], delimiter: str) -> None:
+        self.lines, self.delimiter = lines, delimiter
+        self.first: list[str] = []
+        self.taken: list[str] = []
+        self.reader = csv.reader(self._feed(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+
+    def row(self, line: str, number: int) -> tuple[str, list[str] | BadInput, int]:
+        """Its text, its cells and its number of lines."""
+        self.first, self.taken = [line], [line]
+        values: list[str] | BadInput
         try:
-            for values in reader:
-                if values and (values[0].strip() or "".join(values).strip()) and values != names:
-                    yield Row(number, "".join(taken), values)
-                number += len(taken)
-                taken.clear()
-            return
+            values = next(self.reader) or [""]
         except csv.Error as error:
-            if delimiter == "\t" and len(taken) == 1:  # many TSV files know no quoting
-                yield Row(number, taken[0], taken[0].rstrip("\r\n").split("\t"))
+            last = number + len(self.taken) - 1
+            if self.delimiter == "\t" and last == number:  # many TSV files know no quoting
+                values = line.rstrip("\r\n").split("\t")
             else:
-                cause = (
-                    f"a quotation mark is not closed or not doubled, up to line {number + len(taken) - 1:,} ({error})"
-                )
-                yield Row(number, "".join(taken), BadInput(cause))
-            number += len(taken)
-            taken.clear()
+                values = BadInput(f"a quotation mark is not closed or not doubled, up to line {last:,} ({error})")
+        return "".join(self.taken), values, len(self.taken)
+
+    def _feed(self) -> Iterator[str]:
+        while True:
+            if self.first:
+                yield self.first.pop()
+            elif (line := next(self.lines, None)) is None:
+                return
+            else:
+                self.taken.append(line)
+                yield line
 
 
 def _find_header(head: list[str], is_header: IsHeader) -> tuple[int, str, list[str]]:

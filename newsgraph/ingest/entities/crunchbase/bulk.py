@@ -1,6 +1,7 @@
 """Today's bulk CSV export, whose files refer to each other by uuid."""
 
 from collections.abc import Callable
+from functools import cache
 
 from newsgraph.graph.ids import EVENT
 from newsgraph.ingest.entities import identifiers
@@ -14,14 +15,20 @@ def _id(line: Line) -> str:
     return facts.permalink(line["permalink"], line["type"]) if line["permalink"] else uuid(line["uuid"])
 
 
+@cache
+def _columns(role: str) -> tuple[str, ...]:
+    return tuple(f"{role}_{column}" for column in ("uuid", "cb_url", "name", "type"))
+
+
 def _party(line: Line, role: str, found: list[Fact], type: EntityType = "organization") -> str:
     """The id of one whom the row names in passing. What it says of them is added to `found`."""
-    id = uuid(line[f"{role}_uuid"])
-    if address := line[f"{role}_cb_url"]:
-        permalink = facts.permalink(address)
-        found += Redirect(id, permalink), facts.stub(permalink, line[f"{role}_name"])
-    elif name := line[f"{role}_name"]:
-        found.append(Stub(id, name, "person" if line[f"{role}_type"] == "person" else type))
+    key, address, name, kind = _columns(role)
+    id = uuid(line[key])
+    if address in line and line[address]:
+        permalink = facts.permalink(line[address])
+        found += Redirect(id, permalink), facts.stub(permalink, line[name])
+    elif line[name]:
+        found.append(Stub(id, line[name], "person" if line.get(kind) == "person" else type))
     return id
 
 

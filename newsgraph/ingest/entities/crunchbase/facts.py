@@ -26,6 +26,7 @@ class Vintage(IntEnum):
 
 
 _TYPES: dict[str, EntityType] = {"organization": "organization", "person": "person", "product": "product"}
+_PLAIN = re.compile(r"[a-z0-9][a-z0-9-]*").fullmatch  # as nearly all of today's permalinks are
 _CEO = re.compile(r"(?<!to )(?<!the )(?<!deputy )(?<!vice )\b(ceo|chief executive)\b(?!'s| office\b)")
 _FOUNDER = re.compile(r"(?<!to )(?<!the )(\b|(?<=co))founder\b(?!'s| in residence)")
 _SPREADSHEET_ERRORS = ("", "#NAME?", "#ERROR!", "#VALUE!")
@@ -36,6 +37,8 @@ class Gap(BadInput):
 
 
 def permalink(written: str, kind: str = "") -> str:
+    if kind in _TYPES and _PLAIN(written):
+        return f"crunchbase:{kind}/{written}"
     if not (id := identifiers.crunchbase_id(written, kind)):
         raise BadInput(f"{written!r} is no permalink") if written else Gap("a permalink is empty")
     return id

@@ -1,6 +1,7 @@
 """A row of a CrunchBase table."""
 
 import re
+from collections import defaultdict
 
 from newsgraph.ingest.habits import Habits
 from newsgraph.records import Json
@@ -8,14 +9,11 @@ from newsgraph.records import Json
 _PLAIN_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])").fullmatch
 
 
-class Line(dict[str, str]):
+class Line(defaultdict[str, str]):
     """Exports gain and lose columns, so one that is missing is empty."""
 
     __slots__ = ("habits",)
     habits: Habits
-
-    def __missing__(self, column: str) -> str:
-        return ""
 
     def date(self, column: str) -> str | None:
         written = self[column]
@@ -42,7 +40,7 @@ class Line(dict[str, str]):
 
     def picked(self, columns: dict[str, str]) -> Json:
         """The cells of these columns, under our names for them."""
-        return {ours: value for theirs, ours in columns.items() if (value := self.get(theirs))}
+        return {ours: value for theirs, ours in columns.items() if theirs in self and (value := self[theirs])}
 
 
 # What a company's or a person's row may hold, in any vintage.

@@ -47,7 +47,7 @@ def crunchbase_reader(source: Source, table: Table, choices: Choices) -> Reader[
             cells = {column_name(name): "" if cell is None else str(cell) for name, cell in cells.items()}
         elif "\\N" in row.raw or "NULL" in row.raw:
             cells = {name: cell for name, cell in cells.items() if cell not in ("\\N", "NULL")}
-        line = Line(cells)
+        line = Line(str, cells)
         line.habits = habits
         try:
             return convert(line)

@@ -69,16 +69,18 @@ class Describer:
     def _sorted(self, statements: list[Statement]) -> tuple[dict[str, list[str]], list[tuple[str, str]]]:
         """Texts by predicate, the preferred language first, and links. Their order in the file does not matter."""
         texts: dict[str, list[str]] = defaultdict(list)
-        last = len(self.preference)
-        literals = {
-            (self.preference.get(language, last), value, predicate)
-            for predicate, value, language in statements
-            if language is not None
-        }
-        for _, value, predicate in sorted(literals):
-            if value := value.strip():
-                texts[_verb(predicate).key].append(value)
-        return texts, sorted({(predicate, value) for predicate, value, language in statements if language is None})
+        literals, links = [], []
+        preference, last = self.preference.get, len(self.preference)
+        for predicate, value, language in statements:
+            if language is None:
+                links.append((predicate, value))
+            elif value := value.strip():
+                literals.append((preference(language, last), value, predicate))
+        literals.sort()
+        for _, value, predicate in literals:
+            if not (known := texts[_verb(predicate).key]) or known[-1] != value:
+                known.append(value)
+        return texts, sorted(set(links))
 
     def _id(self, node: str) -> str | None:
         """A blank node's label differs from one reading to the next, so its id comes from its texts."""

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 from urllib.parse import quote
 
@@ -93,19 +93,19 @@ def _quads(source: Source, stream: Stream, syntax: Syntax, rejects: Rejects) -> 
     stream = as_utf8(stream, source.encoding)
     if syntax is Syntax.turtle:
         return ox.parse(stream, ox.RdfFormat.TRIG, base_iri=base, lenient=True)
-    return _json_ld(stream, base) if syntax is Syntax.json_ld else _lines(source, stream, rejects)
+    return _json_ld(stream, base) if syntax is Syntax.json_ld else chain.from_iterable(_lines(source, stream, rejects))
 
 
-def _lines(source: Source, stream: Stream, rejects: Rejects) -> Iterator[Any]:
+def _lines(source: Source, stream: Stream, rejects: Rejects) -> Iterator[list[Any]]:
     """A broken line costs only itself."""
     first = 1
-    while lines := stream.readlines(2**19):
+    while lines := stream.readlines(2**16):
         try:
-            yield from list(ox.parse(b"".join(lines), ox.RdfFormat.N_QUADS, lenient=True))
+            yield list(ox.parse(b"".join(lines), ox.RdfFormat.N_QUADS, lenient=True))
         except SyntaxError:
             for number, line in enumerate(lines, first):
                 try:
-                    yield from list(ox.parse(line, ox.RdfFormat.N_QUADS, lenient=True))
+                    yield list(ox.parse(line, ox.RdfFormat.N_QUADS, lenient=True))
                 except SyntaxError as error:
                     cause = re.sub(r"Parser error[^:]*: ", "", str(_cause(error, Syntax.quads)))
                     rejects.row(source, Table(iter(())), Row(number, line), cause)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from msgspec import json
@@ -11,7 +12,7 @@ from msgspec.structs import astuple
 from newsgraph.graph.classes import CLASS_TYPES
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.vocabulary import OTHER, Relation
-from newsgraph.ingest.entities.wikidata.shapes import Item, Qualifier, Sitelink, Statement, Value, item_in
+from newsgraph.ingest.entities.wikidata.shapes import Item, Qualifier, Qualifiers, Statement, Value, item_in
 from newsgraph.ingest.formats.jsons import decode_line
 from newsgraph.ingest.formats.table import Row
 from newsgraph.records import Edge, Entity, EntityType, Fact, Json, Predicate, Redirect, Status
@@ -59,7 +60,6 @@ _SHARED: dict[str, Callable[[str], str | None]] = {
 }
 LITERALS = {*_NAMES, *_PROPERTIES, _DEMONYM, _HANDLE, _TICKER}  # the only ones that are read
 _TIME = re.compile(r"([+-]?)(\d+)-(\d\d)-(\d\d)")
-_SITELINK = json.Decoder(Sitelink)
 _TAXONOMIC = ("P31", "P279")
 # Properties that give away the type of an item whose classes do not.
 _TELLTALES: dict[EntityType, set[str]] = {
@@ -91,7 +91,7 @@ class ItemReader:
         sitelinks = item.sitelinks or {}
         properties: Json = {}
         if self.wiki in sitelinks:
-            properties["wikipedia"] = decode_line(Row(row.number, bytes(sitelinks[self.wiki])), _SITELINK).title
+            properties["wikipedia"] = sitelinks[self.wiki].title
             names.append(properties["wikipedia"])
         if item.type != "item" or not (names or self.unnamed):
             return []
@@ -115,7 +115,7 @@ class ItemReader:
             # Most properties hold other sites' ids, and all of a property's values are of one kind.
             if first is None or predicate in LITERALS or (not isinstance(first.value, str) and first.value.kind):
                 self._statements(entity, predicate, statements)
-        entity.aliases = list(dict.fromkeys(names))[1:]
+        entity.aliases = list(dict.fromkeys(names))[1:] if len(names) > 1 else []
         entity.type = _type(entity, claims.keys())
         return entity
 
@@ -130,16 +130,11 @@ class ItemReader:
             value, span = statement.mainsnak.datavalue.value, None
             status: Status = "past" if ranked and statement.rank != "preferred" else "current"
             if qualifiers := statement.qualifiers:
-                span = {end: day for end in ("start", "end") if (day := _first_date(getattr(qualifiers, end)))} or None
-                if (
-                    qualifiers.end
-                    and qualifiers.end[0].snaktype != "novalue"
-                    and (span or {}).get("end", "") <= self.today
-                ):
-                    status = "past"
-                if predicate == _EXCHANGE and status == "current":
-                    for ticker in qualifiers.ticker:
-                        self._literal(entity, _TICKER, ticker.datavalue.value if ticker.datavalue else "", status)
+                if qualifiers.start or qualifiers.end:
+                    span, ended = self._span(qualifiers)
+                    status = "past" if ended else status
+                for ticker in qualifiers.ticker if predicate == _EXCHANGE else ():
+                    self._literal(entity, _TICKER, ticker.datavalue.value if ticker.datavalue else "", status)
             if isinstance(value, str) or value.kind != "item":
                 self._literal(entity, predicate, value, status)
                 continue
@@ -147,9 +142,15 @@ class ItemReader:
             head, tail = (other, entity.id) if inverted else (entity.id, other)
             entity.edges.append(Edge(head, type, tail, statement.id or predicate, status, predicate, span))
 
+    def _span(self, qualifiers: Qualifiers) -> tuple[Json, bool]:
+        """Its dates, and whether it has ended, even on an unknown day."""
+        start, end = _first_date(qualifiers.start), _first_date(qualifiers.end)
+        ended = bool(qualifiers.end) and qualifiers.end[0].snaktype != "novalue" and (end or "") <= self.today
+        return {name: day for name, day in (("start", start), ("end", end)) if day}, ended
+
     def _literal(self, entity: Entity, predicate: str, value: Value | str, status: Status) -> None:
         assert entity.properties is not None
-        written = value if isinstance(value, str) else _date(value)
+        written = value if isinstance(value, str) else _date(value.time, value.precision)
         if (
             written
             and predicate in _PROPERTIES
@@ -173,21 +174,25 @@ def _terms(terms: Any) -> list[str]:
 
 def _first_date(snaks: Sequence[Qualifier]) -> str | None:
     value = snaks[0].datavalue.value if snaks and snaks[0].datavalue else None
-    return _date(value) if isinstance(value, Value) else None
+    return _date(value.time, value.precision) if isinstance(value, Value) else None
 
 
-def _date(value: Value) -> str | None:
+@lru_cache(2**14)
+def _date(time: str | None, precision: float | None) -> str | None:
     """+1952-00-00T00:00:00Z at the precision of a year is 1952."""
-    if not (match := _TIME.match(value.time or "")):
+    if not (match := _TIME.match(time or "")):
         return None
     sign, year, month, day = match.groups()
-    precision = min(value.precision or 11, 9 if month == "00" else 10 if day == "00" else 11)
+    precision = min(precision or 11, 9 if month == "00" else 10 if day == "00" else 11)
     return sign.strip("+") + "-".join([f"{int(year):04}", month, day][: max(int(precision) - 8, 1)])
 
 
 def _type(entity: Entity, predicates: Collection[str]) -> EntityType | None:
     """A first answer from the item alone. `settle_types` improves on it once every class is loaded."""
     for edge in entity.edges:
-        if edge.type == "INSTANCE_OF" and edge.tail in CLASS_TYPES:
+        if edge.tail in CLASS_TYPES and edge.type == "INSTANCE_OF":
             return CLASS_TYPES[edge.tail]
-    return next((type for type, telltales in _TELLTALES.items() if not telltales.isdisjoint(predicates)), None)
+    for type, telltales in _TELLTALES.items():
+        if not telltales.isdisjoint(predicates):
+            return type
+    return None

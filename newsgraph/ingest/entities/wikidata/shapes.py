@@ -6,7 +6,7 @@ PHP writes an empty map as [], hence the empty tuples.
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Raw, Struct, defstruct, field
+from msgspec import Struct, defstruct, field
 
 
 class Term(Struct, gc=False):
@@ -59,7 +59,7 @@ class Item(Struct, gc=False):
     descriptions: Any = ()
     aliases: Any = ()
     claims: dict[str, list[Statement]] | tuple[()] | None = None
-    sitelinks: dict[str, Raw] | tuple[()] = ()
+    sitelinks: dict[str, Sitelink] | tuple[()] = ()
     redirects: dict[str, str] | None = None
 
 
