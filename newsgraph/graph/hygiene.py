@@ -84,9 +84,15 @@ def _judge(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:
     for (name,) in store.db.execute("SELECT name FROM profiles WHERE type = 'location'") if perhaps_places else ():
         if suspects := perhaps_places.get(name.lower()):
             verdicts |= dict.fromkeys(suspects, PLACE)
-    # A count says that the text was seen to mean the entity, and how seldom.
-    attested = "SELECT 1 FROM aliases WHERE entity = ? AND alias = ? AND count > 0"
-    return {(*each, reason) for each, reason in verdicts.items() if not store.value(attested, *each)}
+    return {(*each, reason) for each, reason in verdicts.items() if not _is_attested(store, each, reason)}
+
+
+def _is_attested(store: Store, suspect: _Suspect, reason: str) -> bool:
+    """A count shows that writers do say "Brussels" for the Commission, or "coronavirus" for the pandemic."""
+    if not store.value("SELECT 1 FROM aliases WHERE entity = ? AND alias = ? AND count > 0", *suspect):
+        return False
+    type = store.value("SELECT type FROM entities WHERE key = ?", suspect.entity)
+    return reason == PLACE or type not in ("person", "organization", "product")
 
 
 def _bearers(store: Store, scope: str) -> Iterator[tuple[int, str, str | None, list[str], str | None, bool]]:
@@ -94,7 +100,7 @@ def _bearers(store: Store, scope: str) -> Iterator[tuple[int, str, str | None, l
         FROM profiles WHERE entity {scope} AND aliases NOT NULL
         UNION ALL SELECT key, name, type, listed, NULL, 0 FROM (
             SELECT entity, json_group_array(alias) AS listed FROM aliases
-            WHERE entity {scope} AND count IS NULL AND revision NOT NULL GROUP BY entity
+            WHERE entity {scope} AND revision NOT NULL GROUP BY entity
         ) CROSS JOIN entities ON key = entity"""
     for entity, name, type, aliases, properties, curated in store.db.execute(query, [WIKIDATA]):
         yield entity, name, type, _ALIASES.decode(aliases), properties, curated

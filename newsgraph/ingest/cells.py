@@ -74,6 +74,11 @@ def required(cell: object, column: str) -> str:
     return value
 
 
+def name(written: str) -> str:
+    """On one line, with plain spaces."""
+    return " ".join(written.replace("\0", "").split())
+
+
 def texts(cell: object, column: str) -> list[str]:
     """A list, a JSON list, or texts joined by |."""
     if isinstance(cell, str) and cell.startswith('["'):
@@ -82,7 +87,7 @@ def texts(cell: object, column: str) -> list[str]:
         except msgspec.DecodeError as error:
             raise BadInput(f"{column} starts like a JSON list but is none: {error}") from None
     parts = cell if isinstance(cell, list | tuple) else (text(cell, column) or "").split("|")
-    return list(dict.fromkeys(value for part in parts if (value := text(part, column))))
+    return list(dict.fromkeys(name(value) for part in parts if (value := text(part, column))))
 
 
 def shown(cell: object) -> str:

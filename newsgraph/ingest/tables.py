@@ -109,7 +109,7 @@ def entity(row: Json, prefix: str, habits: Habits | None = None, headers: Header
     symbols = identifiers.symbols(given.peek(_HANDLES), given.peek(_TICKERS))
     return Entity(
         id=prefix + id,
-        name=cells.required(*given.take("name")),
+        name=cells.name(cells.required(*given.take("name"))),
         type=type,
         description=cells.text(*given.take("description")),
         popularity=habits.number(*given.take("popularity")),
@@ -130,7 +130,7 @@ def alias(row: Json, prefix: str, habits: Habits, headers: Headers) -> Alias:
     given = Cells(row, headers)
     count = habits.number(*given.take("count"), whole=True)
     id = prefix + cells.required(*given.take("id"))
-    return Alias(id, cells.required(*given.take("alias")), None if count is None else int(count))
+    return Alias(id, cells.name(cells.required(*given.take("alias"))), None if count is None else int(count))
 
 
 def edge(row: Json, prefix: str, _: Habits | None = None, headers: Headers | None = None) -> Edge:

@@ -200,6 +200,8 @@ class Writing(Database):
         if len(chosen) != 1:
             raise BadInput("name exactly one of --article, --entity and --origin")
         moved = (removal.restore if undo else removal.remove)(self.store, *chosen[0])
+        if article is None:
+            tidy_aliases(self.store)
         self._written(quiet)
         return moved
 

@@ -118,6 +118,12 @@ def test_a_removed_company_stays_out_under_a_new_permalink(graph, file):
     assert "Zyntrel" not in names(graph).values()
 
 
+def test_a_row_of_sums_is_no_company(graph, file):
+    edited = organizations().replace("Orbix,organization", "Orbix,ORGANIZATION ") + ",Total,,,,30,,,,,,\n"
+    assert "line 5: type must be" in graph.load(file("organizations.csv", edited)).causes[0]
+    assert sorted(names(graph)) == [FUND, ORBIX, ZYNTREL]
+
+
 def test_the_export_of_2015(graph, file):
     columns = "company_permalink,company_name,investor_permalink,investor_name,funding_round_permalink,funding_round_type,funded_at,raised_amount_usd"
     row = '/organization/zyntrel,Zyntrel,/person/ada-quill,Ada Quill,/funding-round/r1,seed,2002-03-04," 500,000 "'

@@ -35,12 +35,15 @@ def assert_loaded(graph, report):
         "id\tname\tpopularity\n1\tZyntrel, Inc.\t1,234.50\nNA\tCafé Orbix\t\n",
         ROWS,
         json.dumps(ROWS),
+        "\r".join(map(json.dumps, ROWS)),
+        [ROWS[0], ROWS[1] | {"popularity": float("nan")}],
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
         json.dumps(ROWS, indent=2),
         json.dumps({"count": 2, "data": ROWS}, indent=2),
         zipped({"a/e.csv": CLEAN, "__MACOSX/a/._e.csv": "\0", "README.md": "Hello"}),
         tarred({"e.csv.gz": gzip.compress(CLEAN.encode())}),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(graph, file, content):
     assert_loaded(graph, graph.load(file("download", content)))

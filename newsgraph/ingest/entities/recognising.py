@@ -1,10 +1,11 @@
 """Find the reader for a file that was given to `load`."""
 
+import logging
 from collections import Counter
 from collections.abc import Collection
 
 from newsgraph.errors import BadInput
-from newsgraph.graph.ids import WIKIDATA
+from newsgraph.graph.ids import WIKIDATA, WIKIPEDIA
 from newsgraph.graph.store import Store
 from newsgraph.ingest import tables
 from newsgraph.ingest.batches import NothingToRead, Reader
@@ -23,6 +24,8 @@ from newsgraph.ingest.rows import TABULAR, read_table
 from newsgraph.ingest.sources import Source
 from newsgraph.records import Fact
 
+log = logging.getLogger("newsgraph")
+
 
 class Recogniser:
     def __init__(self, store: Store, choices: Choices, items: ItemReader, rejects: Rejects) -> None:
@@ -31,9 +34,11 @@ class Recogniser:
 
     def __call__(self, source: Source, stream: Stream) -> Reader[Fact]:
         reader = self._reader(source, stream)
-        # Wikidata's items are typed and updated by rules of their own, which go by this name.
-        if self.choices.origin and reader.origin != WIKIDATA:
-            reader.origin = self.choices.origin
+        # What comes from these two is read by rules of their own, which go by their names.
+        if reader.origin not in (WIKIDATA, WIKIPEDIA):
+            reader.origin = self.choices.origin or reader.origin
+        elif self.choices.origin not in (None, reader.origin):
+            log.warning("%s: its origin is %s, whatever --origin says", source, reader.origin)
         return reader
 
     def _reader(self, source: Source, stream: Stream) -> Reader[Fact]:

@@ -1,6 +1,7 @@
 """Other vocabularies' words for our types and relations."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from newsgraph.records import RELATIONS, TYPES, Edge, EntityType, Json, Status
@@ -58,7 +59,7 @@ _RELATION_WORDS = {
 
 
 def _plain(word: str) -> str:
-    return re.sub(r"[\W_]", "", word.lower())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", word).lower())
 
 
 _RELATIONS = {_plain(type): Relation(type) for type in RELATIONS} | {

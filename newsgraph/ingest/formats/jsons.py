@@ -20,6 +20,7 @@ ASSIGNMENT = rb"window\.[\w.]+ *= *"  # how a Twitter archive starts its lists
 
 _ENVELOPES = "articles posts statuses tweets tweet data items results bindings response docs entities records rows news"
 _LONGEST_LINE = 2**25  # bytes; a file that starts with a longer one is a document
+_NAN = re.compile(rb'("(?:[^"\\]|\\.)*+"?)|NaN')  # outside strings
 _ANY_JSON = msgspec.json.Decoder(Any)
 
 
@@ -73,7 +74,7 @@ def _one_a_line(start: list[bytes]) -> bool:
     """The second line counts too, since the first may be the broken one."""
     filled = _filled(start)
     whole = [line.startswith(b"{") and line.endswith(b"}") for line in filled]
-    if not any(whole) or len(start[-1]) > _LONGEST_LINE:
+    if not any(whole) or b"\r{" in filled[0] or len(start[-1]) > _LONGEST_LINE:
         return False
     return whole[0] or not (filled[0].startswith(b"[") or filled[0].endswith((b"[", b"{", b":")))
 
@@ -103,7 +104,12 @@ def _row(number: int, record: object) -> Row:
 
 
 def _cells(row: Row) -> Json:
-    if not isinstance(value := decode_line(row, _ANY_JSON), dict):
+    try:
+        value = decode_line(row, _ANY_JSON)
+    except BadInput:  # Python writes a missing number as NaN, which is no JSON
+        assert isinstance(row.raw, bytes)
+        value = decode_line(Row(row.number, _NAN.sub(lambda found: found[1] or b"null", row.raw)), _ANY_JSON)
+    if not isinstance(value, dict):
         raise BadInput("not a JSON object, {...}")
     return value
 

@@ -3,15 +3,23 @@
 from collections.abc import Callable
 from functools import cache
 
+from newsgraph.errors import BadInput
 from newsgraph.graph.ids import EVENT
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import facts
 from newsgraph.ingest.entities.crunchbase.facts import Vintage, uuid
 from newsgraph.ingest.entities.crunchbase.line import DETAILS, Line
+from newsgraph.ingest.entities.vocabulary import type_named
 from newsgraph.records import Alias, Edge, Entity, EntityType, Fact, Redirect, Stub
+
+_KINDS = ("organization", "person", "event")
 
 
 def _id(line: Line) -> str:
+    if line["type"] not in _KINDS:
+        line["type"] = type_named(line["type"]) or line["type"].strip().lower()
+        if line["type"] not in _KINDS:
+            raise BadInput(f"type must be organization, person or event, not {line['type']!r}")
     return facts.permalink(line["permalink"], line["type"]) if line["permalink"] else uuid(line["uuid"])
 
 
@@ -28,7 +36,7 @@ def _party(line: Line, role: str, found: list[Fact], type: EntityType = "organiz
         permalink = facts.permalink(line[address])
         found += Redirect(id, permalink), facts.stub(permalink, line[name])
     elif line[name]:
-        found.append(Stub(id, line[name], "person" if line.get(kind) == "person" else type))
+        found.append(Stub(id, facts.named(id, line[name]), "person" if line.get(kind) == "person" else type))
     return id
 
 

@@ -7,7 +7,7 @@ from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import facts
 from newsgraph.ingest.entities.crunchbase.facts import Vintage, permalink
 from newsgraph.ingest.entities.crunchbase.line import DETAILS, Line
-from newsgraph.records import Alias, Edge, Entity, Event, Fact, Stub
+from newsgraph.records import Alias, Edge, Entity, Event, Fact, Json, Stub
 
 
 def _vintage(written: str) -> Vintage:
@@ -33,8 +33,13 @@ def _company(line: Line, vintage: Vintage | None = None) -> Entity:
     )
 
 
+def _round_details(line: Line) -> Json:
+    kind, code = line["funding_round_type"].strip().lower(), line["funding_round_code"].strip()
+    return {"round": kind, "code": code, "date": line.date("funded_at")}
+
+
 def _round(line: Line, company: str) -> tuple[str, Event]:
-    details = {"round": line["funding_round_type"], "code": line["funding_round_code"], "date": line.date("funded_at")}
+    details = _round_details(line)
     amount = line.amount("raised_amount_usd")
     key = line["funding_round_permalink"].rpartition("/")[2] or facts.unnumbered(company, *details.values(), amount)
     vintage = _vintage(line["company_permalink"])
@@ -89,7 +94,7 @@ def _snapshot_degree(line: Line) -> list[Fact]:
 
 
 def _snapshot_round(line: Line) -> list[Fact]:
-    details = {"round": line["funding_round_type"], "code": line["funding_round_code"], "date": line.date("funded_at")}
+    details = _round_details(line)
     details |= line.money("raised_amount", "raised_currency_code", "raised_amount_usd")
     return [facts.event("funding round", f"round/{line['funding_round_id']}", _object(line), Vintage.snapshot, details)]
 

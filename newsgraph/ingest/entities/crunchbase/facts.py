@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from newsgraph.errors import BadInput
 from newsgraph.graph.ids import EVENT, UUID
+from newsgraph.ingest import cells
 from newsgraph.ingest.entities import identifiers
 from newsgraph.records import Edge, Entity, EntityType, Event, Fact, Json, Status, Stub
 
@@ -39,7 +40,8 @@ class Gap(BadInput):
 def permalink(written: str, kind: str = "") -> str:
     if kind in _TYPES and _PLAIN(written):
         return f"crunchbase:{kind}/{written}"
-    if not (id := identifiers.crunchbase_id(written, kind)):
+    # The last row of a spreadsheet may be its sums.
+    if written == "Total" or not (id := identifiers.crunchbase_id(written, kind)):
         raise BadInput(f"{written!r} is no permalink") if written else Gap("a permalink is empty")
     return id
 
@@ -57,7 +59,9 @@ def type_of(id: str) -> EntityType:
 
 def named(id: str, name: str) -> str:
     """Where a spreadsheet took a name for a formula, the permalink still has it."""
-    return name if name not in _SPREADSHEET_ERRORS else id.partition("/")[2].replace("-", " ").strip().title() or id
+    if name not in _SPREADSHEET_ERRORS:
+        return name if name.isprintable() else cells.name(name)
+    return id.partition("/")[2].replace("-", " ").strip().title() or id
 
 
 def stub(id: str, name: str) -> Stub:

@@ -75,6 +75,7 @@ class Describer:
             if language is None:
                 links.append((predicate, value))
             elif value := value.strip():
+                value = value.replace("\r\n", "\n").replace("\r", "\n") if "\r" in value else value
                 literals.append((preference(language, last), value, predicate))
         literals.sort()
         for _, value, predicate in literals:

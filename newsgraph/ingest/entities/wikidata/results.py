@@ -13,6 +13,7 @@ from newsgraph.ingest.entities.vocabulary import OTHER, relation_named, type_nam
 from newsgraph.ingest.entities.wikidata.items import RELATIONS
 from newsgraph.ingest.formats.groups import Groups
 from newsgraph.ingest.formats.table import Row, Table, column_name
+from newsgraph.ingest.habits import Habits
 from newsgraph.ingest.sources import Source
 from newsgraph.records import Entity, Fact, Json, Stub
 
@@ -81,8 +82,8 @@ def _facts(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list
                 continue
             if other := identifiers.qid(term) if "wikidata.org" in term else None:
                 facts += _link(entity, column, other, cells.get(f"{column}label", other))
-            elif column in ("sitelinks", "popularity") and term.isdecimal():
-                entity.popularity = int(term)
+            elif column in ("sitelinks", "popularity"):
+                entity.popularity = Habits().number(term, column, whole=column == "sitelinks")
             elif column == "type" and type_named(term):
                 entity.type = type_named(term)
             elif not (column.endswith("label") and column.removesuffix("label") in cells):
