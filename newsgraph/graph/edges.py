@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from newsgraph.graph.run import Step
-from newsgraph.graph.store import Transaction, to_column, to_json
+from newsgraph.graph.store import NULL, Transaction, to_json
 from newsgraph.records import Edge, Event
 
 _COLUMNS = "own_head, own_tail, type, statement, status, predicate, properties, head, tail, stated_by, origin, revision"
@@ -27,7 +27,7 @@ def retire_edges(transaction: Transaction, lead: int, member: int, origin: int) 
 def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:
     """Of a run's rows for one edge the first counts, on a second load as on the first."""
     transaction = step.transaction
-    rows = list({row[:4]: row for row in _rows(step, [(edge, None) for edge in reversed(edges)])}.values())[::-1]
+    rows = list({row[:4]: row for row in _rows(step, [(edge, NULL) for edge in reversed(edges)])}.values())[::-1]
     values = f"({'?, ' * 10}{step.origin}, {transaction.revision})"
     if transaction.insert(f"INSERT OR IGNORE INTO edges ({_COLUMNS})", values, rows) < len(rows):
         rows = [row for row in rows if _changes_edge(step, row)]
@@ -37,20 +37,21 @@ def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:
 
 def _changes_edge(step: Step, row: tuple[Any, ...]) -> bool:
     db, now = step.transaction.db, step.transaction.revision
-    key, revision, *held = db.execute(
-        """SELECT key, revision, status, predicate, properties FROM edges
+    key, revision = db.execute(
+        """SELECT key, revision FROM edges
         WHERE (own_head, own_tail, type, statement, origin) = (?, ?, ?, ?, ?) AND stated_by IS NULL""",
         [*row[:4], step.origin],
     ).fetchone()
     if revision > step.since:
         return bool(revision == now)
-    if not db.execute("INSERT OR IGNORE INTO met_edges VALUES (?)", [key]).rowcount or tuple(held) == row[4:7]:
+    if not db.execute("INSERT OR IGNORE INTO met_edges VALUES (?)", [key]).rowcount:
         return False
-    db.execute("UPDATE edges SET (status, predicate, properties) = (?, ?, ?) WHERE key = ?", [*row[4:7], key])
-    return True
+    update = """UPDATE edges SET (status, predicate, properties) = (?1, ?2, ?3)
+        WHERE key = ?4 AND (status, predicate, properties) IS NOT (?1, ?2, ?3)"""
+    return bool(db.execute(update, [*row[4:7], key]).rowcount)
 
 
-def _rows(step: Step, edges: Sequence[tuple[Edge, int | None]]) -> list[tuple[Any, ...]]:
+def _rows(step: Step, edges: Sequence[tuple[Edge, float]]) -> list[tuple[Any, ...]]:
     keys, lead = step.keys, step.keys.leads.get
     return [
         (
@@ -59,8 +60,8 @@ def _rows(step: Step, edges: Sequence[tuple[Edge, int | None]]) -> list[tuple[An
             edge.type,
             edge.statement,
             edge.status,
-            edge.predicate,
-            to_column(edge.properties) if edge.properties else None,
+            edge.predicate or NULL,
+            to_json(edge.properties) if edge.properties else NULL,
             lead(head, head),
             lead(tail, tail),
             stated_by,

@@ -8,7 +8,7 @@ from newsgraph.graph.ids import STDIN, WIKIDATA, authority
 from newsgraph.graph.merges import Reason
 from newsgraph.graph.removal import REMOVED_ENTITIES
 from newsgraph.graph.run import Step
-from newsgraph.graph.store import to_column
+from newsgraph.graph.store import NULL, to_json
 from newsgraph.records import Entity, Stub, digest
 
 STUB, STUB_RANK = "stub", 100
@@ -64,12 +64,12 @@ class ProfileWriter:
                 entity.rank,
                 fingerprint,
                 entity.name,
-                entity.type,
-                entity.popularity,
-                entity.description,
-                to_column(entity.aliases),
-                to_column(entity.demonyms),
-                to_column(entity.properties),
+                entity.type or NULL,
+                NULL if entity.popularity is None else entity.popularity,
+                entity.description or NULL,
+                to_json(entity.aliases) if entity.aliases else NULL,
+                to_json(entity.demonyms) if entity.demonyms else NULL,
+                to_json(entity.properties) if entity.properties else NULL,
             )
             for (key, part), (entity, fingerprint) in sorted(self.accepted.items())
         ]

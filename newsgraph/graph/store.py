@@ -25,6 +25,9 @@ PATIENCE = 3600  # seconds that a writer waits for another's transaction
 BULK = 50_000  # changed entities from which one "rebuild" is logged instead of their keys
 _ROWS_AT_ONCE = 100
 
+# SQLite stores NaN as NULL, and Python binds it several times faster than None, for which it seeks an adapter.
+NULL = float("nan")
+
 # Matches a column against a list bound as one JSON parameter, which may be of any length.
 AMONG = "IN (SELECT value FROM json_each(?))"
 

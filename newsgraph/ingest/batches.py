@@ -88,6 +88,7 @@ def batches_of(
                 yield batch
             batch = Batch(reader.origin)
         for row, items in _good_rows(reader, rejects):
+            row.parsed = None  # only its place and its text are needed from here on
             batch.items += items
             batch.places += [(reader, row)] * len(items)
             batch.skipped += not items

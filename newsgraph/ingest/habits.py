@@ -67,7 +67,7 @@ class Habits:
         written = cell.isoformat() if isinstance(cell, date) else cells.text(cell, column) or ""
         if cells.is_missing(written) or written.startswith("0000-00"):
             return None
-        if len(written) != 10 and (partial := re.fullmatch(r"(\d{4}(-(0[1-9]|1[0-2]))?)(\.0)?", written)):
+        if len(written) < 10 and (partial := re.fullmatch(r"(\d{4}(-(0[1-9]|1[0-2]))?)(\.0)?", written)):
             return partial[1]
         for parse in (_iso_date, _epoch, datetime.fromisoformat, self._numeric, _year_first, _spelled, _mail, _month):
             try:

@@ -69,7 +69,7 @@ def load(
 
 
 def weight(facts: Sequence[Fact]) -> int:
-    return len(facts) + (len(facts[0].edges) if facts and isinstance(facts[0], Entity) else 0)
+    return len(facts) + len(facts[0].edges) if facts and type(facts[0]) is Entity else len(facts)
 
 
 @contextmanager

@@ -40,8 +40,10 @@ class Rejects:
         first = source not in self._copies
         if first:
             self._copies[source] = self._copy_path(source, _suffix(source, table, row))
-        with self._copies[source].open("ab") as copy:
-            copy.write((_line(table.header) if first and table.header else b"") + _line(row.raw))
+        # In the file's own encoding, so that the same command reads the copy.
+        encoding = "utf-8" if isinstance(row.raw, dict) else source.encoding
+        with self._copies[source].open("a", encoding=encoding, errors="surrogateescape", newline="") as copy:
+            copy.write((_line(table.header) if first and table.header else "") + _line(row.raw))
 
     def _report(self, cause: str) -> None:
         self.count += 1
@@ -50,7 +52,7 @@ class Rejects:
             log.warning("%s", cause)
         self.folder.mkdir(parents=True, exist_ok=True)
         # Beside the folder, so that the folder itself can be loaded once mended.
-        with self.folder.with_suffix(".log").open("ab") as causes:
+        with self.folder.with_suffix(".log").open("a", encoding="utf-8", errors="backslashreplace") as causes:
             causes.write(_line(cause))
 
     def _copy_path(self, source: Source, suffix: str) -> Path:
@@ -84,8 +86,9 @@ def _suffix(source: Source, table: Table, row: Row) -> str:
     return ".csv" if table.delimiter and source.suffix in (".xlsx", ".xls", ".ods") else source.suffix
 
 
-def _line(raw: object) -> bytes:
-    if isinstance(raw, str):
-        raw = raw.encode("utf-8", "surrogateescape")
-    line = raw if isinstance(raw, bytes) else msgspec.json.encode(raw, enc_hook=str)
-    return line.rstrip(b"\r\n") + b"\n"
+def _line(raw: object) -> str:
+    if not isinstance(raw, str):
+        raw = (raw if isinstance(raw, bytes) else msgspec.json.encode(raw, enc_hook=str)).decode(
+            "utf-8", "surrogateescape"
+        )
+    return raw.rstrip("\r\n") + "\n"

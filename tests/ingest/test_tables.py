@@ -111,6 +111,13 @@ def test_a_broken_row_is_named_and_copied_so_that_it_can_be_mended(graph, file, 
     assert graph.load(report.rejects).entities == 1
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_rejected_rows_are_copied_in_their_files_encoding(graph, file, encoding):
+    rows = "id,name\n1,Café,x\n2,Zoé,x\n"
+    report = graph.load(file("e.csv", rows.encode(encoding)), encoding=encoding)
+    assert (report.rejects / "e.csv").read_text(encoding) == rows
+
+
 def test_a_packed_file_that_is_cut_off_keeps_what_came_before(graph, file):
     whole = gzip.compress(("id,name\n" + "".join(f"{n},Name {n}\n" for n in range(5000))).encode())
     report = graph.load(file("e.csv.gz", whole[: len(whole) // 2]))

@@ -36,8 +36,9 @@ def delimited_table(stream: Stream, is_header: IsHeader) -> Table | None:
     keys = [name.strip() or f"column {position}" for position, name in enumerate(names, 1)]
     needed = max((position for position, column in enumerate(columns, 1) if column), default=0)
 
-    def cells(row: Row) -> Json:
-        values, raw = row.parsed, row.raw
+    def checked(row: Row) -> list[str]:
+        values: list[str] | BadInput = row.parsed
+        raw = row.raw
         assert isinstance(raw, str)
         if isinstance(values, BadInput):
             raise values
@@ -46,10 +47,13 @@ def delimited_table(stream: Stream, is_header: IsHeader) -> Table | None:
         if len(values) != needed and (len(values) < needed or "".join(values[len(names) :]).strip()):
             hint = "" if raw.endswith(("\n", "\r")) or len(values) > needed else " (the file ends mid-row)"
             raise BadInput(f"{len(values)} columns where the header has {needed}{hint}")
-        return dict(zip(keys, values, strict=False))
+        return values
+
+    def cells(row: Row) -> Json:
+        return dict(zip(keys, checked(row), strict=False))
 
     rows = _rows(chain(head[at + 1 :], text), blank + at + 2, delimiter, names)
-    return Table(rows, cells, columns, header=head[at], delimiter=delimiter, keys=keys)
+    return Table(rows, cells, columns, header=head[at], delimiter=delimiter, values=checked)
 
 
 def _rows(lines: Iterator[str], number: int, delimiter: str, names: list[str]) -> Iterator[Row]:

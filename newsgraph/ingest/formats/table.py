@@ -27,7 +27,8 @@ class Table:
     header: str = ""  # what a file of such rows must start with
     unit: str = "line"
     delimiter: str = ""
-    keys: list[str] = field(default_factory=list)  # of the cells of delimited text, which a reader may change
+    # For delimited text, a row's cells in the order of the columns. It spares a reader the making of a dict.
+    values: Callable[[Row], list[str]] | None = None
 
 
 # Whether a line with these column names can be the header.

@@ -32,7 +32,7 @@ def _party(line: Line, role: str, found: list[Fact], type: EntityType = "organiz
     """The id of one whom the row names in passing. What it says of them is added to `found`."""
     key, address, name, kind = _columns(role)
     id = uuid(line[key])
-    if address in line and line[address]:
+    if line.get(address):
         permalink = facts.permalink(line[address])
         found += Redirect(id, permalink), facts.stub(permalink, line[name])
     elif line[name]:

@@ -1,7 +1,7 @@
 """The facts that every vintage of CrunchBase states, however its columns are named."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
@@ -26,11 +26,12 @@ class Vintage(IntEnum):
     descriptions = 8
 
 
+_PARTS = {vintage: vintage.name if vintage else "" for vintage in Vintage}
 _TYPES: dict[str, EntityType] = {"organization": "organization", "person": "person", "product": "product"}
 _PLAIN = re.compile(r"[a-z0-9][a-z0-9-]*").fullmatch  # as nearly all of today's permalinks are
 _CEO = re.compile(r"(?<!to )(?<!the )(?<!deputy )(?<!vice )\b(ceo|chief executive)\b(?!'s| office\b)")
 _FOUNDER = re.compile(r"(?<!to )(?<!the )(\b|(?<=co))founder\b(?!'s| in residence)")
-_SPREADSHEET_ERRORS = ("", "#NAME?", "#ERROR!", "#VALUE!")
+_SPREADSHEET_ERRORS = {"", "#NAME?", "#ERROR!", "#VALUE!"}
 
 
 class Gap(BadInput):
@@ -79,12 +80,12 @@ def entity(
     details: Json,
     *,
     description: str | None = None,
-    aliases: Iterable[str | None] = (),
+    aliases: Sequence[str | None] = (),
     handle: str | None = None,
     same_as: Iterable[str] = (),
 ) -> Entity:
     name = named(id, name.strip())
-    names = [alias for alias in dict.fromkeys(aliases) if alias and alias != name]
+    names = [alias for alias in dict.fromkeys(aliases) if alias and alias != name] if any(aliases) else []
     return Entity(
         id,
         name,
@@ -93,8 +94,8 @@ def entity(
         aliases=names + identifiers.symbols(handle) if handle else names,
         properties=filled(details),
         same_as=list(same_as),
-        part=vintage.name if vintage else "",
-        rank=vintage.value,
+        part=_PARTS[vintage],
+        rank=int(vintage),
     )
 
 
@@ -133,7 +134,7 @@ def acquisition(acquirer: str, acquired: str, details: Json) -> Edge:
 
 
 def event(kind: str, key: str, company: str, vintage: Vintage, details: Json) -> Event:
-    return Event(uuid(key, EVENT), company, filled({"kind": kind, **details}), vintage.value)
+    return Event(uuid(key, EVENT), company, filled({"kind": kind, **details}), int(vintage))
 
 
 def unnumbered(company: str, *details: object) -> str:

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from newsgraph.ingest.habits import Habits
 from newsgraph.records import Json
 
-_PLAIN_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])").fullmatch
+_is_plain_date = lru_cache(2**15)(re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])").fullmatch)
 
 
 class Line(defaultdict[str, str]):
@@ -17,7 +18,7 @@ class Line(defaultdict[str, str]):
 
     def date(self, column: str) -> str | None:
         written = self[column]
-        return written if not written or _PLAIN_DATE(written) else self.habits.moment(written, column)
+        return written if not written or _is_plain_date(written) else self.habits.moment(written, column)
 
     def amount(self, column: str) -> float | None:
         if not (written := self[column]):

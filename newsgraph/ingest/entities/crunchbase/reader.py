@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 from newsgraph.graph.ids import CRUNCHBASE
 from newsgraph.ingest.batches import NothingToRead, Reader
+from newsgraph.ingest.cells import is_empty
 from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.entities.crunchbase import api, bulk, exports
 from newsgraph.ingest.entities.crunchbase.facts import Gap
@@ -38,16 +39,18 @@ def crunchbase_reader(source: Source, table: Table, choices: Choices) -> Reader[
         convert = "categories"
     if isinstance(convert, str):
         raise NothingToRead(f"it holds CrunchBase's {convert}, and no entities")
-    habits = choices.habits(table)
-    table.keys[:] = table.columns
+    habits, columns, values = choices.habits(table), table.columns, table.values
 
     def read(row: Row) -> list[Fact]:
-        cells = table.cells(row)
-        if not table.delimiter:
-            cells = {column_name(name): "" if cell is None else str(cell) for name, cell in cells.items()}
-        elif "\\N" in row.raw or "NULL" in row.raw:
-            cells = {name: cell for name, cell in cells.items() if cell not in ("\\N", "NULL")}
-        line = Line(str, cells)
+        if not values:
+            cells = table.cells(row).items()
+            line = Line(str, {column_name(name): str(cell) for name, cell in cells if not is_empty(cell)})
+        elif "\\N" in row.raw or "NULL" in row.raw:  # as MySQL writes what is missing
+            line = Line(
+                str, (each for each in zip(columns, values(row), strict=False) if each[1] not in ("\\N", "NULL"))
+            )
+        else:
+            line = Line(str, zip(columns, values(row), strict=False))
         line.habits = habits
         try:
             return convert(line)
