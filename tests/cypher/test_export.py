@@ -5,6 +5,7 @@ import csv
 import networkx as nx
 import pyarrow.parquet as pq
 import pytest
+import rdflib
 
 import newsgraph
 from newsgraph.errors import BadInput, NotFound
@@ -53,6 +54,12 @@ def test_graphml_is_the_whole_graph(odd, run):
     assert (len(read), read.size()) == (len(whole), whole.size())
     assert read.nodes["Entity:demo-01"].items() >= {"name": ODD["name"], "staff": 12, "listed": True}.items()
     assert read.edges["Author:A. Reporter", "Article:n1", 0] == {"type": "WROTE"}
+
+
+@pytest.mark.parametrize("name", ["graph.ttl", "graph.jsonld"])
+def test_a_suffix_chooses_rdf(sample, name):
+    (file,) = sample.export(name)
+    assert "Instagram" in map(str, rdflib.Graph().parse(file).objects())
 
 
 def test_an_export_overwrites_nothing(sample, file, tmp_path):

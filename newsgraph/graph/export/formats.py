@@ -10,6 +10,7 @@ from newsgraph.graph.export.admin import write_import_files
 from newsgraph.graph.export.graphml import write_graphml
 from newsgraph.graph.export.tables import write_csv, write_parquet
 from newsgraph.graph.projection.items import reader
+from newsgraph.graph.rdf import write_json_ld, write_turtle
 from newsgraph.graph.store import Store
 from newsgraph.records import OnProgress, Progress
 
@@ -24,6 +25,8 @@ FORMATS = {
     "parquet": Format(write_parquet),
     "neo4j-admin": Format(write_import_files),
     "graphml": Format(write_graphml, ".graphml"),
+    "turtle": Format(write_turtle, ".ttl"),
+    "json-ld": Format(write_json_ld, ".jsonld"),
 }
 
 

@@ -1,5 +1,6 @@
 """Run a user's query on Neo4j, within the limits."""
 
+import re
 import uuid
 from contextlib import suppress
 from itertools import islice
@@ -16,6 +17,7 @@ from newsgraph.graph.cypher.limits import Limits, Rows, enforced
 from newsgraph.graph.neo4j import marks
 from newsgraph.graph.neo4j.server import Neo4jFailure, Server
 
+_POSITION = re.compile(r" \(line \d+, column \d+ \(offset: \d+\)\)")  # counts EXPLAIN too. A caret shows the place
 _HINTS = {
     "Unknown function": "If it is one of the embedded database's, docs/cypher.md has Neo4j's form",
     "'SHORTEST'": "Write MATCH p = shortestPath((a)-[*..6]-(b)) here",
@@ -31,7 +33,7 @@ def answer(server: Server, query: Query, limits: Limits) -> Rows:
         # The server keeps the time too, in case this process dies.
         transaction = session.begin_transaction({"newsgraph": running.tag}, timeout=limits.seconds + 1)
         try:
-            if transaction.run(f"EXPLAIN {query.text}", query.parameters).consume().query_type != "r":
+            if transaction.run(f"EXPLAIN\n{query.text}", query.parameters).consume().query_type != "r":
                 raise BadInput("queries only read, and Neo4j says that this one does more")
             result = transaction.run(query.text, query.parameters)
             rows = ([_plain(value) for value in record] for record in islice(result, limits.rows + 1))
@@ -39,7 +41,7 @@ def answer(server: Server, query: Query, limits: Limits) -> Rows:
         except Neo4jError as error:
             if not (error.code or "").startswith("Neo.ClientError.Statement"):
                 raise
-            message = (error.message or "").replace('"EXPLAIN ', '"        ')
+            message = _POSITION.sub("", error.message or "")
             raise BadInput("\n".join([message, *(hint for sign, hint in _HINTS.items() if sign in message)])) from None
         finally:
             transaction.close()

@@ -80,6 +80,7 @@ class _Comparison:
         self.gone: dict[NodeKind, list[str]] = {}
 
     def run(self, write: Callable[[list[Statement]], None], wait: Callable[[], None]) -> None:
+        self._advance(0)
         self._find_gone()
         for stage in (self._put_nodes(), self._put_edges(), self._withdraw_nodes()):
             for transaction in stage:
