@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -29,7 +30,7 @@ class _Entity(NamedTuple):
     domain: str | None
 
 
-def match_entities(store: Store, loaded: Collection[str], *, join: bool) -> tuple[int, int]:
+def match_entities(store: Store, *, join: bool) -> tuple[int, int]:
     """How many pairs were merged, and how many more proposed.
 
     Without `join` it only proposes, and only for the users' own tables: a watch list's entity would lose its articles
@@ -37,9 +38,8 @@ def match_entities(store: Store, loaded: Collection[str], *, join: bool) -> tupl
     """
     with store.snapshot() as db:
         origins = dict(db.execute("SELECT key, name FROM origins").fetchall())
-        chosen = [
-            key for key, name in origins.items() if name not in (WIKIDATA, CRUNCHBASE) or (join and name in loaded)
-        ]
+        # Every pair has a side that is not Wikidata's, so its millions need never be the ones to ask about.
+        chosen = [key for key, name in origins.items() if name != WIKIDATA and (join or name != CRUNCHBASE)]
         if not chosen or len(origins) < 2:
             return 0, 0
         own = "1" if join else "id NOT LIKE '%:/%' AND id NOT LIKE 'urn:%' AND id NOT GLOB 'Q[1-9]*'"
@@ -72,9 +72,10 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
         for key in wanted.get(_plain(text), ()) if not text.startswith(("@", "$")) else ():
             if key != other:
                 pairs[key].add(other)
+    described = cache(partial(_entity, store))
     for key, others in pairs.items():
-        entity = _entity(store, key)
-        twins = [twin for other in others if _may_be_one(entity, twin := _entity(store, other))]
+        entity = described(key)
+        twins = [twin for other in others if _may_be_one(entity, twin := described(other))]
         if same_site := [twin for twin in twins if join and twin.domain and twin.domain == entity.domain]:
             yield from _unless_ambiguous(entity, same_site, Reason.domain)
         for twin in sorted(twins, key=lambda twin: (-twin.popularity, twin.key))[:_MOST_TWINS]:

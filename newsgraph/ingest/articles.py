@@ -9,7 +9,6 @@ from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.formats.table import Row, Table
 from newsgraph.ingest.habits import Habits
 from newsgraph.ingest.news import fields
-from newsgraph.ingest.news.recognising import article_reader, table_reader
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.sources import Source
 from newsgraph.records import Article, Json
@@ -25,13 +24,15 @@ def article_of(given: GivenArticle) -> Article:
 
 
 def read_articles(sources: Iterable[Source], choices: Choices, rejects: Rejects) -> Iterator[Batch[Article]]:
+    from newsgraph.ingest.news.recognising import article_reader
+
     return article_batches(readers_of(sources, partial(article_reader, choices=choices), rejects), rejects)
 
 
 def given_articles(articles: Iterable[GivenArticle], choices: Choices, rejects: Rejects) -> Iterator[Batch[Article]]:
     rows = (Row(number, cells, cells) for number, cells in enumerate(map(_cells, articles), 1))
     source, table = Source(None, name="direct"), Table(rows, columns=["text"], unit="item")
-    return article_batches([table_reader(source, table, choices, choices.origin or source.name)], rejects)
+    return article_batches([fields.fields_reader(source, table, choices, choices.origin or source.name)], rejects)
 
 
 def article_batches(readers: Iterable[Reader[Article]], rejects: Rejects) -> Iterator[Batch[Article]]:

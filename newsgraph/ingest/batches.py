@@ -89,9 +89,11 @@ def batches_of(
             batch = Batch(reader.origin)
         for row, items in _good_rows(reader, rejects):
             row.parsed = None  # only its place and its text are needed from here on
-            batch.items += items
-            batch.places += [(reader, row)] * len(items)
-            batch.skipped += not items
+            if items:
+                batch.items += items
+                batch.places += [(reader, row)] * len(items)
+            else:
+                batch.skipped += 1
             batch.weight += 1 + weight(items) + len(row.raw) // 1000
             if batch.weight >= limit:
                 yield batch

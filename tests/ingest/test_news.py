@@ -50,7 +50,7 @@ def test_usual_field_names(graph, file, content):
 
 
 def test_another_header_is_named_with_column(graph, file):
-    path = file("a.csv", "Nr,Story\n7,Some text.\n")
+    path = file("a.csv", "Nr,Story,Kind\n7,Some text.,article\n")
     assert "--column text=" in graph.link(path).causes[0]
     graph.link(path, columns={"text": "Story", "id": "Nr"})
     assert stored(graph, "id, text") == [("7", "Some text.")]

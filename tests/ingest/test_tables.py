@@ -31,6 +31,7 @@ def assert_loaded(graph, report):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         "My companies,,\n\n" + CLEAN.replace("id,name", " ID , Name") + ",,\n\n",
+        "Name\n" + CLEAN,
         "id;name;popularity\n1;Zyntrel, Inc.;1.234,5\nNA;Café Orbix;\n",
         "id\tname\tpopularity\n1\tZyntrel, Inc.\t1,234.50\nNA\tCafé Orbix\t\n",
         ROWS,
@@ -43,7 +44,7 @@ def assert_loaded(graph, report):
         zipped({"a/e.csv": CLEAN, "__MACOSX/a/._e.csv": "\0", "README.md": "Hello"}),
         tarred({"e.csv.gz": gzip.compress(CLEAN.encode())}),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(graph, file, content):
     assert_loaded(graph, graph.load(file("download", content)))

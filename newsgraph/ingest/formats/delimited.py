@@ -104,16 +104,27 @@ class _Quoted:
                 yield line
 
 
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
 def _find_header(head: list[str], is_header: IsHeader) -> tuple[int, str, list[str]]:
     """A spreadsheet may have put a title above it, and chosen the delimiter."""
     if "\0" in head[0]:
         raise BadInput(
             "the file is not UTF-8 text, nor of a format that newsgraph reads. If it is text, use --encoding"
         )
+    found, widest = None, 0
     for at, line in enumerate(head):
         splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
         for mark, names in sorted(splits.items(), key=lambda split: -len(split[1])):
-            if is_header({column_name(name) for name in names}):
-                return at, mark, names
+            # Below a line that is as full, it is a row that happens to hold a word such as "article".
+            if is_header({column_name(name) for name in names}) and not 2 < _filled(names) == widest:
+                if _filled(names) > 1:
+                    return at, mark, names
+                found = found or (at, mark, names)  # a single word may as well be a title
+        widest = max(widest, *map(_filled, splits.values()))
+    if found:
+        return found
     delimiter = max(DELIMITERS, key=head[0].count)
     return 0, delimiter, next(csv.reader(head[:1], delimiter=delimiter))

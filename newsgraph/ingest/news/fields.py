@@ -6,8 +6,12 @@ from typing import Any
 
 from newsgraph.errors import BadInput
 from newsgraph.ingest import cells
+from newsgraph.ingest.batches import Reader
 from newsgraph.ingest.cells import Cells
+from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.formats.table import Table
 from newsgraph.ingest.habits import Habits
+from newsgraph.ingest.sources import Source
 from newsgraph.records import Article
 
 # After our own name for each field, in the order of preference.
@@ -32,6 +36,11 @@ _OF_A_TWEET = {"id_str", "edit_history_tweet_ids", "author_id"}
 
 def holds_articles(columns: Collection[str]) -> bool:
     return not _TEXTS.isdisjoint(columns)
+
+
+def fields_reader(source: Source, table: Table, choices: Choices, origin: str) -> Reader[Article]:
+    habits, headers, prefix = choices.habits(table), choices.headers(), choices.id_prefix
+    return Reader(source, table, lambda row: [article(table.cells(row), habits, prefix, headers)], origin, habits)
 
 
 def article(

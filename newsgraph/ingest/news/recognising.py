@@ -51,10 +51,10 @@ def article_reader(source: Source, stream: Stream, choices: Choices) -> Reader[A
         raise BadInput(f"this is {syntax}{advice}")
     if not (table := read_table(source, stream, lambda columns: fields.holds_articles(choices.renamed(columns)))):
         raise NothingToRead("it is empty")
-    return table_reader(source, table, choices, origin)
+    return _table_reader(source, table, choices, origin)
 
 
-def table_reader(source: Source, table: Table, choices: Choices, origin: str) -> Reader[Article]:
+def _table_reader(source: Source, table: Table, choices: Choices, origin: str) -> Reader[Article]:
     if not fields.holds_articles(choices.renamed(table.columns)):
         if kind := table_kind(table.columns):
             raise BadInput(f"this is a table of {kind}, which go in with `load`. Articles need a column named text")
@@ -64,14 +64,7 @@ def table_reader(source: Source, table: Table, choices: Choices, origin: str) ->
         )
     if table.delimiter:
         choices.check_columns(table.columns, fields.SYNONYMS)
-    habits, headers = choices.habits(table), choices.headers()
-    return Reader(
-        source,
-        table,
-        lambda row: [fields.article(table.cells(row), habits, choices.id_prefix, headers)],
-        origin,
-        habits,
-    )
+    return fields.fields_reader(source, table, choices, origin)
 
 
 def _prefixed(article: Article, prefix: str) -> Article:

@@ -20,7 +20,7 @@ def _party(line: Line, role: str) -> Stub:
 
 def _company(line: Line, vintage: Vintage | None = None) -> Entity:
     details = line.picked(DETAILS) | {"founded": line.date("founded_at"), "closed": line.date("closed_at")}
-    if "/" not in line["funding_total_usd"]:  # Excel made dates of some totals before they were published
+    if not {"/", "#"}.intersection(line["funding_total_usd"]):  # Excel spoilt some before they were published
         details["total_funding_usd"] = line.amount("funding_total_usd")
     details["categories"] = str(details.get("categories", "")).strip("|").replace("|", ",")
     return facts.entity(

@@ -29,12 +29,8 @@ class Line(defaultdict[str, str]):
         return int(value) if value is not None and value == int(value) else value
 
     def money(self, amount: str, currency: str = "", dollars: str = "") -> Json:
-        value = self.amount(amount)
-        return {
-            "amount": value,
-            "currency": (value is not None and self[currency]) or None,
-            "amount_usd": self.amount(dollars),
-        }
+        value, converted = self.amount(amount), self.amount(dollars)
+        return {"amount": value, "currency": None if value is None else self[currency], "amount_usd": converted}
 
     def is_true(self, column: str) -> bool:
         return self[column].lower() in ("true", "t", "1", "yes")
