@@ -1,6 +1,7 @@
 """Write edges, and the events whose details they show."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from newsgraph.graph.run import Step
@@ -27,7 +28,8 @@ def retire_edges(transaction: Transaction, lead: int, member: int, origin: int) 
 def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:
     """Of a run's rows for one edge the first counts, on a second load as on the first."""
     transaction = step.transaction
-    rows = list({row[:4]: row for row in _rows(step, [(edge, NULL) for edge in reversed(edges)])}.values())[::-1]
+    rows = list({row[:4]: row for row in _rows(step, [(edge, NULL) for edge in reversed(edges)])}.values())
+    rows.sort(key=itemgetter(0))  # neighbours in an index are the quickest to add
     values = f"({'?, ' * 10}{step.origin}, {transaction.revision})"
     if transaction.insert(f"INSERT OR IGNORE INTO edges ({_COLUMNS})", values, rows) < len(rows):
         rows = [row for row in rows if _changes_edge(step, row)]

@@ -41,7 +41,7 @@ class Keys(dict[str, int]):
         """An id that is new gets a key."""
         distinct = dict.fromkeys(ids)
         query = "SELECT ids.id, ids.key FROM json_each(?) CROSS JOIN ids ON ids.id = value"
-        super().__init__(transaction.db.execute(query, [to_json(list(distinct))]))
+        super().__init__(transaction.db.execute(query, [to_json(sorted(distinct))]))
         self.leads = leads_of(transaction, self.values())
         (self.first_new,) = transaction.db.execute("SELECT coalesce(max(key), 0) + 1 FROM ids").fetchone()
         new = [id for id in distinct if id not in self]

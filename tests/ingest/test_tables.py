@@ -119,6 +119,16 @@ def test_rejected_rows_are_copied_in_their_files_encoding(graph, file, encoding)
     assert (report.rejects / "e.csv").read_text(encoding) == rows
 
 
+def test_quotation_marks_as_mysql_escapes_them(graph, file):
+    rows = ["id,name,description", r'"1","The \"Z\" Company","One', r'and \"two\""', r'"2","Orbix","C:\\"']
+    assert graph.load(file("e.csv", "\n".join(rows))).causes == []
+    pages = [graph.entity(id) for id in "12"]
+    assert [(page["name"], page["description"]) for page in pages] == [
+        ('The "Z" Company', 'One\nand "two"'),
+        ("Orbix", "C:\\"),
+    ]
+
+
 def test_a_packed_file_that_is_cut_off_keeps_what_came_before(graph, file):
     whole = gzip.compress(("id,name\n" + "".join(f"{n},Name {n}\n" for n in range(5000))).encode())
     report = graph.load(file("e.csv.gz", whole[: len(whole) // 2]))

@@ -12,6 +12,7 @@ from newsgraph.ingest.formats.table import HEADER_WITHIN, IsHeader, Row, Table, 
 from newsgraph.records import Json
 
 DELIMITERS = ",\t;|"
+_ESCAPED = re.compile(r'\\(["\\\n])')
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 csv.field_size_limit(2**31 - 1)
@@ -42,8 +43,11 @@ def delimited_table(stream: Stream, is_header: IsHeader) -> Table | None:
         assert isinstance(raw, str)
         if isinstance(values, BadInput):
             raise values
-        if not raw.isascii() and _UNDECODED.search(raw):
-            raise not_utf8("the row")
+        if not raw.isascii():
+            try:
+                raw.encode()
+            except UnicodeError:
+                raise not_utf8("the row") from None
         if len(values) != needed and (len(values) < needed or "".join(values[len(names) :]).strip()):
             hint = "" if raw.endswith(("\n", "\r")) or len(values) > needed else " (the file ends mid-row)"
             raise BadInput(f"{len(values)} columns where the header has {needed}{hint}")
@@ -75,33 +79,41 @@ class _Quoted:
 
     def __init__(self, lines: Iterator[str], delimiter: str) -> None:
         self.lines, self.delimiter = lines, delimiter
-        self.first: list[str] = []
         self.taken: list[str] = []
-        self.reader = csv.reader(self._feed(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+        self.fed = 0  # how many of them the parser has had
+        self.backslashes = False  # whether the file has shown that it writes a quotation mark as MySQL does
+        self.reader = self._reader()
 
     def row(self, line: str, number: int) -> tuple[str, list[str] | BadInput, int]:
         """Its text, its cells and its number of lines."""
-        self.first, self.taken = [line], [line]
-        values: list[str] | BadInput
-        try:
-            values = next(self.reader) or [""]
-        except csv.Error as error:
-            last = number + len(self.taken) - 1
-            if self.delimiter == "\t" and last == number:  # many TSV files know no quoting
-                values = line.rstrip("\r\n").split("\t")
-            else:
-                values = BadInput(f"a quotation mark is not closed or not doubled, up to line {last:,} ({error})")
+        self.taken = [line]
+        values = self._parse(number)
         return "".join(self.taken), values, len(self.taken)
+
+    def _parse(self, number: int) -> list[str] | BadInput:
+        self.fed = 0
+        try:
+            return next(self.reader) or [""]
+        except csv.Error as error:
+            self.reader, last = self._reader(), number + len(self.taken) - 1
+            if self.delimiter == "\t" and last == number:  # many TSV files know no quoting
+                return self.taken[0].rstrip("\r\n").split("\t")
+            if not self.backslashes and '\\"' in self.taken[-1]:
+                self.backslashes = True
+                return self._parse(number)
+            return BadInput(f"a quotation mark is not closed or not doubled, up to line {last:,} ({error})")
+
+    def _reader(self) -> Iterator[list[str]]:
+        return csv.reader(self._feed(), delimiter=self.delimiter, strict=True, skipinitialspace=self.delimiter != "\t")
 
     def _feed(self) -> Iterator[str]:
         while True:
-            if self.first:
-                yield self.first.pop()
-            elif (line := next(self.lines, None)) is None:
-                return
-            else:
-                self.taken.append(line)
-                yield line
+            if self.fed == len(self.taken):
+                if (more := next(self.lines, None)) is None:
+                    return
+                self.taken.append(more)
+            line, self.fed = self.taken[self.fed], self.fed + 1
+            yield _ESCAPED.sub(lambda found: '""' if found[1] == '"' else found[1], line) if self.backslashes else line
 
 
 def _filled(cells: list[str]) -> int:
