@@ -1,30 +1,41 @@
 """The stages in order: articles in, records out."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import pairwise
+from math import isnan
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from newsgraph.arrays import Floats, Ints, group_offsets
+from newsgraph.arrays import Floats, Ints, group_offsets, join, take
 from newsgraph.graph.index.layout import Index, mapped
+from newsgraph.linking import relevance
 from newsgraph.linking.evidence import gather
+from newsgraph.linking.explanation import explain
 from newsgraph.linking.linker import UNLINKED, Linker
 from newsgraph.models import Models
 from newsgraph.records import FIELDS, TYPES, Article, Json, Mention
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.lexicon import Lexicon
-from newsgraph.text.network import Network
+from newsgraph.text.language import ENGLISH, code_of, languages_of
+from newsgraph.text.lexicon import Lexicon, Traits
+from newsgraph.text.tagger import NEUTRAL, Tagger
 from newsgraph.text.tokens import SIGN, Texts, tokenise
 
+STAGES = ("links", "relevance")
+RELEVANT = 0.5  # the relevance from which an article is about an entity
+EXPLAIN = "explain"  # asked for like a stage
 
-class Annotations(NamedTuple):
-    """The mentions of a batch of articles, in order."""
 
-    bounds: Ints  # of each article's mentions
+class Mentions(NamedTuple):
+    """A row for each, by article and then in order."""
+
+    article: Ints
     field: Ints
     start: Ints
     end: Ints
@@ -32,14 +43,28 @@ class Annotations(NamedTuple):
     entity: Ints
     score: Floats
     name_key: Ints
+    relevance: Floats  # of its entity to its article; NaN if it has none, or the stage did not run
+    candidates: NDArray[np.object_]  # its explanation, if one was asked for
+
+
+class Annotations(NamedTuple):
+    """What the pipeline found in a batch of articles."""
+
+    found: Mentions
+    languages: list[str | None]
     words: int
+
+    @property
+    def entity(self) -> Ints:
+        return self.found.entity
 
     def mentions(self) -> list[list[Mention]]:
         """For each article."""
-        entities = [None if entity == UNLINKED else entity for entity in self.entity.tolist()]
-        columns = [column.tolist() for column in (self.field, self.start, self.end, self.type)]
-        rows = list(zip(*columns, entities, self.score.tolist(), self.name_key.tolist(), strict=True))
-        return [rows[start:end] for start, end in pairwise(self.bounds.tolist())]
+        article, *columns, _, _ = self.found
+        field, start, end, type, entity, score, name_key = (column.tolist() for column in columns)
+        entity = [None if key == UNLINKED else key for key in entity]
+        rows = list(zip(field, start, end, type, entity, score, name_key, strict=True))
+        return [rows[start:end] for start, end in pairwise(group_offsets(article, len(self.languages)).tolist())]
 
 
 def texts_of(articles: Sequence[Article]) -> Texts:
@@ -47,21 +72,22 @@ def texts_of(articles: Sequence[Article]) -> Texts:
 
 
 def locate(texts: Texts, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:
-    """For spans of tokens: the number of the text that each is in, and its offsets there."""
+    """For spans of tokens: the number of the text that each is in, and its offsets there. A hashtag keeps its sign."""
     text = np.searchsorted(texts.first_token, first, "right") - 1
-    origin = texts.first_character[text]
-    return text, texts.tokens.start[first] - origin, texts.tokens.end[last - 1] - origin
+    origin, start = texts.first_character[text], texts.tokens.start[first]
+    return text, start - origin - (texts.characters.codes[start - 1] == ord("#")), texts.tokens.end[last - 1] - origin
 
 
 class Pipeline:
     """One revision of the entities and one set of models. It changes nothing, so threads may share it."""
 
-    def __init__(self, index: Path, models: Path) -> None:
-        self.folders = index, models
+    def __init__(self, index: Path, models: Path, stages: tuple[str, ...] = STAGES) -> None:
+        self.folders, self.stages = (index, models), stages  # from which a worker makes the same
         self.index = mapped(Index, index)
         self.models = Models(models, TEXT_VERSION)
         self.lexicon = Lexicon(self.models.read("lexicon"))
-        self.network = Network.from_arrays(self.models.read("names"))
+        self.salience = relevance.from_arrays(self.models.read("relevance"))
+        self._taggers: dict[str, Tagger] = {}
         self.linker = Linker.from_arrays(self.models.read("linker"))
         self._blas = ThreadpoolController()
         # glibc hands freed arrays back to the system, and faults their pages in again for the next batch,
@@ -72,41 +98,91 @@ class Pipeline:
     def version(self) -> str:
         return self.models.version()
 
+    def running(self, stages: tuple[str, ...]) -> "Pipeline":
+        """The same models, for other stages."""
+        other = copy(self)
+        other.stages = stages
+        return other
+
+    def tagger(self, language: str) -> Tagger:
+        """By a language's code."""
+        if language not in self._taggers:
+            self._taggers[language] = Tagger.from_arrays(self.models.read(f"names-{language}"))
+        return self._taggers[language]
+
+    def tagger_language(self, language: str | None) -> str:
+        code = code_of(language or ENGLISH)
+        return code if f"names-{code}" in self.models.paths else NEUTRAL
+
     def annotate(self, articles: Sequence[Article]) -> Annotations:
         texts = texts_of(articles)
-        with self._blas.limit(limits=1, user_api="blas"):  # the cores are for workers
-            links = self.linker.link(gather(self.index, self.lexicon, self.network, texts))
-        text, start, end = locate(texts, links.first, links.last)
-        bounds, score = group_offsets(text // 2, len(articles)), links.score.astype(np.float64).round(3)
+        traits = self.lexicon.describe(texts)
         words = int(np.count_nonzero((texts.words.case > SIGN).take(texts.tokens.word)))
-        return Annotations(bounds, text % 2, start, end, links.type, links.entity, score, links.key, words)
+        with self._blas.limit(limits=1, user_api="blas"):  # the cores are for workers
+            languages = languages_of(articles, texts, traits)
+            readers = np.array([self.tagger_language(language) for language in languages])
+            # The commonest language is read in place, with the strays, whose mentions are then found again.
+            (usual, _), *others = Counter(readers.tolist()).most_common()
+            found = self._mentions(texts, traits, usual)
+            if others:
+                parts = [take(found, readers[found.article] == usual)]
+                for language, _ in others:
+                    numbers = np.flatnonzero(readers == language)
+                    texts = texts_of([articles[number] for number in numbers.tolist()])
+                    part = self._mentions(texts, self.lexicon.describe(texts), language)
+                    parts.append(part._replace(article=numbers[part.article]))
+                found = join(parts)
+                found = take(found, np.argsort(found.article, kind="stable"))
+        return Annotations(found, languages, words)
+
+    def _mentions(self, texts: Texts, traits: Traits, language: str) -> Mentions:
+        evidence = gather(self.index, self.tagger(language), texts, traits)
+        links = self.linker.link(evidence)
+        text, start, end = locate(texts, links.first, links.last)
+        about, why = np.full(len(text), np.nan, np.float32), np.empty(len(text), np.object_)
+        if "relevance" in self.stages:
+            about = relevance.relevance(self.salience, self.index, texts, links)
+        if EXPLAIN in self.stages:
+            why = np.fromiter(explain(self.linker, evidence, links), np.object_)
+        score, rated = (values.astype(np.float64).round(3) for values in (links.score, about))
+        return Mentions(text // 2, text % 2, start, end, links.type, links.entity, score, links.key, rated, why)
 
     def records(self, articles: Sequence[Article], annotations: Annotations) -> Iterator[Json]:
-        keys = np.unique(annotations.entity[annotations.entity != UNLINKED])
-        entities = self.index.entities
-        ids: dict[int | None, str] = dict(zip(keys.tolist(), entities.id.texts(keys), strict=True))
-        names = dict(zip(ids.values(), entities.name.texts(keys), strict=True))
-        for article, found in zip(articles, annotations.mentions(), strict=True):
-            fields = article.title or "", article.text
-            mentions: list[Json] = [
-                {
-                    "start": start,
-                    "end": end,
-                    "text": fields[field][start:end],
-                    "type": TYPES[type],
-                    "entity": ids.get(entity),
-                    "score": score,
-                }
-                for field, start, end, type, entity, score, _ in found
-            ]
-            for mention, (field, *_) in zip(mentions, found, strict=True):
-                if FIELDS[field] == "text":
-                    break
-                mention["field"] = FIELDS[field]
-            named = dict.fromkeys([mention["entity"] for mention in mentions])
-            yield {
-                "id": article.id,
-                "language": article.language,
-                "mentions": mentions,
-                "entities": [{"id": id, "name": names[id]} for id in named if id is not None],
+        found = annotations.found
+        keys, which = np.unique(found.entity, return_inverse=True)
+        linked = keys[keys != UNLINKED]
+        ids: list[str | None] = [*[None] * (len(keys) - len(linked)), *self.index.entities.id.texts(linked)]
+        names = dict(zip(reversed(ids), reversed(self.index.entities.name.texts(linked)), strict=False))
+        entity_ids = np.array(ids, np.object_)[which].tolist()
+        fields = [text for article in articles for text in (article.title or "", article.text)]
+        columns = (
+            column.tolist()
+            for column in (2 * found.article + found.field, found.start, found.end, found.type, found.score)
+        )
+        mentions: list[Json] = [
+            {
+                "start": start,
+                "end": end,
+                "text": fields[at][start:end],
+                "type": TYPES[type],
+                "entity": id,
+                "score": score,
             }
+            for id, at, start, end, type, score in zip(entity_ids, *columns, strict=True)
+        ]
+        for row in np.flatnonzero(found.field == FIELDS.index("title")).tolist():
+            mentions[row]["field"] = "title"
+        if EXPLAIN in self.stages:
+            for mention, candidates in zip(mentions, found.candidates, strict=True):
+                mention["candidates"] = candidates
+        ratings, bounds = found.relevance.tolist(), pairwise(group_offsets(found.article, len(articles)).tolist())
+        for article, language, (first, last) in zip(articles, annotations.languages, bounds, strict=True):
+            rated = dict(zip(entity_ids[first:last], ratings[first:last], strict=True))
+            entities = [_entity(id, names[id], rating) for id, rating in rated.items() if id is not None]
+            yield {"id": article.id, "language": language, "mentions": mentions[first:last], "entities": entities}
+
+
+def _entity(id: str, name: str, rating: float) -> Json:
+    if isnan(rating):
+        return {"id": id, "name": name}
+    return {"id": id, "name": name, "relevance": rating, "relevant": rating >= RELEVANT}

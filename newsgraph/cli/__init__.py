@@ -22,6 +22,7 @@ for command in (
     *models.COMMANDS,
 ):
     app.command()(command)
+app.add_typer(models.train_app, name="train")
 
 
 def _version(asked: bool) -> None:

@@ -2,33 +2,68 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Option, Typer
+from typer.core import TyperGroup
 
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
 from newsgraph.cli.output import note, print_json, print_rows
 from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.vectors import train_vectors
 
 
-def train(
+class _Train(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        named = not args or args[0] in (*self.commands, "--help")
+        return super().parse_args(ctx, args if named else ["all", *args])
+
+
+train_app = Typer(cls=_Train, no_args_is_help=True, help="Train models. `train DATA` is short for `train all DATA`.")
+
+
+@train_app.command("all")
+def train_all(
     data: Annotated[Path, Argument(metavar="DATA", help="A folder of labelled data, as docs/models.md describes.")],
     db: Db = DEFAULT_DB,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write the models here, not into the database.")] = None,
+    teacher: Annotated[bool, Option(help="Also learn from news labelled by BERT, as the shipped models did.")] = False,
 ) -> None:
-    """Rebuild the models from a data folder."""
-    from newsgraph.training.shipped import train_all
+    """Rebuild every shipped model from a data folder."""
+    from newsgraph.training import shipped
 
     folder = out or db / "models"
     with progress_shown() as progress:
-        score = train_all(data, folder, progress)
+        score = shipped.train_all(data, folder, teacher, progress)
     note(f"Wrote the models to {folder}; link F1 on held-out documents is {score:.1f}.")
+
+
+@train_app.command("names")
+def train_names(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Labelled names, as CoNLL or JSON Lines.")],
+    language: Annotated[str | None, Option(metavar="CODE", help="Their language. Default: detected.")] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Teach the tagger your language or domain."""
+    from newsgraph.ingest.sources import find_sources
+
+    find_sources(paths)  # a mistyped path makes no database
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = graph.train_names(*paths, language=language, progress=progress)
+    verdict = f"{db} now uses it" if report.adopted else "it is no better, and was not kept"
+    note(
+        f"Trained a tagger for {report.language!r} on {report.names:,} names. "
+        f"Held-out F1 went from {report.before} to {report.after}: {verdict}."
+    )
+
+
+train_app.command("vectors")(train_vectors)
 
 
 def evaluate(
     gold: Annotated[list[Path], Argument(metavar="GOLD...", help="JSON Lines files of labelled documents.")],
-    task: Annotated[str, Option(help="links (span and entity) or names (span and type).")] = "links",
+    task: Annotated[str, Option(help="links (span and entity), names (span and type) or relevance.")] = "links",
     db: Db = DEFAULT_DB,
     format: Shape = Format.table,
 ) -> None:
@@ -38,4 +73,4 @@ def evaluate(
     print_json(scores[0]) if format is Format.json and len(scores) == 1 else print_rows(scores, format)
 
 
-COMMANDS: list[Callable[..., None]] = [train, evaluate]
+COMMANDS: list[Callable[..., None]] = [evaluate]

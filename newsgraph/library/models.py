@@ -1,15 +1,27 @@
-"""Measure models."""
+"""Train and measure models."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from newsgraph.ingest.sources import PathLike
+from newsgraph.ingest.sources import PathLike, find_sources
 from newsgraph.library.base import Database
-from newsgraph.records import Json
+from newsgraph.records import Json, OnProgress, quiet
+
+if TYPE_CHECKING:
+    from newsgraph.training.own_names import NamesReport
 
 
 class Modelling(Database):
     def evaluate(self, gold: PathLike, task: str = "links") -> Json:
-        """Precision, recall and F1 of "links" or "names" on labelled documents."""
+        """Precision, recall and F1 of "links", "names" or "relevance" on labelled documents."""
         from newsgraph.training.evaluation import evaluate
 
         return evaluate(self._pipeline(), Path(gold), task)
+
+    def train_names(self, *paths: PathLike, language: str | None = None, progress: OnProgress = quiet) -> "NamesReport":
+        """Learn from CoNLL or JSON Lines labels. The new tagger is adopted only if it wins on a held-out fifth."""
+        from newsgraph.training.own_names import train_own_names
+
+        report = train_own_names(self._pipeline(), find_sources(paths), language, progress)
+        self._ready = None
+        return report

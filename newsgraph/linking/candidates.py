@@ -5,22 +5,24 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.arrays import Bools, Floats, Ints, absorb, group_offsets, join, number_of, ranges, take
-from newsgraph.graph.index.layout import WHOLE, Index
+from newsgraph.graph.index.layout import INITIALS, WHOLE, Index
 from newsgraph.graph.index.typos import MIN_LETTERS, near_names
 from newsgraph.graph.index.variants import MAX_LETTERS, spelling_bits
-from newsgraph.kernels import kernel
-from newsgraph.linking.matches import is_spelled_so
-from newsgraph.linking.spans import Antecedents, Spans
+from newsgraph.kernels import kernel, lean
+from newsgraph.linking.matches import is_spelled_so, whole_bearer
+from newsgraph.linking.spans import AS_FIRST_WORDS, Antecedents, Spans
 from newsgraph.text import forms
-from newsgraph.text.alphabet import finish_key, write_letters
-from newsgraph.text.tokens import Texts
+from newsgraph.text.alphabet import finish_key, name_key, unstretched_key, write_letters
+from newsgraph.text.tokens import HANDLE, Texts
 
-# How a span leads to a name of the graph: flags.
-AS_WRITTEN, TRIMMED, UNINFLECTED, RESPELLED, REFERS_BACK = (1 << bit for bit in range(5))
+# How a span leads to a name of the graph: flags, the surest first.
+AS_WRITTEN, TRIMMED, REWORDED, BY_ITS_END, UNINFLECTED, RESPELLED, REFERS_BACK = (1 << bit for bit in range(7))
 
 MAX_BEARERS = 8  # tried for a name as written; fewer by the other routes
 _MAX_OTHERS = 3
-_MAX_ENDING = 3  # letters: Merkel-s, Nokia-n, Brazil-ian
+_MAX_ENDING = 3  # letters: Brazil-ian
+_MAX_ROUTES = 6
+_KNOWN_BY_INITIALS = 30  # the weight from which an entity may go by initials that the article never spells out
 
 
 class Routes(NamedTuple):
@@ -45,7 +47,7 @@ class Candidates(NamedTuple):
 def find_candidates(index: Index, texts: Texts, spans: Spans, antecedents: Antecedents) -> Candidates:
     direct = _direct_routes(index, texts, spans)
     unmatched = spans.tagged & (antecedents.span < 0)
-    unmatched[direct.span[index.names.whole[direct.name] >= 0]] = False
+    unmatched[direct.span[(index.names.whole[direct.name] >= 0) & (direct.how <= TRIMMED)]] = False
     lost = np.flatnonzero(unmatched)
     starts, ends = texts.tokens.start[spans.first[lost]], texts.tokens.end[spans.last[lost] - 1]
     near = near_names(index.typos, texts.characters, starts, ends)
@@ -58,7 +60,7 @@ def find_candidates(index: Index, texts: Texts, spans: Spans, antecedents: Antec
     starts, ends = bounds[antecedents.span[short]], bounds[antecedents.span[short] + 1]
     inherited = take(own, ranges(starts, ends))
     inherited = inherited._replace(span=np.repeat(short, ends - starts), how=np.full_like(inherited.how, REFERS_BACK))
-    return _bearers(index, texts, spans, _by_span([own, inherited]))
+    return _bearers(index, texts, spans, antecedents, _by_span([own, inherited]))
 
 
 def _by_span(parts: list[Routes]) -> Routes:
@@ -68,65 +70,83 @@ def _by_span(parts: list[Routes]) -> Routes:
 
 @kernel
 def _direct_routes(index: Index, texts: Texts, spans: Spans) -> Routes:
-    room, count = 4 * len(spans.first), 0
+    room, count, letters = _MAX_ROUTES * len(spans.first), 0, np.empty(MAX_LETTERS, np.int32)
     span_of, name_of = np.empty(room, np.int64), np.empty(room, np.int32)
-    how, similarity = np.empty(room, np.uint8), np.ones(room, np.float32)
-    letters, names = np.empty(MAX_LETTERS, np.int32), index.names
+    how, similarity = np.empty(room, np.uint8), np.empty(room, np.float32)
     for span in range(len(spans.first)):
-        first, last = forms.core(texts, spans.first[span], spans.last[span])
-        keys = (spans.key[span], forms.span_key(texts, first, last), forms.first_and_last(texts, first, last))
+        key, first, last = spans.key[span], spans.first[span], spans.last[span]
         known = False
-        for way in range(3 if spans.tagged[span] else 1):
-            name = number_of(names.lookup, keys[way])
-            if name < 0 or (way == 1 and keys[1] == keys[0]) or (way == 2 and (known or not 3 <= last - first <= 4)):
-                continue
-            span_of[count], name_of[count], how[count] = span, name, TRIMMED if way else AS_WRITTEN
-            known |= way == 0 and names.whole[name] >= 0
-            count += 1
-        if known or not spans.tagged[span]:
-            continue
-        length = write_letters(texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1], letters)
-        state, stem = 0, -1
-        for at in range(length - 1):
-            state = absorb(state, letters[at])
-            if at + 1 >= max(MIN_LETTERS - 1, length - _MAX_ENDING):
-                name = number_of(names.lookup, finish_key(state))
-                if name >= 0 and (names.whole[name] >= 0 or at + 2 == length):
-                    stem, similarity[count] = name, (at + 1) / length
-        if stem >= 0:
-            span_of[count], name_of[count], how[count] = span, stem, UNINFLECTED
-            count += 1
+        for way in range(_MAX_ROUTES if spans.tagged[span] else 1):
+            route, alike = AS_WRITTEN, 1.0
+            if way:
+                first, last = forms.core(texts, first, last)
+                key, route, alike = _detour(index, texts, first, last, way, letters)
+            name = number_of(index.names.lookup, key) if key and (way == 0 or key != spans.key[span]) else -1
+            if name >= 0:
+                span_of[count], name_of[count], how[count], similarity[count] = span, name, route, alike
+                known |= route <= TRIMMED and index.names.whole[name] >= 0
+                count += 1
+            if known and way:
+                break
     return Routes(span_of[:count], name_of[:count], how[:count], similarity[:count])
 
 
+@lean
+def _detour(index: Index, texts: Texts, first: int, last: int, way: int, letters: Ints) -> tuple[int, int, float]:
+    """Another key for the core of a name, or 0; its route; and how much of the name it keeps."""
+    text, start, end = texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1]
+    if way == 1:
+        return name_key(text, start + (forms.case_of(texts, first) == HANDLE), end), TRIMMED, 1.0
+    if way == 2 and last - first == 1:
+        key = unstretched_key(text, start, end, 2)
+        return key if whole_bearer(index, key) >= 0 else unstretched_key(text, start, end, 1), RESPELLED, 0.99
+    if way == 2:
+        return forms.first_and_last(texts, first, last) if last - first <= 4 else 0, REWORDED, 2 / (last - first)
+    if way == 3:
+        return forms.word_set(texts, first, last, letters), REWORDED, 1.0
+    if way == 4:  # after a title or a country: US National Park Service
+        for token in range(first + 1, min(last, first + 5)):
+            if whole_bearer(index, forms.span_key(texts, token, last)) >= 0 and last - token > 1:
+                return forms.span_key(texts, token, last), BY_ITS_END, (last - token) / (last - first)
+        return 0, BY_ITS_END, 0.0
+    length, state, stem, kept = write_letters(text, start, end, letters), 0, 0, 0
+    for at in range(length - 1):
+        state = absorb(state, letters[at])
+        if at + 1 >= max(MIN_LETTERS - 1, length - _MAX_ENDING) and whole_bearer(index, finish_key(state)) >= 0:
+            stem, kept = finish_key(state), at + 1
+    return stem, UNINFLECTED, kept / max(length, 1)
+
+
 @kernel
-def _bearers(index: Index, texts: Texts, spans: Spans, routes: Routes) -> Candidates:
+def _bearers(index: Index, texts: Texts, spans: Spans, antecedents: Antecedents, routes: Routes) -> Candidates:
     room, count, first_of_span = MAX_BEARERS * len(routes.span), 0, 0
-    span_of, entity_of = np.empty(room, np.int64), np.empty(room, np.int64)
-    name_of, bearer_of = np.empty(room, np.int64), np.empty(room, np.int64)
+    span_of, entity_of, name_of, bearer_of = np.empty((4, room), np.int64)
     how_of, similarity, spelled_so = np.empty(room, np.uint8), np.empty(room, np.float32), np.empty(room, np.bool_)
     for route in range(len(routes.span)):
         span, name, how = routes.span[route], routes.name[route], routes.how[route]
         if route and span != routes.span[route - 1]:
             first_of_span = count
-        first, last = spans.first[span], spans.last[span]
+        bits = spans.spelling[span]
         if how == TRIMMED:
-            first, last = forms.core(texts, first, last)
-        bits = spelling_bits(texts, first, last)
+            first, last = forms.core(texts, spans.first[span], spans.last[span])
+            bits = spelling_bits(texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1])
+        # After "Harriet Cook", "Cook" is her and no other Cook.
+        may_be_short = spans.tagged[span] and how <= REWORDED and antecedents.way[span] <= AS_FIRST_WORDS
         start = index.names.bounds[name]
         end = min(index.names.bounds[name + 1], start + (MAX_BEARERS if how == AS_WRITTEN else _MAX_OTHERS))
         for bearer in range(start, end):
-            if not index.bearers.flags[bearer] & WHOLE and (how >= RESPELLED or not spans.tagged[span]):
+            flags, weight = index.bearers.flags[bearer], index.entities.weight[index.bearers.entity[bearer]]
+            if not flags & WHOLE and (not may_be_short or (flags == INITIALS and weight < _KNOWN_BY_INITIALS)):
                 continue
             row = first_of_span
             while row < count and entity_of[row] != index.bearers.entity[bearer]:
                 row += 1
             if row == count:
                 span_of[row], entity_of[row] = span, index.bearers.entity[bearer]
-                name_of[row], bearer_of[row], how_of[row] = name, bearer, 0
+                name_of[row], bearer_of[row], how_of[row] = name, bearer, how
                 similarity[row], spelled_so[row] = routes.similarity[route], is_spelled_so(index, bearer, bits)
                 count += 1
-            how_of[row] |= how
+            how_of[row] |= how & REFERS_BACK
     return Candidates(
         span_of[:count],
         entity_of[:count],

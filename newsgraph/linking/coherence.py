@@ -7,6 +7,7 @@ import numpy as np
 
 from newsgraph.arrays import Floats, Ints, group_max, group_sum, pair_groups, ranges
 from newsgraph.graph.index.layout import MISSING
+from newsgraph.linking.context import description_overlap
 from newsgraph.linking.evidence import Column, Evidence
 from newsgraph.linking.features import Features
 from newsgraph.linking.hops import Hops, count_hops
@@ -35,6 +36,11 @@ class FirstPass:
         sure = (self.score >= SURE) & (self.score == e.of_span(self.best_of_span))
         article, name = e.of_span(e.spans.article), e.of_span(e.spans.key)
         return count_hops(e.index.entities, article, name, e.candidates.entity, sure)
+
+    @cached_property
+    def overlap(self) -> Floats:
+        e = self.evidence
+        return description_overlap(e.index.entities.words, e.texts, e.traits.rarity, e.spans, e.candidates)
 
     def if_connected(self, count: Floats) -> Column:
         """Having no hops says nothing of an entity without edges."""
@@ -88,6 +94,17 @@ def score_of_antecedent(p: FirstPass) -> Column:
     """The best score of the longer name that the span may stand for: if low, that is a stranger."""
     longer = p.evidence.antecedents.span
     return p.evidence.of_span(np.where(longer < 0, MISSING, p.best_of_span[longer]))
+
+
+@joint
+def description_fit(p: FirstPass) -> Column:
+    """How many, and how rare, are the words that its description shares with the article."""
+    return p.overlap
+
+
+@joint
+def description_lead(p: FirstPass) -> Column:
+    return _share(p.overlap.clip(0), p.span)
 
 
 @joint

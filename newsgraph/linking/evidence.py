@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from newsgraph.arrays import Ints, pair_groups, take
@@ -11,11 +12,10 @@ from newsgraph.graph.index.layout import Index
 from newsgraph.linking.candidates import Candidates, find_candidates
 from newsgraph.linking.matches import Matches, find_matches, hints_of
 from newsgraph.linking.spans import Antecedents, Spans, find_antecedents, propose
-from newsgraph.text.lexicon import Lexicon, Traits
-from newsgraph.text.network import Network
-from newsgraph.text.suspects import namelike
-from newsgraph.text.tagger import Tagging, tag
-from newsgraph.text.tokens import Texts
+from newsgraph.text.lexicon import Traits
+from newsgraph.text.suspects import Hints, Script, namelike
+from newsgraph.text.tagger import Tagger, Tagging
+from newsgraph.text.tokens import CAPITALISED, UNCASED, Texts
 
 Column = NDArray[Any]
 
@@ -48,6 +48,11 @@ class Evidence:
         return self.of_span(column.take(self.texts.tokens.word.take(tokens, mode="clip")))
 
     @cached_property
+    def case(self) -> Ints:
+        """Of each word. The model learned from English, where what is a name in a script without case has a capital."""
+        return np.where(self.texts.words.case == UNCASED, CAPITALISED, self.texts.words.case)
+
+    @cached_property
     def same_name(self) -> Ints:
         """Groups the spans that spell one name in one article."""
         return pair_groups(self.spans.article, self.spans.key)
@@ -61,16 +66,14 @@ class Evidence:
         return replace(self, candidates=take(self.candidates, rows))
 
 
-def look_up(index: Index, lexicon: Lexicon, texts: Texts) -> tuple[Traits, Matches, Ints]:
-    """What the lexicon and the graph know of a batch: the tagger's input."""
-    traits = lexicon.traits(texts.words.key)
-    matches = find_matches(index, texts, namelike(texts, traits))
-    return traits, matches, hints_of(index, texts, matches)
+def look_up(index: Index, texts: Texts, traits: Traits, script: Script) -> tuple[Matches, Hints]:
+    matches = find_matches(index, texts, namelike(texts, traits, script), not script.english)
+    return matches, hints_of(index, matches, len(texts.tokens.word))
 
 
-def gather(index: Index, lexicon: Lexicon, network: Network, texts: Texts) -> Evidence:
-    traits, matches, hints = look_up(index, lexicon, texts)
-    tagging = tag(network, texts, traits, hints)
+def gather(index: Index, tagger: Tagger, texts: Texts, traits: Traits) -> Evidence:
+    matches, hints = look_up(index, texts, traits, tagger.script)
+    tagging = tagger.tag(texts, traits, hints)
     spans = propose(texts, tagging, matches)
     antecedents = find_antecedents(texts, spans)
     return Evidence(

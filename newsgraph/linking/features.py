@@ -12,9 +12,10 @@ import numpy as np
 from newsgraph.arrays import Floats, group_max, group_sum
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, UNTYPED
 from newsgraph.linking.candidates import REFERS_BACK
-from newsgraph.linking.context import description_overlap
 from newsgraph.linking.evidence import Column, Evidence
 from newsgraph.records import TYPES
+from newsgraph.text.crf import OUTSIDE
+from newsgraph.text.tokens import CAPITALISED, SMALL
 
 Subject = TypeVar("Subject")
 
@@ -98,22 +99,22 @@ def characters(e: Evidence) -> Column:
 @feature
 def case_before(e: Evidence) -> Column:
     """0 at the start of a sentence."""
-    return e.of_word(e.texts.words.case, e.spans.first - 1) * ~e.of_span(e.texts.tokens.opens[e.spans.first])
+    return e.of_word(e.case, e.spans.first - 1) * ~e.of_span(e.texts.tokens.opens[e.spans.first])
 
 
 @feature
 def case_after(e: Evidence) -> Column:
-    return e.of_word(e.texts.words.case, e.spans.last) * ~e.of_span(e.texts.tokens.opens[e.spans.last])
+    return e.of_word(e.case, e.spans.last) * ~e.of_span(e.texts.tokens.opens[e.spans.last])
 
 
 @feature
 def first_word_case(e: Evidence) -> Column:
-    return e.of_word(e.texts.words.case, e.spans.first)
+    return e.of_word(e.case, e.spans.first)
 
 
 @feature
 def last_word_case(e: Evidence) -> Column:
-    return e.of_word(e.texts.words.case, e.spans.last - 1)
+    return e.of_word(e.case, e.spans.last - 1)
 
 
 @feature
@@ -137,6 +138,25 @@ def last_word_rarity(e: Evidence) -> Column:
     return e.of_word(e.traits.rarity, e.spans.last - 1)
 
 
+@feature
+def last_word_role(e: Evidence) -> Column:
+    """Its usual place in names: roles are numbered by type, so that near numbers are alike."""
+    return e.of_word(e.traits.role, e.spans.last - 1)
+
+
+@feature
+def name_before(e: Evidence) -> Column:
+    """The tagger's belief that another name ends just before the span."""
+    return e.of_span(
+        (1 - e.tagging.belief[e.tagging.row[e.spans.first - 1], OUTSIDE]) * ~e.texts.tokens.opens[e.spans.first]
+    )
+
+
+@feature
+def name_after(e: Evidence) -> Column:
+    return e.of_span((1 - e.tagging.belief[e.tagging.row[e.spans.last], OUTSIDE]) * ~e.texts.tokens.opens[e.spans.last])
+
+
 # How does it match?
 
 
@@ -158,6 +178,15 @@ def spelled_so(e: Evidence) -> Column:
 
 
 @feature
+def sentence_capitals(e: Evidence) -> Column:
+    """The share of the sentence's words with a capital: where none or all have one, case says little."""
+    case, sentence = e.texts.words.case.take(e.texts.tokens.word), np.flatnonzero(e.texts.tokens.opens)
+    own = sentence.searchsorted(e.spans.first, "right") - 1
+    words, capitals = (np.add.reduceat(case >= least, sentence[:-1], dtype=np.int32) for least in (SMALL, CAPITALISED))
+    return e.of_span(capitals[own] / np.maximum(words[own], 1))
+
+
+@feature
 def own_name(e: Evidence) -> Column:
     return e.of_bearer(e.index.bearers.flags) & NAME
 
@@ -170,7 +199,7 @@ def alias(e: Evidence) -> Column:
 @feature
 def short_form(e: Evidence) -> Column:
     """Without a suffix, a surname, a first word or initials."""
-    return e.of_bearer(e.index.bearers.flags) & (0xFF ^ GIVEN)
+    return e.of_bearer(e.index.bearers.flags) & (0xFFFF ^ GIVEN)
 
 
 @feature
@@ -207,13 +236,16 @@ def share_of_uses(e: Evidence) -> Column:
 
 
 @feature
-def fame(e: Evidence) -> Column:
-    return e.of_entity(e.index.entities.fame)
+def popularity(e: Evidence) -> Column:
+    """From its stated popularity and its edges: about one in how many entities is as well known."""
+    return e.of_entity(e.index.entities.weight)
 
 
 @feature
-def reach(e: Evidence) -> Column:
-    return e.of_entity(e.index.entities.reach)
+def unrated(e: Evidence) -> Column:
+    """1 if it has no stated popularity, 2 if no edges, 3 if neither: its `popularity` is then unknown, not low."""
+    fame, reach = (np.equal(e.of_entity(column), MISSING) for column in (e.index.entities.fame, e.index.entities.reach))
+    return np.asarray(fame + 2 * reach)
 
 
 @feature
@@ -230,8 +262,10 @@ def popularity_lead(e: Evidence) -> Column:
 
 
 @feature
-def place_among_bearers(e: Evidence) -> Column:
-    return e.candidates.bearer - e.of_name(e.index.names.bounds)
+def prior_lead(e: Evidence) -> Column:
+    """Its popularity and its uses of the name together, against the name's likeliest bearer."""
+    prior = e.index.bearers.prior
+    return e.of_bearer(prior) / prior[e.of_name(e.index.names.bounds)]
 
 
 @feature
@@ -277,8 +311,3 @@ def _seems(type: int) -> Callable[[Evidence], Column]:
 
 
 feature.functions |= {f"seems_{name}": _seems(type) for type, name in enumerate(TYPES)}
-
-
-@feature
-def description_fit(e: Evidence) -> Column:
-    return description_overlap(e.index.entities.words, e.texts, e.traits.rarity, e.spans, e.candidates)

@@ -7,16 +7,21 @@ import numpy as np
 from newsgraph.arrays import Bools, Floats, Ints, join, take
 from newsgraph.graph.index.layout import NAME, UNTYPED
 from newsgraph.kernels import kernel
+from newsgraph.linking.candidates import AS_WRITTEN
 from newsgraph.linking.coherence import FirstPass, joint
 from newsgraph.linking.evidence import Evidence
-from newsgraph.linking.features import feature
+from newsgraph.linking.features import feature, popularity_share
+from newsgraph.linking.spans import is_identifier
 from newsgraph.models import Arrays, outdated
 from newsgraph.models.forest import Forest, probabilities
 from newsgraph.records import TYPES
 
 FEATURE_NAMES = [*feature.functions, *joint.functions]
 SHORTLISTED = 0.01  # the first score from which a candidate gets a second
+THRESHOLD = 0.4  # the score under which a name is "not in the graph". Held-out F1 is level from 0.3 to 0.5
 UNLINKED = -1
+_IDENTIFIED = 0.99
+_PLAIN = 0.95  # the tagger's belief in a type
 
 
 class Links(NamedTuple):
@@ -30,18 +35,32 @@ class Links(NamedTuple):
     key: Ints
 
 
+class Scored(NamedTuple):
+    """The shortlisted candidates."""
+
+    evidence: Evidence
+    rows: Ints  # among all candidates
+    features: Floats
+    scores: Floats  # the probability that each is the link
+
+
 class Linker(NamedTuple):
     first: Forest
     second: Forest
-    threshold: float  # the score under which a name is "not in the graph"
+    typical: Floats  # each feature's median in training, against which explanations measure
 
     def link(self, evidence: Evidence) -> Links:
+        scored = self.score(evidence)
+        return choose(scored.evidence, scored.scores)
+
+    def score(self, evidence: Evidence) -> Scored:
         features = first_features(evidence)
-        evidence, features, _ = second_features(evidence, features, probabilities(self.first, features))
-        return choose(evidence, probabilities(self.second, features), self.threshold)
+        scores = _identified(evidence, probabilities(self.first, features))
+        evidence, features, rows = second_features(evidence, features, scores)
+        return Scored(evidence, rows, features, _identified(evidence, probabilities(self.second, features)))
 
     def to_arrays(self) -> Arrays:
-        arrays = {"features": np.array(FEATURE_NAMES), "threshold": np.array(self.threshold)}
+        arrays = {"features": np.array(FEATURE_NAMES), "typical": self.typical}
         for name, forest in (("first", self.first), ("second", self.second)):
             arrays |= {f"{name}_{part}": values for part, values in forest._asdict().items()}
         return arrays
@@ -51,7 +70,15 @@ class Linker(NamedTuple):
         if arrays["features"].tolist() != FEATURE_NAMES:
             raise outdated("the linker model")
         first, second = (Forest(*(arrays[f"{name}_{part}"] for part in Forest._fields)) for name in ("first", "second"))
-        return cls(first, second, float(arrays["threshold"]))
+        return cls(first, second, arrays["typical"])
+
+
+def _identified(evidence: Evidence, scores: Floats) -> Floats:
+    """A handle or a ticker is an identifier, not a name: it means the entity that lists it."""
+    listed = evidence.of_span(is_identifier(evidence.texts, evidence.spans)) & (evidence.candidates.how == AS_WRITTEN)
+    if listed.any():
+        scores[listed] = _IDENTIFIED * popularity_share(evidence)[listed]
+    return scores
 
 
 def first_features(evidence: Evidence) -> Floats:
@@ -68,16 +95,17 @@ def second_features(evidence: Evidence, features: Floats, scores: Floats) -> tup
     return evidence, both, rows
 
 
-def choose(evidence: Evidence, scores: Floats, threshold: float) -> Links:
+def choose(evidence: Evidence, scores: Floats) -> Links:
     """The best links that do not overlap, then the tagger's other names as unknown ones."""
     spans, candidates, entities = evidence.spans, evidence.candidates, evidence.index.entities
-    rows = np.flatnonzero(scores >= threshold)
+    rows = np.flatnonzero(scores >= THRESHOLD)
     rows = rows[np.lexsort((entities.rank[candidates.entity[rows]], -scores[rows]))]
     span, entity = candidates.span[rows], candidates.entity[rows]
     seeming, known = spans.types[span].argmax(axis=1), entities.type[entity]
-    # "French" leads to France without being a place.
+    # A mention has its entity's type, unless the text is plain: "French" leads to France without being a place.
     derived = (seeming == TYPES.index("other")) & (evidence.index.bearers.flags[candidates.bearer[rows]] & NAME == 0)
-    type = np.where((known == UNTYPED) | (derived & (known == TYPES.index("location"))), seeming, known)
+    plain = (spans.types[span].max(axis=1) > _PLAIN) & spans.tagged[span]
+    type = np.where((known == UNTYPED) | derived | plain, seeming, known)
     linked = Links(spans.first[span], spans.last[span], type, entity, scores[rows], spans.key[span])
 
     names, tagged = evidence.tagging.names, np.flatnonzero(spans.tagged)

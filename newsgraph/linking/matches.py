@@ -4,12 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Ints, number_of
+from newsgraph.arrays import Bools, Ints, absorb, number_of
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, Index
-from newsgraph.graph.index.variants import MAX_NAME_TOKENS, spelling_bits
-from newsgraph.kernels import inlined, kernel
-from newsgraph.text.alphabet import absorb_letters, finish_key
-from newsgraph.text.tokens import NUMBER, Texts
+from newsgraph.graph.index.variants import MAX_LETTERS, MAX_NAME_TOKENS, spelling_bits
+from newsgraph.kernels import inlined, kernel, lean
+from newsgraph.text import forms
+from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, write_letters
+from newsgraph.text.crf import BEGINS, CONTINUES, KINDS
+from newsgraph.text.suspects import Hints
+from newsgraph.text.tokens import CAPITALISED, CAPITALS, NUMBER, UNCASED, Texts
+
+# Case endings of the Germanic, Finnish and Slavic languages, without accents and in Latin letters.
+_ENDINGS = keys_of(
+    "s es ens n in a ia ta na ina lla illa lle ille lta ilta ssa issa sta ista an en on iin ksi iksi "
+    "e i u y oi ei om em ie iem owi yu"
+)
+_LONGEST_ENDING, _SHORTEST_STEM = 4, 3
+_EXCHANGES = keys_of("nyse nasdaq amex lse tsx asx hkex otc ticker")
 
 
 class Matches(NamedTuple):
@@ -17,7 +28,8 @@ class Matches(NamedTuple):
 
     first: Ints
     last: Ints
-    name: Ints
+    key: Ints  # of the graph's name, which the text may inflect
+    spelling: Ints
 
 
 @inlined
@@ -25,53 +37,96 @@ def is_spelled_so(index: Index, bearer: int, bits: int) -> bool:
     return bool(index.bearers.spellings[bearer] & bits == bits)
 
 
+@inlined
+def whole_bearer(index: Index, key: int) -> int:
+    """The likeliest entity's row among the bearers of this whole name, or -1."""
+    name = number_of(index.names.lookup, key)
+    return int(index.names.whole[name]) if name >= 0 else -1
+
+
 @kernel
-def find_matches(index: Index, texts: Texts, likely: Bools) -> Matches:
+def find_matches(index: Index, texts: Texts, likely: Bools, inflecting: bool) -> Matches:
     """`likely` tells for each word whether a name may start with it."""
-    tokens, case, names = texts.tokens, texts.words.case, index.names
-    room = len(tokens.word) + MAX_NAME_TOKENS
-    first, last, name = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.int32)
-    count = 0
+    text, tokens, case, prefixes = texts.characters, texts.tokens, texts.words.case, index.names.prefixes
+    room, count, letters = len(tokens.word) + MAX_NAME_TOKENS, 0, np.empty(MAX_LETTERS, np.int32)
+    first, last, keys, spelling = np.empty((4, room), np.int64)
     for start in range(len(tokens.word)):
         if not likely[tokens.word[start]] and case[tokens.word[start]] != NUMBER:
             continue
-        state = 0
+        state = absorb(0, ord("$")) if _is_ticker(index, texts, start) else 0
         for token in range(start, start + MAX_NAME_TOKENS):
-            if token > start and tokens.opens[token]:
+            if (token > start and tokens.opens[token]) or count == room:
                 break
-            before, state = state, absorb_letters(state, texts.characters, tokens.start[token], tokens.end[token])
-            key, word = finish_key(state), tokens.word[token]
-            number = number_of(names.lookup, key) if state != before else -1
-            if number >= 0 and names.whole[number] >= 0 and count < room:
-                # Keys ignore spaces, so "It is" must not pass for ITIS; nor is a bare number a name.
+            word, end = tokens.word[token], tokens.end[token]
+            before, state = state, absorb_letters(state, text, tokens.start[token], end)
+            key = written = finish_key(state)
+            if inflecting and case[word] >= CAPITALISED and whole_bearer(index, key) < 0:
+                length = write_letters(text, tokens.start[token], end, letters)
+                key, shorter_by = _uninflected(index, before, letters[:length])
+                end -= min(shorter_by, end - tokens.start[token] - 1)
+            bearer = whole_bearer(index, key) if state != before else -1
+            if bearer >= 0:
+                # Keys ignore spaces, so "It is" must not pass for ITIS; nor is a number or one ideograph a name.
                 plausible = likely[word] or (case[word] == NUMBER and token > start)
-                bits = spelling_bits(texts, start, token + 1)
-                if plausible or (token > start and is_spelled_so(index, names.whole[number], bits)):
-                    first[count], last[count], name[count] = start, token + 1, number
+                plausible &= case[word] != UNCASED or end - tokens.start[start] > 1
+                bits = spelling_bits(text, tokens.start[start], end)
+                if plausible or (token > start and is_spelled_so(index, bearer, bits)):
+                    first[count], last[count], keys[count], spelling[count] = start, token + 1, key, bits
                     count += 1
-            bit = key & (8 * len(names.prefixes) - 1)
-            if not names.prefixes[bit >> 3] >> (bit & 7) & 1:
+            bit = written & (8 * len(prefixes) - 1)
+            if not prefixes[bit >> 3] >> (bit & 7) & 1:
                 break
-    return Matches(first[:count], last[:count], name[:count])
+    return Matches(first[:count], last[:count], keys[:count], spelling[:count])
+
+
+@lean
+def _is_ticker(index: Index, texts: Texts, token: int) -> bool:
+    """ "NASDAQ: AAPL" stands for $AAPL."""
+    if (
+        token < 2
+        or forms.case_of(texts, token) != CAPITALS
+        or texts.tokens.opens[token]
+        or texts.tokens.opens[token - 1]
+    ):
+        return False
+    if texts.characters.codes[texts.tokens.start[token - 1]] != ord(":"):
+        return False
+    state = absorb_letters(absorb(0, ord("$")), texts.characters, texts.tokens.start[token], texts.tokens.end[token])
+    return is_among(forms.key_of(texts, token - 2), _EXCHANGES) and whole_bearer(index, finish_key(state)) >= 0
+
+
+@lean
+def _uninflected(index: Index, before: int, letters: Ints) -> tuple[int, int]:
+    """The key of the name whose last word these letters inflect, and how much shorter it is: Nokia-n, Moskv-e."""
+    for cut in range(1, min(_LONGEST_ENDING, len(letters) - _SHORTEST_STEM) + 1):
+        stem, ending = before, 0
+        for letter in letters[:-cut]:
+            stem = absorb(stem, letter)
+        for letter in letters[-cut:]:
+            ending = absorb(ending, letter)
+        if is_among(finish_key(ending), _ENDINGS):
+            for key, shorter_by in ((finish_key(stem), cut), (finish_key(absorb(stem, ord("a"))), cut - 1)):
+                if whole_bearer(index, key) >= 0:
+                    return key, shorter_by
+    return finish_key(0), 0
 
 
 @kernel
-def hints_of(index: Index, texts: Texts, matches: Matches) -> Ints:
+def hints_of(index: Index, matches: Matches, tokens: int) -> Hints:
     """For each token of a longest match, its place in it and what the name's likeliest bearer is like."""
-    hints, covered = np.zeros(len(texts.tokens.word), np.int32), 0
+    features, tags, covered = np.zeros(tokens, np.int32), np.zeros(tokens, np.uint8), 0
     for match in range(len(matches.first)):
         first, last = matches.first[match], matches.last[match]
         if first < covered or (match + 1 < len(matches.first) and matches.first[match + 1] == first):
             continue
-        covered, bearer = last, index.names.whole[matches.name[match]]
+        covered, bearer = last, whole_bearer(index, matches.key[match])
         entity, flags = index.bearers.entity[bearer], index.bearers.flags[bearer]
-        exact = is_spelled_so(index, bearer, spelling_bits(texts, first, last))
-        kind = 6 if index.entities.common[entity] else 7 if flags & DEMONYM else index.entities.type[entity]
+        exact, type = is_spelled_so(index, bearer, matches.spelling[match]), index.entities.type[entity]
+        kind = 6 if index.entities.common[entity] else 7 if flags & DEMONYM else type
         given = 0 if flags & NAME else 1 if flags & ALIAS else 2
-        fame = min(int(np.log10(index.entities.weight[entity])), 2)
+        standing = given * 3 + min(int(np.log10(index.entities.weight[entity])), 2)
         for token in range(first, last):
-            place = 2 * (token == first) + (token == last - 1)
-            hints[token] = (1 + (kind * 2 + exact) * 4 + place) | (
-                1 + ((given * 3 + fame) * 2 + exact) * 4 + place
-            ) << 8
-    return hints
+            place = 1 + 4 * exact + 2 * (token == first) + (token == last - 1)
+            features[token] = (8 * kind + place) | (8 * standing + place) << 8
+            tags[token] = (BEGINS if token == first else CONTINUES) + min(type, KINDS - 1)
+    return Hints(features, tags)

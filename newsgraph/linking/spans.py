@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.arrays import Bools, Floats, Ints, claim, mix, new_table, slot_of, take
-from newsgraph.kernels import kernel
+from newsgraph.graph.index.variants import spelling_bits
+from newsgraph.kernels import kernel, lean
 from newsgraph.linking.matches import Matches
 from newsgraph.text import crf, forms
 from newsgraph.text.crf import BEGINS, CONTINUES, KINDS, OUTSIDE
 from newsgraph.text.tagger import Tagging
-from newsgraph.text.tokens import CAPITALS, Texts
+from newsgraph.text.tokens import CAPITALS, HANDLE, Texts
 
 _HOPELESS = 0.003  # the tagger's belief in a match under which it is not worth scoring
 
@@ -22,6 +23,7 @@ class Spans(NamedTuple):
     last: Ints
     article: Ints
     key: Ints
+    spelling: Ints
     tagged: Bools  # whether the tagger found exactly this
     matched: Bools  # whether it spells a whole name of the graph
     inside: Floats  # the tagger's belief that its tokens are in names,
@@ -39,25 +41,37 @@ def propose(texts: Texts, tagging: Tagging, matches: Matches) -> Spans:
     tagged[which[: len(names.first)]] = matched[which[len(names.first) :]] = True
     first, last = distinct >> 32, distinct & 0xFFFFFFFF
     article = (np.searchsorted(texts.first_token, first, "right") - 1) // 2
-    key, *beliefs = _beliefs(texts, tagging, first, last)
-    spans = Spans(first, last, article, key, tagged, matched, *beliefs)
+    key, spelling, *beliefs = _beliefs(texts, tagging, first, last)
+    key[which[len(names.first) :]], spelling[which[len(names.first) :]] = matches.key, matches.spelling
+    spans = Spans(first, last, article, key, spelling, tagged, matched, *beliefs)
     # "York" in a "New York" that both the tagger and the graph are sure of
     sure = tagged & matched & (spans.unbroken > 0.9) & (spans.inside > 0.9)
     within = (np.maximum.accumulate(last * sure)[np.searchsorted(first, first, "right") - 1] >= last) & ~tagged
-    return take(spans, np.flatnonzero(~within & (spans.inside > _HOPELESS)))
+    return take(spans, np.flatnonzero(~within & ((spans.inside > _HOPELESS) | is_identifier(texts, spans))))
+
+
+def is_identifier(texts: Texts, spans: Spans) -> Bools:
+    """Whether each span is an @handle or a ticker that the graph lists."""
+    word = texts.tokens.word[spans.first]
+    case, single = texts.words.case[word], spans.matched & (spans.last - spans.first == 1)
+    after_exchange = (case == CAPITALS) & (texts.characters.codes[texts.tokens.start[spans.first - 1]] == ord(":"))
+    identifiers: Bools = single & ((case == HANDLE) | (after_exchange & (spans.key != texts.words.key[word])))
+    return identifiers
 
 
 @kernel
 def _beliefs(
     texts: Texts, tagging: Tagging, first: Ints, last: Ints
-) -> tuple[Ints, Floats, Floats, Floats, Floats, Floats]:
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats, Floats]:
     count, belief, row = len(first), tagging.belief, tagging.row
     key, types = np.empty(count, np.int64), np.zeros((count, KINDS), np.float32)
+    spelling = np.empty(count, np.int64)
     inside, unbroken = np.zeros(count, np.float32), np.ones(count, np.float32)
     left, right = np.empty(count, np.float32), np.empty(count, np.float32)
     for span in range(count):
         start, end = first[span], last[span]
         key[span] = forms.span_key(texts, start, end)
+        spelling[span] = spelling_bits(texts.characters, texts.tokens.start[start], texts.tokens.end[end - 1])
         left[span], right[span] = crf.chance(belief, row[start], CONTINUES), crf.chance(belief, row[end], CONTINUES)
         for token in range(start, end):
             inside[span] += (1 - belief[row[token], OUTSIDE]) / (end - start)
@@ -68,11 +82,11 @@ def _beliefs(
         total = max(types[span].sum(), 1e-9)
         for kind in range(KINDS):
             types[span, kind] /= total
-    return key, inside, unbroken, left, right, types
+    return key, spelling, inside, unbroken, left, right, types
 
 
 # How a short name can stand for a longer one in the same article.
-AS_LAST_WORD, AS_FIRST_WORDS, AS_INITIALS = 1, 2, 3
+AS_FIRST_WORDS, AS_LAST_WORD, AS_INITIALS, AS_DEFINED = 1, 2, 3, 4
 
 
 class Antecedents(NamedTuple):
@@ -84,25 +98,41 @@ class Antecedents(NamedTuple):
 def find_antecedents(texts: Texts, spans: Spans) -> Antecedents:
     """The nearest earlier long name that fits, or else the first later one: titles come before their bodies."""
     count, letter = len(spans.first), np.empty(1, np.int32)
-    table = new_table(4 * count)
+    table = new_table(6 * count)
     holder, held_as = np.full(len(table), -1, np.int32), np.zeros(len(table), np.uint8)
     found, way = np.full(count, -1, np.int32), np.zeros(count, np.uint8)
     for step in range(-count, count):  # backwards to file the first of each, then forwards
         span = step if step >= 0 else -step - 1
         first, last = forms.core(texts, spans.first[span], spans.last[span])
+        whole = last - first == spans.last[span] - spans.first[span]
         if step >= 0:
-            slot = slot_of(table, mix(spans.article[span], forms.span_key(texts, first, last)))
-            if held_as[slot] != AS_INITIALS or forms.case_of(texts, first) == CAPITALS:
+            slot = slot_of(
+                table, mix(spans.article[span], spans.key[span] if whole else forms.span_key(texts, first, last))
+            )
+            if held_as[slot] < AS_INITIALS or forms.case_of(texts, first) == CAPITALS:
                 found[span], way[span] = holder[slot], held_as[slot]
         surname = forms.surname_start(texts, first, last)
         if spans.tagged[span] and surname > first:
+            defined = _defined_form(texts, spans.last[span])
             short_forms = (
                 (forms.span_key(texts, first, first + 1), AS_FIRST_WORDS),
                 (forms.span_key(texts, first, first + min(2, max(last - first - 1, 1))), AS_FIRST_WORDS),
                 (forms.initials(texts, first, last, letter), AS_INITIALS),
+                (forms.span_key(texts, max(min(surname, last - 2), first + 1), last), AS_LAST_WORD),
                 (forms.span_key(texts, surname, last), AS_LAST_WORD),
+                (defined, AS_DEFINED),
             )
             for key, how in short_forms:
                 slot = claim(table, mix(spans.article[span], key))
                 holder[slot], held_as[slot] = span, how
     return Antecedents(found, way)
+
+
+@lean
+def _defined_form(texts: Texts, token: int) -> int:
+    """The key of the "(ABC)" that starts at this token, or 0."""
+    codes, tokens = texts.characters.codes, texts.tokens
+    if tokens.opens[token] or tokens.opens[token + 1] or tokens.opens[token + 2]:
+        return 0
+    bracketed = codes[tokens.start[token]] == ord("(") and codes[tokens.start[token + 2]] == ord(")")
+    return forms.key_of(texts, token + 1) if bracketed and forms.case_of(texts, token + 1) == CAPITALS else 0

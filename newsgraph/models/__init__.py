@@ -18,6 +18,7 @@ class Models:
     """The model files of a folder, and the shipped ones for those that it lacks."""
 
     def __init__(self, folder: Path, text_version: int) -> None:
+        self.folder = folder
         self.paths = {path.stem: path for home in (SHIPPED, folder) for path in sorted(home.glob("*.npz"))}
         self.text_version = text_version
 

@@ -4,9 +4,10 @@ BLAS adds in an order that depends on the batch, and a record must not. So activ
 coarse enough that float32 holds every sum of their products exactly, whatever the order.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from newsgraph.arrays import Floats, Ints
 from newsgraph.kernels import kernel
@@ -51,13 +52,13 @@ def rectify(values: Floats) -> Floats:
 
 
 @kernel
-def embed(table: Floats, features: Ints) -> Floats:
-    """For each row of feature numbers, the sum of their vectors."""
+def embed(table: NDArray[Any], features: Ints) -> Floats:
+    """For each row of feature numbers, the sum of their vectors, which the table holds in ACTIVATION_STEPS."""
     sums = np.zeros((len(features), table.shape[1]), np.float32)
     for row in range(len(features)):
         for feature in features[row]:
             for at in range(table.shape[1]):
-                sums[row, at] += table[feature, at]
+                sums[row, at] += np.float32(table[feature, at]) * np.float32(1 / ACTIVATION_STEPS)
     return sums
 
 

@@ -19,6 +19,11 @@ _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "
 _PLAIN = str.maketrans("‘’ʼ`´“”„«»‐‑–—―−", "'''''\"\"\"\"\"------")
 _UNACCENTED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+    # Cyrillic and Greek in Latin letters, so that Путин finds Putin.
+    | dict(zip("абвгдезиклмнопрстуфыэієґј", "abvgdeziklmnoprstufyeiegj", strict=True))
+    | dict(zip("жхцчшщюяъь", ["zh", "kh", "ts", "ch", "sh", "sch", "yu", "ya", "", ""], strict=True))
+    | dict(zip("αβγδεζηικλμνοπρστυφω", "avgdeziiklmnoprstyfo", strict=True))
+    | {"θ": "th", "ξ": "x", "χ": "ch", "ψ": "ps"}
     | dict.fromkeys(map(chr, range(0x300, 0x370)), "")
 )
 _BITS = 21  # of a code point
@@ -66,7 +71,7 @@ def _kind(character: str) -> int:
 def _folded(character: str, kind: int) -> str:
     if kind >= IDEOGRAPH or unicodedata.category(character) in ("Mn", "Mc"):
         return unicodedata.normalize("NFKD", character).casefold().translate(_UNACCENTED).strip("\ufe0e\ufe0f")
-    return {"&": "and", "+": "+"}.get(character, "")
+    return {"&": "and", "+": "+", "@": "@", "$": "$"}.get(character, "")
 
 
 @kernel
@@ -126,6 +131,20 @@ def write_letters(text: Characters, start: int, end: int, into: Ints) -> int:
             letters >>= _BITS
             count += 1
     return count
+
+
+@lean
+def unstretched_key(text: Characters, start: int, end: int, keep: int) -> int:
+    """`name_key`, with each run of three or more of a small letter cut to `keep`: "Obamaaaa", "Goooogle"."""
+    state, at = 0, start
+    while at < end:
+        run = 1
+        while at + run < end and text.codes[at + run] == text.codes[at]:
+            run += 1
+        kept = keep if run >= 3 and text.kinds[text.codes[at]] == LOWER else run
+        state = absorb_letters(state, text, at, at + kept)
+        at += run
+    return finish_key(state)
 
 
 def keys_of(words: str) -> Ints:

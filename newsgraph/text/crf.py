@@ -76,7 +76,7 @@ def _weigh(shares: Floats, weights: Floats) -> None:
         total += shares[tag]
     scale = np.float32(1) / total
     for tag in range(TAGS):
-        shares[tag] *= scale
+        shares[tag] = shares[tag] * scale + np.float32(1e-12)  # or a long run of unlikely tags could leave 0 / 0
 
 
 @inlined

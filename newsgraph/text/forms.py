@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from newsgraph.arrays import Ints, absorb
+from newsgraph.arrays import Ints, absorb, mix
 from newsgraph.kernels import inlined, lean
 from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, name_key, write_letters
-from newsgraph.text.tokens import CAPITALISED, SIGN, Texts
+from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, Texts
 
 _ARTICLES = keys_of("the")
 _SUFFIXES = keys_of(
     "inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa se spa srl nv bv ab as asa oy "
     "oyj pty pte pvt kk group holding holdings fc afc jr sr ii iii s"
 )
+_STEM = 5  # letters
 _QUALIFIER_MARKS = np.array([ord("("), ord(",")])
 
 
@@ -77,3 +78,17 @@ def initials(texts: Texts, first: int, last: int, letter: Ints) -> int:
         if case_of(texts, token) >= CAPITALISED and write_letters(texts.characters, start, end, letter):
             state, count = absorb(state, letter[0]), count + 1
     return finish_key(state) if count >= 2 else 0
+
+
+@lean
+def word_set(texts: Texts, first: int, last: int, letters: Ints) -> int:
+    """A key blind to order, short words and endings: "Japanese Supreme Court" is "Supreme Court of Japan"."""
+    total = count = 0
+    for token in range(first, last):
+        start, end = texts.tokens.start[token], texts.tokens.end[token]
+        if case_of(texts, token) >= CAPITALISED or case_of(texts, token) == NUMBER or end - start > 3:
+            state = 0
+            for at in range(write_letters(texts.characters, start, end, letters[:_STEM])):
+                state = absorb(state, letters[at])
+            total, count = total ^ finish_key(state), count + 1
+    return mix(total, count) if count >= 2 else 0

@@ -1,13 +1,16 @@
 """Score each suspect's tags: from the words around it, then from its neighbours and its echoes in the article."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from newsgraph.arrays import Floats, Ints
 from newsgraph.models import Arrays
-from newsgraph.models.layers import ACTIVATION_STEPS, WEIGHT_STEPS, Layer, add_rows, embed, on_grid, rectify
+from newsgraph.models.layers import WEIGHT_STEPS, Layer, add_rows, embed, on_grid, rectify
 from newsgraph.text.suspects import Suspects
+
+TABLE_ROWS = 2**19  # most stay empty, so a feature that was never seen seldom meets one that was
 
 
 class Pass(NamedTuple):
@@ -19,7 +22,7 @@ class Pass(NamedTuple):
 
 
 class Network(NamedTuple):
-    table: Floats  # a vector for each hashed feature
+    table: NDArray[Any]  # a vector for each hashed feature, in ACTIVATION_STEPS: int8, but floats while in training
     local: Layer
     wide: Layer
     output: Layer
@@ -47,8 +50,8 @@ class Network(NamedTuple):
         return Pass([vectors, states, wide], [window, around, each[:, None]], self.output(wide, each[:, None]))
 
     def to_arrays(self) -> Arrays:
-        table = np.rint(self.table * ACTIVATION_STEPS).clip(-127, 127).astype(np.int8)
-        arrays: Arrays = {"table": table, "transitions": self.transitions}
+        rows = np.flatnonzero(self.table.any(axis=1)).astype(np.int32)
+        arrays: Arrays = {"rows": rows, "vectors": self.table[rows], "transitions": self.transitions}
         for name in ("local", "wide", "output"):
             weights, bias = getattr(self, name)
             arrays |= {name: np.rint(weights * WEIGHT_STEPS).astype(np.int16), f"{name}_bias": bias}
@@ -59,5 +62,6 @@ class Network(NamedTuple):
         def layer(name: str) -> Layer:
             return Layer(arrays[name] / np.float32(WEIGHT_STEPS), arrays[f"{name}_bias"])
 
-        table = arrays["table"] / np.float32(ACTIVATION_STEPS)
+        table = np.zeros((TABLE_ROWS, arrays["vectors"].shape[1]), np.int8)
+        table[arrays["rows"]] = arrays["vectors"]
         return cls(table, layer("local"), layer("wide"), layer("output"), arrays["transitions"])

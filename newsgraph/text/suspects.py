@@ -11,12 +11,28 @@ from newsgraph.arrays import Bools, Ints, absorb, mix
 from newsgraph.kernels import kernel, lean
 from newsgraph.text.alphabet import write_letters
 from newsgraph.text.lexicon import Traits
-from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, SMALL, UNCASED, Texts
+from newsgraph.text.tokens import CAPITALISED, HANDLE, NUMBER, SIGN, SMALL, UNCASED, Texts
 
 REACH = 2  # words on each side that the tagger sees
-WORD_FEATURES, TOKEN_FEATURES = 8, 6
+WORD_FEATURES, TOKEN_FEATURES = 13, 8
 HINT_FEATURES = 2  # the first of a token's features, which come from the graph
+PAIR_FEATURES = 2  # the last, which are pairs of words
+_AFFIXES = (1, 2, 3, 8, 9)
 _OFTEN = 5  # tenths of its uses with a capital, from which a word in small letters may be a name
+
+
+class Hints(NamedTuple):
+    """What the graph knows of each token. All are 0 outside its names."""
+
+    features: Ints  # two, a byte each
+    tag: Ints  # the one that the name's likeliest bearer would give it
+
+
+class Script(NamedTuple):
+    """What a tagger has learned to read."""
+
+    english: bool  # so that the lexicon tells which words in small letters may be names
+    uncased: bool  # a script without capitals
 
 
 class Suspects(NamedTuple):
@@ -29,10 +45,17 @@ class Suspects(NamedTuple):
     echo: Ints  # the same number for the same word within an article
 
 
-def namelike(texts: Texts, traits: Traits) -> Bools:
+def namelike(texts: Texts, traits: Traits, script: Script) -> Bools:
     """For each word, whether a name may start with it."""
     case = texts.words.case
-    return (case >= CAPITALISED) | ((case == SMALL) & (traits.capitals >= _OFTEN))  # type: ignore[no-any-return]
+    small = (case == SMALL) & (traits.capitals >= _OFTEN)
+    likely: Bools = (case >= CAPITALISED) | (small & script.english)
+    return likely
+
+
+def find(texts: Texts, traits: Traits, hints: Hints, script: Script) -> Suspects:
+    likely = namelike(texts, traits, script) & ((texts.words.case != UNCASED) | script.uncased)
+    return _describe(texts, _pick(texts, traits, likely, hints.features, script.english), hints.features)
 
 
 @kernel
@@ -51,9 +74,15 @@ def word_features(texts: Texts, traits: Traits) -> Ints:
             mix(case, traits.capitals[word]),
             mix(case >= CAPITALISED, traits.rarity[word]),
             mix(0, traits.role[word]),
+            _hash_of(letters, max(length - 3, 0), length),
+            _hash_of(letters, 0, min(length, 5)),
+            mix(0, traits.cluster[word] >> 6),
+            mix(0, traits.cluster[word] >> 3),
+            mix(0, traits.cluster[word]),
         )
         for at in range(WORD_FEATURES):
-            features[word, at] = mix(at, values[at])
+            # Each affix of a one-letter word is the word again, and would outweigh all else.
+            features[word, at] = 0 if length == 1 and at in _AFFIXES else mix(at, values[at])
     return features
 
 
@@ -66,7 +95,7 @@ def _hash_of(letters: Ints, start: int, end: int) -> int:
 
 
 @kernel
-def pick(texts: Texts, traits: Traits, likely: Bools, hints: Ints) -> Bools:
+def _pick(texts: Texts, traits: Traits, likely: Bools, hints: Ints, english: bool) -> Bools:
     """`likely` is by word. `hints` is by token, and not 0 where the graph knows a name."""
     word, opens, words = texts.tokens.word, texts.tokens.opens, texts.words
     picked, last = np.zeros(len(word), np.bool_), -1
@@ -80,6 +109,10 @@ def pick(texts: Texts, traits: Traits, likely: Bools, hints: Ints) -> Bools:
             picked[token] = leads or not ordinary
         elif words.case[this] == NUMBER:  # Boeing 737, COVID-19, 2014 Winter Olympics
             picked[token] = leads or (last >= 0 and token - last <= 2 and words.case[word[token - 1]] != SMALL)
+        elif words.case[this] == SMALL and last >= 0:  # Helsingin yliopisto, Ban Ki-moon
+            follows = not english and words.case[word[token - 1]] >= CAPITALISED
+            hyphenated = token - last == 2 and texts.tokens.end[last] + 1 == texts.tokens.start[token]
+            picked[token] = follows or (hyphenated and words.case[word[token - 1]] == SIGN) or hints[token] != 0
         else:
             picked[token] = hints[token] != 0
         if picked[token]:
@@ -100,7 +133,7 @@ def _can_join(texts: Texts, first: int, last: int) -> bool:
 
 
 @kernel
-def describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
+def _describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
     tokens, words = texts.tokens, texts.words
     chosen = np.flatnonzero(picked)
     window = np.zeros((len(chosen), 2 * REACH + 1), np.int32)
@@ -137,6 +170,8 @@ def describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
                 mix(mix(case, style), token == start),
                 mix(case == SIGN, 2 * spaced_before + spaced_after),
                 mix(min(end - start, 8), tokens.end[end - 1] - tokens.start[end - 1] == 1),
+                mix(words.key[window[row, REACH - 1]], words.key[window[row, REACH]]),
+                mix(words.key[window[row, REACH]], words.key[window[row, REACH + 1]]),
             )
             for at in range(TOKEN_FEATURES):
                 features[row, at] = mix(WORD_FEATURES + at, values[at])
@@ -163,6 +198,6 @@ def _style(texts: Texts, start: int, end: int) -> int:
     cased = capitals = 0
     for token in range(start, end):
         case = texts.words.case[texts.tokens.word[token]]
-        cased += SMALL <= case < UNCASED
-        capitals += CAPITALISED <= case < UNCASED
+        cased += SMALL <= case < HANDLE
+        capitals += CAPITALISED <= case < HANDLE
     return (4 * capitals + cased - 1) // max(cased, 1)

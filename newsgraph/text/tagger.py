@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.arrays import Bools, Floats, Ints
+from newsgraph.models import Arrays
 from newsgraph.text import crf, suspects
 from newsgraph.text.crf import Names
 from newsgraph.text.lexicon import Traits
 from newsgraph.text.network import Network
-from newsgraph.text.suspects import Suspects
-from newsgraph.text.tokens import Texts
+from newsgraph.text.suspects import Hints, Script, Suspects
+from newsgraph.text.tokens import UNCASED, Texts
 
-NO_COUNTS = np.zeros((0, 0), np.float32)
+NEUTRAL = "xx"  # the tagger for the languages that have none of their own
+_NO_COUNTS = np.zeros((0, 0), np.float32)
 
 
 class Tagging(NamedTuple):
@@ -21,8 +23,33 @@ class Tagging(NamedTuple):
     row: Ints  # of each token in `belief`, and of one more
 
 
-def find_suspects(texts: Texts, traits: Traits, hints: Ints) -> Suspects:
-    return suspects.describe(texts, suspects.pick(texts, traits, suspects.namelike(texts, traits), hints), hints)
+class Tagger(NamedTuple):
+    network: Network
+    script: Script
+
+    def tag(self, texts: Texts, traits: Traits, hints: Hints) -> Tagging:
+        found = suspects.find(texts, traits, hints, self.script)
+        scores = self.network.forward(suspects.word_features(texts, traits), found).scores
+        self._trust_the_graph(scores, texts, hints, found.token)
+        starts = run_starts(found)
+        belief = crf.posteriors(scores, starts, steps(self.network), _NO_COUNTS)
+        row = np.full(len(hints.tag) + 1, len(belief), np.int32)
+        row[found.token] = np.arange(len(belief))
+        outside = np.eye(1, crf.TAGS, crf.OUTSIDE, np.float32)
+        return Tagging(crf.decode(belief, found.token, starts), np.concatenate([belief, outside]), row)
+
+    def _trust_the_graph(self, scores: Floats, texts: Texts, hints: Hints, tokens: Ints) -> None:
+        """The training graph has no names in scripts without case, so their worth could not be learned."""
+        if texts.words.case.max() == UNCASED:
+            rows = np.flatnonzero((texts.words.case[texts.tokens.word[tokens]] == UNCASED) & (hints.tag[tokens] > 0))
+            scores[rows, hints.tag[tokens[rows]]] += 5 if self.script.uncased else 20
+
+    def to_arrays(self) -> Arrays:
+        return self.network.to_arrays() | {"script": np.array(self.script)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Tagger":
+        return cls(Network.from_arrays(arrays), Script(*arrays["script"].tolist()))
 
 
 def run_starts(found: Suspects) -> Bools:
@@ -33,15 +60,3 @@ def run_starts(found: Suspects) -> Bools:
 
 def steps(network: Network) -> Floats:
     return np.exp(network.transitions) * crf.LEGAL
-
-
-def tag(network: Network, texts: Texts, traits: Traits, hints: Ints) -> Tagging:
-    """`hints` gives for each token what the graph knows of it: two bytes, 0 for nothing."""
-    found = find_suspects(texts, traits, hints)
-    scores = network.forward(suspects.word_features(texts, traits), found).scores
-    starts = run_starts(found)
-    belief = crf.posteriors(scores, starts, steps(network), NO_COUNTS)
-    row = np.full(len(hints) + 1, len(belief), np.int32)
-    row[found.token] = np.arange(len(belief))
-    outside = np.eye(1, crf.TAGS, crf.OUTSIDE, np.float32)
-    return Tagging(crf.decode(belief, found.token, starts), np.concatenate([belief, outside]), row)

@@ -21,10 +21,11 @@ from newsgraph.text.alphabet import (
     is_among,
     keys_of,
     name_key,
+    unstretched_key,
 )
 
-# A word's case. From CAPITALISED on it has a capital, or is in a script that has none.
-EDGE, SIGN, URL, NUMBER, SMALL, CAPITALISED, CAPITALS, MIXED, UNCASED = range(9)
+# A word's case. From CAPITALISED on it has a capital, is an @handle or $TICKER, or is in a script without.
+EDGE, SIGN, URL, NUMBER, SMALL, CAPITALISED, CAPITALS, MIXED, HANDLE, UNCASED = range(10)
 
 _ABBREVIATIONS = keys_of(
     "Mr Mrs Ms Dr Prof St Mt Ft Jr Sr Gov Sen Rep Gen Lt Col Sgt Capt Adm Rev Inc Corp Co Ltd Bros Dept Univ "
@@ -91,7 +92,7 @@ def _cut(text: Characters, bounds: Ints) -> tuple[Ints, Ints, Ints, Bools, Ints]
         first_token[number] = count
         at, limit = bounds[number], bounds[number + 1] - 1
         breaks_needed = 2 if _is_wrapped(text, at, limit) else 1
-        breaks, stopped = 2, False
+        breaks, stopped, in_hashtag = 2, False, False
         while at < limit:
             kind = kinds[codes[at]]
             if kind <= NEWLINE:
@@ -99,12 +100,19 @@ def _cut(text: Characters, bounds: Ints) -> tuple[Ints, Ints, Ints, Bools, Ints]
                 at += 1
                 continue
             stop, state = at + 1, absorb(0, codes[at])
-            if kind >= DIGIT:
+            in_hashtag = (
+                breaks == 0 and end[count - 1] == at and (codes[at - 1] == ord("#") or (in_hashtag and kind >= DIGIT))
+            )
+            if kind >= DIGIT and in_hashtag:
+                for further in range(stop, _hashtag_word_end(text, at)):
+                    state = absorb(state, codes[further])
+                    stop += 1
+            elif kind >= DIGIT:
                 while kinds[codes[stop]] >= DIGIT:
                     state = absorb(state, codes[stop])
                     stop += 1
             # Most tokens end here, at a space. The rest take the long way.
-            if kinds[codes[stop]] > NEWLINE:
+            if kinds[codes[stop]] > NEWLINE and not (in_hashtag and kind >= DIGIT):
                 for further in range(stop, _token_end(text, at, stop)):
                     state = absorb(state, codes[further])
                     stop += 1
@@ -142,6 +150,10 @@ def _token_end(text: Characters, start: int, stop: int) -> int:
         return stop
     if _is(text, start, "'") and _kind(text, start - 1) > NEWLINE and _is_clitic(text, start):
         return _word_end(text, stop)
+    if _starts_handle(text, start):
+        while _kind(text, stop) >= DIGIT or _is(text, stop, "_"):
+            stop += 1
+        return stop
     if kind < DIGIT:
         while _kind(text, stop) == MARK or (text.codes[stop] == text.codes[start] and kind == PUNCTUATION):
             stop += 1
@@ -178,6 +190,26 @@ def _word_end(text: Characters, at: int) -> int:
 
 
 @lean
+def _hashtag_word_end(text: Characters, start: int) -> int:
+    """#PrayForNYC2016 is Pray, For, NYC and 2016."""
+    at = start + 1
+    while _kind(text, at) >= DIGIT or _kind(text, at) == MARK:
+        before, kind = _kind(text, at - 1), _kind(text, at)
+        starts_word = kind == UPPER and (before == LOWER or _kind(text, at + 1) == LOWER)
+        if starts_word or (before == DIGIT) != (kind == DIGIT):
+            break
+        at += 1
+    return at
+
+
+@inlined
+def _starts_handle(text: Characters, at: int) -> bool:
+    following = _kind(text, at + 1)
+    handle = _is(text, at, "@") and (following >= DIGIT or _is(text, at + 1, "_"))
+    return (handle or (_is(text, at, "$") and following == UPPER)) and _kind(text, at - 1) < DIGIT
+
+
+@lean
 def _is_clitic(text: Characters, apostrophe: int) -> bool:
     stop = apostrophe + 1
     while stop < apostrophe + 4 and _kind(text, stop) >= DIGIT:
@@ -204,7 +236,7 @@ def _describe(text: Characters, start: Ints, end: Ints, word: Ints) -> tuple[Int
             first, last = start[token], end[token]
             word_start[count], word_end[count], case[count] = first, last, _case(text, first, last)
             sign = case[count] == SIGN and _kind(text, first) != MARK
-            key[count] = mix(text.plain[text.codes[first]], 3) if sign else name_key(text, first, last)
+            key[count] = mix(text.plain[text.codes[first]], 3) if sign else unstretched_key(text, first, last, 1)
             count += 1
     return word_start[:count], word_end[:count], key[:count], case[:count]
 
@@ -217,6 +249,8 @@ def _case(text: Characters, start: int, end: int) -> int:
         and _starts_url(text, start, _word_end(text, start))
     ):
         return URL
+    if end - start > 1 and (_is(text, start, "@") or _is(text, start, "$")) and not _is(text, end - 1, "@"):
+        return HANDLE
     capitals = small = uncased = digits = 0
     for at in range(start, end):
         kind = _kind(text, at)

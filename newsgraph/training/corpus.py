@@ -13,16 +13,18 @@ from newsgraph.text.training.labels import Marked, Passage
 from newsgraph.training.gold import Gold, read_gold
 from newsgraph.training.scoring import SCORED_TYPES
 
-_MISC: tuple[EntityType, ...] = ("product", "other")
+Types = tuple[EntityType, ...]
+
+_MISC: Types = ("product", "other")
 
 
 class NameSet(NamedTuple):
     file: str
-    unmarked: tuple[EntityType, ...] = ()
+    unmarked: Types = ()
     chance: float = 1.0  # of a passage to be used in an epoch
 
 
-NAME_SETS = [
+ENGLISH_SETS = [
     NameSet("wnut17.train", ("other",)),
     NameSet("wnut17.dev", ("other",)),
     NameSet("btc.train", _MISC),
@@ -34,32 +36,45 @@ NAME_SETS = [
     NameSet("redocred-mentions.dev", chance=0.5),
     NameSet("fewnerd-PARTIAL-LABELS.train", TYPES, chance=0.4),
 ]
+OTHER_SETS = {
+    "de": [NameSet("germeval14.dev")],
+    "da": [NameSet("uner-da_ddt.train", _MISC), NameSet("uner-da_ddt.dev", _MISC)],
+    "sv": [NameSet("uner-sv_talbanken.train", _MISC), NameSet("uner-sv_talbanken.dev", _MISC)],
+    "no": [NameSet("norne-nob.train"), NameSet("norne-nob.dev")],
+    "fi": [NameSet("turku.train"), NameSet("turku.dev")],
+    "pt": [NameSet("uner-pt_bosque.train", _MISC), NameSet("uner-pt_bosque.dev", _MISC)],
+    "zh": [NameSet("uner-zh_gsdsimp.train"), NameSet("uner-zh_gsdsimp.dev")],
+}
 # By the weight of an example. Sets that mark every name are few, and alone show what is no mention.
 LINK_SETS = {
     "current-events-train": 0.6,
     "gum-wikinews": 2.0,
     "gum-wiki": 1.5,
     "wiki-fair": 3.0,
-    "wned-wiki": 1.0,
-    "istex-train": 0.3,
+    "wned-wiki": 0.4,
+    "istex-train": 0.2,
     "sel-wikinews-train": 0.7,
 }
+RELEVANCE_SETS = ("sel-wikinews-train", "gum-wikinews")
+WORLD_NEWS = "worldwide.train"
+POSTS = ("dong2014.train", "doc-tweeteval.val", "sentfin.train")
+_TAUGHT_NEWS = 2600  # articles, of which the teacher reads the first paragraphs
 _TEST_FILES = re.compile(r"test|news-fair|rss-500|tweeki|bbc")
 
-_LABELS: dict[tuple[EntityType, ...], str] = {
+_LABELS: dict[Types, str] = {
     ("person",): "writer musicalartist politician scientist researcher",
     ("organization",): "politicalparty band university",
     ("location",): "country building",
-    ("product",): "product programlang",
-    ("other",): "creative-work art event other election award book album song poem conference",
+    ("product",): "product programlang pro",
+    ("other",): "creative-work art event other election award book album song poem conference evt norp locderiv",
     ("organization", "other"): "academicjournal magazine",
-    _MISC: "misc",
+    _MISC: "misc oth prod",
 }
 _LABEL_TYPES = {label: types for types, labels in _LABELS.items() for label in labels.split()}
-_NO_NAMES = ("time", "num")
+_NO_NAMES = ("time", "num", "date", "money", "drv", "orgpart", "locpart", "perpart", "othpart")
 
 
-def label_types(label: str) -> tuple[EntityType, ...]:
+def label_types(label: str) -> Types:
     """Few-NERD's labels are "organization-company" and the like."""
     for key in (label.lower(), label.lower().partition("-")[0]):
         if found := _LABEL_TYPES.get(key) or tuple(type for type in TYPES if type == SCORED_TYPES.get(key)):
@@ -67,16 +82,19 @@ def label_types(label: str) -> tuple[EntityType, ...]:
     return ()
 
 
-def passage_of(gold: Gold, unmarked: tuple[EntityType, ...] = ()) -> Passage:
+def passage_of(gold: Gold, unmarked: Types = (), chance: float = 1.0, unknown: Types = ()) -> Passage:
+    """`unknown` is what a label means that is not listed here."""
     names = []
     for mention in gold.mentions:
         label, written = mention.type or "", gold.text[mention.start : mention.end]
         if label.lower() not in _NO_NAMES:
-            types = () if mention.optional else label_types(label)
-            common_noun = written.islower() and "other" in types
-            start = mention.start + written.startswith(("@", "#"))
+            types = () if mention.optional else label_types(label) or unknown
+            common_noun = written.islower() and "other" in types and not unknown
+            start = mention.start + written.startswith("#")
             names.append(Marked(start, mention.end, () if common_noun else types))
-    return Passage(gold.text, names, unmarked)
+    return Passage(
+        gold.text, names, unmarked, any(gold.text[name.start : name.start + 1] == "@" for name in names), chance
+    )
 
 
 def checksum(gold: Gold) -> int:
@@ -112,6 +130,25 @@ class Corpus:
             gold for gold in read_gold(self.folder / "news") if "bbc" not in f"{gold.source} {gold.url}".lower()
         )
         return sorted(self._clean(articles), key=checksum)
+
+    def passages(self, sets: Iterable[NameSet]) -> list[Passage]:
+        return [passage_of(gold, each.unmarked, each.chance) for each in sets for gold in self.names(each.file)]
+
+    @cached_property
+    def world_news(self) -> list[str]:
+        """Only the texts of this set are used: its labels have no licence."""
+        return [gold.text for gold in self.names(WORLD_NEWS)]
+
+    def for_the_teacher(self) -> list[str]:
+        openings = (gold.text[:cut] if (cut := gold.text.find("\n", 1800)) > 0 else gold.text for gold in self.news)
+        return self.world_news + [text for text in openings if len(text) <= 4000][:_TAUGHT_NEWS]
+
+    def prose(self) -> list[str]:
+        """Text to count words in."""
+        short = [
+            gold for file in POSTS for gold in read_gold(self.folder / "labelled" / "sentiment" / f"{file}.jsonl.gz")
+        ]
+        return [gold.text for gold in self.news + self._clean(short)] + self.world_news
 
     def _clean(self, documents: Iterable[Gold]) -> list[Gold]:
         return [gold for gold in documents if self._tested.isdisjoint(_sentences(gold.text))]

@@ -18,7 +18,7 @@ def evaluate(pipeline: Pipeline, path: Path, task: str) -> Json:
     documents = read_gold(path)
     score = summarise(tallies(task, documents, records_of(pipeline, documents)))
     if not score["gold"]:
-        raise BadInput(f"{path} has no mentions with {'an entity' if task == 'links' else 'a type'}. Check --task")
+        raise BadInput(f"{path} has no labels for the task {task!r}. Check --task")
     return score
 
 

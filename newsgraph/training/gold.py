@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from newsgraph.errors import BadInput
 from newsgraph.ingest.rows import read_table
-from newsgraph.ingest.sources import find_sources
+from newsgraph.ingest.sources import Source, find_sources
 from newsgraph.records import Article
 
 Reading = tuple[int, int, str | None]
@@ -28,30 +28,42 @@ class GoldMention(Struct):
             yield from alternative.readings()
 
 
+class Rating(Struct):
+    entity: str | None
+    salient: bool
+
+
 class Gold(Struct):
     text: str
     id: str | int = ""
     title: str | None = None
     mentions: list[GoldMention] = []
+    entities: list[Rating] = []
     partial: bool = False  # its unmarked names are no negatives
     source: str | None = None
     url: str | None = None
+
+    def __post_init__(self) -> None:
+        for mention in self.mentions:
+            if not 0 <= mention.start <= mention.end <= len(self.text):
+                raise ValueError(f"the mention at {mention.start} to {mention.end} lies outside the text")
 
     def article(self) -> Article:
         return Article(self.text, str(self.id), self.title)
 
 
 def read_gold(path: Path) -> list[Gold]:
-    documents = []
-    for source in find_sources([path]):
-        where = str(source)
-        try:
-            with source.open() as stream:
-                table = read_table(source, stream, lambda columns: "text" in columns)
-                for row in table.rows if table else ():
-                    assert table
+    return [gold for source in find_sources([path]) for gold in documents_of(source)]
+
+
+def documents_of(source: Source) -> list[Gold]:
+    documents, where = [], str(source)
+    try:
+        with source.open() as stream:
+            if table := read_table(source, stream, lambda columns: "text" in columns):
+                for row in table.rows:
                     where = f"{source}, {table.unit} {row.number:,}"
                     documents.append(msgspec.convert(table.cells(row), Gold))
-        except (BadInput, msgspec.ValidationError) as error:
-            raise BadInput(f"{where}: {error}") from None
+    except (BadInput, msgspec.ValidationError) as error:
+        raise BadInput(f"{where}: {error}") from None
     return documents

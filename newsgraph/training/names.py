@@ -1,8 +1,8 @@
-"""Train the lexicon and the tagger."""
+"""Train the lexicon and the taggers."""
 
-import random
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,22 +11,20 @@ from newsgraph.graph.index.layout import NAME, UNTYPED, Index
 from newsgraph.graph.index.source import Material
 from newsgraph.linking.evidence import look_up
 from newsgraph.pipeline import texts_of
-from newsgraph.records import Article, OnProgress
+from newsgraph.records import TYPES, Article, EntityType, OnProgress
 from newsgraph.text import suspects
+from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import Lexicon
-from newsgraph.text.network import Network
-from newsgraph.text.tagger import find_suspects
-from newsgraph.text.training.fit import Lessons, fit
+from newsgraph.text.suspects import Script
+from newsgraph.text.tagger import NEUTRAL, Tagger
+from newsgraph.text.tokens import UNCASED, tokenise
+from newsgraph.text.training.fit import Lessons, Regimen, fit
 from newsgraph.text.training.labels import Passage, allowed_tags
 from newsgraph.text.training.lexicon import count_lexicon
+from newsgraph.training.augment import recased, renamed
 
-# People write in small letters, shout, and set headlines in title case.
-_RECASINGS: list[Callable[[str], str]] = [
-    str.lower,
-    str.upper,
-    lambda text: re.sub(r"(?<![\w'’])[a-z](?=\w\w\w)", lambda letter: letter[0].upper(), text),
-]
-_RECASED = 0.12  # of the passages
+# German capitalises every noun and Chinese nothing, so neither says much of other languages.
+_UNLIKE_OTHERS = ("de", "zh")
 
 
 def train_lexicon(prose: Sequence[str], material: Material) -> Lexicon:
@@ -35,34 +33,74 @@ def train_lexicon(prose: Sequence[str], material: Material) -> Lexicon:
     return count_lexicon(prose, [material.text[row] for row in rows], types[rows])
 
 
-def lessons_of(passages: Sequence[tuple[Passage, float]], index: Index, lexicon: Lexicon) -> Lessons:
-    """Given passages with their chance to be used in an epoch."""
-    shown, chances = zip(*passages, *_recased(passages), strict=True)
-    texts = texts_of([Article(passage.text, "-") for passage in shown])
-    traits, _, hints = look_up(index, lexicon, texts)
-    found = find_suspects(texts, traits, hints)
+def lessons_of(passages: Sequence[Passage], index: Index, lexicon: Lexicon, script: Script) -> Lessons:
+    texts = texts_of([Article(passage.text, "-") for passage in passages])
+    traits = lexicon.describe(texts)
+    _, hints = look_up(index, texts, traits, script)
+    found = suspects.find(texts, traits, hints, script)
     passage = (np.searchsorted(texts.first_token, found.token, "right") - 1) // 2
     return Lessons(
         suspects.word_features(texts, traits),
         found,
-        allowed_tags(shown, texts, found),
-        group_offsets(passage, len(shown)),
-        np.array(chances, np.float32),
-        found.features[hints[found.token].argmin(), : suspects.HINT_FEATURES].copy(),
+        allowed_tags(passages, texts, found),
+        group_offsets(passage, len(passages)),
+        np.array([passage.chance for passage in passages], np.float32),
     )
 
 
-def train_tagger(lessons: Lessons, progress: OnProgress) -> Network:
-    return fit(lessons, table_bits=16, epochs=8, progress=progress)
+def script_of(passages: Sequence[Passage], language: str) -> Script:
+    texts = tokenise([passage.text for passage in passages[:1000]])
+    return Script(language == ENGLISH, bool(np.mean(texts.words.case[texts.tokens.word] == UNCASED) > 0.2))
 
 
-def _recased(passages: Sequence[tuple[Passage, float]]) -> list[tuple[Passage, float]]:
-    """Copies of some passages' first sentences. Where types go unmarked, capitals are needed to tell where."""
-    chooser, copies = random.Random(0), []
-    for passage, chance in passages:
-        if not passage.unmarked and chooser.random() < _RECASED * (3 if len(passage.text) > 500 else 1):
-            text = passage.text[:300].rpartition(" ")[0] if len(passage.text) > 300 else passage.text
-            if len(recased := chooser.choice(_RECASINGS)(text)) == len(text):
-                names = [name for name in passage.names if name.start < len(text)]
-                copies.append((Passage(recased, names), chance))
-    return copies
+def onward(
+    start: Tagger, passages: Sequence[Passage], script: Script, index: Index, lexicon: Lexicon, progress: OnProgress
+) -> Tagger:
+    """Go on from a tagger to a new language or domain, for which there are few labels."""
+    names: dict[EntityType, list[str]] = {}
+    for passage in passages:
+        for name in (name for name in passage.names if len(name.types) == 1):
+            names.setdefault(name.types[0], []).append(passage.text[name.start : name.end])
+    shuffled = renamed([*passages] * 4, {type: sorted(set(own)) for type, own in names.items()}, chance=0.15)
+    lessons = lessons_of([*passages, *shuffled], index, lexicon, script)
+    # Where a character is a word, the character is all there is to know of it.
+    regimen = Regimen(epochs=12, noise=0.08 if script.uncased else 0.2, min_count=3)
+    return Tagger(fit(lessons, start.network, regimen, progress), script)
+
+
+@dataclass
+class TaggerSchool:
+    """Trains the shipped taggers."""
+
+    material: Material
+    index: Index
+    lexicon: Lexicon
+    progress: OnProgress
+
+    def english(self, labelled: Sequence[Passage], taught: Sequence[Passage]) -> Tagger:
+        passages = [*labelled, *taught]
+        passages += [*recased(passages, 0.15), *renamed(taught, self._names, chance=0.5)]
+        return self._fit(passages, Script(english=True, uncased=False), None, Regimen(epochs=8, min_count=25))
+
+    def others(self, labelled: Mapping[str, Sequence[Passage]]) -> Iterator[tuple[str, Tagger]]:
+        """The neutral tagger learns from many languages at once, and each language's own goes on from it."""
+        mixed = [passage for language, own in labelled.items() if language not in _UNLIKE_OTHERS for passage in own]
+        mixed += renamed(mixed[:], self._names, chance=0.5)
+        neutral = self._fit(mixed, Script(english=False, uncased=False), None, Regimen(epochs=6, min_count=25))
+        yield NEUTRAL, neutral
+        for language, own in labelled.items():
+            if language != ENGLISH:
+                yield language, onward(neutral, own, script_of(own, language), self.index, self.lexicon, self.progress)
+
+    def _fit(self, passages: Sequence[Passage], script: Script, start: Tagger | None, regimen: Regimen) -> Tagger:
+        lessons = lessons_of(passages, self.index, self.lexicon, script)
+        return Tagger(fit(lessons, start.network if start else None, regimen, self.progress), script)
+
+    @cached_property
+    def _names(self) -> dict[EntityType, list[str]]:
+        """Plain names from the graph, to stand in for those of the passages."""
+        names: dict[EntityType, list[str]] = {"person": [], "organization": [], "location": [], "product": []}
+        for name, type in zip(self.material.name, self.material.type.tolist(), strict=True):
+            if type != UNTYPED and name[:1].isupper() and name.count(" ") < 4 and not set("(,:") & set(name):
+                names.get(TYPES[type], []).append(name)
+        return names

@@ -47,14 +47,26 @@ def tally_names(gold: Gold, mentions: Iterable[Json]) -> Tally:
     return len(found & wanted), len(found), len(wanted)
 
 
-TASKS: dict[str, Callable[[Gold, Iterable[Json]], Tally]] = {"links": tally_links, "names": tally_names}
+def tally_relevance(gold: Gold, entities: Iterable[Json]) -> Tally:
+    """Over the rated entities that are in the graph. One that was not found is not relevant."""
+    rated = {rating.entity: rating.salient for rating in gold.entities if rating.entity}
+    chosen = [rated[entity["id"]] for entity in entities if entity["relevant"] and entity["id"] in rated]
+    return sum(chosen), len(chosen), sum(rated.values())
+
+
+def _in_body(record: Json) -> list[Json]:
+    return [mention for mention in record["mentions"] if "field" not in mention]
+
+
+TASKS: dict[str, Callable[[Gold, Json], Tally]] = {
+    "links": lambda gold, record: tally_links(gold, _in_body(record)),
+    "names": lambda gold, record: tally_names(gold, _in_body(record)),
+    "relevance": lambda gold, record: tally_relevance(gold, record["entities"]),
+}
 
 
 def tallies(task: str, documents: Sequence[Gold], records: Iterable[Json]) -> list[Tally]:
-    return [
-        TASKS[task](gold, [mention for mention in record["mentions"] if "field" not in mention])
-        for gold, record in zip(documents, records, strict=True)
-    ]
+    return [TASKS[task](gold, record) for gold, record in zip(documents, records, strict=True)]
 
 
 def summarise(counted: Sequence[Tally]) -> Json:

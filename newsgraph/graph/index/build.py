@@ -45,9 +45,10 @@ def build_index(material: Material) -> Index:
     # One row for each entity that bears a name, however many of its names come to that key.
     pairs, pair = np.unique(name.astype(np.int64) << 32 | bearer, return_inverse=True)
     uses = np.bincount(pair, material.uses[found.source] * (found.flags & GIVEN > 0), len(pairs)).astype(np.float32)
-    bearers = Bearers(pairs.astype(np.int32), _union(found.flags, pair), uses, _union(found.spellings, pair))
-    borne, weight = pairs >> 32, entities.weight[bearers.entity]
-    prior = weight * np.where(bearers.flags & WHOLE, 8, 1) * (1 + 10 * uses)
+    borne, entity, flags = pairs >> 32, pairs.astype(np.int32), _union(found.flags, pair)
+    weight = entities.weight[entity]
+    prior = (weight * np.where(flags & WHOLE, 8, 1) * (1 + 10 * uses)).astype(np.float32)
+    bearers = Bearers(entity, flags, uses, _union(found.spellings, pair), prior)
     order = np.lexsort((entities.rank[bearers.entity], -prior, borne))
     bearers, weight = take(bearers, order), weight[order]
 

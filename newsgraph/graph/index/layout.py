@@ -9,13 +9,13 @@ import numpy as np
 from newsgraph.arrays import Bools, Floats, Ints, Lookup, offsets, ranges
 from newsgraph.records import TYPES
 
-LAYOUT = 1
+LAYOUT = 2
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
 MAX_NEIGHBOURS = 48  # a hub keeps its best-connected neighbours; each of the others still lists the hub
 
 # How an entity bears a name: flags. The first three are names as given; the rest are cut from those.
-NAME, ALIAS, DEMONYM, CORE, SURNAME, FIRST_WORD, NO_MIDDLE_NAME, INITIALS = (1 << bit for bit in range(8))
+NAME, ALIAS, DEMONYM, CORE, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET = (1 << bit for bit in range(9))
 GIVEN = NAME | ALIAS | DEMONYM
 WHOLE = GIVEN | CORE | NO_MIDDLE_NAME
 
@@ -66,6 +66,7 @@ class Bearers(NamedTuple):
     flags: Ints
     uses: Floats  # how often the name was seen to mean it
     spellings: Ints  # the `spelling_bits` of each way that it writes the name
+    prior: Floats  # what they are ordered by
 
 
 class Names(NamedTuple):

@@ -5,17 +5,27 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.arrays import Ints
-from newsgraph.graph.index.layout import CORE, DEMONYM, FIRST_WORD, INITIALS, NAME, NO_MIDDLE_NAME, SURNAME, UNTYPED
-from newsgraph.kernels import inlined, kernel
+from newsgraph.graph.index.layout import (
+    CORE,
+    DEMONYM,
+    FIRST_WORDS,
+    INITIALS,
+    NAME,
+    NO_MIDDLE_NAME,
+    SURNAME,
+    UNTYPED,
+    WORD_SET,
+)
+from newsgraph.kernels import inlined, kernel, lean
 from newsgraph.records import TYPES
 from newsgraph.text import forms
-from newsgraph.text.alphabet import absorb_letters, finish_key, spelling, write_letters
+from newsgraph.text.alphabet import Characters, absorb_letters, finish_key, spelling, write_letters
 from newsgraph.text.tokens import CAPITALISED, Texts
 
 MAX_NAME_TOKENS = 16
 MAX_LETTERS = 48  # of a name in which a typo is looked for
-PERSON, ORGANIZATION = TYPES.index("person"), TYPES.index("organization")
-_MOST_VARIANTS = 5
+PERSON, ORGANIZATION, LOCATION = (TYPES.index(type) for type in ("person", "organization", "location"))
+_FORMS = (0, CORE, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET)  # 0 is the name as given
 
 
 class Variants(NamedTuple):
@@ -27,62 +37,73 @@ class Variants(NamedTuple):
 
 
 @inlined
-def spelling_bits(texts: Texts, first: int, last: int) -> int:
+def spelling_bits(text: Characters, start: int, end: int) -> int:
     """Two bits of 64, so that several spellings can share one integer and still be told from others."""
-    hashed = spelling(texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1])
+    hashed = spelling(text, start, end)
     return (1 << (hashed & 63)) | (1 << (hashed >> 6 & 63))
 
 
 @kernel
 def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, Ints]:
     """Given names as texts, with their flags and their entities' types: variants, their letters, and prefixes."""
-    room = _MOST_VARIANTS * len(flags)
-    source, key, kind = np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room, np.uint8)
+    text, tokens, room = texts.characters, texts.tokens, len(_FORMS) * len(flags)
+    source, key, kind = np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room, np.uint16)
     spellings, length = np.zeros(room, np.int64), np.zeros(room, np.uint8)
-    letters = np.empty(6 * len(texts.characters.codes) + MAX_LETTERS, np.uint16)
-    prefixes, letter = np.empty(2 * len(texts.tokens.word), np.int64), np.empty(1, np.int32)
-    text, tokens = texts.characters, texts.tokens
+    letters, scratch = np.empty(6 * len(text.codes) + MAX_LETTERS, np.uint16), np.empty(MAX_LETTERS, np.int32)
+    prefixes = np.empty(2 * len(tokens.word), np.int64)
     count = letter_count = prefix_count = 0
     for name in range(len(flags)):
         first, last = texts.first_token[name], texts.first_token[name + 1]
-        if not 0 < last - first <= MAX_NAME_TOKENS or not write_letters(
-            text, tokens.start[first], tokens.end[last - 1], letter
-        ):
+        if not 0 < last - first <= MAX_NAME_TOKENS or forms.span_key(texts, first, last) == finish_key(0):
             continue
-        start, end = forms.core(texts, first, forms.unqualified(texts, first, last))
-        surname = forms.surname_start(texts, start, end)
-        proper = flags[name] != DEMONYM and forms.case_of(texts, start) >= CAPITALISED
-        person = proper and types[name] in (PERSON, UNTYPED) and surname > start
-        leads = proper and flags[name] == NAME and surname > start
-        cuts = ((first, last), (start, end), (surname, end), (start, start + 1))
-        applies = (
-            last > first,
-            end - start < last - first,
-            person and flags[name] == NAME and end - start <= 4,
-            leads and types[name] in (ORGANIZATION, UNTYPED) and end - start <= 3,
-        )
-        for cut, flag in enumerate((flags[name] | 0, CORE, SURNAME, FIRST_WORD)):
-            begin, stop = cuts[cut]
-            if not applies[cut] or (flag >= SURNAME and forms.case_of(texts, stop - 1) < CAPITALISED):
+        for form in _FORMS:
+            key[count], start, end = _variant(texts, first, last, form, flags[name], types[name], scratch)
+            if not key[count]:
                 continue
-            source[count], key[count], kind[count] = name, forms.span_key(texts, begin, stop), flag
-            spellings[count] = spelling_bits(texts, begin, stop)
-            if flag <= CORE:
-                if proper:
-                    room_left = letters[letter_count : letter_count + MAX_LETTERS]
-                    length[count] = write_letters(text, tokens.start[begin], tokens.end[stop - 1], room_left)
+            source[count], kind[count] = name, form if form else flags[name]
+            if form == CORE and types[name] == ORGANIZATION:  # Boeing is The Boeing Company's name, not a nickname
+                kind[count] |= flags[name] & NAME
+            if end > start:
+                spellings[count] = spelling_bits(text, tokens.start[start], tokens.end[end - 1])
+            if form <= CORE:
+                if forms.case_of(texts, start) >= CAPITALISED:
+                    free = letters[letter_count : letter_count + MAX_LETTERS]
+                    length[count] = write_letters(text, tokens.start[start], tokens.end[end - 1], free)
                     letter_count += length[count]
                 state = 0
-                for token in range(begin, stop - 1):
+                for token in range(start, end - 1):
                     state = absorb_letters(state, text, tokens.start[token], tokens.end[token])
                     prefixes[prefix_count] = finish_key(state)
                     prefix_count += 1
             count += 1
-        if person and types[name] == PERSON and surname > start + 1:
-            source[count], key[count], kind[count] = name, forms.first_and_last(texts, start, end), NO_MIDDLE_NAME
-            count += 1
-        elif leads and types[name] == ORGANIZATION and end - start >= 3 and forms.initials(texts, start, end, letter):
-            source[count], key[count], kind[count] = name, forms.initials(texts, start, end, letter), INITIALS
-            count += 1
     found = Variants(source[:count], key[:count], kind[:count], spellings[:count], length[:count])
     return found, letters[:letter_count].copy(), prefixes[:prefix_count].copy()
+
+
+@lean
+def _variant(
+    texts: Texts, first: int, last: int, form: int, flag: int, type: int, scratch: Ints
+) -> tuple[int, int, int]:
+    """A name's key in one form, or 0 if it has no such form; and that form's tokens, where it is a stretch of them."""
+    if form == 0:
+        return forms.span_key(texts, first, last), first, last
+    start, end = forms.core(texts, first, forms.unqualified(texts, first, last))
+    if form == CORE:
+        shorter = end - start < last - first and texts.tokens.end[end - 1] - texts.tokens.start[start] > 1
+        return forms.span_key(texts, start, end) if shorter else 0, start, end
+    final = forms.surname_start(texts, start, end)
+    capitalised = min(forms.case_of(texts, start), forms.case_of(texts, end - 1)) >= CAPITALISED
+    if flag == DEMONYM or final == start or not capitalised:
+        return 0, 0, 0
+    if form == SURNAME and flag == NAME and type in (PERSON, UNTYPED) and end - start <= 4:
+        return forms.span_key(texts, final, end), final, end
+    if form == FIRST_WORDS and flag == NAME and type != PERSON and end - start <= 3:
+        stop = final if type == LOCATION else start + 1  # Kherson Oblast; Goldman Sachs
+        return forms.span_key(texts, start, stop) if type in (LOCATION, ORGANIZATION, UNTYPED) else 0, start, stop
+    if form == NO_MIDDLE_NAME and type == PERSON and final > start + 1:
+        return forms.first_and_last(texts, start, end), 0, 0
+    if form == INITIALS and flag == NAME and type == ORGANIZATION and end - start >= 3:
+        return forms.initials(texts, start, end, scratch[:1]), 0, 0
+    if form == WORD_SET and type != PERSON and end - start >= 3:
+        return forms.word_set(texts, start, end, scratch), 0, 0
+    return 0, 0, 0

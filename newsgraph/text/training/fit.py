@@ -1,22 +1,29 @@
 """Fit the tagger's network by gradient descent on the CRF's likelihood. The forward pass is the one that tags."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints, intern, pair_hashes, ranges, take
+from newsgraph.arrays import Bools, Floats, Ints, intern, mix, pair_hashes, ranges, take
 from newsgraph.kernels import lean
-from newsgraph.models.layers import Layer, add_rows, side_by_side
+from newsgraph.models.layers import ACTIVATION_STEPS, Layer, add_rows, side_by_side
 from newsgraph.records import OnProgress, Progress
 from newsgraph.text import crf
-from newsgraph.text.network import Network, Pass
-from newsgraph.text.suspects import HINT_FEATURES, REACH, Suspects
+from newsgraph.text.network import TABLE_ROWS, Network, Pass
+from newsgraph.text.suspects import HINT_FEATURES, PAIR_FEATURES, REACH, WORD_FEATURES, Suspects
 from newsgraph.text.tagger import run_starts, steps
 
-WIDTH, HIDDEN = 32, 64
+WIDTH, HIDDEN = 32, 96
 _BATCH = 600  # suspects
-_RATE, _TABLE_RATE = 0.003, 0.06
+_RATE, _TABLE_RATE = 0.003, 0.06 * ACTIVATION_STEPS
+
+
+class Regimen(NamedTuple):
+    epochs: int
+    noise: float = 0.25  # the share of a word's features that are hidden
+    min_count: int = 4  # of a feature. Rarer ones would only let the network learn its lessons by heart
 
 
 class Lessons(NamedTuple):
@@ -25,38 +32,54 @@ class Lessons(NamedTuple):
     allowed: Ints  # for each suspect, a bit for each tag that it may have
     bounds: Ints  # of each passage's suspects
     chance: Floats  # of each passage to be used in an epoch
-    no_hints: Ints  # the features of a token that the graph does not know
 
 
-def fit(lessons: Lessons, table_bits: int, epochs: int, progress: OnProgress) -> Network:
+def fit(lessons: Lessons, start: Network | None, regimen: Regimen, progress: OnProgress) -> Network:
+    """From scratch, or onward from another network."""
     random = np.random.default_rng(0)
-    network = _untrained(table_bits, random)
+    network = deepcopy(start) or _untrained(random)
+    network = network._replace(table=network.table.astype(np.float32))
     parameters = [*network.local, *network.wide, *network.output, network.transitions]
     moments = [np.zeros((2, *parameter.shape), np.float32) for parameter in parameters]
-    table_squares = np.full(len(network.table), 0.1, np.float32)
-    batches = [batch for _ in range(epochs) for batch in _batches(lessons, random)]
+    table_squares = np.where(_common(lessons, network, regimen.min_count), 0.1, np.inf).astype(np.float32)
+    batches = [batch for _ in range(regimen.epochs) for batch in _batches(lessons, random)]
     for step, passages in enumerate(batches):
         pace = min((step + 1) / 100, 1.0, 2 * (1 - step / len(batches)))
-        word_features, suspects, allowed = _disturbed(lessons, passages, random)
+        word_features, suspects, allowed = _disturbed(lessons, passages, regimen.noise, random)
         seen = network.forward(word_features, suspects)
         errors, transition_errors = _errors(network, seen.scores, suspects, allowed)
         gradients, vector_errors = _backward(network, seen, suspects, errors)
         for parameter, gradient, moment in zip(parameters, [*gradients, transition_errors], moments, strict=True):
-            _adam(parameter.reshape(-1), gradient.reshape(-1), moment.reshape(2, -1), _RATE * pace)
+            adam(parameter.reshape(-1), gradient.reshape(-1), moment.reshape(2, -1), _RATE * pace)
         parts = np.split(vector_errors, [len(word_features)])
         for features, part in zip((word_features, suspects.features), parts, strict=True):
             _adagrad(network.table, table_squares, network.rows(features), part, _TABLE_RATE * pace)
         if step % 50 == 0:
             progress(Progress("Training the tagger", step, "steps", step / len(batches)))
-    return Network.from_arrays(network.to_arrays())
+    table = np.rint(network.table).astype(np.int8)
+    return Network.from_arrays(network._replace(table=table).to_arrays())
 
 
-def _untrained(table_bits: int, random: np.random.Generator) -> Network:
+def _common(lessons: Lessons, network: Network, min_count: int) -> Bools:
+    """The rows of the table that may learn. Row 0 stands for a hidden feature."""
+    suspects = lessons.suspects
+    chance = np.repeat(lessons.chance, np.diff(lessons.bounds))
+    word_uses = np.bincount(
+        suspects.window[:, REACH - 1 : REACH + 2].ravel(), chance.repeat(3), len(lessons.word_features)
+    )
+    counts = np.zeros(TABLE_ROWS)
+    for features, uses in ((lessons.word_features, word_uses / 2), (suspects.features, chance)):
+        counts += np.bincount(network.rows(features).ravel(), uses.repeat(features.shape[1]), TABLE_ROWS)
+    counts[0] = 0
+    return counts >= min_count
+
+
+def _untrained(random: np.random.Generator) -> Network:
     def layer(inputs: int, outputs: int) -> Layer:
         return Layer(random.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32), np.full(outputs, 0.05, "f"))
 
     return Network(
-        table=np.zeros((2**table_bits, WIDTH), np.float32),
+        table=np.zeros((TABLE_ROWS, WIDTH), np.float32),
         local=layer((2 * REACH + 2) * WIDTH, HIDDEN),
         wide=layer(4 * HIDDEN, HIDDEN),
         output=layer(HIDDEN, crf.TAGS),
@@ -70,17 +93,21 @@ def _batches(lessons: Lessons, random: np.random.Generator) -> Iterator[Ints]:
     yield from np.split(passages, np.flatnonzero(np.diff(np.cumsum(sizes[passages]) // _BATCH)) + 1)
 
 
-def _disturbed(lessons: Lessons, passages: Ints, random: np.random.Generator) -> tuple[Ints, Suspects, Ints]:
+def _disturbed(
+    lessons: Lessons, passages: Ints, noise: float, random: np.random.Generator
+) -> tuple[Ints, Suspects, Ints]:
     """A batch with some of its evidence hidden, as it will be for a new name or a small graph."""
     starts, ends = lessons.bounds[passages], lessons.bounds[passages + 1]
     rows = ranges(starts, ends)
     suspects = take(lessons.suspects, rows)
     words, window = np.unique(suspects.window, return_inverse=True)
     word_features = lessons.word_features[words]
-    hidden = random.random(word_features.shape) < 0.15
-    hidden[:, 0] |= random.random(len(words)) < 0.15  # the word itself, more often
+    hidden = random.random(word_features.shape) < noise
+    hidden[:, 0] |= random.random(len(words)) < noise  # the word itself, more often
     word_features[hidden] = 0
-    suspects.features[np.repeat(random.random(len(passages)) < 0.35, ends - starts), :HINT_FEATURES] = lessons.no_hints
+    no_hints = [mix(WORD_FEATURES + at, mix(0, 0)) for at in range(HINT_FEATURES)]
+    suspects.features[np.repeat(random.random(len(passages)) < 0.35, ends - starts), :HINT_FEATURES] = no_hints
+    suspects.features[random.random(len(rows)) < 0.6, -PAIR_FEATURES:] = 0
     echo = intern(pair_hashes(suspects.echo, suspects.echo))[1]
     return word_features, suspects._replace(window=window.reshape(len(rows), -1), echo=echo), lessons.allowed[rows]
 
@@ -112,7 +139,7 @@ def _backward(network: Network, seen: Pass, suspects: Suspects, errors: Floats) 
 
 
 @lean
-def _adam(values: Floats, gradient: Floats, moments: Floats, rate: float) -> None:
+def adam(values: Floats, gradient: Floats, moments: Floats, rate: float) -> None:
     mean, square = moments[0], moments[1]
     for at in range(len(values)):
         mean[at] += np.float32(0.1) * (gradient[at] - mean[at]) + np.float32(1e-20)
@@ -127,8 +154,10 @@ def _adagrad(table: Floats, squares: Floats, rows: Ints, errors: Floats, rate: f
         for error in errors[case]:
             square += error * error
         for row in rows[case]:
-            if row:  # row 0 stands for a hidden feature
+            if squares[row] < np.inf:
                 squares[row] += square / np.float32(WIDTH)
                 step = np.float32(rate) / np.sqrt(squares[row])
                 for at in range(WIDTH):
-                    table[row, at] = min(max(table[row, at] - step * errors[case, at], np.float32(-2)), np.float32(2))
+                    table[row, at] = min(
+                        max(table[row, at] - step * errors[case, at], np.float32(-127)), np.float32(127)
+                    )

@@ -10,7 +10,7 @@ from newsgraph.records import TYPES, EntityType
 from newsgraph.text.crf import BEGINS, CONTINUES, OUTSIDE, TAGS
 from newsgraph.text.suspects import Suspects
 from newsgraph.text.tagger import run_starts
-from newsgraph.text.tokens import CAPITALISED, Texts
+from newsgraph.text.tokens import CAPITALISED, HANDLE, Texts
 
 ANY_TAG = 2**TAGS - 1
 
@@ -25,6 +25,8 @@ class Passage(NamedTuple):
     text: str
     names: list[Marked]
     unmarked: tuple[EntityType, ...] = ()  # types that its labellers passed over
+    marks_handles: bool = False
+    chance: float = 1.0  # of being used in an epoch
 
 
 def _bits(role: int, types: Sequence[EntityType]) -> int:
@@ -43,6 +45,8 @@ def allowed_tags(passages: Sequence[Passage], texts: Texts, suspects: Suspects) 
         if passage.unmarked:
             capital = case[first:last] >= CAPITALISED
             allowed[first:last] |= _bits(BEGINS, passage.unmarked) * capital | _bits(CONTINUES, passage.unmarked)
+        if not passage.marks_handles:
+            allowed[first:last][case[first:last] == HANDLE] = ANY_TAG
         origin = texts.first_character[2 * number + 1]
         starts, ends = tokens.start[first:last] - origin, tokens.end[first:last] - origin
         for name in passage.names:

@@ -6,11 +6,12 @@ import numpy as np
 
 from newsgraph.arrays import Ints, owners
 from newsgraph.records import TYPES
-from newsgraph.text.lexicon import MAX_RARITY, UNKNOWN_CAPITALS, Lexicon, fingerprints
+from newsgraph.text.lexicon import CLUSTER_DEPTH, MAX_RARITY, UNKNOWN_CAPITALS, Lexicon, fingerprints
 from newsgraph.text.tokens import CAPITALISED, SMALL, Texts, tokenise
+from newsgraph.text.training.clusters import brown_clusters
 
 _PLACES = 4  # within, last, first, alone
-_MIN_COUNT = 2
+_MIN_COUNT, _MIN_CLUSTERED = 2, 3
 
 
 def chunks(texts: Sequence[str], size: int = 2000) -> Iterator[Texts]:
@@ -36,12 +37,16 @@ def count_lexicon(prose: Sequence[str], names: Sequence[str], name_types: Ints) 
     total, usual = roles.sum(axis=1), roles.max(axis=1)
     # Its usual role, whether it has few others, and on how much evidence.
     role = 1 + (roles.argmax(axis=1) * 2 + (usual > 0.7 * total)) * 3 + np.digitize(total, [3, 12])
+    clustered = uses >= _MIN_CLUSTERED
+    row = np.searchsorted(known, used).clip(max=len(known) - 1)
+    path = brown_clusters(np.where((known[row] == used) & clustered[row], row, len(known)), len(known) + 1)[:-1]
     return Lexicon(
         {
             "fingerprint": known,
             "rarity": np.where(uses, rarity, MAX_RARITY).astype(np.uint8),
             "capitals": np.where(uses_within, tenths, UNKNOWN_CAPITALS).astype(np.uint8),
             "role": np.where(total, role, 0).astype(np.uint8),
+            "cluster": np.where(clustered, path + 2**CLUSTER_DEPTH, 0).astype(np.uint16),
         }
     )
 

@@ -11,7 +11,7 @@ from newsgraph.arrays import Floats, Ints, mix
 from newsgraph.errors import BadInput
 from newsgraph.kernels import kernel
 from newsgraph.records import OnProgress, Progress
-from newsgraph.text.training.fit import _adam
+from newsgraph.text.training.fit import adam
 from newsgraph.text.vectors.byte2vec import BYTES, SPAN, Byte2Vec, Pass, Spellings
 from newsgraph.text.vectors.corpus import Corpus
 from newsgraph.text.vectors.skipgram import Contexts, Pairs, vector_errors
@@ -45,7 +45,7 @@ def fit(corpus: Corpus, pairs: Iterable[Pairs], contexts: Contexts, progress: On
         errors = vector_errors(seen.vectors, contexts, near, _CONTEXT_RATE * pace, step)
         for parameter, gradient, moment in zip(network, gradients(network, seen, errors), moments, strict=True):
             rate = _FILTER_RATE if parameter is network.filters else _RATE
-            _adam(parameter.reshape(-1), gradient.reshape(-1), moment, rate * pace)
+            adam(parameter.reshape(-1), gradient.reshape(-1), moment, rate * pace)
         progress(Progress("Training byte2vec", step, "steps", step / steps))
     return _whitened(network, corpus.vocabulary)
 

@@ -1,0 +1,64 @@
+"""Why each mention got its link: every candidate, and the features that moved its score most."""
+
+import numpy as np
+
+from newsgraph.arrays import Floats
+from newsgraph.linking.evidence import Evidence
+from newsgraph.linking.features import feature
+from newsgraph.linking.linker import FEATURE_NAMES, Linker, Links, first_features
+from newsgraph.models.forest import Forest, probabilities
+from newsgraph.records import Json
+
+_REASONS = 4
+# These restate the first pass, whose own features are shown instead.
+_RESTATEMENTS = np.isin(FEATURE_NAMES, ["first_score", "share_of_scores", "best_score_of_span", "best_score_of_entity"])
+
+
+def explain(linker: Linker, evidence: Evidence, links: Links) -> list[list[Json]]:
+    """For each mention, the candidates of the spans that overlap it, the best first."""
+    values = np.zeros((len(FEATURE_NAMES), len(evidence.candidates.span)), np.float32)
+    values[: len(feature)] = first = first_features(evidence)
+    scores, effects = probabilities(linker.first, first), np.zeros_like(values)
+    effects[: len(feature)] = _effects(linker.first, first, linker.typical)
+    scored = linker.score(evidence)
+    values[:, scored.rows], scores[scored.rows] = scored.features, scored.scores
+    effects[:, scored.rows] += _effects(linker.second, scored.features, linker.typical) * ~_RESTATEMENTS[:, None]
+
+    mention_at = np.full(len(evidence.texts.tokens.word), -1)
+    for mention, (start, end) in enumerate(zip(links.first, links.last, strict=True)):
+        mention_at[start:end] = mention
+    entities, candidates, tokens = evidence.index.entities, evidence.candidates, evidence.texts.tokens
+    ids, names = entities.id.texts(candidates.entity), entities.name.texts(candidates.entity)
+    explained: list[list[Json]] = [[] for _ in links.first]
+    for row in np.lexsort((entities.rank[candidates.entity], -scores)):
+        start, end = evidence.spans.first[candidates.span[row]], evidence.spans.last[candidates.span[row]]
+        written = (
+            evidence.texts.characters.codes[tokens.start[start] : tokens.end[end - 1]].tobytes().decode("utf-32-le")
+        )
+        reasons = [
+            {"feature": FEATURE_NAMES[at], "value": _rounded(values[at, row]), "effect": _rounded(effects[at, row])}
+            for at in np.argsort(-np.abs(effects[:, row]), kind="stable")[:_REASONS]
+        ]
+        candidate = {"text": written, "entity": ids[row], "name": names[row], "score": _rounded(scores[row])}
+        for mention in set(mention_at[start:end].tolist()) - {-1}:
+            explained[mention].append(candidate | {"reasons": reasons})
+    return explained
+
+
+def _effects(forest: Forest, features: Floats, typical: Floats) -> Floats:
+    """How far each feature raises each candidate's log odds, against that feature's typical value."""
+
+    def log_odds(features: Floats) -> Floats:
+        chances = probabilities(forest, features).clip(1e-6, 1 - 1e-6)
+        return np.asarray(np.log(chances / (1 - chances)))
+
+    effects, actual, altered = np.empty_like(features), log_odds(features), features.copy()
+    for at in range(len(features)):
+        altered[at] = typical[at]
+        effects[at] = actual - log_odds(altered)
+        altered[at] = features[at]
+    return effects
+
+
+def _rounded(value: np.floating) -> float:
+    return round(float(value), 3)

@@ -1,0 +1,83 @@
+"""Tell which language each article is in."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from newsgraph.arrays import Floats
+from newsgraph.kernels import kernel
+from newsgraph.records import Article
+from newsgraph.text.lexicon import Traits
+from newsgraph.text.tokens import HANDLE, SMALL, UNCASED, Texts
+
+ENGLISH = "en"
+_SAMPLE_TOKENS, _SAMPLE_CHARACTERS = 100, 400
+_PLAINLY_ENGLISH = 0.7
+_SURE = 6.0  # the lead in log probability over English that another language needs; more if many words are English
+_ALIASES = {
+    **dict.fromkeys(["nb", "nn", "nob", "nno", "nor", "norwegian"], "no"),
+    **dict.fromkeys(["eng", "english", "pcm"], "en"),
+    **dict.fromkeys(["deu", "ger", "german"], "de"),
+    **dict.fromkeys(["dan", "danish"], "da"),
+    **dict.fromkeys(["swe", "swedish"], "sv"),
+    **dict.fromkeys(["fin", "finnish"], "fi"),
+    **dict.fromkeys(["por", "portuguese"], "pt"),
+    **dict.fromkeys(["zho", "chi", "chinese", "wuu", "yue"], "zh"),
+}
+
+
+def code_of(language: str) -> str:
+    """The code that models go by: "pt-BR" is "pt", "nb" is "no"."""
+    base = language.lower().replace("_", "-").partition("-")[0]
+    return _ALIASES.get(base, base)
+
+
+def languages_of(articles: Sequence[Article], texts: Texts, traits: Traits) -> list[str | None]:
+    """A given language wins. An article without a word has none.
+
+    The lexicon recognises most English for nothing, so the detector, which takes a second to load, seldom runs.
+    """
+    shares = _english_share(texts, traits).tolist()
+    return [
+        article.language or (None if share < 0 else ENGLISH if share >= _PLAINLY_ENGLISH else _detected(article, share))
+        for article, share in zip(articles, shares, strict=True)
+    ]
+
+
+def _detected(article: Article, english_share: float) -> str:
+    words = f"{article.title or ''} {article.text[:_SAMPLE_CHARACTERS]}".lower().split()
+    ranking = _detector().rank(" ".join(word for word in words if not word.startswith(("http", "www.", "@"))))
+    language, score = ranking[0]
+    doubtful = score - dict(ranking)[ENGLISH] < _SURE * (1 + 4 * english_share)
+    return ENGLISH if doubtful or language == "zxx" else code_of(language)
+
+
+@cache
+def _detector() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
+@kernel
+def _english_share(texts: Texts, traits: Traits) -> Floats:
+    """Of an article's first words, names aside, the share that is common in English; -1 if it has no words."""
+    tokens = texts.tokens
+    shares = np.empty(len(texts.first_token) // 2, np.float32)
+    for article in range(len(shares)):
+        first, last = texts.first_token[2 * article], texts.first_token[2 * article + 2]
+        common, judged, words = 0.5, 0.5, 0
+        for token in range(first, min(last, first + _SAMPLE_TOKENS)):
+            word = tokens.word[token]
+            case = texts.words.case[word]
+            words += case >= SMALL
+            if case < SMALL or case == HANDLE:
+                continue
+            english = traits.rarity[word] <= (6 if tokens.end[token] - tokens.start[token] > 3 else 2)
+            # A strange word with a capital is more often a name than a sign of another language.
+            weight = 1.0 if english or case in (SMALL, UNCASED) else 0.05
+            common, judged = common + english * weight, judged + weight
+        shares[article] = common / judged if words else -1
+    return shares
