@@ -1,0 +1,179 @@
+"""Score names, links and relevance on the test sets, on the standard graph and on others made from it.
+
+    python -m benchmarks.accuracy DATA DB [PART...]
+
+DB holds the standard graph. The parts are names, links, graphs, crunchbase and relevance; the default is all.
+"""
+
+import argparse
+import gzip
+import json
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from pathlib import Path
+
+import numpy as np
+
+import newsgraph
+from newsgraph.graph.index.build import build_index
+from newsgraph.graph.index.layout import MISSING, NAME
+from newsgraph.graph.index.source import Material, read_material
+from newsgraph.library import Graph
+from newsgraph.pipeline import Pipeline
+from newsgraph.training import views
+from newsgraph.training.evaluation import records_of
+from newsgraph.training.gold import Gold, read_gold
+from newsgraph.training.scoring import summarise, tallies, tally_links
+
+LINK_SETS = ("news-fair", "rss-500", "tweeki", "current-events-test")
+NAME_SETS = (
+    *("worldwide", "uner-en_pud", "wnut17", "btc", "germeval14", "uner-de_pud", "uner-da_ddt", "uner-sv_talbanken"),
+    *("norne-nob", "turku", "uner-pt_bosque", "uner-zh_gsdsimp"),
+    *(f"wikineural-{language}" for language in ("es", "fr", "it", "nl", "pl", "ru")),
+)
+
+
+def show(name: str, counted: list) -> None:
+    line = "{f1:5.1f} ({f1_low}-{f1_high})  precision {precision}  recall {recall}  of {gold:,}"
+    print(f"{name:<52}{line.format(**summarise(counted))}", flush=True)
+
+
+def scored(pipeline: Pipeline, task: str, documents: list[Gold]) -> list:
+    return tallies(task, documents, records_of(pipeline, documents))
+
+
+def link_sets(data: Path) -> dict[str, list[Gold]]:
+    return {name: read_gold(data / f"linking/gold/{name}.jsonl.gz") for name in LINK_SETS}
+
+
+def show_links(title: str, pipeline: Pipeline, data: Path) -> None:
+    counted = {name: scored(pipeline, "links", documents) for name, documents in link_sets(data).items()}
+    for name, tally in (counted | {"pooled": [each for own in counted.values() for each in own]}).items():
+        show(f"{title}: {name}", tally)
+
+
+def on(pipeline: Pipeline, material: Material) -> Pipeline:
+    other = copy(pipeline)
+    other.index = build_index(material)
+    return other
+
+
+def names(graph: Graph, data: Path) -> None:
+    for name in NAME_SETS:
+        show(name, scored(graph._pipeline(), "names", read_gold(data / f"labelled/ner/{name}.test.jsonl.gz")))
+
+
+def links(graph: Graph, data: Path) -> None:
+    sets, pipeline = link_sets(data), graph._pipeline()
+    show_links("newsgraph", pipeline, data)
+    for path in sorted((data / "linking/peers").iterdir()):
+        peer, name, *_ = path.name.split(".")
+        answers = {record["id"]: record for record in map(json.loads, gzip.decompress(path.read_bytes()).splitlines())}
+        if name in sets:
+            records = [answers.get(gold.id, {"mentions": []}) for gold in sets[name]]
+            show(f"{peer}: {name}", tallies("links", sets[name], records))
+    for low, high in ((0.9, 1.01), (0.7, 0.9), (0.5, 0.7), (0, 0.5)):
+        right = judged = 0
+        for documents in sets.values():
+            for gold, record in zip(documents, records_of(pipeline, documents), strict=True):
+                tally = tally_links(gold, [mention for mention in record["mentions"] if low <= mention["score"] < high])
+                right, judged = right + tally[0], judged + tally[1]
+        print(f"links scored from {low} to under {high}: {right:,} of {judged:,} right ({right / max(judged, 1):.1%})")
+
+
+def graphs(graph: Graph, data: Path) -> None:
+    pipeline, material = graph._pipeline(), read_material(graph.store)
+    documents = [gold for each in link_sets(data).values() for gold in each]
+    show_links("10 namesakes a name", on(pipeline, views.crowded(material, documents, 10)), data)
+
+    named = sorted({mention.entity for gold in documents for mention in gold.mentions if mention.entity})
+    watched = set(np.random.default_rng(0).permutation(named)[:2000].tolist())
+    listed = views.only(material, np.array([id in watched for id in material.id]))
+    listed = views.with_names(listed, listed.flags == NAME)._replace(
+        description=[""] * len(material.id),
+        fame=np.full_like(material.fame, MISSING),
+        head=material.head[:0],
+        tail=material.tail[:0],
+    )
+    for mention in (mention for gold in documents for mention in gold.mentions if mention.entity not in watched):
+        mention.entity = None
+    show(f"a watch list of {len(watched):,}: pooled", scored(on(pipeline, listed), "links", documents))
+
+
+@contextmanager
+def loaded(path: Path) -> Iterator[Graph]:
+    with tempfile.TemporaryDirectory() as scratch, newsgraph.open(scratch) as graph:
+        graph.load(path)
+        yield graph
+
+
+def crunchbase(standard: Graph, data: Path) -> None:
+    """The companies are listed by string search, without the linker."""
+    articles = read_gold(data / "news/bbc-2004-2005.jsonl.gz")
+    small = Counter(word for gold in articles for word in re.findall(r"\b[a-z]+\b", gold.text))
+    naming: dict[str, set[int]] = {}  # each run of capitalised words within a sentence, and its articles
+    for number, gold in enumerate(articles):
+        for run in re.findall(r"(?<=[a-z,] )[a-z]?[A-Z][\w&-]+(?: [A-Z][\w&-]+)*", gold.text):
+            naming.setdefault(run, set()).add(number)
+
+    def is_company(name: str) -> bool:
+        """No ordinary word, and no place, person or month that a start-up is called after."""
+        best_known = standard.entities(name, 1)
+        kind = best_known[0]["type"] if best_known else None
+        return small[name.lower()] < 3 and kind in ("organization", "product")
+
+    with loaded(data / "crunchbase") as graph:
+        ids: dict[str, set[str]] = {}
+        for id, name in graph.store.db.execute("SELECT id, name FROM entities WHERE type = 'organization'"):
+            ids.setdefault(re.sub(r",? (Inc|Corp|Corporation|Ltd|Group|Company)\.?$|^The |!$", "", name), set()).add(id)
+        by_articles = sorted(ids.keys() & naming, key=lambda name: (-len(naming[name]), name))
+        companies = list(filter(is_company, by_articles))[:100]
+        records = list(records_of(graph._pipeline(), articles))
+    linked = [{entity["id"] for entity in record["entities"]} for record in records]
+    missed = Counter(name for name in companies for number in naming[name] if not ids[name] & linked[number])
+    total = sum(len(naming[name]) for name in companies)
+    print(f"{len(companies)} companies: linked in {1 - missed.total() / total:.1%} of {total:,} cases; missed {missed}")
+    spelled = Counter(mention["text"] for record in records for mention in record["mentions"] if mention["entity"])
+    calendar = re.compile(r"\w+day|January|February|March|April|May|June|July|August|\w+ember|October")
+    words = {text: count for text, count in spelled.items() if small[text.lower()] >= 3 or calendar.fullmatch(text)}
+    print(f"of {spelled.total():,} links, these are on words that may be ordinary ones: {words}")
+
+
+def relevance(graph: Graph, data: Path) -> None:
+    documents = read_gold(data / "linking/gold/sel-wikinews-test.jsonl.gz")
+    records = list(records_of(graph._pipeline(), documents))
+
+    def leading(gold: Gold, mentions: list[dict]) -> set[str]:
+        end = re.match(r"(?s).*?\n+.*?([a-z0-9)\"]\.\s|\n|$)", gold.text + "\n").end()
+        return {mention["entity"] for mention in mentions if "field" in mention or mention["start"] < end}
+
+    def most_named(_: Gold, mentions: list[dict]) -> set[str]:
+        return {id for id, _ in Counter(m["entity"] for m in mentions if m["entity"]).most_common(3)}
+
+    show("relevance", tallies("relevance", documents, records))
+    for name, rule in (("in the title or first sentence", leading), ("the three most named", most_named)):
+        ruled = [
+            {"entities": [{"id": id, "relevant": True} for id in rule(gold, record["mentions"])]}
+            for gold, record in zip(documents, records, strict=True)
+        ]
+        show(name, tallies("relevance", documents, ruled))
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (names, links, graphs, crunchbase, relevance)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("db", type=Path)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    arguments = parser.parse_args()
+    with newsgraph.open(arguments.db, create=False) as graph:
+        for part in arguments.parts:
+            parts[part](graph, arguments.data)
+
+
+if __name__ == "__main__":
+    main()
