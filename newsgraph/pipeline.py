@@ -1,7 +1,7 @@
 """The stages in order: articles in, records out."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import pairwise
@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from newsgraph.arrays import Floats, Ints, group_offsets, join, take
+from newsgraph.errors import BadInput
 from newsgraph.graph.index.layout import Index, mapped
 from newsgraph.linking import relevance
 from newsgraph.linking.evidence import gather
 from newsgraph.linking.explanation import explain
 from newsgraph.linking.linker import UNLINKED, Linker
 from newsgraph.models import Models
-from newsgraph.records import FIELDS, TYPES, Article, Json, Mention
+from newsgraph.records import FIELDS, RELEVANT, TYPES, Article, Json, Mention
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of, languages_of
 from newsgraph.text.lexicon import Lexicon, Traits
@@ -28,7 +29,6 @@ from newsgraph.text.tagger import NEUTRAL, Tagger
 from newsgraph.text.tokens import SIGN, Texts, tokenise
 
 STAGES = ("links", "relevance")
-RELEVANT = 0.5  # the relevance from which an article is about an entity
 EXPLAIN = "explain"  # asked for like a stage
 
 
@@ -60,11 +60,19 @@ class Annotations(NamedTuple):
 
     def mentions(self) -> list[list[Mention]]:
         """For each article."""
-        article, *columns, _, _ = self.found
-        field, start, end, type, entity, score, name_key = (column.tolist() for column in columns)
+        article, *columns, _ = self.found
+        field, start, end, type, entity, score, name_key, about = (column.tolist() for column in columns)
         entity = [None if key == UNLINKED else key for key in entity]
-        rows = list(zip(field, start, end, type, entity, score, name_key, strict=True))
+        rows = list(zip(field, start, end, type, entity, score, name_key, about, strict=True))
         return [rows[start:end] for start, end in pairwise(group_offsets(article, len(self.languages)).tolist())]
+
+
+def stages_for(only: Collection[str] | None, explain: bool = False) -> tuple[str, ...]:
+    """The stages that were asked for, with the links that all of them need. None asks for every one."""
+    asked = set(STAGES if only is None else [only] if isinstance(only, str) else only)
+    if unknown := asked.difference(STAGES):
+        raise BadInput(f"there is no stage {min(unknown)!r}. The stages are: {', '.join(STAGES)}")
+    return tuple(stage for stage in STAGES if stage in asked or stage == "links") + (EXPLAIN,) * explain
 
 
 def texts_of(articles: Sequence[Article]) -> Texts:

@@ -18,6 +18,7 @@ Status = Literal["current", "past", "announced"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 FIELDS = ("title", "text")
+RELEVANT = 0.5  # the relevance from which an article is about an entity. schema.sql has it too
 MAX_ARTICLE_BYTES = 10_000_000
 
 # Each is read from head to tail. Any other predicate is kept as RELATED_TO.
@@ -139,8 +140,9 @@ class Article(Struct, gc=False):
 
 
 # A name in an article, as the store keeps it: its field and type as positions in FIELDS and TYPES, between them its
-# start and end, then its entity's key, its score and the hash of the normalised name. Plain, since there are millions.
-Mention = tuple[int, int, int, int, int | None, float, int]
+# start and end, then its entity's key, its score, the hash of the normalised name and its entity's relevance (NaN if it
+# has none). Plain, since there are millions.
+Mention = tuple[int, int, int, int, int | None, float, int, float]
 
 
 class Progress(NamedTuple):

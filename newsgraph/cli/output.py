@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from newsgraph.cli.options import Format
+from newsgraph.graph.export.cells import no_formula
 
 Row = dict[str, Any]
 
@@ -32,7 +33,8 @@ def print_rows(rows: Sequence[Row], format: Format, columns: Sequence[str] = ())
         print_json(rows)
     elif format is Format.csv:
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerows([_no_formula(cell) for cell in row] for row in [columns, *(row.values() for row in rows)])
+        for cells in [columns, *(row.values() for row in rows)]:
+            writer.writerow(no_formula(cell) if isinstance(cell, str) else _cell(cell) for cell in cells)
     else:
         _print_table([[printable(_cell(cell)) for cell in row.values()] for row in rows], list(map(printable, columns)))
 
@@ -60,13 +62,6 @@ def _cell(value: object) -> str:
 
         return msgspec.json.encode(value, enc_hook=str).decode()
     return "" if value is None else str(value)
-
-
-def _no_formula(value: object) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return (
-        f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else _cell(value)
-    )
 
 
 def counted(count: int, noun: str) -> str:

@@ -17,7 +17,7 @@ _ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN = 12, 8, 5
 def show(
     entity: Annotated[str, Argument(metavar="ID_OR_NAME")], db: Db = DEFAULT_DB, format: Shape = Format.table
 ) -> None:
-    """Show an entity's facts and latest articles."""
+    """Show an entity's facts and the articles that are about it."""
     namesakes: list[Row] = []
     with newsgraph.open(db, create=False) as graph:
         try:
@@ -83,12 +83,18 @@ def print_page(page: Row) -> None:
     heading = f"{counted(page['mention_count'], 'mention')} in {counted(page['article_count'], 'article')}"
     if page["story_count"] < page["article_count"]:
         heading += f", copies of {counted(page['story_count'], 'story')}"
-    console.print(f"\n{heading}", style="bold")
-    news = Table.grid(Column(style="cyan", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
-    for article in page["articles"][:_ARTICLES_SHOWN]:
-        news.add_row((article["published"] or "undated")[:10], printable(article["title"] or article["id"]))
-        news.add_row("", printable(article["excerpt"]), style="dim")
-    console.print(news)
+    console.print(f"\n{'' if page['counted_all'] else 'At least '}{heading}")
+    for label, articles in (("About it", page["articles"]), ("Named in passing", page["named_in"])):
+        news = Table.grid(Column(style="cyan", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+        for article in articles[:_ARTICLES_SHOWN]:
+            copies = f" ({article['copies']:,} copies)" if article["copies"] > 1 else ""
+            news.add_row(
+                (article["published"] or "undated")[:10], printable(article["title"] or article["id"]) + copies
+            )
+            news.add_row("", printable(article["excerpt"]), style="dim")
+        if articles:
+            console.print(f"\n{label}", style="bold")
+            console.print(news)
 
 
 def _summary(page: Row) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,15 +27,19 @@ from newsgraph.cli.options import (
     column_pairs,
     words,
 )
-from newsgraph.cli.output import Row, note, print_json, print_rows
+from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.records import print_record
 from newsgraph.cli.summaries import finish, link_summary, load_summary, tally
 
 if TYPE_CHECKING:
     from newsgraph.ingest.report import LinkReport
     from newsgraph.library import Graph
 
+__all__ = ["COMMANDS", "print_record"]
+
 _PATHS = "Files, folders, archives, or - for standard input."
+_NEO4J = re.compile(r"(neo4j|bolt)(\+ssc|\+s)?://")
 
 
 def load(
@@ -56,14 +61,48 @@ def load(
     replace: Annotated[bool, Option("--replace", help="Delete what --origin had and these files lack.")] = False,
     force: Annotated[bool, Option("--force", help="Let --replace delete more than a tenth.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would change, and change nothing.")] = False,
+    label: Annotated[list[str] | None, Option(metavar="NAME", help="Of Neo4j, a label of your entities.")] = None,
+    id_property: Annotated[str | None, Option(metavar="NAME", help="Of Neo4j, their id. Default: id.")] = None,
+    name_property: Annotated[str | None, Option(metavar="NAME", help="Of Neo4j, their name. Default: name.")] = None,
+    alias_property: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Of Neo4j, their other names. Default: aliases.")
+    ] = None,
 ) -> None:
     """Load entities, aliases and edges.
 
     Reads Wikidata, CrunchBase, RDF, Wikipedia dumps and tables (CSV, TSV, JSON, Parquet, Excel). A table's columns say
-    what it holds: id and name for entities, id and alias for aliases, source, type and target for edges.
+    what it holds: id and name for entities, id and alias for aliases, source, type and target for edges. An
+    address such as neo4j://localhost:7687 reads the nodes of your own Neo4j graph.
     """
     from newsgraph.ingest.sources import find_sources
 
+    if any(map(_NEO4J.match, paths)):
+        if len(paths) > 1:
+            raise BadParameter("load a Neo4j address by itself, without other paths")
+        _refuse(
+            "files, not to Neo4j", dry_run=dry_run, replace=replace, match=match, force=force, column=column, keep=keep
+        )
+        with newsgraph.open(db) as graph, progress_shown() as progress:
+            report = graph.load_neo4j(
+                paths[0],
+                label or (),
+                id_property=id_property or "id",
+                name_property=name_property or "name",
+                alias_properties=alias_property or ("aliases",),
+                origin=origin,
+                id_prefix=id_prefix,
+                update=update,
+                progress=progress,
+            )
+        finish(load_summary(report), report)
+        return
+    _refuse(
+        "Neo4j, not to files",
+        label=label,
+        id_property=id_property,
+        name_property=name_property,
+        alias_property=alias_property,
+    )
     find_sources(paths, encoding)  # a mistyped path makes no database
     columns = column_pairs(column)
     with _opened(db, store=not dry_run) as graph, progress_shown() as progress:
@@ -94,7 +133,8 @@ def link(
     db: Db = DEFAULT_DB,
     out: Annotated[str | None, Option(metavar="FILE", help="Also write the records here, or to - for stdout.")] = None,
     store: Annotated[bool, Option(help="Keep the articles and their links in the graph.")] = True,
-    only: Annotated[str, Option(metavar="STAGES", help="Run these stages, joined by commas.")] = "links",
+    only: Annotated[str, Option(metavar="STAGES", help="Run only these of links, relevance. Default: all.")] = "",
+    explain: Annotated[bool, Option("--explain", help="Show each name's candidates, and what decided.")] = False,
     workers: Workers = None,
     origin: Origin = None,
     id_prefix: IdPrefix = "",
@@ -120,7 +160,8 @@ def link(
             paths or [{"text": text}],
             out=out or shown,
             store=store,
-            only=words(only),
+            only=words(only) or None,
+            explain=explain,
             workers=workers,
             origin=origin,
             id_prefix=id_prefix,
@@ -215,6 +256,12 @@ def remove(
     note(f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back.")
 
 
+def _refuse(where: str, **options: object) -> None:
+    for name, given in options.items():
+        if given:
+            raise BadParameter(f"--{name.replace('_', '-')} applies to {where}")
+
+
 @contextmanager
 def _opened(db: Path, store: bool) -> Iterator["Graph"]:
     """A run that stores nothing makes no database either."""
@@ -228,16 +275,6 @@ def _opened(db: Path, store: bool) -> Iterator["Graph"]:
     with tempfile.TemporaryDirectory() as scratch, newsgraph.open(scratch) as graph:
         graph.rejects_folder = Path(tempfile.gettempdir())
         yield graph
-
-
-def print_record(record: Row, format: Format) -> None:
-    if format is Format.json:
-        print_json(record)
-        return
-    names = {entity["id"]: entity["name"] for entity in record["entities"]}
-    columns = ["text", "start", "end", "type", "entity", "name", "score"]
-    mentions = [mention | {"name": names.get(mention["entity"])} for mention in record["mentions"]]
-    print_rows([{column: mention[column] for column in columns} for mention in mentions], format, columns)
 
 
 COMMANDS: list[Callable[..., None]] = [load, link, watch, merge, remove]

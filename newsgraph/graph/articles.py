@@ -20,6 +20,7 @@ class Reading(NamedTuple):
 
     models: str
     facts: int
+    stages: tuple[str, ...]
 
 
 class _Held(NamedTuple):
@@ -32,10 +33,15 @@ class _Held(NamedTuple):
     digest: int
     models: str
     facts: int
+    stages: str
     story: int
 
+    def has_had(self, reading: Reading) -> bool:
+        """This reading, or one with more stages."""
+        return (self.models, self.facts) == reading[:2] and set(reading.stages) <= set(self.stages.split(","))
 
-_HELD = """SELECT articles.key, id, url, title, origins.name, arrived, digest, models, facts, story
+
+_HELD = """SELECT articles.key, id, url, title, origins.name, arrived, digest, models, facts, stages, story
     FROM articles JOIN origins ON origins.key = origin"""
 
 
@@ -74,7 +80,7 @@ class ArticleWriter:
                     outcome.counts["removed"] += 1
                     continue
                 fingerprint, held = digest(article), self._earlier(article)
-                if held and held.digest == fingerprint and (held.models, held.facts) == self.reading:
+                if held and held.digest == fingerprint and held.has_had(self.reading):
                     key, fate = held.key, "unchanged"
                 elif held and not (held.digest == fingerprint or self.update or self._corrects(article, held)):
                     outcome.refused[at] = (
@@ -131,14 +137,16 @@ class ArticleWriter:
         last_key = "SELECT seq FROM sqlite_sequence WHERE name = 'articles'"
         key = held.key if held else int(self.store.value(last_key) or 0) + 1
         db.execute(
-            "REPLACE INTO articles VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO articles VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 key,
                 article.id,
                 origin,
                 held.arrived if held else transaction.revision,
                 fingerprint,
-                *self.reading,
+                self.reading.models,
+                self.reading.facts,
+                ",".join(self.reading.stages),
                 article.title,
                 article.url,
                 article.published,
@@ -152,10 +160,11 @@ class ArticleWriter:
         db.execute("REPLACE INTO texts VALUES (?, ?)", [key, article.text])
         if held:
             db.execute("DELETE FROM mentions WHERE article = ?", [key])
+        lead = self._leads.get
         rows = [
-            (key, field, start, end, type, self._leads.get(entity, entity), score, name, article.published, entity)
-            for field, start, end, type, entity, score, name in mentions
+            (key, field, start, end, type, lead(entity, entity), score, name, about, article.published, entity)
+            for field, start, end, type, entity, score, name, about in mentions
         ]
-        transaction.insert("INSERT OR FAIL INTO mentions", "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        transaction.insert("INSERT OR FAIL INTO mentions", "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         transaction.changes.articles.add(key)
         return key

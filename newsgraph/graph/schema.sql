@@ -118,6 +118,9 @@ CREATE TABLE articles (
     digest     INTEGER NOT NULL,
     models     TEXT NOT NULL,      -- the version of the models that read it
     facts      INTEGER NOT NULL,   -- the revision of the entities that it was linked to
+    stages     TEXT NOT NULL,      -- those that read it, joined by commas
+    decided    INTEGER NOT NULL DEFAULT 0,  -- a digest of the decisions that its mentions reflect
+    checked    INTEGER NOT NULL DEFAULT 0,  -- a later revision than `facts` in which `relink` found nothing for it
     title      TEXT,
     url        TEXT,
     published  TEXT,               -- ISO 8601 in UTC, as precise as it was given
@@ -128,6 +131,7 @@ CREATE TABLE articles (
     story      INTEGER NOT NULL    -- the same for all copies of one wire story
 );
 CREATE INDEX articles_by_url ON articles (url) WHERE url IS NOT NULL;
+CREATE INDEX articles_by_author ON articles (author) WHERE author IS NOT NULL;
 
 -- The hashes of a few sentences of each article, by which its copies find it.
 CREATE TABLE sketches (sentence INTEGER NOT NULL, article INTEGER NOT NULL, PRIMARY KEY (sentence, article)) WITHOUT ROWID;
@@ -144,24 +148,31 @@ CREATE TABLE mentions (
     entity    INTEGER,
     score     REAL NOT NULL,
     name_key  INTEGER NOT NULL,
+    relevance REAL,                -- of its entity to its article; NULL if that stage did not run
     published TEXT,
     member    INTEGER,
     PRIMARY KEY (article, field, start)
 ) WITHOUT ROWID;
-CREATE INDEX mentions_by_entity ON mentions (entity, published, article) WHERE entity IS NOT NULL;
+CREATE INDEX mentions_by_entity ON mentions (entity, published, article, relevance) WHERE entity IS NOT NULL;
+CREATE INDEX mentions_about ON mentions (entity, published, article, relevance)
+    WHERE entity IS NOT NULL AND coalesce(relevance, 1) >= 0.5;
 CREATE INDEX mentions_by_name ON mentions (name_key);
 
--- A person's judgement of a span, keyed so that it outlives a new model, a reload or a correction.
+-- One way in which each name of `mentions` was written, so that names can be compared without reading the articles.
+CREATE TABLE spellings (name_key INTEGER PRIMARY KEY, text TEXT NOT NULL);
+
+-- What people decided. Of those on one subject the latest stands, so to delete it is to undo it.
 CREATE TABLE decisions (
-    article  INTEGER NOT NULL,
-    field    INTEGER NOT NULL,
-    sentence INTEGER NOT NULL,     -- the hash of the sentence's text
-    start    INTEGER NOT NULL,     -- within the sentence
-    end      INTEGER NOT NULL,
-    decision TEXT NOT NULL,        -- JSON object
-    revision INTEGER NOT NULL,
-    PRIMARY KEY (article, field, sentence, start, end)
-) WITHOUT ROWID;
+    key     INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind    TEXT NOT NULL,         -- link, name, merge or alias
+    subject TEXT NOT NULL,         -- JSON. For a link: article, field, hash of the sentence, span in it
+    article TEXT,                  -- its id, for a link
+    verdict TEXT NOT NULL,         -- JSON object
+    made    INTEGER NOT NULL,      -- the time in microseconds, which the decisions of one sheet share
+    source  TEXT NOT NULL          -- the sheet's name
+);
+CREATE INDEX decisions_by_subject ON decisions (kind, subject);
+CREATE INDEX decisions_by_article ON decisions (article) WHERE article IS NOT NULL;
 
 -- What was removed. It keeps tomorrow's export from bringing the thing back, and owns the removed rows.
 CREATE TABLE tombstones (

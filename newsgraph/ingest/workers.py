@@ -60,7 +60,7 @@ def _in_workers(
     pending: deque[tuple[Batch[Article], Future[Linked]]] = deque()
     try:
         for batch in batches:
-            pending.append((batch, pool.submit(_work, pipeline.folders, batch.items, with_records)))
+            pending.append((batch, pool.submit(_work, pipeline.folders, pipeline.stages, batch.items, with_records)))
             if len(pending) > 2 * count:  # enough to keep all busy; more would only hold memory
                 done, future = pending.popleft()
                 yield done, future.result()
@@ -87,5 +87,5 @@ def _enlist(parent: int) -> None:
 _pipeline = cache(Pipeline)
 
 
-def _work(folders: tuple[Path, Path], articles: list[Article], with_records: bool) -> Linked:
-    return _link(_pipeline(*folders), articles, with_records)
+def _work(folders: tuple[Path, Path], stages: tuple[str, ...], articles: list[Article], with_records: bool) -> Linked:
+    return _link(_pipeline(*folders, stages), articles, with_records)

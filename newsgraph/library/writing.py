@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("newsgraph")
 
-STAGES = ("links",)
 _SMALL_GRAPH = 50_000  # entities that are indexed within a second
 
 Paths = PathLike | Iterable[PathLike]
@@ -84,7 +83,8 @@ class Writing(Database):
         *,
         out: "Out | None" = None,
         store: bool = True,
-        only: Sequence[str] = STAGES,
+        only: Sequence[str] | None = None,
+        explain: bool = False,
         workers: int | None = None,
         origin: str | None = None,
         id_prefix: str = "",
@@ -94,9 +94,15 @@ class Writing(Database):
         date_order: str | None = None,
         progress: OnProgress = quiet,
     ) -> LinkReport:
-        """Link articles and store them. They are paths, or mappings with a "text". `out` also gets their records."""
-        if unknown := set([only] if isinstance(only, str) else only).difference(STAGES):
-            raise BadInput(f"there is no stage {min(unknown)!r}. The stages are: {', '.join(STAGES)}")
+        """Link articles and store them. They are paths, or mappings with a "text". `out` also gets their records.
+
+        `only` runs some stages, not all. `explain` adds each mention's candidates to the records.
+        """
+        from newsgraph.pipeline import stages_for
+
+        stages = stages_for(only)
+        if explain and out is None:
+            raise BadInput("--explain adds to the records, so it needs --out or --text")
         if workers is not None and workers < 1:
             raise BadInput(f"--workers must be 1 or more, not {workers}")
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
@@ -109,7 +115,17 @@ class Writing(Database):
             sources, batches = [], given_articles(chain(first, given), choices, rejects)
         report = LinkReport()
         self._link(
-            batches, sources, rejects, report, out=out, store=store, workers=workers, update=update, progress=progress
+            batches,
+            sources,
+            rejects,
+            report,
+            stages=stages,
+            explain=explain,
+            out=out,
+            store=store,
+            workers=workers,
+            update=update,
+            progress=progress,
         )
         report.close(rejects, time.perf_counter() - started)
         return report
@@ -156,19 +172,23 @@ class Writing(Database):
         report: LinkReport,
         *,
         workers: int | None,
+        stages: tuple[str, ...] | None = None,
+        explain: bool = False,
         out: "Out | None" = None,
         store: bool = True,
         update: bool = False,
         progress: OnProgress = quiet,
     ) -> None:
         from newsgraph.ingest.linking import link, record_file
+        from newsgraph.pipeline import EXPLAIN
 
         with record_file(out, sources, self.folder) as write_records, self._pinned(progress) as (pipeline, revision):
             if not pipeline.index.size[0]:
                 log.warning("No entities are loaded, so names are found but not linked. `newsgraph load` adds them.")
-            writer = ArticleWriter(self.store, Reading(pipeline.version, revision), update=update) if store else None
+            reading = Reading(pipeline.version, revision, stages or pipeline.stages)
+            writer = ArticleWriter(self.store, reading, update=update) if store else None
             link(
-                pipeline,
+                pipeline.running((*reading.stages, EXPLAIN) if explain else reading.stages),
                 batches,
                 sources,
                 rejects,

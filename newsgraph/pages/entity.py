@@ -1,19 +1,15 @@
-"""An entity's page: what is known of it, and the articles that name it."""
+"""An entity's page: what is known of it, and the articles that are about it."""
 
 from newsgraph.errors import NotFound
 from newsgraph.graph.ids import EVENT, LEAD_OF_ID, lead_of
 from newsgraph.graph.merges import Reason
+from newsgraph.graph.projection.items import HOME
 from newsgraph.graph.removal import REMOVED_ENTITIES
 from newsgraph.graph.store import Store, from_column
-from newsgraph.records import FIELDS, RELATIONS, Json
+from newsgraph.pages.coverage import article_count, coverage
+from newsgraph.records import RELATIONS, Json
 
 MAX_RELATIONS = 25  # of each type in each direction
-MAX_ARTICLES = 20
-_AROUND = 90  # characters on each side of a mention in an excerpt
-_COPIES_READ = 25 * MAX_ARTICLES  # the latest articles among which the latest stories are sought
-_COVERAGE = """SELECT count(*), count(DISTINCT story), coalesce(sum(count), 0) FROM (
-    SELECT article, count(*) AS count FROM mentions WHERE entity = ? GROUP BY published, article
-) CROSS JOIN articles ON key = article"""
 
 
 def entity_page(store: Store, id: str) -> Json:
@@ -30,7 +26,7 @@ def entity_page(store: Store, id: str) -> Json:
             WHERE entity = ? ORDER BY standing DESC, age DESC""",
             [key],
         ).fetchall()
-        articles, stories, mentions = db.execute(_COVERAGE, [key]).fetchone()
+        properties = {name: value for _, stated in profiles for name, value in from_column(stated).items()}
         others = db.execute(
             """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN events ON member = entity
             WHERE canonical = ? ORDER BY json_extract(details, '$.date'), id""",
@@ -39,18 +35,20 @@ def entity_page(store: Store, id: str) -> Json:
         relations, relation_counts = _relations(store, key)
         return page | {
             "aliases": [name for (name,) in names if name != page["name"]],
-            "properties": {name: value for _, stated in profiles for name, value in from_column(stated).items()},
+            "properties": _without_home(properties),
             "origins": list(dict.fromkeys(origin for origin, _ in profiles)),
             "same_as": [other for other, _ in others if not other.startswith(EVENT)],
             "twins": _twins(store, key),
             "events": [from_column(details) for _, details in others if details],
             "relations": relations,
             "relation_counts": relation_counts,
-            "article_count": articles,
-            "story_count": stories,
-            "mention_count": mentions,
-            "articles": _latest_articles(store, key),
+            **coverage(store, key),
         }
+
+
+def _without_home(properties: Json) -> Json:
+    """Where a node stands in its owner's Neo4j is a note for `sync`, not a fact about it."""
+    return {name: value for name, value in properties.items() if name != HOME}
 
 
 def _twins(store: Store, key: int) -> list[Json]:
@@ -60,7 +58,7 @@ def _twins(store: Store, key: int) -> list[Json]:
         UNION SELECT {lead_of("member")} FROM merges WHERE other = ?1 AND reason = ?2)"""
     twins = store.rows(query, key, Reason.name)
     for twin in twins:
-        twin["article_count"] = store.value(_COVERAGE, twin.pop("key"))
+        twin["article_count"] = article_count(store, twin.pop("key"))
     return twins
 
 
@@ -83,38 +81,6 @@ def _relations(store: Store, key: int) -> tuple[list[Json], list[Json]]:
                 type,
             ):
                 entity = {column: row.pop(column) for column in ("id", "name", "type")}
-                row["properties"] = from_column(row["properties"])
+                row["properties"] = _without_home(from_column(row["properties"]))
                 relations.append({"type": type, "direction": direction, "entity": entity, **row})
     return relations, counts
-
-
-def _latest_articles(store: Store, key: int) -> list[Json]:
-    """One for each story: the copy that came first."""
-    articles = store.rows(
-        f"""SELECT min(key) AS key, id, title, url, articles.published, source, count(*) AS copies FROM (
-            SELECT DISTINCT published, article FROM mentions WHERE entity = ?
-            ORDER BY published DESC, article DESC LIMIT {_COPIES_READ}
-        ) CROSS JOIN articles ON article = key
-        GROUP BY story ORDER BY articles.published DESC, key DESC LIMIT {MAX_ARTICLES}""",
-        key,
-    )
-    for article in articles:
-        article_key = article.pop("key")
-        query = (
-            "SELECT field, start, end, score FROM mentions WHERE article = ? AND +entity = ? ORDER BY field DESC, start"
-        )
-        mentions = store.db.execute(query, [article_key, key]).fetchall()
-        field, start, end, _ = mentions[0]
-        in_title = FIELDS[field] == "title"
-        text = article["title"] if in_title else store.value("SELECT text FROM texts WHERE article = ?", article_key)
-        article |= {"count": len(mentions), "score": max(m[3] for m in mentions), "excerpt": _excerpt(text, start, end)}
-    return articles
-
-
-def _excerpt(text: str, start: int, end: int) -> str:
-    before, after = text[max(start - _AROUND, 0) : start], text[end : end + _AROUND]
-    if start > _AROUND:
-        before = "… " + before.split(" ", 1)[-1]
-    if end + _AROUND < len(text):
-        after = after.rsplit(" ", 1)[0] + " …"
-    return " ".join((before + text[start:end] + after).split())

@@ -72,5 +72,5 @@ def test_copies_of_a_wire_story_are_kept_and_counted_as_one(sample):
     sample.link([{"id": f"c{n}", "text": text, "published": "2030"} for n, text in enumerate([*copies, own])])
     page = sample.entity("Q355")
     assert (page["article_count"] - before["article_count"], page["story_count"] - before["story_count"]) == (4, 2)
-    assert [(article["id"], article["copies"]) for article in page["articles"][:2]] == [("c3", 1), ("c0", 3)]
+    assert [(article["id"], article["copies"]) for article in page["articles"][:2]] == [("c0", 3), ("c3", 1)]
     assert sample.stats()["stories"] == stats["stories"] + 2

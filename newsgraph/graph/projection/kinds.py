@@ -6,7 +6,7 @@ A property or a kind that is added here reaches both back ends and every export,
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from newsgraph.records import RELATIONS, TYPES, digest
+from newsgraph.records import RELATIONS, RELEVANT, TYPES, digest
 
 
 class Property(NamedTuple):
@@ -119,7 +119,12 @@ MENTIONS = EdgeKind(
     tail=End(ENTITY, "ids.id"),
     rows="links JOIN articles ON articles.key = links.article JOIN ids ON ids.key = links.entity",
     grouped_by="links.article, links.entity",
-    properties={"count": Property(int, "count(*)"), "score": Property(float, "round(max(score), 4)")},
+    properties={
+        "count": Property(int, "count(*)"),
+        "score": Property(float, "round(max(score), 4)"),
+        "relevance": Property(float, "max(relevance)"),
+        "relevant": Property(bool, f"max(relevance) >= {RELEVANT}"),
+    },
 )
 
 WROTE = EdgeKind(

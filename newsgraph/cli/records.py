@@ -1,0 +1,39 @@
+"""Print an article's record."""
+
+from newsgraph.cli.options import Format
+from newsgraph.cli.output import Row, print_json, print_rows, printable
+
+_CANDIDATES_SHOWN = 5
+
+
+def print_record(record: Row, format: Format) -> None:
+    if format is Format.json:
+        print_json(record)
+        return
+    entities, mentions = {entity["id"]: entity for entity in record["entities"]}, record["mentions"]
+    explained = any("candidates" in mention for mention in mentions)
+    columns = ["text", "start", "end", "type", "entity", "name", "score"]
+    columns += ["relevance", "relevant"] * any("relevance" in entity for entity in record["entities"])
+    columns += ["candidates"] * (explained and format is Format.csv)
+    rows = [entities.get(mention["entity"], {}) | mention for mention in mentions]
+    print_rows([{column: row.get(column) for column in columns} for row in rows], format, columns)
+    if explained and format is Format.table:
+        print("\nEach reason is a feature, its value, and what it adds to the candidate's log odds.")
+        for mention in mentions:
+            print("", *map(printable, _explanation(mention)), sep="\n")
+
+
+def _explanation(mention: Row) -> list[str]:
+    candidates = mention["candidates"]
+    verdict = mention["entity"] or ("not linked" if candidates else "no entity has a name like it")
+    lines = [f"{mention['text']} ({mention['start']}-{mention['end']}): {verdict}"]
+    for candidate in candidates[:_CANDIDATES_SHOWN]:
+        span = "" if candidate["text"] == mention["text"] else f", for {candidate['text']!r}"
+        lines.append(f"  {candidate['score']:.3f}  {candidate['name']} ({candidate['entity']}){span}")
+        lines += [
+            f"         {reason['effect']:+6.2f}  {reason['feature'].replace('_', ' ')} = {reason['value']:g}"
+            for reason in candidate["reasons"]
+        ]
+    if (more := len(candidates) - _CANDIDATES_SHOWN) > 0:
+        lines.append(f"  and {more} more, which --format json lists")
+    return lines

@@ -1,0 +1,54 @@
+import pytest
+
+from newsgraph.pages import coverage
+
+ABOUT = "Facebook said on Monday that it had hired {0} engineers. Facebook now has {0} more than in May."
+PASSING = (
+    "Microsoft has bought LinkedIn. Microsoft paid $26 billion, and LinkedIn keeps its brand. Microsoft said that "
+    "LinkedIn would stay in California. Analysts were not surprised. Shares rose. Trading was calm. Bonds fell. "
+    "Microsoft will report in July, and LinkedIn a week later. Some users complained about it on Facebook."
+)
+
+
+def about(number, published):
+    return {"id": f"n{number}", "title": "Facebook hires", "text": ABOUT.format(number), "published": published}
+
+
+def test_a_page_lists_the_articles_about_an_entity_apart_from_those_that_only_name_it(sample):
+    sample.link([about(1, "2030-01-01"), about(2, "2031-01-01"), {"id": "p", "text": PASSING, "published": "2032"}])
+    page = sample.entity("Q355")
+    assert [article["id"] for article in page["articles"][:2]] == ["n2", "n1"]
+    assert page["named_in"][0]["id"] == "p"
+    assert page["named_in"][0]["relevance"] < 0.5 <= min(article["relevance"] for article in page["articles"])
+
+
+def test_a_first_appearance_outranks_a_hundredth(sample, file):
+    sample.load(file("new.csv", "id,name,type\nz,Zyntrel,organization\n"))
+    sample.link([about(number, f"{1900 + number}") for number in range(130)])
+    sample.link([{"title": "Zyntrel hires", "text": ABOUT.replace("Facebook", "Zyntrel"), "published": "2029"}])
+    (start_up,), giant = sample.entity("z")["articles"], sample.entity("Q355")["articles"][0]
+    assert giant["id"] == "n129"
+    assert start_up["rank"] > 2 * giant["rank"]
+
+
+def test_a_page_says_when_it_stopped_counting(sample, monkeypatch):
+    sample.link([about(number, f"{2030 + number}") for number in range(20)])
+    assert sample.entity("Q355")["counted_all"]
+    monkeypatch.setattr(coverage, "MAX_COUNTED", 10)
+    page = sample.entity("Q355")
+    assert (page["mention_count"], page["counted_all"], page["articles"][0]["id"]) == (10, False, "n19")
+
+
+def test_an_article_read_with_fewer_stages_is_read_again_by_a_fuller_run(sample):
+    article = about(1, "2030")
+    sample.link([article], only=["links"])
+    assert sample.entity("Q355")["articles"][0]["relevance"] is None
+    assert sample.link([article]).relinked == 1
+    assert sample.link([article], only=["links"]).unchanged == 1
+    assert sample.entity("Q355")["articles"][0]["relevance"] > 0.5
+
+
+def test_an_explanation_needs_somewhere_to_go(sample):
+    assert sample.annotate(ABOUT, explain=True)["mentions"][0]["candidates"][0]["entity"] == "Q355"
+    with pytest.raises(ValueError, match="needs --out or --text"):
+        sample.link([ABOUT], explain=True)
