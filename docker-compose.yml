@@ -43,7 +43,7 @@ services:
 
   api:
     <<: *newsgraph
-    command: [serve, --host, 0.0.0.0, --port, "8000"]
+    command: [serve, --host, 0.0.0.0, --port, "8000", --allow-host, api]
     ports:
       - 127.0.0.1:8000:8000
     depends_on:

@@ -1,24 +1,22 @@
 """The application: its routes, its limits and its one shape of error."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from newsgraph import __version__
 from newsgraph.api import cypher, entities, link
 from newsgraph.api.common import json_response
+from newsgraph.api.hosts import KnownHosts
 from newsgraph.errors import NewsgraphError, NotFound
 from newsgraph.library import Graph
 
-_LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
 
-
-def create_app(graph: Graph, *, local: bool = True) -> FastAPI:
-    """A `local` server answers only to loopback names, so that no web page can reach it by rebinding its own."""
+def create_app(graph: Graph, hosts: Collection[str] = ()) -> FastAPI:
+    """It answers at any address, and to "localhost" and the names in `hosts`."""
 
     @asynccontextmanager
     async def warm(_: FastAPI) -> AsyncIterator[None]:
@@ -33,8 +31,7 @@ def create_app(graph: Graph, *, local: bool = True) -> FastAPI:
         app.include_router(router, prefix="/api")
     for error in (NewsgraphError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, _error)
-    if local:
-        app.add_middleware(TrustedHostMiddleware, allowed_hosts=_LOOPBACK)
+    app.add_middleware(KnownHosts, names=hosts)
 
     @app.get("/", include_in_schema=False)
     async def routes() -> Response:

@@ -9,7 +9,7 @@ from typer import Option
 
 import newsgraph
 from newsgraph.cli.options import Format
-from newsgraph.cli.output import note
+from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reading import print_page
 from newsgraph.cli.summaries import link_summary, load_summary
@@ -18,6 +18,9 @@ from newsgraph.errors import BadInput
 
 SAMPLE = Path(newsgraph.__file__).parent / "sample"
 _ORIGIN = "sample"
+_QUESTION = """MATCH (buyer:Entity)-[:ACQUIRED]->(target:Entity)<-[:MENTIONS]-(article:Article)
+RETURN buyer.name AS buyer, target.name AS target, count(article) AS articles
+ORDER BY articles DESC, target LIMIT 5"""
 _NAMESAKES = "Amazon, which Jeff Bezos founded near Seattle, is named after a river."
 
 
@@ -29,25 +32,26 @@ def demo(
     with newsgraph.open(db) as graph:
         if set(graph.stats()["origins"]) - {_ORIGIN, "direct"}:
             raise BadInput(f"{db} holds data of your own, which the sample would mix with. Choose another --db")
+        graph.neo4j = None  # nor in their Neo4j
         with progress_shown() as progress:
-            note(
-                load_summary(
-                    graph.load(SAMPLE / "entities.csv", SAMPLE / "edges.csv", origin=_ORIGIN, progress=progress)
-                )
-            )
-            note(link_summary(graph.link(SAMPLE / "articles.jsonl", origin=_ORIGIN, progress=progress), stored=True))
+            loaded = graph.load(SAMPLE / "entities.csv", SAMPLE / "edges.csv", origin=_ORIGIN, progress=progress)
+            linked = graph.link(SAMPLE / "articles.jsonl", origin=_ORIGIN, progress=progress)
+        note(f"{load_summary(loaded)}\n{link_summary(linked, stored=True)}")
         text = json.loads((SAMPLE / "articles.jsonl").read_bytes().splitlines()[0])["text"]
         print(f"\n{text}\n")
         record = graph.annotate(text)
         print_record(record, Format.table)
         print()
         print_page(graph.entity(record["entities"][0]["id"]))
+        print(f"\n{_QUESTION}\n")
+        print_rows(graph.query(_QUESTION), Format.table)
     where = f"--db {shlex.quote(str(db))}"
     print(
         f"""
 Try next:
   newsgraph link {where} --no-store --text "{_NAMESAKES}"
   newsgraph show {where} Jaguar
+  newsgraph query {where} "MATCH (a)-[:FOUNDED_BY]->(b) RETURN a.name, b.name LIMIT 10"
   newsgraph serve {where}
 Then with your own files:
   newsgraph load entities.csv

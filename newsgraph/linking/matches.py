@@ -48,14 +48,13 @@ def whole_bearer(index: Index, key: int) -> int:
 def find_matches(index: Index, texts: Texts, likely: Bools, inflecting: bool) -> Matches:
     """`likely` tells for each word whether a name may start with it."""
     text, tokens, case, prefixes = texts.characters, texts.tokens, texts.words.case, index.names.prefixes
-    room, count, letters = len(tokens.word) + MAX_NAME_TOKENS, 0, np.empty(MAX_LETTERS, np.int32)
-    first, last, keys, spelling = np.empty((4, room), np.int64)
-    for start in range(len(tokens.word)):
-        if not likely[tokens.word[start]] and case[tokens.word[start]] != NUMBER:
-            continue
+    starts = np.flatnonzero((likely | (case == NUMBER))[tokens.word])
+    first, last, keys, spelling = np.empty((4, MAX_NAME_TOKENS * len(starts)), np.int64)
+    count, letters = 0, np.empty(MAX_LETTERS, np.int32)
+    for start in starts:
         state = absorb(0, ord("$")) if _is_ticker(index, texts, start) else 0
         for token in range(start, start + MAX_NAME_TOKENS):
-            if (token > start and tokens.opens[token]) or count == room:
+            if token > start and tokens.opens[token]:
                 break
             word, end = tokens.word[token], tokens.end[token]
             before, state = state, absorb_letters(state, text, tokens.start[token], end)

@@ -114,7 +114,7 @@ def as_subject(n: Naming) -> Column:
     """Its mentions that open a sentence or a clause, and are followed by a word in small letters."""
     case = n.texts.words.case
     opens = n.texts.tokens.opens[n.links.first] | (case[n.word_at(n.links.first - 1)] == SIGN)
-    return n.total(opens & (case[n.word_at(n.links.last)] == SMALL))
+    return n.total(opens & (case[n.word_at(n.links.last)] == SMALL) & ~n.texts.tokens.opens[n.links.last])
 
 
 @salience

@@ -69,5 +69,8 @@ def test_errors_have_one_shape(api):
         assert list(api.get(path).json()) == ["error"]
 
 
-def test_a_local_server_does_not_answer_to_another_name(api):
-    assert api.get("/api/entities?q=Paris", headers={"host": "example.org"}).status_code == 400
+@pytest.mark.parametrize(
+    ("host", "status"), [("example.org", 400), ("127.0.0.1.example.org", 400), ("KG:80", 200), ("[::1]:8000", 200)]
+)
+def test_the_server_answers_only_to_addresses_and_its_own_names(sample, host, status):
+    assert TestClient(create_app(sample, ["kg"])).get("/", headers={"host": host}).status_code == status
