@@ -18,6 +18,7 @@ WORD_FEATURES, TOKEN_FEATURES = 13, 8
 HINT_FEATURES = 2  # the first of a token's features, which come from the graph
 PAIR_FEATURES = 2  # the last, which are pairs of words
 _AFFIXES = (1, 2, 3, 8, 9)
+STRETCH = 2**14  # suspects that the tagger reads together, which bounds its memory
 _OFTEN = 5  # tenths of its uses with a capital, from which a word in small letters may be a name
 
 
@@ -42,7 +43,8 @@ class Suspects(NamedTuple):
     window: Ints  # its word and those around it in the sentence
     features: Ints
     sentence: Ints
-    echo: Ints  # the same number for the same word within an article
+    stretch: Ints  # the first row of its article, or of its part of a very long one
+    echo: Ints  # the first row of the same word within its stretch
 
 
 def namelike(texts: Texts, traits: Traits, script: Script) -> Bools:
@@ -138,8 +140,8 @@ def _describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
     chosen = np.flatnonzero(picked)
     window = np.zeros((len(chosen), 2 * REACH + 1), np.int32)
     features = np.empty((len(chosen), TOKEN_FEATURES), np.int64)
-    sentence, echo = np.empty(len(chosen), np.int32), np.empty(len(chosen), np.int32)
-    # By folded word: the last article that had it in small letters, with a capital mid-sentence, and as a suspect.
+    sentence, stretch, echo = np.empty((3, len(chosen)), np.int32)
+    # By folded word: the last article that had it in small letters or with a capital mid-sentence, and its stretch.
     small_in, capital_in, echoed_in = np.full((3, len(words.key)), -1, np.int32)
     first_echo = np.empty(len(words.key), np.int32)
     row = 0
@@ -152,8 +154,11 @@ def _describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
             elif not tokens.opens[token]:
                 capital_in[words.folded[word]] = article
         start = end = style = -1
+        begun = row
         while row < len(chosen) and chosen[row] < last:
             token = chosen[row]
+            if row - begun >= (STRETCH if token >= end else 2 * STRETCH):  # between sentences if there are any
+                begun = row
             if token >= end:
                 start, end = _sentence_around(tokens.opens, token)
                 style = _style(texts, start, end)
@@ -175,11 +180,11 @@ def _describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
             )
             for at in range(TOKEN_FEATURES):
                 features[row, at] = mix(WORD_FEATURES + at, values[at])
-            if echoed_in[folded] != article:
-                echoed_in[folded], first_echo[folded] = article, row
-            sentence[row], echo[row] = start, first_echo[folded]
+            if echoed_in[folded] != begun:
+                echoed_in[folded], first_echo[folded] = begun, row
+            sentence[row], stretch[row], echo[row] = max(start, chosen[begun]), begun, first_echo[folded]
             row += 1
-    return Suspects(chosen, window, features, sentence, echo)
+    return Suspects(chosen, window, features, sentence, stretch, echo)
 
 
 @lean

@@ -1,16 +1,17 @@
 """Find the names in a batch of articles."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints
+from newsgraph.arrays import Bools, Floats, Ints, take
 from newsgraph.models import Arrays
 from newsgraph.text import crf, suspects
 from newsgraph.text.crf import Names
 from newsgraph.text.lexicon import Traits
 from newsgraph.text.network import Network
-from newsgraph.text.suspects import Hints, Script, Suspects
+from newsgraph.text.suspects import STRETCH, Hints, Script, Suspects
 from newsgraph.text.tokens import UNCASED, Texts
 
 NEUTRAL = "xx"  # the tagger for the languages that have none of their own
@@ -29,7 +30,7 @@ class Tagger(NamedTuple):
 
     def tag(self, texts: Texts, traits: Traits, hints: Hints) -> Tagging:
         found = suspects.find(texts, traits, hints, self.script)
-        scores = self.network.forward(suspects.word_features(texts, traits), found).scores
+        scores = self._scores(suspects.word_features(texts, traits), found)
         self._trust_the_graph(scores, texts, hints, found.token)
         starts = run_starts(found)
         belief = crf.posteriors(scores, starts, steps(self.network), _NO_COUNTS)
@@ -37,6 +38,14 @@ class Tagger(NamedTuple):
         row[found.token] = np.arange(len(belief))
         outside = np.eye(1, crf.TAGS, crf.OUTSIDE, np.float32)
         return Tagging(crf.decode(belief, found.token, starts), np.concatenate([belief, outside]), row)
+
+    def _scores(self, word_features: Ints, found: Suspects) -> Floats:
+        """A few whole stretches at a time."""
+        scores = np.empty((len(found.token), crf.TAGS), np.float32)
+        for start, end in pairwise([*np.unique(found.stretch[:: 2 * STRETCH]).tolist(), len(scores)]):
+            part = take(found, slice(start, end))
+            scores[start:end] = self.network.forward(word_features, part._replace(echo=part.echo - start)).scores
+        return scores
 
     def _trust_the_graph(self, scores: Floats, texts: Texts, hints: Hints, tokens: Ints) -> None:
         """The training graph has no names in scripts without case, so their worth could not be learned."""

@@ -80,21 +80,28 @@ class TaggerSchool:
     def english(self, labelled: Sequence[Passage], taught: Sequence[Passage]) -> Tagger:
         passages = [*labelled, *taught]
         passages += [*recased(passages, 0.15), *renamed(taught, self._names, chance=0.5)]
-        return self._fit(passages, Script(english=True, uncased=False), None, Regimen(epochs=8, min_count=25))
+        return self._fit(ENGLISH, passages, Regimen(epochs=8, min_count=25))
 
     def others(self, labelled: Mapping[str, Sequence[Passage]]) -> Iterator[tuple[str, Tagger]]:
         """The neutral tagger learns from many languages at once, and each language's own goes on from it."""
         mixed = [passage for language, own in labelled.items() if language not in _UNLIKE_OTHERS for passage in own]
         mixed += renamed(mixed[:], self._names, chance=0.5)
-        neutral = self._fit(mixed, Script(english=False, uncased=False), None, Regimen(epochs=6, min_count=25))
+        neutral = self._fit(NEUTRAL, mixed, Regimen(epochs=6, min_count=25))
         yield NEUTRAL, neutral
         for language, own in labelled.items():
             if language != ENGLISH:
-                yield language, onward(neutral, own, script_of(own, language), self.index, self.lexicon, self.progress)
+                yield (
+                    language,
+                    onward(neutral, own, script_of(own, language), self.index, self.lexicon, self._shown(language)),
+                )
 
-    def _fit(self, passages: Sequence[Passage], script: Script, start: Tagger | None, regimen: Regimen) -> Tagger:
+    def _fit(self, language: str, passages: Sequence[Passage], regimen: Regimen) -> Tagger:
+        script = Script(english=language == ENGLISH, uncased=False)
         lessons = lessons_of(passages, self.index, self.lexicon, script)
-        return Tagger(fit(lessons, start.network if start else None, regimen, self.progress), script)
+        return Tagger(fit(lessons, None, regimen, self._shown(language)), script)
+
+    def _shown(self, language: str) -> OnProgress:
+        return lambda progress: self.progress(progress._replace(task=f"{progress.task} ({language})"))
 
     @cached_property
     def _names(self) -> dict[EntityType, list[str]]:

@@ -91,8 +91,10 @@ def test_a_text_without_words_gives_an_empty_record(sample, text):
 
 
 def test_a_very_long_article_is_linked_to_its_end(sample):
-    text = "\n".join(article["text"] for article in ARTICLES) * 60
-    assert sample.annotate(text)["mentions"][-1]["end"] > len(text) - 600
+    text = "\n".join(article["text"] for article in ARTICLES) * 120
+    record = sample.annotate(text)
+    assert record["mentions"][-1]["end"] > len(text) - 600
+    assert records(sample, [ARTICLES[0], {"text": text}])[1] == record
 
 
 def test_an_article_past_the_limit_is_refused(sample):
