@@ -31,10 +31,10 @@ Builder = Callable[[Path, Generation | None], None]
 def current_generation(store: Store, name: str, revision: Callable[[], int], build: Builder) -> Generation:
     """The generation of the store's present revision, built now if nobody has built it.
 
-    `name` holds the version of the layout, so that another release's files are never read.
+    `name` is a kind, a hyphen and the version of the layout, so that another release's files are never read.
     """
-    home = store.folder / "derived" / name
-    with store.lock(name), store.snapshot():
+    home, kind = store.folder / "derived" / name, name.partition("-")[0]
+    with store.lock(kind), store.snapshot():
         path = home / str(revision())
         if not path.is_dir():
             draft = home / "draft"
@@ -49,7 +49,8 @@ def current_generation(store: Store, name: str, revision: Callable[[], int], bui
                     earlier.close()
             draft.rename(path)
         generation = Generation(path)
-        _sweep(home)
+        for layout in home.parent.glob(f"{kind}-*"):
+            _sweep(layout)
         return generation
 
 
