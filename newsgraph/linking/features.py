@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from newsgraph.arrays import Floats, group_max, group_sum
-from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, UNTYPED
+from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, UNTYPED, claim_to_name
 from newsgraph.linking.candidates import REFERS_BACK
 from newsgraph.linking.evidence import Column, Evidence
 from newsgraph.records import TYPES
@@ -251,7 +251,7 @@ def unrated(e: Evidence) -> Column:
 @feature
 def popularity_share(e: Evidence) -> Column:
     """A candidate's part of the popularity of all that bear this name: the same on a graph of any size."""
-    return e.of_entity(e.index.entities.weight) / e.of_name(e.index.names.weight)
+    return popularity(e) * claim_to_name(e.of_bearer(e.index.bearers.flags)) / e.of_name(e.index.names.weight)
 
 
 @feature

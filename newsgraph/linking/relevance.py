@@ -50,10 +50,15 @@ class Naming:
 
     @cached_property
     def sentence(self) -> Ints:
-        """The title is the first."""
+        """0 in the title, also where the body starts by repeating it, and from 1 in the body."""
+        title, body = (self.texts.first_token[2 * self.article + field] for field in (0, 1))
+        repeated = (self.word_at(title) == self.word_at(body)) & (
+            self.word_at(body - 1) == self.word_at(2 * body - title - 1)
+        )
+        repeated &= (body > title) & (2 * body - title <= self.texts.first_token[2 * self.article + 2])
         starts = np.flatnonzero(self.texts.tokens.opens)
-        before = starts.searchsorted(self.texts.first_token[2 * self.article], "right")
-        return starts.searchsorted(self.links.first, "right") - before
+        before = starts.searchsorted(np.where(repeated, 2 * body - title, body))
+        return np.maximum(starts.searchsorted(self.links.first, "right") - before, 0)
 
     def total(self, values: Column) -> Floats:
         return group_sum(values, self.group)
@@ -90,7 +95,7 @@ def mentions(n: Naming) -> Column:
 
 @salience
 def mentions_in_the_lead(n: Naming) -> Column:
-    return n.total(n.sentence < 4)
+    return n.total((n.sentence > 0) & (n.sentence <= 3))
 
 
 @salience

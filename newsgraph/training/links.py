@@ -28,6 +28,7 @@ from newsgraph.training.scoring import counts_against, tally_links
 from newsgraph.training.views import views
 
 HELD_OUT = 0  # a fold
+_HALF_HEARTED = 0.6
 
 
 class Document(NamedTuple):
@@ -106,11 +107,11 @@ def examples_of(
     article = evidence.of_span(spans.article)
     weights = np.array([each.weight * weight for each in documents], np.float32)[article]
     folds = np.array([each.fold for each in documents])[article]
-    return Examples(evidence, right, weights * (right | evidence.of_span(judged)), folds)
+    return Examples(evidence, right, weights * np.maximum(right, evidence.of_span(judged)), folds)
 
 
-def _judged(gold: Gold, start: int, end: int, surely_a_name: bool) -> bool:
-    """Whether the labels rule out the links here that they do not list.
+def _judged(gold: Gold, start: int, end: int, surely_a_name: bool) -> float:
+    """How firmly the labels rule out the links here that they do not list.
 
     Labellers differ on the "Iranian" of "Iranian troops" and the "Ohio" of "Columbus, Ohio", and overlook names.
     """
@@ -120,7 +121,7 @@ def _judged(gold: Gold, start: int, end: int, surely_a_name: bool) -> bool:
         if mention.start <= start and end <= mention.end
     ]
     if surely_a_name and gold.text[start:end] not in around and all(_is_phrase(text) for text in around):
-        return False
+        return _HALF_HEARTED * bool(around) * counts_against(gold, start, end)
     return counts_against(gold, start, end)
 
 

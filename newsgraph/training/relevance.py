@@ -38,7 +38,7 @@ def relevance_table(documents: Sequence[Gold], index: Index, lexicon: Lexicon, t
         {rated.entity: rated.salient for rated in gold.entities}.get(id) for gold, id in zip(golds, ids, strict=True)
     ]
     # An entity that nobody rated was not worth a link to the labellers, so it is seldom relevant.
-    weight = np.array([{True: 1.5, False: 1.0, None: 0.15}[rating] for rating in ratings], np.float32)
+    weight = np.array([{True: 2.0, False: 1.0, None: 0.1}[rating] for rating in ratings], np.float32)
     right = np.array([bool(rating) for rating in ratings])
     return Table(features[:, rows], right, weight, np.array([checksum(gold) % 5 for gold in golds]))
 

@@ -124,3 +124,11 @@ def test_an_article_is_about_its_subject_and_not_about_what_it_names_in_passing(
     assert relevant["Facebook"]
     assert relevant["Instagram"]
     assert not relevant["San Francisco"]
+
+
+def test_a_company_does_not_lose_its_name_to_its_better_connected_offshoot(graph, file):
+    rows = ["id,name,type", "z,Zyntrel,organization", "zc,Zyntrel Capital,organization"]
+    rows += [f"s{number},Start-up {number},organization" for number in range(200)]
+    edges = ["source,type,target", *(f"zc,INVESTED_IN,s{number}" for number in range(200))]
+    graph.load(file("entities.csv", "\n".join(rows)), file("edges.csv", "\n".join(edges)))
+    assert links(graph, "Shares in Zyntrel rose on Monday.")["Zyntrel"] == "z"

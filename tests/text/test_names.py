@@ -35,7 +35,7 @@ def test_names_are_found_in_any_case(sample, recase):
         ),
         ("fi", "Eilen Matti Virtanen matkusti Helsinkiin tapaamaan vanhoja ystäviään.", "Matti Virtanen", "Helsinkiin"),
         ("pt", "Ontem o ministro João Ferreira viajou para Lisboa e não falou à imprensa.", "João Ferreira", "Lisboa"),
-        ("zh", "1995年，王建国从学校毕业后前往北京工作。", "王建国", "北京"),
+        ("zh", "记者王建国说，他明年将前往北京。", "王建国", "北京"),
         (
             "es",
             "Ayer el ministro Pedro Ramírez viajó a Madrid para hablar con los sindicatos.",

@@ -5,22 +5,25 @@ from zlib import crc32
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints, group_offsets, intern, join, offsets, owners, take
+from newsgraph.arrays import Bools, Floats, Ints, group_offsets, intern, join, numbers_of, offsets, owners, take
 from newsgraph.graph.index.layout import (
+    FIRST_WORDS,
     GIVEN,
     MAX_NEIGHBOURS,
     MISSING,
+    NAME,
     WHOLE,
     Bearers,
     Entities,
     Index,
     Names,
     Runs,
+    claim_to_name,
     save,
 )
 from newsgraph.graph.index.source import Material, percentiles, read_material
 from newsgraph.graph.index.typos import index_typos
-from newsgraph.graph.index.variants import Variants, variants
+from newsgraph.graph.index.variants import ORGANIZATION, Variants, variants
 from newsgraph.graph.store import Store
 from newsgraph.text.tokens import SMALL, tokenise
 
@@ -38,6 +41,7 @@ def build_index(material: Material) -> Index:
     found, letters, prefixes = _variants(material)
     bearer = material.bearer[found.source]
     kept = np.flatnonzero(present[bearer])
+    kept = kept[~_offshoots(take(found, kept), material.type[bearer[kept]])]
     found, letters, bearer = take(found, kept), letters.take(kept), bearer[kept]
     lookup, name = intern(found.key)
     count = int(name.max(initial=-1)) + 1
@@ -46,8 +50,8 @@ def build_index(material: Material) -> Index:
     pairs, pair = np.unique(name.astype(np.int64) << 32 | bearer, return_inverse=True)
     uses = np.bincount(pair, material.uses[found.source] * (found.flags & GIVEN > 0), len(pairs)).astype(np.float32)
     borne, entity, flags = pairs >> 32, pairs.astype(np.int32), _union(found.flags, pair)
-    weight = entities.weight[entity]
-    prior = (weight * np.where(flags & WHOLE, 8, 1) * (1 + 10 * uses)).astype(np.float32)
+    weight = entities.weight[entity] * claim_to_name(flags)
+    prior = (weight * (1 + 10 * uses)).astype(np.float32)
     bearers = Bearers(entity, flags, uses, _union(found.spellings, pair), prior)
     order = np.lexsort((entities.rank[bearers.entity], -prior, borne))
     bearers, weight = take(bearers, order), weight[order]
@@ -64,6 +68,14 @@ def build_index(material: Material) -> Index:
     name_count = np.bincount(bearers.entity[bearers.flags & GIVEN > 0], minlength=len(present)).astype(np.int32)
     typos = index_typos(letters.take(spelled_out))
     return Index(entities._replace(name_count=name_count), bearers, names, typos, np.array([present.sum()]))
+
+
+def _offshoots(found: Variants, type: Ints) -> Bools:
+    """Where there is an Intel, "Intel" is not short for Intel Capital, however well known that is."""
+    companies = type == ORGANIZATION
+    lookup, _ = intern(found.key[companies & (found.flags & NAME > 0)])
+    offshoots: Bools = companies & (found.flags == FIRST_WORDS) & (numbers_of(lookup, found.key) >= 0)
+    return offshoots
 
 
 def _entities(material: Material, present: Bools) -> Entities:

@@ -9,7 +9,7 @@ import numpy as np
 from newsgraph.arrays import Bools, Floats, Ints, Lookup, offsets, ranges
 from newsgraph.records import TYPES
 
-LAYOUT = 2
+LAYOUT = 3
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
 MAX_NEIGHBOURS = 48  # a hub keeps its best-connected neighbours; each of the others still lists the hub
@@ -20,6 +20,11 @@ GIVEN = NAME | ALIAS | DEMONYM
 WHOLE = GIVEN | CORE | NO_MIDDLE_NAME
 
 Part = TypeVar("Part", bound=tuple[Any, ...])
+
+
+def claim_to_name(flags: Ints) -> Floats:
+    """How much of an entity's weight counts towards a name: little, if it is only its surname or the like."""
+    return np.where(flags & WHOLE, np.float32(1), np.float32(1 / 8))
 
 
 class Runs(NamedTuple):
