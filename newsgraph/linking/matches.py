@@ -51,7 +51,8 @@ def find_matches(index: Index, texts: Texts, likely: Bools, inflecting: bool) ->
     starts = np.flatnonzero((likely | (case == NUMBER))[tokens.word])
     first, last, keys, spelling = np.empty((4, MAX_NAME_TOKENS * len(starts)), np.int64)
     count, letters = 0, np.empty(MAX_LETTERS, np.int32)
-    for start in starts:
+    for at in range(len(starts)):
+        start = int(starts[at])
         state = absorb(0, ord("$")) if _is_ticker(index, texts, start) else 0
         for token in range(start, start + MAX_NAME_TOKENS):
             if token > start and tokens.opens[token]:

@@ -58,7 +58,7 @@ class Naming:
         repeated &= (body > title) & (2 * body - title <= self.texts.first_token[2 * self.article + 2])
         starts = np.flatnonzero(self.texts.tokens.opens)
         before = starts.searchsorted(np.where(repeated, 2 * body - title, body))
-        return np.maximum(starts.searchsorted(self.links.first, "right") - before, 0)
+        return np.asarray(starts.searchsorted(self.links.first, "right") - before).clip(0)
 
     def total(self, values: Column) -> Floats:
         return group_sum(values, self.group)
