@@ -16,11 +16,13 @@ from threadpoolctl import ThreadpoolController
 from newsgraph.arrays import Floats, Ints, group_offsets, join, take
 from newsgraph.errors import BadInput
 from newsgraph.graph.index.layout import Index, mapped
+from newsgraph.graph.rulings import NO_RULINGS, Rulings
 from newsgraph.linking import relevance
 from newsgraph.linking.evidence import gather
 from newsgraph.linking.explanation import explain
 from newsgraph.linking.linker import UNLINKED, Linker
 from newsgraph.models import Models
+from newsgraph.overruling import overrule_links, overrule_relevance
 from newsgraph.records import FIELDS, RELEVANT, TYPES, Article, Json, Mention
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of, languages_of
@@ -53,6 +55,7 @@ class Annotations(NamedTuple):
     found: Mentions
     languages: list[str | None]
     words: int
+    decided: list[int]  # for each article, the fingerprint of the rulings that were applied
 
     @property
     def entity(self) -> Ints:
@@ -122,7 +125,7 @@ class Pipeline:
         code = code_of(language or ENGLISH)
         return code if f"names-{code}" in self.models.paths else NEUTRAL
 
-    def annotate(self, articles: Sequence[Article]) -> Annotations:
+    def annotate(self, articles: Sequence[Article], rulings: Rulings = NO_RULINGS) -> Annotations:
         texts = texts_of(articles)
         traits = self.lexicon.describe(texts)
         words = int(np.count_nonzero((texts.words.case > SIGN).take(texts.tokens.word)))
@@ -131,25 +134,26 @@ class Pipeline:
             readers = np.array([self.tagger_language(language) for language in languages])
             # The commonest language is read in place, with the strays, whose mentions are then found again.
             (usual, _), *others = Counter(readers.tolist()).most_common()
-            found = self._mentions(texts, traits, usual)
+            found = self._mentions(texts, traits, usual, rulings)
             if others:
                 parts = [take(found, readers[found.article] == usual)]
                 for language, _ in others:
                     numbers = np.flatnonzero(readers == language)
                     texts = texts_of([articles[number] for number in numbers.tolist()])
-                    part = self._mentions(texts, self.lexicon.describe(texts), language)
+                    part = self._mentions(texts, self.lexicon.describe(texts), language, rulings.of(numbers.tolist()))
                     parts.append(part._replace(article=numbers[part.article]))
                 found = join(parts)
                 found = take(found, np.argsort(found.article, kind="stable"))
-        return Annotations(found, languages, words)
+        return Annotations(found, languages, words, list(map(rulings.fingerprint, range(len(articles)))))
 
-    def _mentions(self, texts: Texts, traits: Traits, language: str) -> Mentions:
+    def _mentions(self, texts: Texts, traits: Traits, language: str, rulings: Rulings) -> Mentions:
         evidence = gather(self.index, self.tagger(language), texts, traits)
-        links = self.linker.link(evidence)
+        links = overrule_links(self.index, texts, self.linker.link(evidence), rulings)
         text, start, end = locate(texts, links.first, links.last)
         about, why = np.full(len(text), np.nan, np.float32), np.empty(len(text), np.object_)
         if "relevance" in self.stages:
             about = relevance.relevance(self.salience, self.index, texts, links)
+            overrule_relevance(about, text // 2, links.entity, rulings)
         if EXPLAIN in self.stages:
             why = np.fromiter(explain(self.linker, evidence, links), np.object_)
         score, rated = (values.astype(np.float64).round(3) for values in (links.score, about))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from newsgraph import __version__
-from newsgraph.cli import cypher, demo, models, reading, serve, vectors, writing
+from newsgraph.cli import cypher, demo, models, reading, review, serve, vectors, writing
 from newsgraph.errors import NewsgraphError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -17,11 +17,13 @@ for command in (
     *writing.COMMANDS,
     *cypher.COMMANDS,
     *reading.COMMANDS,
+    *review.COMMANDS,
     *vectors.COMMANDS,
     serve.serve,
     *models.COMMANDS,
 ):
     app.command()(command)
+app.add_typer(review.review_app, name="review")
 app.add_typer(models.train_app, name="train")
 
 

@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
-from newsgraph.cli.output import note, print_json, print_rows
+from newsgraph.cli.output import counted, note, print_json, print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.vectors import train_vectors
 
@@ -56,6 +56,18 @@ def train_names(
         f"Trained a tagger for {report.language!r} on {report.names:,} names. "
         f"Held-out F1 went from {report.before} to {report.after}: {verdict}."
     )
+
+
+@train_app.command("decisions")
+def train_decisions(db: Db = DEFAULT_DB) -> None:
+    """Learn from the answers given in review."""
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        trials = graph.train_decisions(progress=progress)
+    for trial in trials:
+        held_out = f"right on {trial.after}% of those held out, against {trial.before}% before"
+        verdict = "Adopted: `newsgraph relink` applies it" if trial.adopted else "No clear gain, so it was not kept"
+        outcome = f"too few to learn from: it takes {trial.needed}" if trial.after is None else f"{held_out}. {verdict}"
+        note(f"The {trial.model} model, with {counted(trial.decisions, 'decision')}: {outcome}.")
 
 
 train_app.command("vectors")(train_vectors)

@@ -31,6 +31,8 @@ def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
             f"{counted(report.proposed, 'pair')} of namesakes from different sources may be one entity, whose articles "
             "are split until you say so. `newsgraph merge` lists them."
         )
+    if report.behind:
+        lines.append("`newsgraph relink` brings the stored articles up to date.")
     return "\n".join(lines)
 
 

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from newsgraph.graph.ids import WIKIDATA
+from newsgraph.graph.decisions import OnAlias, standing
+from newsgraph.graph.ids import LEAD_OF_ID, WIKIDATA
 from newsgraph.graph.store import AMONG, Store, from_column, to_json
 
 if TYPE_CHECKING:
     from newsgraph.text.lexicon import Lexicon
 
-PLACE, COMMON_WORD, SENTENCE = "place", "common word", "sentence"
+PLACE, COMMON_WORD, SENTENCE, REFUSED = "place", "common word", "sentence", "refused in review"
 
 _CHUNK = 20_000  # keys
 _SEATS = ("city", "region", "state", "country")
@@ -84,7 +85,14 @@ def _judge(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:
     for (name,) in store.db.execute("SELECT name FROM profiles WHERE type = 'location'") if perhaps_places else ():
         if suspects := perhaps_places.get(name.lower()):
             verdicts |= dict.fromkeys(suspects, PLACE)
-    return {(*each, reason) for each, reason in verdicts.items() if not _is_attested(store, each, reason)}
+    aside = {each: reason for each, reason in verdicts.items() if not _is_attested(store, each, reason)}
+    for decision in standing(store, OnAlias):  # a person's word wins
+        entity = store.value(LEAD_OF_ID, decision.entity)
+        if decision.holds:
+            aside.pop(_Suspect(entity, decision.alias), None)
+        elif any(store.value(f"SELECT ? {scope}", entity) for scope in scopes):
+            aside[_Suspect(entity, decision.alias)] = REFUSED
+    return {(*each, reason) for each, reason in aside.items()}
 
 
 def _is_attested(store: Store, suspect: _Suspect, reason: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from newsgraph.graph.store import Transaction, to_json
+from newsgraph.graph.store import Store, Transaction, to_json
 
 WIKIDATA, CRUNCHBASE, WIKIPEDIA, STDIN = "wikidata", "crunchbase", "wikipedia", "stdin"
 IRI = "iri"
@@ -27,6 +27,12 @@ def lead_of(key: str) -> str:
 
 
 LEAD_OF_ID = f"SELECT {lead_of('ids.key')} FROM ids WHERE id = ?"
+
+
+def key_of(store: Store, id: str | None) -> int | None:
+    """The key of the entity that has this id, if it is in the graph."""
+    key: int | None = store.value(f"SELECT entity FROM profiles WHERE entity = ({LEAD_OF_ID})", id)
+    return key
 
 
 def leads_of(transaction: Transaction, keys: Iterable[int | None]) -> dict[int, int]:

@@ -54,14 +54,15 @@ def match_entities(store: Store, *, join: bool) -> tuple[int, int]:
     return _record(store, claims)
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """Its words in small letters, without an article or a legal form."""
     return _LEGAL_FORM.sub("", " ".join(re.findall(r"\w+", name.casefold().replace(".", ""))))
 
 
 def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterator[Claim]:
     wanted = defaultdict(set)
     for key, name in ours:
-        wanted[_plain(name)].add(key)
+        wanted[plain_name(name)].add(key)
     # SQL's lower() knows only ASCII, so other beginnings are given in both cases.
     beginnings = {name[:_START] for name in wanted} | {name[:_START] for _, name in ours} | {"the"}
     query = f"""SELECT entity, text FROM names
@@ -69,7 +70,7 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
     short = [f"{start}{mark}" for start in beginnings if len(start) < _START for mark in " ,"]
     pairs = defaultdict(set)
     for other, text in store.db.execute(query, [to_json([*beginnings, *short])]):
-        for key in wanted.get(_plain(text), ()) if not text.startswith(("@", "$")) else ():
+        for key in wanted.get(plain_name(text), ()) if not text.startswith(("@", "$")) else ():
             if key != other:
                 pairs[key].add(other)
     described = cache(partial(_entity, store))

@@ -1,7 +1,7 @@
 """Decide which ids mean one entity, and file their rows together or apart again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -73,20 +73,32 @@ def settle(transaction: Transaction, keys: Iterable[int]) -> None:
 def decide(store: Store, id: str, other: str, *, same: bool) -> str:
     """Record a person's word, which outlives any reload. Returns the id that the first now goes by."""
     with store.write() as transaction:
-        keys = [store.value("SELECT key FROM ids WHERE id = ?", each) for each in (id, other)]
-        for each, key in zip((id, other), keys, strict=True):
-            if key is None:
-                raise NotFound(f"there is no entity {each!r}")
-        if id == other:
-            raise BadInput("name two different entities")
-        reason = Reason.chosen if same else Reason.apart
-        transaction.among(f"DELETE FROM merges WHERE member {{}} AND other {{}} AND origin = {NO_SOURCE}", keys)
-        transaction.db.execute("INSERT INTO merges VALUES (?, ?, ?, ?)", [*keys, NO_SOURCE, reason])
-        settle(transaction, keys)
-        lead = store.value(LEAD_OF_ID, id)
-        if same and lead != store.value(LEAD_OF_ID, other):
-            raise BadInput(f"{id!r} and {other!r} cannot be one entity: a source or a person tells them apart")
-        return str(store.value("SELECT id FROM ids WHERE key = ?", lead))
+        return judge(store, transaction, id, other, Reason.chosen if same else Reason.apart)
+
+
+def judge(store: Store, transaction: Transaction, id: str, other: str, reason: Reason) -> str:
+    """Replace whatever a person or `load --match` said of the pair."""
+    keys = [store.value("SELECT key FROM ids WHERE id = ?", each) for each in (id, other)]
+    for each, key in zip((id, other), keys, strict=True):
+        if key is None:
+            raise NotFound(f"there is no entity {each!r}")
+    if id == other:
+        raise BadInput("name two different entities")
+    members = {*keys}.union(
+        *transaction.among("SELECT member FROM profiles WHERE entity {}", _leads(transaction, keys))
+    )
+    transaction.among(f"DELETE FROM merges WHERE member {{}} AND other {{}} AND origin = {NO_SOURCE}", keys)
+    transaction.db.execute("INSERT INTO merges VALUES (?, ?, ?, ?)", [*keys, NO_SOURCE, reason])
+    settle(transaction, keys)
+    # Nor may the new merge push out an earlier one.
+    if reason is Reason.chosen and len(_leads(transaction, members)) > 1:
+        raise BadInput(f"{id!r} and {other!r} cannot be one entity: a source or a person tells them apart")
+    return str(store.value("SELECT id FROM ids WHERE key = ?", store.value(LEAD_OF_ID, id)))
+
+
+def _leads(transaction: Transaction, keys: Collection[int]) -> set[int]:
+    merged = leads_of(transaction, keys)
+    return {merged.get(key, key) for key in keys}
 
 
 def _claims_around(transaction: Transaction, keys: set[int]) -> tuple[set[_Claim], set[int]]:

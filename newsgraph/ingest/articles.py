@@ -36,12 +36,12 @@ def given_articles(articles: Iterable[GivenArticle], choices: Choices, rejects: 
 
 
 def article_batches(readers: Iterable[Reader[Article]], rejects: Rejects) -> Iterator[Batch[Article]]:
-    return batches_of(readers, _weight, BATCH, rejects)
+    return batches_of(readers, weight_of, BATCH, rejects)
 
 
 def _cells(given: GivenArticle) -> Json:
     return dict(given) if isinstance(given, Mapping) else {"text": given}
 
 
-def _weight(articles: Sequence[Article]) -> int:
+def weight_of(articles: Sequence[Article]) -> int:
     return sum(len(article.text) + _OVERHEAD for article in articles)

@@ -10,6 +10,7 @@ from xopen import xopen
 
 from newsgraph.errors import BadInput
 from newsgraph.graph.articles import ArticleWriter
+from newsgraph.graph.rulings import Rulebook
 from newsgraph.ingest.batches import Batch
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import LinkReport
@@ -29,16 +30,17 @@ def link(
     rejects: Rejects,
     report: LinkReport,
     *,
+    rulebook: Rulebook,
     writer: ArticleWriter | None,
     write_records: Callable[[bytes], object] | None,
     workers: int | None,
     progress: OnProgress,
 ) -> None:
     meter = Meter("Linking", "articles", sources, progress)
-    with closing(link_batches(pipeline, batches, workers, write_records is not None)) as linked:
+    with closing(link_batches(pipeline, batches, rulebook, workers, write_records is not None)) as linked:
         for batch, (annotations, records) in linked:
             if writer:
-                outcome = writer.write(batch.items, annotations.mentions(), batch.origin)
+                outcome = writer.write(batch.items, annotations.mentions(), annotations.decided, batch.origin)
                 batch.reject(outcome.refused, rejects)
                 report.add(outcome.counts)
             if write_records:

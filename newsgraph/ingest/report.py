@@ -36,6 +36,7 @@ class LoadReport(Report):
     merged: int = 0  # by --match
     proposed: int = 0  # pairs of namesakes that may be one entity
     deleted: dict[str, int] = field(default_factory=dict)  # by --replace
+    behind: bool = False  # whether the stored articles were linked before this
     withheld: str | None = None  # why it deleted nothing after all
 
 

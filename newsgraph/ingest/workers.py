@@ -15,6 +15,7 @@ from typing import NamedTuple
 import msgspec
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.graph.rulings import Rulebook, Rulings
 from newsgraph.ingest.batches import Batch
 from newsgraph.pipeline import Annotations, Pipeline
 from newsgraph.records import Article
@@ -29,30 +30,30 @@ class Linked(NamedTuple):
 
 
 def link_batches(
-    pipeline: Pipeline, batches: Iterator[Batch[Article]], workers: int | None, with_records: bool
+    pipeline: Pipeline, batches: Iterator[Batch[Article]], rulebook: Rulebook, workers: int | None, with_records: bool
 ) -> Generator[tuple[Batch[Article], Linked]]:
     # The first batch also compiles the kernels if need be, once for all workers.
     for batch in islice(batches, 1):
-        yield batch, _link(pipeline, batch.items, with_records)
+        yield batch, _link(pipeline, batch.items, rulebook(batch.items), with_records)
     ahead = [] if workers == 1 else list(islice(batches, _IN_PROCESS))
     if len(ahead) == _IN_PROCESS:
         import loky
 
         if (count := workers or loky.cpu_count()) > 1:
-            yield from _in_workers(pipeline, chain(ahead, batches), count, with_records)
+            yield from _in_workers(pipeline, chain(ahead, batches), rulebook, count, with_records)
             return
     for batch in chain(ahead, batches):
-        yield batch, _link(pipeline, batch.items, with_records)
+        yield batch, _link(pipeline, batch.items, rulebook(batch.items), with_records)
 
 
-def _link(pipeline: Pipeline, articles: list[Article], with_records: bool) -> Linked:
-    annotations = pipeline.annotate(articles)
+def _link(pipeline: Pipeline, articles: list[Article], rulings: Rulings, with_records: bool) -> Linked:
+    annotations = pipeline.annotate(articles, rulings)
     records = pipeline.records(articles, annotations) if with_records else ()
     return Linked(annotations, msgspec.json.Encoder().encode_lines(records))
 
 
 def _in_workers(
-    pipeline: Pipeline, batches: Iterator[Batch[Article]], count: int, with_records: bool
+    pipeline: Pipeline, batches: Iterator[Batch[Article]], rulebook: Rulebook, count: int, with_records: bool
 ) -> Iterator[tuple[Batch[Article], Linked]]:
     import loky
 
@@ -60,7 +61,14 @@ def _in_workers(
     pending: deque[tuple[Batch[Article], Future[Linked]]] = deque()
     try:
         for batch in batches:
-            pending.append((batch, pool.submit(_work, pipeline.folders, pipeline.stages, batch.items, with_records)))
+            pending.append(
+                (
+                    batch,
+                    pool.submit(
+                        _work, pipeline.folders, pipeline.stages, batch.items, rulebook(batch.items), with_records
+                    ),
+                )
+            )
             if len(pending) > 2 * count:  # enough to keep all busy; more would only hold memory
                 done, future = pending.popleft()
                 yield done, future.result()
@@ -87,5 +95,7 @@ def _enlist(parent: int) -> None:
 _pipeline = cache(Pipeline)
 
 
-def _work(folders: tuple[Path, Path], stages: tuple[str, ...], articles: list[Article], with_records: bool) -> Linked:
-    return _link(_pipeline(*folders, stages), articles, with_records)
+def _work(
+    folders: tuple[Path, Path], stages: tuple[str, ...], articles: list[Article], rulings: Rulings, with_records: bool
+) -> Linked:
+    return _link(_pipeline(*folders, stages), articles, rulings, with_records)

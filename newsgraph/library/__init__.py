@@ -6,9 +6,10 @@ Methods import what they need, so that reading a page does not wait for numba to
 from newsgraph.library.cypher import Querying
 from newsgraph.library.models import Modelling
 from newsgraph.library.reading import Reading
+from newsgraph.library.reviewing import Reviewing
 from newsgraph.library.vectors import Vectors
 from newsgraph.library.writing import Writing
 
 
-class Graph(Writing, Reading, Querying, Modelling, Vectors):
+class Graph(Writing, Reading, Reviewing, Querying, Modelling, Vectors):
     """A database folder. Threads may share one, and other processes may use the folder meanwhile."""

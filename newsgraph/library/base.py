@@ -11,6 +11,7 @@ from newsgraph.ingest.sources import PathLike
 from newsgraph.records import OnProgress, quiet
 
 if TYPE_CHECKING:
+    from newsgraph.graph.rulings import Rulebook
     from newsgraph.pipeline import Pipeline
 
 
@@ -20,6 +21,7 @@ class Database:
         self.folder = self.store.folder
         self.rejects_folder = self.folder / "rejects"
         self._ready: Pipeline | None = None
+        self._rules: Rulebook | None = None
         self._readying = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -42,6 +44,13 @@ class Database:
             return ready
         with self._pinned(quiet) as (pipeline, _):
             return pipeline
+
+    def _rulebook(self) -> "Rulebook":
+        from newsgraph.graph.rulings import Rulebook
+
+        if not self._rules or self._rules.revision != self.store.facts_revision:
+            self._rules = Rulebook(self.store)
+        return self._rules
 
     @contextmanager
     def _pinned(self, progress: OnProgress) -> Iterator[tuple["Pipeline", int]]:

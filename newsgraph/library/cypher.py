@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from newsgraph.errors import BadInput, NewsgraphError, NotFound
+from newsgraph.graph.articles import is_behind
 from newsgraph.graph.cypher.limits import Limits, Rows
 from newsgraph.graph.ids import LEAD_OF_ID
 from newsgraph.graph.neo4j import settings
@@ -94,6 +95,7 @@ class Querying(Database):
         selection = Selection(_several(labels), id_property, name_property, _several(alias_properties), id_prefix)
         with closing(Server(settings.for_source(uri, self.neo4j))) as source:
             report = load(self.store, source, selection, rejects, origin=origin, update=update, progress=progress)
+        report.behind = is_behind(self.store)
         self._written(progress)
         report.close(rejects, time.perf_counter() - started)
         return report

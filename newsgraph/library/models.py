@@ -8,6 +8,7 @@ from newsgraph.library.base import Database
 from newsgraph.records import Json, OnProgress, quiet
 
 if TYPE_CHECKING:
+    from newsgraph.training.decisions import Trial
     from newsgraph.training.own_names import NamesReport
 
 
@@ -17,6 +18,14 @@ class Modelling(Database):
         from newsgraph.training.evaluation import evaluate
 
         return evaluate(self._pipeline(), Path(gold), task)
+
+    def train_decisions(self, *, progress: OnProgress = quiet) -> "list[Trial]":
+        """Teach the linker and relevance what review decided. Each is adopted only if it wins when held out."""
+        from newsgraph.training.decisions import train_decisions
+
+        trials = train_decisions(self.store, self._pipeline(), progress)
+        self._ready = None
+        return trials
 
     def train_names(self, *paths: PathLike, language: str | None = None, progress: OnProgress = quiet) -> "NamesReport":
         """Learn from CoNLL or JSON Lines labels. The new tagger is adopted only if it wins on a held-out fifth."""

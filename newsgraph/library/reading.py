@@ -18,7 +18,7 @@ class Reading(Database):
         from newsgraph.pipeline import stages_for
 
         articles, pipeline = [article_of(article)], self._pipeline().running(stages_for(only, explain))
-        return next(pipeline.records(articles, pipeline.annotate(articles)))
+        return next(pipeline.records(articles, pipeline.annotate(articles, self._rulebook()(articles))))
 
     def entity(self, id: str) -> Json:
         """An entity's facts and the articles that are about it. Raises NotFound."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from newsgraph.errors import BadInput
 from newsgraph.graph import matching, merges, removal
-from newsgraph.graph.articles import ArticleWriter, Reading
+from newsgraph.graph.articles import ArticleWriter, Reading, is_behind
 from newsgraph.graph.hygiene import tidy_aliases
 from newsgraph.ingest.articles import GivenArticle, given_articles, read_articles
 from newsgraph.ingest.batches import Batch
@@ -73,6 +73,7 @@ class Writing(Database):
             # A small addition to a large graph returns at once, and is indexed with any others when next needed.
             if report.entities + report.aliases + report.edges >= (self.store.key_count - _SMALL_GRAPH) / 100:
                 current_index(self.store, progress).close()
+            report.behind = is_behind(self.store)
             self._written(progress)
         report.close(rejects, time.perf_counter() - started)
         return report
@@ -193,6 +194,7 @@ class Writing(Database):
                 sources,
                 rejects,
                 report,
+                rulebook=self._rulebook(),
                 writer=writer,
                 write_records=write_records,
                 workers=workers,

@@ -1,0 +1,152 @@
+"""The commands by which an editor corrects and extends the graph."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import newsgraph
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape, Workers, words
+from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
+from newsgraph.cli.progress import progress_shown
+
+review_app = Typer(no_args_is_help=True, help="Add unknown names, and correct links from a spreadsheet.")
+
+Names = Annotated[list[str], Argument(metavar="NAME...", help="As `review unknown` lists them.")]
+Type = Annotated[str | None, Option(metavar="KIND", help="person, organization, location, product or other.")]
+
+
+@review_app.command()
+def unknown(
+    limit: Annotated[int, Option(min=1, metavar="N", help="How many names.")] = 20,
+    type: Type = None,
+    db: Db = DEFAULT_DB,
+    format: Shape = Format.table,
+) -> None:
+    """List the names that the graph lacks, the most written about first."""
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        names = graph.unknown(limit, type=type)
+    if format is Format.json:
+        print_json(names)
+    elif format is Format.csv:
+        print_rows(list(map(_flat, names)), format)
+    else:
+        for name in map(_flat, names):
+            print(printable(f"{name['name']}  ({name['type']}; {counted(name['stories'], 'story')})"))
+            for label in filter(name.get, ("aliases", "namesakes", "around", "example")):
+                print(printable(f"  {label:<10} {name[label]}"))
+    note("`newsgraph review accept NAME` adds one to the graph." if names else "No article has an unknown name.")
+
+
+def _flat(name: Row) -> Row:
+    return {column: name[column] for column in ("name", "type", "stories", "articles", "mentions")} | {
+        "aliases": ", ".join(name["aliases"]),
+        "namesakes": ", ".join(name["namesakes"]),
+        "around": ", ".join(entity["name"] for entity in name["around"]),
+        "example": name["examples"][0]["excerpt"],
+    }
+
+
+@review_app.command()
+def accept(
+    names: Names,
+    type: Type = None,
+    description: Annotated[str | None, Option(metavar="TEXT", help="What the new entity is.")] = None,
+    entity: Annotated[
+        str | None, Option("--as", metavar="ID", help="The entity that it means, or `new` for a namesake.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Make an unknown name an entity, and link its earlier mentions."""
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        report = graph.accept(*names, type=type, description=description, entity=entity, progress=progress)
+    print(*map(printable, report.entities), sep="\n")
+    note(f"Accepted {counted(report.decisions, 'name')}; {_followed(report.changed)}.{_undoing(report.decisions)}")
+
+
+@review_app.command()
+def dismiss(names: Names, db: Db = DEFAULT_DB) -> None:
+    """Keep an unknown name off the list."""
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        report = graph.dismiss(*names, progress=progress)
+    note(f"Dismissed {counted(report.decisions, 'name')}.{_undoing(report.decisions)}")
+
+
+@review_app.command("export")
+def export_sheet(
+    sheet: Annotated[Path, Argument(metavar="FILE", help="A new .csv or .xlsx file.")],
+    limit: Annotated[int, Option(min=1, metavar="N", help="How many rows.")] = 100,
+    kinds: Annotated[str, Option("--kinds", metavar="KINDS", help="Only links, names, merges or aliases.")] = "",
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write a sheet of the most useful doubts."""
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        counts = graph.export_review(sheet, limit=limit, kinds=words(kinds))
+    if not counts:
+        note("There is nothing to ask, so no sheet was written.")
+        return
+    note(
+        f"Wrote {', '.join(counted(count, kind) for kind, count in counts.items())} to {sheet}. Answer yes or no under "
+        "`present` and `relevant`, or name the `right entity`. Then run `newsgraph review import` on it."
+    )
+
+
+@review_app.command("import")
+def import_sheet(
+    sheet: Annotated[Path, Argument(metavar="FILE", help="A sheet from `review export`, with answers.")],
+    encoding: Encoding = "utf-8",
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Apply a sheet's answers: all, or none if a cell is bad."""
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        report = graph.import_review(sheet, encoding=encoding, progress=progress)
+    note(
+        f"Recorded {counted(report.decisions, 'decision')} ({report.unchanged:,} known already, "
+        f"{counted(report.unanswered, 'row')} unanswered); {_followed(report.changed)}.{_undoing(report.decisions)}"
+    )
+
+
+@review_app.command("list")
+def list_decisions(db: Db = DEFAULT_DB, format: Shape = Format.table) -> None:
+    """List the decisions, the latest first."""
+    with newsgraph.open(db, create=False) as graph:
+        print_rows(graph.decisions(), format, ["number", "made", "source", "kind", "decision", "status"])
+
+
+@review_app.command()
+def undo(
+    numbers: Annotated[list[int] | None, Argument(metavar="[NUMBER]...", help="As `review list` gives them.")] = None,
+    sheet: Annotated[str | None, Option(metavar="FILE", help="Every decision from a sheet of this name.")] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Take back decisions. Default: those of the last import, accept or dismiss."""
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        report = graph.undo(*numbers or (), sheet=sheet, progress=progress)
+    note(f"Undid {counted(report.decisions, 'decision')}; {_followed(report.changed)}.")
+
+
+def relink(
+    all: Annotated[bool, Option("--all", help="Read every article.")] = False,
+    workers: Workers = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Link stored articles again, after a load or with a new model.
+
+    Reads the articles in which a name that was found before may mean a changed entity. Only --all also finds a new
+    entity where no name was seen, and follows the slight shift that any load gives to every score.
+    """
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        report = graph.relink(all=all, workers=workers, progress=progress)
+    note(f"Read {report.read:,} of {counted(report.articles, 'article')}; {_followed(report.changed)}.")
+
+
+def _undoing(decisions: int) -> str:
+    return " `newsgraph review undo` takes that back." if decisions else ""
+
+
+def _followed(changed: int) -> str:
+    return f"the links of {counted(changed, 'article')} changed"
+
+
+COMMANDS: list[Callable[..., None]] = [relink]

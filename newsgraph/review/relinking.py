@@ -1,0 +1,105 @@
+"""`relink`: read again the stored articles whose links can have changed."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+from newsgraph.graph.articles import ArticleWriter, Reading, stored_articles
+from newsgraph.graph.rulings import Rulebook
+from newsgraph.graph.store import Store, to_json
+from newsgraph.ingest.articles import BATCH, weight_of
+from newsgraph.ingest.batches import Batch
+from newsgraph.ingest.workers import link_batches
+from newsgraph.pipeline import Pipeline
+from newsgraph.records import Article, OnProgress, Progress
+from newsgraph.review.reach import names_reaching
+
+_SEEN = "max(facts, checked)"  # the revision of the entities that an article's links are known to fit
+
+
+@dataclass
+class RelinkReport:
+    articles: int = 0  # in the store
+    read: int = 0
+    changed: int = 0  # whose names or entities are others than before
+
+
+def relink(
+    store: Store,
+    pipeline: Pipeline,
+    revision: int,
+    progress: OnProgress,
+    *,
+    everything: bool = False,
+    since: int | None = None,
+    workers: int | None = None,
+) -> RelinkReport:
+    """With `since` it follows only decisions and the changes after that revision, and leaves the rest for later."""
+    reading, rulebook = Reading(pipeline.version, revision, pipeline.stages), Rulebook(store)
+    with store.snapshot() as db:
+        held = db.execute(f"SELECT key, {_SEEN} FROM articles").fetchall()
+        if everything:
+            keys = {key for key, _ in held}
+        elif since is None:
+            keys = _outdated(store, reading)
+            keys |= _reached(store, min((seen for key, seen in held if key not in keys), default=revision))
+        else:
+            keys = _reached(store, since)
+        keys |= _decided(store, rulebook)
+    report, writer = RelinkReport(len(held)), ArticleWriter(store, reading)
+    with closing(link_batches(pipeline, _batches(store, sorted(keys)), rulebook, workers, False)) as linked:
+        for batch, (annotations, _) in linked:
+            report.changed += writer.reread(batch.items, annotations.mentions(), annotations.decided)
+            report.read += len(batch.items)
+            progress(Progress("Relinking", report.read, "articles", report.read / len(keys)))
+    if since is None:
+        with store.write() as transaction:
+            transaction.db.executemany(
+                f"UPDATE articles SET checked = {revision} WHERE key = ? AND {_SEEN} = ?",
+                ((key, seen) for key, seen in held if seen < revision and key not in keys),
+            )
+    return report
+
+
+def _outdated(store: Store, reading: Reading) -> set[int]:
+    """Those that other models or fewer stages read, or from whose time the log no longer tells what changed."""
+    query = f"""SELECT key FROM articles
+        WHERE models != ? OR stages != ? OR {_SEEN} < min(?, (SELECT min(revision) FROM changes))"""
+    return {key for (key,) in store.db.execute(query, [reading.models, ",".join(reading.stages), reading.facts])}
+
+
+def _reached(store: Store, since: int) -> set[int]:
+    """Those that link to an entity which changed after they were read, or have a name that may mean one."""
+    query = "SELECT key, max(revision) FROM changes WHERE revision > ? AND kind = 'entity' GROUP BY key"
+    if not (changed := dict(store.db.execute(query, [since]))):
+        return set()
+    keys: set[int] = set()
+    for column, revisions in (("entity", changed), ("name_key", dict(names_reaching(store, changed)))):
+        query = f"""SELECT DISTINCT article FROM json_each(?) AS change
+            CROSS JOIN mentions ON {column} = CAST(change.key AS INTEGER)
+            CROSS JOIN articles ON articles.key = article WHERE {_SEEN} < change.value"""
+        keys.update(*store.db.execute(query, [to_json(revisions)]))
+    return keys
+
+
+def _decided(store: Store, rulebook: Rulebook) -> set[int]:
+    """Those whose mentions reflect other decisions than now stand."""
+    query = "SELECT key, decided FROM articles WHERE decided OR id IN (SELECT article FROM decisions)"
+    reflected = dict(store.db.execute(query))
+    return {
+        key
+        for key, article in stored_articles(store, reflected)
+        if rulebook([article]).fingerprint(0) != reflected[key]
+    }
+
+
+def _batches(store: Store, keys: list[int]) -> Iterator[Batch[Article]]:
+    batch = Batch[Article]("")
+    for _, article in stored_articles(store, keys):
+        batch.items.append(article)
+        batch.weight += weight_of([article])
+        if batch.weight >= BATCH:
+            yield batch
+            batch = Batch("")
+    if batch.items:
+        yield batch
