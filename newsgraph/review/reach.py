@@ -5,6 +5,7 @@ suffix or a typo reaches an entity here exactly as it does in linking.
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from newsgraph.arrays import Ints, numbers_of, owners
 from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.layout import NAME, UNTYPED, Index
 from newsgraph.graph.index.source import Material
+from newsgraph.graph.index.variants import MAX_NAME_TOKENS
+from newsgraph.graph.rulings import key_of_name
 from newsgraph.graph.store import AMONG, Store, to_json
 from newsgraph.linking.candidates import find_candidates
 from newsgraph.linking.matches import find_matches
@@ -31,13 +34,25 @@ _TYPES = f"""SELECT entity, type FROM removed_profiles WHERE {_THEM}
     UNION ALL SELECT key, type FROM entities WHERE key {AMONG.replace("?", "?1")}"""
 
 
-def names_reaching(store: Store, changed: Mapping[int, int]) -> Iterator[tuple[int, int]]:
+def names_reaching(store: Store, changed: Mapping[int, int]) -> dict[int, int]:
     """Given the revision of each entity's last change: the keys of names, with the latest change that each reaches."""
-    index = build_index(_material(store, list(changed)))
+    material, revisions = _material(store, list(changed)), np.array(list(changed.values()))
+    pairs = chain(_stored_names(store, build_index(material), revisions), _ends(material, revisions))
+    return dict(sorted(pairs, key=lambda pair: pair[1]))
+
+
+def _ends(material: Material, revisions: Ints) -> Iterator[tuple[int, int]]:
+    """Until "Credit Suisse First Boston" is known, the tagger may take its first or last words for a name."""
+    for name, revision in zip(material.text, revisions[material.bearer].tolist(), strict=True):
+        words = name.split()[:MAX_NAME_TOKENS]
+        for cut in range(1, len(words)):
+            yield from ((key_of_name(" ".join(end)), revision) for end in (words[:cut], words[cut:]))
+
+
+def _stored_names(store: Store, index: Index, revisions: Ints) -> Iterator[tuple[int, int]]:
     if not len(index.bearers.entity):
         return
-    revisions = np.array(list(changed.values()))[index.bearers.entity]
-    latest = np.maximum.reduceat(revisions, index.names.bounds[:-1])
+    latest = np.maximum.reduceat(revisions[index.bearers.entity], index.names.bounds[:-1])
     of_bearer = latest[owners(index.names.bounds)]
     cursor = store.db.execute("SELECT name_key, text FROM spellings")
     while rows := cursor.fetchmany(_CHUNK):

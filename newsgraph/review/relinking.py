@@ -15,6 +15,14 @@ from newsgraph.records import Article, OnProgress, Progress
 from newsgraph.review.reach import names_reaching
 
 _SEEN = "max(facts, checked)"  # the revision of the entities that an article's links are known to fit
+# An entity that comes or goes also changes its neighbours, whose edges to it wait unseen while it is absent.
+_CHANGED = """WITH changed AS (SELECT key, revision FROM changes WHERE revision > ?1 AND kind = 'entity'), moved AS (
+    SELECT * FROM changed WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key AND revision < changed.revision)
+) SELECT key, max(revision) FROM (
+    SELECT * FROM changed
+    UNION ALL SELECT tail, moved.revision FROM moved CROSS JOIN edges ON head = moved.key
+    UNION ALL SELECT head, moved.revision FROM moved CROSS JOIN edges ON tail = moved.key
+) GROUP BY key"""
 
 
 @dataclass
@@ -70,11 +78,10 @@ def _outdated(store: Store, reading: Reading) -> set[int]:
 
 def _reached(store: Store, since: int) -> set[int]:
     """Those that link to an entity which changed after they were read, or have a name that may mean one."""
-    query = "SELECT key, max(revision) FROM changes WHERE revision > ? AND kind = 'entity' GROUP BY key"
-    if not (changed := dict(store.db.execute(query, [since]))):
+    if not (changed := dict(store.db.execute(_CHANGED, [since]))):
         return set()
     keys: set[int] = set()
-    for column, revisions in (("entity", changed), ("name_key", dict(names_reaching(store, changed)))):
+    for column, revisions in (("entity", changed), ("name_key", names_reaching(store, changed))):
         query = f"""SELECT DISTINCT article FROM json_each(?) AS change
             CROSS JOIN mentions ON {column} = CAST(change.key AS INTEGER)
             CROSS JOIN articles ON articles.key = article WHERE {_SEEN} < change.value"""

@@ -13,6 +13,7 @@ from newsgraph.models import SHIPPED
         ("Zyntrel Labs,organization", 3),
         ("Zyntrell,organization", 2),
         ("Harriet Maria Voss,person", 2),
+        ("Royal Bank of Zyntrel,organization", 2),
         ("Nobody Knows,person", 0),
     ],
 )
@@ -32,6 +33,13 @@ def test_a_new_entity_gets_its_earlier_mentions_and_a_removed_one_gives_them_up(
     newcomer.remove(entity="v")
     assert newcomer.relink().read == 2
     assert stored(newcomer) == before
+
+
+def test_an_entity_that_waiting_edges_lead_to_changes_its_neighbours(sample, file):
+    sample.load(file("edges.csv", "source,type,target\nQ355,ACQUIRED,late\n"))
+    sample.relink()
+    sample.load(file("late.csv", "id,name\nlate,Quorvane\n"))
+    assert sample.relink().read == sample.entity("Q355")["article_count"]
 
 
 def test_accepting_a_name_leaves_other_changes_for_relink(newcomer, file, stored):

@@ -1,6 +1,11 @@
+import re
+
 import pytest
 
+from newsgraph.graph.facts import FactWriter
+from newsgraph.graph.projection.items import HOME
 from newsgraph.pages import coverage
+from newsgraph.records import Entity
 
 ABOUT = "Facebook said on Monday that it had hired {0} engineers. Facebook now has {0} more than in May."
 PASSING = (
@@ -52,3 +57,15 @@ def test_an_explanation_needs_somewhere_to_go(sample):
     assert sample.annotate(ABOUT, explain=True)["mentions"][0]["candidates"][0]["entity"] == "Q355"
     with pytest.raises(ValueError, match="needs --out or --text"):
         sample.link([ABOUT], explain=True)
+
+
+def test_a_page_hides_the_note_of_where_a_node_stands_in_neo4j(graph):
+    properties = {HOME: ["Company", "code", 7], "city": "Oslo"}
+    FactWriter(graph.store).write([Entity("7", "Zyntrel", properties=properties)], "neo4j")
+    assert graph.entity("7")["properties"] == {"city": "Oslo"}
+
+
+def test_a_text_is_explained_on_the_command_line(sample, run):
+    shown = run("link", "--no-store", "--explain", "--text", "Jeff Bezos founded Amazon.").stdout
+    assert "relevance" in shown.splitlines()[0]
+    assert re.search(r"Amazon \(19-25\): Q3884\n  0\.\d+  Amazon \(Q3884\)\n +[+-]\d\.\d\d  [a-z ]+ = ", shown)
