@@ -28,8 +28,8 @@ def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
         lines.append(f"{'Would delete' if dry_run else 'Deleted'} {tally(report.deleted)}.")
     if report.proposed:
         lines.append(
-            f"{counted(report.proposed, 'pair')} of namesakes from different sources may be one entity, whose articles "
-            "are split until you say so. `newsgraph merge` lists them."
+            f"{counted(report.proposed, 'pair')} of namesakes from different sources may be one entity. "
+            "`newsgraph merge` lists them."
         )
     if report.behind:
         lines.append("`newsgraph relink` brings the stored articles up to date.")

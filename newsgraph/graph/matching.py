@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from newsgraph.graph.ids import CRUNCHBASE, WIKIDATA, lead_of, leads_of
+from newsgraph.graph.ids import CRUNCHBASE, WIKIDATA, authority, lead_of, leads_of
 from newsgraph.graph.merges import NO_SOURCE, Reason, settle
 from newsgraph.graph.store import AMONG, Store, from_column, to_json
 from newsgraph.records import Json
@@ -17,6 +17,7 @@ _LEGAL_FORM = re.compile(
     r"^the |( (inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|sa|se|nv|group|holdings?))+$"
 )
 _SITE_COLUMNS = ("website", "domain", "homepage", "homepage_url", "url", "web")
+_BRANDS = frozenset(["organization", "product"])  # Facebook is either, by the source
 _START = 3  # letters by which SQL picks the names worth comparing
 
 Claim = tuple[int, int, Reason]
@@ -33,8 +34,8 @@ class _Entity(NamedTuple):
 def match_entities(store: Store, *, join: bool) -> tuple[int, int]:
     """How many pairs were merged, and how many more proposed.
 
-    Without `join` it only proposes, and only for the users' own tables: a watch list's entity would lose its articles
-    to a better-known twin, and its owner must hear of that.
+    Without `join` it only proposes, and only for the users' own tables, whose entities would otherwise lose their
+    articles to better-known twins.
     """
     with store.snapshot() as db:
         origins = dict(db.execute("SELECT key, name FROM origins").fetchall())
@@ -76,8 +77,9 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
     described = cache(partial(_entity, store))
     for key, others in pairs.items():
         entity = described(key)
-        twins = [twin for other in others if _may_be_one(entity, twin := described(other))]
-        if same_site := [twin for twin in twins if join and twin.domain and twin.domain == entity.domain]:
+        twins = [twin for other in others if _may_be_one(entity, twin := described(other), _BRANDS)]
+        alike = (twin for twin in twins if join and _may_be_one(entity, twin))
+        if same_site := [twin for twin in alike if twin.domain and twin.domain == entity.domain]:
             yield from _unless_ambiguous(entity, same_site, Reason.domain)
         for twin in sorted(twins, key=lambda twin: (-twin.popularity, twin.key))[:_MOST_TWINS]:
             if len(same_site) != 1 or twin not in same_site:
@@ -107,8 +109,9 @@ def _unless_ambiguous(entity: _Entity, twins: list[_Entity], reason: Reason) -> 
         yield entity.key, twin.key, Reason.name if rivals else reason
 
 
-def _may_be_one(entity: _Entity, other: _Entity) -> bool:
-    return entity.origins.isdisjoint(other.origins) and (entity.type == other.type or not entity.type or not other.type)
+def _may_be_one(entity: _Entity, other: _Entity, interchangeable: frozenset[str] = frozenset()) -> bool:
+    types = {entity.type, other.type} - {None}
+    return entity.origins.isdisjoint(other.origins) and (len(types) < 2 or types <= interchangeable)
 
 
 def _entity(store: Store, key: int) -> _Entity:
@@ -146,6 +149,7 @@ def _record(store: Store, claims: list[Claim]) -> tuple[int, int]:
                 db.execute(f"DELETE FROM merges WHERE {pair} AND reason = '{Reason.name}'", [key, other])
             if not db.execute(f"SELECT 1 FROM merges WHERE {pair}", [key, other]).fetchone():
                 db.execute("INSERT INTO merges VALUES (?, ?, ?, ?)", [key, other, NO_SOURCE, reason])
+                transaction.changes.entities.update([key, other])
                 proposed += reason is Reason.name
                 joined += [(key, other)] if reason is not Reason.name else []
         keys = [key for pair in joined for key in pair]
@@ -163,3 +167,17 @@ def proposals(store: Store) -> list[Json]:
         WHERE reason = ? AND a.key != b.key GROUP BY a.id, b.id ORDER BY a.id, b.popularity DESC""",
         Reason.name,
     )
+
+
+def watched_twins(store: Store) -> dict[int, int]:
+    """For each entity of a public source that is proposed as the twin of just one of the user's own, that one's key."""
+    owners = defaultdict(set)
+    for pair in proposals(store):
+        public, own = sorted([pair["id"], pair["twin"]], key=lambda id: not authority(id))
+        if authority(public) and not authority(own):
+            owners[public].add(own)
+    return {_key(store, public): _key(store, own.pop()) for public, own in owners.items() if len(own) == 1}
+
+
+def _key(store: Store, id: str) -> int:
+    return int(store.value("SELECT key FROM ids WHERE id = ?", id))

@@ -89,6 +89,7 @@ def judge(store: Store, transaction: Transaction, id: str, other: str, reason: R
     )
     transaction.among(f"DELETE FROM merges WHERE member {{}} AND other {{}} AND origin = {NO_SOURCE}", keys)
     transaction.db.execute("INSERT INTO merges VALUES (?, ?, ?, ?)", [*keys, NO_SOURCE, reason])
+    transaction.changes.entities.update(keys)  # even if nothing merges: a watch list's twin is one no more
     settle(transaction, keys)
     # Nor may the new merge push out an earlier one.
     if reason is Reason.chosen and len(_leads(transaction, members)) > 1:

@@ -100,7 +100,7 @@ def choose(evidence: Evidence, scores: Floats) -> Links:
     spans, candidates, entities = evidence.spans, evidence.candidates, evidence.index.entities
     rows = np.flatnonzero(scores >= THRESHOLD)
     rows = rows[np.lexsort((entities.rank[candidates.entity[rows]], -scores[rows]))]
-    span, entity = candidates.span[rows], candidates.entity[rows]
+    span, entity = candidates.span[rows], entities.credited[candidates.entity[rows]]
     seeming, known = spans.types[span].argmax(axis=1), entities.type[entity]
     # A mention has its entity's type, unless the text is plain: "French" leads to France without being a place.
     derived = (seeming == TYPES.index("other")) & (evidence.index.bearers.flags[candidates.bearer[rows]] & NAME == 0)

@@ -121,6 +121,17 @@ def test_match_joins_by_ticker_or_by_domain_and_name(graph, file, wikidata, row,
     assert ("Q1" not in ids(graph), graph.proposed_merges()) == (merged, [])
 
 
+@pytest.mark.parametrize("type", ["organization", "product", ""])
+def test_a_watch_list_keeps_its_articles_from_a_twin_until_told_apart(sample, file, type):
+    def linked():
+        return sample.annotate("Satya Nadella said that Microsoft would hire in Seattle.")["entities"][1]["id"]
+
+    sample.load(file("mine.csv", f"id,name,type\nw1,Microsoft Corp.,{type}\n"))
+    assert linked() == "w1"
+    sample.merge("w1", "Q2283", undo=True)
+    assert linked() == "Q2283"
+
+
 def test_a_name_alone_is_only_proposed(graph, file, wikidata, run):
     graph.load(file("mine.csv", "id,name\nw1,Zyntrel Ltd\n"))
     assert graph.load(wikidata).proposed == 1

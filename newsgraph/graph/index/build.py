@@ -83,6 +83,8 @@ def _entities(material: Material, present: Bools) -> Entities:
     neighbours, degree = _adjacency(material, present, rank)
     reach = np.full(len(present), MISSING, np.float32)
     reach[degree > 0] = percentiles(degree[degree > 0])
+    credited = np.arange(len(present), dtype=np.int32)
+    credited[list(material.watched)] = list(material.watched.values())
     return Entities(
         id=Runs.of_texts(material.id),
         name=Runs.of_texts(material.name),
@@ -95,6 +97,7 @@ def _entities(material: Material, present: Bools) -> Entities:
         common=np.array([name.islower() for name in material.name]),
         words=_description_words(material.description),
         neighbours=neighbours,
+        credited=credited,
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from newsgraph.arrays import Bools, Floats, Ints, Lookup, offsets, ranges
 from newsgraph.records import TYPES
 
-LAYOUT = 3
+LAYOUT = 4
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
 MAX_NEIGHBOURS = 48  # a hub keeps its best-connected neighbours; each of the others still lists the hub
@@ -62,6 +62,7 @@ class Entities(NamedTuple):
     common: Bools  # whether its name is in small letters, as a common noun's
     words: Runs  # the keys of its description's words
     neighbours: Runs  # the best connected first
+    credited: Ints  # who gets its links: itself, or its twin on a watch list
 
 
 class Bearers(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 from newsgraph.arrays import Floats, Ints
 from newsgraph.graph.ids import WIKIPEDIA
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, MISSING, NAME, UNTYPED
+from newsgraph.graph.matching import watched_twins
 from newsgraph.graph.store import Store
 from newsgraph.records import TYPES
 
@@ -31,6 +32,7 @@ class Material(NamedTuple):
     uses: Floats
     head: Ints
     tail: Ints
+    watched: Mapping[int, int] = {}  # for a twin of an entity on a watch list, that entity
 
 
 def read_material(store: Store) -> Material:
@@ -55,6 +57,7 @@ def read_material(store: Store) -> Material:
         np.array(uses, np.float32),
         head,
         tail,
+        watched_twins(store),
     )
 
 
