@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any
 
 from newsgraph.errors import BadInput
@@ -49,21 +50,23 @@ def article(
     given = Cells(_tweet(row) if _is_tweet(row) else row, headers)
     if not holds_articles(given.written):
         raise BadInput(f"there is no text among the fields {', '.join(row)[:150]!r}")
-    taken = {field: given.take(field, synonyms) for field, synonyms in SYNONYMS.items()}
+    taken = {field: given.take(field, synonyms) for field, synonyms in _fields_among(tuple(given.written))}
     thread = given.rest.get("thread")  # where Webhose keeps the outlet
-    made = Article(
-        text=_verbatim(*taken["text"]) or "",
-        id=_names(*taken["id"]) or "",
-        title=_verbatim(*taken["title"]),
-        url=cells.text(*taken["url"]),
-        published=habits.moment(*taken["published"]),
-        author=_names(*taken["author"]),
-        source=_names(*taken["source"]) or (_names(thread.get("site"), "site") if isinstance(thread, dict) else None),
-        language=cells.text(*taken["language"]),
-        properties=given.properties(),
-    )
+    if "published" in taken:
+        taken["published"] = habits.moment(*taken["published"]), "published"
+    values = {field: _READ_AS.get(field, cells.text)(*cell) for field, cell in taken.items()}
+    if isinstance(thread, dict) and not values.get("source"):
+        values["source"] = _names(thread.get("site"), "site")
+    made = Article(values.pop("text") or "", values.pop("id", "") or "", **values, properties=given.properties())
     made.id = prefix + made.id
     return made
+
+
+@lru_cache(64)
+def _fields_among(columns: tuple[str, ...]) -> list[tuple[str, list[str]]]:
+    """Rows repeat their columns, and for a post the search among all synonyms would cost more than the linking."""
+    listed = {field: [name for name in (field, *names) if name in columns] for field, names in SYNONYMS.items()}
+    return [(field, names) for field, names in listed.items() if names]
 
 
 def _verbatim(cell: object, column: str) -> str | None:
@@ -80,6 +83,9 @@ def _names(cell: object, column: str) -> str | None:
     if isinstance(cell, dict):
         return _names(next(filter(None, map(cell.get, ("name", "title", "original", "$oid"))), None), column)
     return cells.text(cell, column)
+
+
+_READ_AS = {"text": _verbatim, "title": _verbatim, "id": _names, "author": _names, "source": _names}
 
 
 def _is_tweet(row: Mapping[str, Any]) -> bool:
