@@ -12,8 +12,8 @@ from newsgraph.cli.options import Format
 from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reading import print_page
+from newsgraph.cli.records import print_record
 from newsgraph.cli.summaries import link_summary, load_summary
-from newsgraph.cli.writing import print_record
 from newsgraph.errors import BadInput
 
 SAMPLE = Path(newsgraph.__file__).parent / "sample"

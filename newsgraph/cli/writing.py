@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from newsgraph.ingest.report import LinkReport
     from newsgraph.library import Graph
 
-__all__ = ["COMMANDS", "print_record"]
 
 _PATHS = "Files, folders, archives, or - for standard input."
 _NEO4J = re.compile(r"(neo4j|bolt)(\+ssc|\+s)?://")

@@ -6,19 +6,12 @@ import pytest
 from dev.neo4j.local import LocalNeo4j
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "neo4j: needs a real server, and so Java")
-
-
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     """Tests of Neo4j run when asked for with -m neo4j. They never skip: without a server they fail."""
     for item in items:
         if "server" in item.fixturenames:
             item.add_marker("neo4j")
-    if "neo4j" not in config.option.markexpr:
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("neo4j")])
-        items[:] = [item for item in items if not item.get_closest_marker("neo4j")]
 
 
 @pytest.fixture(scope="session")

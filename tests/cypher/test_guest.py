@@ -95,6 +95,15 @@ def test_an_entity_that_we_wrote_first_moves_to_the_owners_node(owned, followed)
     assert owned.run("MATCH (:Company {code: 'Q355'})-[r]-() RETURN count(r)") == edges
 
 
+def test_the_command_line_loads_from_neo4j(owned, graph, run, monkeypatch):
+    monkeypatch.setenv("NEWSGRAPH_NEO4J_URI", owned.settings.uri)
+    monkeypatch.setenv("NEWSGRAPH_NEO4J_PASSWORD", owned.settings.password)
+    run("load", owned.settings.uri, "--label", "Company", "--id-property", "code", "--alias-property", "aka")
+    run("link", "--text", NEWS[0]["text"])
+    assert graph.entity("2")["aliases"] == ["Zyntrel"]
+    assert owned.run("MATCH (:NewsgraphArticle)-[:MENTIONS]->(c:Company) RETURN c.code") == [(2,)]
+
+
 def test_a_wrong_label_or_property_is_named(owned, graph):
     with pytest.raises(BadInput, match=r"no label 'Persn`\) DELETE'. It has: .*Person"):
         graph.load_neo4j(owned.settings.uri, "Persn`) DELETE")
