@@ -18,7 +18,7 @@ Status = Literal["current", "past", "announced"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 FIELDS = ("title", "text")
-RELEVANT = 0.5  # the relevance from which an article is about an entity. schema.sql has it too
+RELEVANT = 0.5  # the relevance from which an article is about an entity. The store's schema has it too
 MAX_ARTICLE_BYTES = 10_000_000
 
 # Each is read from head to tail. Any other predicate is kept as RELATED_TO.

@@ -8,7 +8,21 @@ from typing import Annotated
 import typer
 
 from newsgraph import __version__
-from newsgraph.cli import cypher, demo, models, reading, review, serve, vectors, writing
+from newsgraph.cli import (
+    cypher,
+    demo,
+    models,
+    news,
+    reading,
+    relations,
+    review,
+    sentiment,
+    serve,
+    topics,
+    upkeep,
+    vectors,
+    writing,
+)
 from newsgraph.errors import NewsgraphError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -17,7 +31,12 @@ for command in (
     *writing.COMMANDS,
     *cypher.COMMANDS,
     *reading.COMMANDS,
+    *news.COMMANDS,
+    *relations.COMMANDS,
+    *sentiment.COMMANDS,
+    *topics.COMMANDS,
     *review.COMMANDS,
+    *upkeep.COMMANDS,
     *vectors.COMMANDS,
     serve.serve,
     *models.COMMANDS,

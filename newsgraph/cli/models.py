@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 from typer.core import TyperGroup
 
 import newsgraph
+from newsgraph.cli import sentiment, topics
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
 from newsgraph.cli.output import counted, note, print_json, print_rows
 from newsgraph.cli.progress import progress_shown
@@ -70,7 +71,8 @@ def train_decisions(db: Db = DEFAULT_DB) -> None:
         note(f"The {trial.model} model, with {counted(trial.decisions, 'decision')}: {outcome}.")
 
 
-train_app.command("vectors")(train_vectors)
+for name, trainer in {**sentiment.TRAINERS, **topics.TRAINERS, "vectors": train_vectors}.items():
+    train_app.command(name)(trainer)
 
 
 def evaluate(

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from newsgraph.graph import followers
 from newsgraph.graph.facts import Outcome
-from newsgraph.graph.ids import leads_of
+from newsgraph.graph.findings import Read, erase_findings, write_gists, write_mentions
 from newsgraph.graph.removal import forget
+from newsgraph.graph.statements import write_statements
 from newsgraph.graph.store import Store, Transaction, to_column
 from newsgraph.graph.stories import join_story
-from newsgraph.records import Article, Mention, digest
+from newsgraph.graph.topics import write_topics
+from newsgraph.records import Article, digest
 
 ALIKE = 0.6  # the share of words in common from which a text is a version of another
 
@@ -92,24 +95,21 @@ class ArticleWriter:
 
     def __init__(self, store: Store, reading: Reading, *, update: bool = False) -> None:
         self.store, self.reading, self.update = store, reading, update
-        self._leads: dict[Any, int] = {}
-        self._spellings: dict[int, str] = {}
+        self._written: dict[int, Read] = {}
         store.db.executescript("DROP TABLE IF EXISTS temp.met; CREATE TEMP TABLE met (article INTEGER PRIMARY KEY)")
 
-    def write(
-        self, articles: Sequence[Article], mentions: Sequence[Sequence[Mention]], decided: Sequence[int], origin: str
-    ) -> Outcome:
+    def write(self, read: Sequence[Read], origin: str) -> Outcome:
         outcome = Outcome()
-        with self._batch(mentions) as transaction:
+        with self._batch() as transaction:
             forget(transaction, "origin", origin)
             origin_key = transaction.origin(origin)
-            removed = transaction.tombstones("article", (article.id for article in articles))
-            for at, (article, found) in enumerate(zip(articles, mentions, strict=True)):
+            removed = transaction.tombstones("article", (each.article.id for each in read))
+            for at, (article, *_, decided) in enumerate(read):
                 if article.id in removed or self._corrects_removed(article):
                     outcome.counts["removed"] += 1
                     continue
                 fingerprint, held = digest(article), self._earlier(article)
-                if held and held.digest == fingerprint and held.has_had(self.reading) and held.decided == decided[at]:
+                if held and held.digest == fingerprint and held.has_had(self.reading) and held.decided == decided:
                     key, fate = held.key, "unchanged"
                 elif held and not (held.digest == fingerprint or self.update or self._corrects(article, held)):
                     outcome.refused[at] = (
@@ -118,35 +118,41 @@ class ArticleWriter:
                     )
                     continue
                 else:
-                    key = self._put(transaction, article, fingerprint, found, decided[at], origin_key, held)
+                    key = self._put(transaction, read[at], fingerprint, origin_key, held)
+                    self._written[key] = read[at]
                     fate = "new" if not held else "relinked" if held.digest == fingerprint else "corrected"
                 outcome.counts[fate] += 1
                 transaction.db.execute("INSERT OR IGNORE INTO met VALUES (?)", [key])
         return outcome
 
-    def reread(self, articles: Sequence[Article], mentions: Sequence[Sequence[Mention]], decided: Sequence[int]) -> int:
-        """Replace the mentions of stored articles, unless they were corrected meanwhile. Returns how many changed."""
+    def reread(self, read: Sequence[Read]) -> int:
+        """Replace what was found in stored articles, unless they were corrected meanwhile. Returns how many changed."""
         update = """UPDATE articles SET models = ?, facts = ?, stages = ?, decided = ?, checked = 0
             WHERE id = ? AND title IS ? AND published IS ? AND (SELECT text FROM texts WHERE article = key) = ?
             RETURNING key"""
-        delete = "DELETE FROM mentions WHERE article = ? RETURNING field, start, end, entity"
+        held = "SELECT field, start, end, entity FROM mentions WHERE article = ?"
         changed, reading = 0, (*self.reading[:2], ",".join(self.reading.stages))
-        with self._batch(mentions) as transaction:
-            for article, found, rulings in zip(articles, mentions, decided, strict=True):
+        with self._batch() as transaction:
+            for each in read:
+                article = each.article
                 same = article.id, article.title, article.published, article.text
-                for (key,) in transaction.db.execute(update, [*reading, rulings, *same]).fetchall():
-                    changed += set(transaction.db.execute(delete, [key])) != {(*each[:3], each[4]) for each in found}
-                    self._put_mentions(transaction, key, article, found)
+                for (key,) in transaction.db.execute(update, [*reading, each.decided, *same]).fetchall():
+                    changed += set(transaction.db.execute(held, [key])) != {(*m[:3], m[4]) for m in each.mentions}
+                    self._written[key] = each
+            followers.withdraw(transaction, self._written)
+            erase_findings(transaction, self._written)
         return changed
 
     @contextmanager
-    def _batch(self, mentions: Sequence[Sequence[Mention]]) -> Iterator[Transaction]:
+    def _batch(self) -> Iterator[Transaction]:
+        """At its end, what was found in the articles that it wrote is stored all at once."""
         with self.store.write() as transaction:
-            # Entities may have been merged since the run pinned its revision.
-            self._leads = leads_of(transaction, {mention[4] for found in mentions for mention in found})
-            self._spellings = {}
+            self._written = {}
             yield transaction
-            transaction.insert("INSERT OR IGNORE INTO spellings", "(?, ?)", sorted(self._spellings.items()))
+            for write in (write_mentions, write_gists, write_topics, write_statements):
+                write(transaction, self._written)
+            followers.enter(transaction, self._written)
+            transaction.changes.articles.update(self._written)
 
     def _earlier(self, article: Article) -> _Held | None:
         db = self.store.db
@@ -175,16 +181,17 @@ class ArticleWriter:
     def _put(
         self,
         transaction: Transaction,
-        article: Article,
+        read: Read,
         fingerprint: int,
-        mentions: Sequence[Mention],
-        decided: int,
         origin: int,
         held: _Held | None,
     ) -> int:
-        db = transaction.db
+        db, article = transaction.db, read.article
         last_key = "SELECT seq FROM sqlite_sequence WHERE name = 'articles'"
         key = held.key if held else int(self.store.value(last_key) or 0) + 1
+        if held and key not in self._written:
+            followers.withdraw(transaction, [key])
+            erase_findings(transaction, [key])
         db.execute(
             "REPLACE INTO articles VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
@@ -196,31 +203,18 @@ class ArticleWriter:
                 self.reading.models,
                 self.reading.facts,
                 ",".join(self.reading.stages),
-                decided,
+                read.decided,
                 article.title,
                 article.url,
                 article.published,
                 article.author,
                 article.source,
-                article.language,
+                read.language,
                 to_column(article.properties),
                 held.story if held and held.digest == fingerprint else join_story(db, key, article.text),
             ),
         )
         db.execute("REPLACE INTO texts VALUES (?, ?)", [key, article.text])
-        if held:
-            db.execute("DELETE FROM mentions WHERE article = ?", [key])
-            if held.id != article.id:
-                db.execute("UPDATE decisions SET article = ? WHERE article = ?", [article.id, held.id])
-        self._put_mentions(transaction, key, article, mentions)
+        if held and held.id != article.id:
+            db.execute("UPDATE decisions SET article = ? WHERE article = ?", [article.id, held.id])
         return key
-
-    def _put_mentions(self, transaction: Transaction, key: int, article: Article, mentions: Sequence[Mention]) -> None:
-        lead, fields = self._leads.get, (article.title or "", article.text)
-        rows = [
-            (key, field, start, end, type, lead(entity, entity), score, name, about, article.published, entity)
-            for field, start, end, type, entity, score, name, about in mentions
-        ]
-        transaction.insert("INSERT OR FAIL INTO mentions", "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        self._spellings |= {name: fields[field][start:end] for field, start, end, _, _, _, name, _ in mentions}
-        transaction.changes.articles.add(key)

@@ -7,6 +7,8 @@ mentions) stays where it is, unseen, as it does for an entity that has not arriv
 from typing import Literal
 
 from newsgraph.errors import NotFound
+from newsgraph.graph import followers
+from newsgraph.graph.findings import FINDING_TABLES
 from newsgraph.graph.ids import LEAD_OF_ID, lead_of
 from newsgraph.graph.merges import settle
 from newsgraph.graph.store import Store, Transaction
@@ -18,13 +20,13 @@ _KEY: dict[Kind, str] = {
     "entity": LEAD_OF_ID,
     "origin": "SELECT key FROM origins WHERE name = ?",
 }
+_OF_ARTICLES = (*FINDING_TABLES, "texts")
 _OF_ORIGIN = "article IN (SELECT key FROM articles WHERE origin = :key)"
 _ROWS: dict[Kind, dict[str, str]] = {
-    "article": {"mentions": "article = :key", "texts": "article = :key", "articles": "key = :key"},
+    "article": dict.fromkeys(_OF_ARTICLES, "article = :key") | {"articles": "key = :key"},
     "entity": {"profiles": "entity = :key"},
     "origin": {
-        "mentions": _OF_ORIGIN,
-        "texts": _OF_ORIGIN,
+        **dict.fromkeys(_OF_ARTICLES, _OF_ORIGIN),
         **dict.fromkeys(["articles", "profiles", "aliases", "edges", "events", "merges"], "origin = :key"),
     },
 }
@@ -48,6 +50,9 @@ def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
             "key": store.value(_KEY[kind], id),
             "tombstone": store.value("INSERT INTO tombstones (kind, id) VALUES (?, ?) RETURNING key", kind, id),
         }
+        if articles := _ROWS[kind].get("articles"):
+            going = db.execute(f"SELECT key FROM articles WHERE {articles}", where)
+            followers.withdraw(transaction, [key for (key,) in going])
         moved = {}
         for table, condition in _ROWS[kind].items():
             db.execute(f"INSERT INTO removed_{table} SELECT :tombstone, * FROM {table} WHERE {condition}", where)
@@ -79,6 +84,8 @@ def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
             db.execute(query, [tombstone])
         summary = _summary(transaction, tombstone)
         _note(transaction, tombstone, kind)
+        back = db.execute("SELECT key FROM removed_articles WHERE tombstone = ?", [tombstone])
+        followers.enter(transaction, [key for (key,) in back])
         forget(transaction, kind, store.value("SELECT id FROM tombstones WHERE key = ?", tombstone))
     return summary
 
@@ -118,7 +125,7 @@ def _leave_behind(transaction: Transaction, tombstone: int) -> None:
     taken = """DELETE FROM removed_articles WHERE tombstone = ?1 AND (id IN (SELECT id FROM articles)
         OR id IN (SELECT id FROM tombstones WHERE kind = 'article' AND key != ?1))"""
     if db.execute(taken, [tombstone]).rowcount:
-        for table in ("texts", "mentions"):
+        for table in _OF_ARTICLES:
             db.execute(f"DELETE FROM removed_{table} WHERE article NOT IN (SELECT key FROM removed_articles)")
 
 

@@ -234,7 +234,7 @@ class Store:
             draft = self.folder / f"{STORE_FILE}.new"
             draft.unlink(missing_ok=True)
             db = sqlite3.connect(draft)
-            db.executescript(f"PRAGMA page_size = 8192; BEGIN; {_script('schema.sql')}")
+            db.executescript(f"PRAGMA page_size = 8192; BEGIN; {_schema()}")
             now = time.time_ns() // 1000
             meta = {"id": str(uuid.uuid4()), "revision": now, "facts_revision": now, "logged_revisions": 0}
             db.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
@@ -261,6 +261,12 @@ class Store:
             f"PRAGMA journal_size_limit = {2**27}; {_script('views.sql')}"
         )
         return db
+
+
+def _schema() -> str:
+    """The core comes first, since the other parts refer to it."""
+    parts = sorted(Path(__file__).with_name("schema").glob("*.sql"), key=lambda part: (part.stem != "core", part))
+    return "".join(part.read_text() for part in parts)
 
 
 def _script(name: str) -> str:

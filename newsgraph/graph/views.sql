@@ -60,5 +60,5 @@ WHERE EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)
 
 -- Mentions of entities that are in the graph.
 CREATE TEMP VIEW links AS
-SELECT article, field, start, end, type, entity, score, name_key, relevance, published FROM mentions
+SELECT article, field, start, end, type, entity, score, name_key, relevance, published, sentiment, tone FROM mentions
 WHERE entity IS NOT NULL AND EXISTS (SELECT 1 FROM profiles WHERE entity = mentions.entity);

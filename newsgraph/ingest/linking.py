@@ -40,7 +40,7 @@ def link(
     with closing(link_batches(pipeline, batches, rulebook, workers, write_records is not None)) as linked:
         for batch, (annotations, records) in linked:
             if writer:
-                outcome = writer.write(batch.items, annotations.mentions(), annotations.decided, batch.origin)
+                outcome = writer.write(annotations.of(batch.items), batch.origin)
                 batch.reject(outcome.refused, rejects)
                 report.add(outcome.counts)
             if write_records:

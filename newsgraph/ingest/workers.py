@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from newsgraph.annotations import Annotations
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph.rulings import Rulebook, Rulings
 from newsgraph.ingest.batches import Batch
-from newsgraph.pipeline import Annotations, Pipeline
+from newsgraph.pipeline import Pipeline
 from newsgraph.records import Article
 
 _IN_PROCESS = 8  # batches that take no longer here than workers would to start

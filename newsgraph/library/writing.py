@@ -180,8 +180,8 @@ class Writing(Database):
         update: bool = False,
         progress: OnProgress = quiet,
     ) -> None:
+        from newsgraph.annotations import EXPLAIN
         from newsgraph.ingest.linking import link, record_file
-        from newsgraph.pipeline import EXPLAIN
 
         with record_file(out, sources, self.folder) as write_records, self._pinned(progress) as (pipeline, revision):
             if not pipeline.index.size[0]:

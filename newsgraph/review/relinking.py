@@ -57,7 +57,7 @@ def relink(
     report, writer = RelinkReport(len(held)), ArticleWriter(store, reading)
     with closing(link_batches(pipeline, _batches(store, sorted(keys)), rulebook, workers, False)) as linked:
         for batch, (annotations, _) in linked:
-            report.changed += writer.reread(batch.items, annotations.mentions(), annotations.decided)
+            report.changed += writer.reread(annotations.of(batch.items))
             report.read += len(batch.items)
             progress(Progress("Relinking", report.read, "articles", report.read / len(keys)))
     if since is None:

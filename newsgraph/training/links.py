@@ -14,10 +14,11 @@ from newsgraph.graph.index.layout import Index
 from newsgraph.graph.index.source import Material
 from newsgraph.graph.index.variants import PERSON
 from newsgraph.linking.evidence import Evidence, gather
+from newsgraph.linking.linked import locate
 from newsgraph.linking.linker import UNLINKED, Linker, choose
 from newsgraph.linking.training import FOLDS, Examples, fit_first, fit_second
 from newsgraph.models.forest import probabilities
-from newsgraph.pipeline import locate, texts_of
+from newsgraph.pipeline import texts_of
 from newsgraph.records import Json, OnProgress, Progress
 from newsgraph.text.lexicon import Lexicon
 from newsgraph.text.tagger import Tagger

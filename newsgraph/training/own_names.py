@@ -8,8 +8,9 @@ from zlib import crc32
 from newsgraph.errors import BadInput
 from newsgraph.ingest.sources import Source
 from newsgraph.linking.evidence import look_up
+from newsgraph.linking.linked import locate
 from newsgraph.models import write_model
-from newsgraph.pipeline import Pipeline, locate, texts_of
+from newsgraph.pipeline import Pipeline, texts_of
 from newsgraph.records import TYPES, Article, OnProgress
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of

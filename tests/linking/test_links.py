@@ -87,7 +87,7 @@ def test_offsets_count_code_points_in_the_text_as_given(sample, before):
 @pytest.mark.parametrize("text", ["", " \n ", "..."])
 def test_a_text_without_words_gives_an_empty_record(sample, text):
     record = sample.annotate({"id": "a", "text": text})
-    assert record == {"id": "a", "language": None, "mentions": [], "entities": []}
+    assert (record["id"], record["language"], record["mentions"], record["entities"]) == ("a", None, [], [])
 
 
 def test_a_very_long_article_is_linked_to_its_end(sample):

@@ -59,7 +59,7 @@ def test_a_decision_outlives_reloads_relinking_and_corrections(cars, decide, sto
     assert cars.link([corrected], out=out).corrected == 1
     assert jaguars(stored(cars)) == ["cat"] * 3
     assert json.loads(out.getvalue()) == cars.annotate(corrected)
-    assert {"id": "cat", "name": "Jaguar", "relevance": 1, "relevant": True} in cars.annotate(corrected)["entities"]
+    assert ("cat", 1) in [(entity["id"], entity["relevance"]) for entity in cars.annotate(corrected)["entities"]]
 
 
 def test_a_decision_follows_a_correction_that_only_its_url_identifies(cars, decide, stored, recall):

@@ -6,6 +6,7 @@ A property or a kind that is added here reaches both back ends and every export,
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from newsgraph.findings import SENTIMENTS
 from newsgraph.records import RELATIONS, RELEVANT, TYPES, digest
 
 
@@ -47,6 +48,11 @@ class EdgeKind(Kind):
     type: str = ""  # the column that chooses among several types
 
 
+def _sentiment(column: str) -> Property:
+    cases = " ".join(f"WHEN {value} THEN '{name}'" for value, name in SENTIMENTS.items())
+    return Property(str, f"CASE {column} {cases} END")
+
+
 ENTITY = NodeKind(
     name="entities",
     label="Entity",
@@ -69,7 +75,8 @@ ENTITY = NodeKind(
 ARTICLE = NodeKind(
     name="articles",
     label="Article",
-    rows="articles JOIN origins ON origins.key = articles.origin",
+    rows="""articles JOIN origins ON origins.key = articles.origin
+        LEFT JOIN gists ON gists.article = articles.key""",
     indexed=("id", "published"),
     properties={
         "id": Property(str, "articles.id"),
@@ -81,6 +88,8 @@ ARTICLE = NodeKind(
         "source": Property(str, "source"),
         "language": Property(str, "language"),
         "origin": Property(str, "origins.name"),
+        "sentiment": _sentiment("gists.sentiment"),
+        "phrases": Property(list, "coalesce(phrases, '[]')"),
     },
     further="articles.properties",
 )
@@ -124,6 +133,7 @@ MENTIONS = EdgeKind(
         "score": Property(float, "round(max(score), 4)"),
         "relevance": Property(float, "max(relevance)"),
         "relevant": Property(bool, f"max(relevance) >= {RELEVANT}"),
+        "sentiment": _sentiment("sign(sum(tone))"),
     },
 )
 

@@ -1,4 +1,4 @@
--- The store's format. Once a format is released, a change here needs a migration.
+-- The store's format, with the other files of this folder. Once a format is released, a change here needs a migration.
 -- Integer keys are never reused, since derived files and removed rows refer to them.
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -151,6 +151,8 @@ CREATE TABLE mentions (
     relevance REAL,                -- of its entity to its article; NULL if that stage did not run
     published TEXT,
     member    INTEGER,
+    sentiment INTEGER,             -- -1, 0 or 1, towards this mention; NULL if that stage did not run
+    tone      INTEGER,             -- the same, towards its entity in the whole article
     PRIMARY KEY (article, field, start)
 ) WITHOUT ROWID;
 CREATE INDEX mentions_by_entity ON mentions (entity, published, article, relevance) WHERE entity IS NOT NULL;

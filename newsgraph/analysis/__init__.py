@@ -1,0 +1,1 @@
+"""Sentiment, topics, key phrases and summaries."""

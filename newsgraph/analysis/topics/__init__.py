@@ -1,0 +1,1 @@
+"""What an article is about, in the terms of a taxonomy."""

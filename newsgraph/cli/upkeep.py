@@ -1,0 +1,5 @@
+"""The commands for the care of a database."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,13 @@
+"""The people in bylines."""
+
+from collections.abc import Collection
+
+from newsgraph.graph.store import Transaction
+
+
+def withdraw(transaction: Transaction, articles: Collection[int]) -> None:
+    pass
+
+
+def enter(transaction: Transaction, articles: Collection[int]) -> None:
+    pass

@@ -1,0 +1,13 @@
+"""One edge for each fact that articles state."""
+
+from collections.abc import Collection
+
+from newsgraph.graph.store import Transaction
+
+
+def withdraw(transaction: Transaction, articles: Collection[int]) -> None:
+    pass
+
+
+def enter(transaction: Transaction, articles: Collection[int]) -> None:
+    pass

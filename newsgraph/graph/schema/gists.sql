@@ -1,0 +1,20 @@
+-- What an article comes to as a whole. A sentiment is -1, 0 or 1.
+CREATE TABLE gists (
+    article   INTEGER PRIMARY KEY,
+    sentiment INTEGER,
+    phrases   TEXT,                -- JSON list
+    summary   TEXT                 -- JSON list of [start, end] in the text
+);
+
+CREATE TABLE aspects (
+    article   INTEGER NOT NULL,
+    field     INTEGER NOT NULL,
+    start     INTEGER NOT NULL,
+    end       INTEGER NOT NULL,
+    aspect    TEXT NOT NULL,
+    sentiment INTEGER NOT NULL,
+    PRIMARY KEY (article, field, start, aspect)
+) WITHOUT ROWID;
+
+CREATE TABLE removed_gists AS SELECT 0 AS tombstone, * FROM gists;
+CREATE TABLE removed_aspects AS SELECT 0 AS tombstone, * FROM aspects;

@@ -1,0 +1,17 @@
+CREATE TABLE topics (
+    key    INTEGER PRIMARY KEY AUTOINCREMENT,
+    id     TEXT NOT NULL UNIQUE,
+    name   TEXT NOT NULL,
+    parent TEXT,                   -- an id
+    root   TEXT NOT NULL           -- the name of the top topic above it
+);
+
+-- An article that has a topic also has its parents.
+CREATE TABLE article_topics (
+    article INTEGER NOT NULL,
+    topic   INTEGER NOT NULL,
+    score   REAL NOT NULL,
+    PRIMARY KEY (article, topic)
+) WITHOUT ROWID;
+
+CREATE TABLE removed_article_topics AS SELECT 0 AS tombstone, * FROM article_topics;

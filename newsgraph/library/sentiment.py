@@ -1,0 +1,7 @@
+"""Train sentiment, and name aspects."""
+
+from newsgraph.library.base import Database
+
+
+class Judging(Database):
+    pass

@@ -1,0 +1,7 @@
+"""Check and back up."""
+
+from newsgraph.library.base import Database
+
+
+class Upkeep(Database):
+    pass

@@ -1,0 +1,1 @@
+"""Who bought, funded, founded or joined whom."""
