@@ -1,4 +1,4 @@
-"""The commands that change the graph: load, link, watch, merge and remove."""
+"""The commands that change the graph: load, link, watch and merge."""
 
 import io
 import json
@@ -30,7 +30,7 @@ from newsgraph.cli.options import (
 from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.records import print_record
-from newsgraph.cli.summaries import finish, link_summary, load_summary, tally
+from newsgraph.cli.summaries import finish, link_summary, load_summary
 
 if TYPE_CHECKING:
     from newsgraph.ingest.report import LinkReport
@@ -238,23 +238,6 @@ def merge(
     note(f"{ids[0]} and {ids[1]} are " + ("apart." if undo else f"one entity, {lead}. --undo parts them."))
 
 
-def remove(
-    article: Annotated[str | None, Option(metavar="ID", help="An article, with its mentions.")] = None,
-    entity: Annotated[str | None, Option(metavar="ID", help="An entity, with its edges and links.")] = None,
-    origin: Annotated[str | None, Option(metavar="NAME", help="All that came from one source.")] = None,
-    undo: Annotated[bool, Option("--undo", help="Bring back what was removed.")] = False,
-    db: Db = DEFAULT_DB,
-) -> None:
-    """Remove an article, an entity or a source.
-
-    A removed article or entity stays out when a later file has it again.
-    """
-    with newsgraph.open(db, create=False) as graph, progress_shown():
-        moved = graph.remove(article=article, entity=entity, origin=origin, undo=undo)
-    listed = tally(moved)
-    note(f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back.")
-
-
 def _refuse(where: str, **options: object) -> None:
     for name, given in options.items():
         if given:
@@ -276,4 +259,4 @@ def _opened(db: Path, store: bool) -> Iterator["Graph"]:
         yield graph
 
 
-COMMANDS: list[Callable[..., None]] = [load, link, watch, merge, remove]
+COMMANDS: list[Callable[..., None]] = [load, link, watch, merge]

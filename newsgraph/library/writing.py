@@ -1,4 +1,4 @@
-"""Change the graph: load, link, watch, merge and remove."""
+"""Change the graph: load, link, watch and merge."""
 
 import logging
 import os
@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from newsgraph.errors import BadInput
-from newsgraph.graph import matching, merges, removal
+from newsgraph.graph import matching, merges
 from newsgraph.graph.articles import ArticleWriter, Reading, is_behind
 from newsgraph.graph.hygiene import tidy_aliases
 from newsgraph.ingest.articles import GivenArticle, given_articles, read_articles
@@ -212,20 +212,6 @@ class Writing(Database):
     def proposed_merges(self) -> list[Json]:
         """Namesakes from different sources that may be one entity."""
         return matching.proposals(self.store)
-
-    def remove(
-        self, *, article: str | None = None, entity: str | None = None, origin: str | None = None, undo: bool = False
-    ) -> dict[str, int]:
-        """Take one article, entity or origin out of the graph, or with `undo` put it back. Returns what moved."""
-        named: dict[removal.Kind, str | None] = {"article": article, "entity": entity, "origin": origin}
-        chosen = [(kind, id) for kind, id in named.items() if id is not None]
-        if len(chosen) != 1:
-            raise BadInput("name exactly one of --article, --entity and --origin")
-        moved = (removal.restore if undo else removal.remove)(self.store, *chosen[0])
-        if article is None:
-            tidy_aliases(self.store)
-        self._written(quiet)
-        return moved
 
 
 def _each(given: Any) -> Iterator[Any]:
