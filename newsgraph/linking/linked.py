@@ -9,6 +9,7 @@ import numpy as np
 from newsgraph.arrays import Bools, Ints, group_offsets
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.linker import Links
+from newsgraph.linking.referents import Referents, chains_of, find_referents
 from newsgraph.records import Article, Json
 from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import Traits
@@ -41,6 +42,16 @@ class LinkedBatch:
     def first_link(self) -> Ints:
         """Of each article, and one more."""
         return group_offsets(self.text_of(self.links.first) // 2, len(self.articles))
+
+    @cached_property
+    def chains(self) -> Ints:
+        """For each link, the row of its article's first name for the same thing, known or not."""
+        return chains_of(self.texts, self.links)
+
+    @cached_property
+    def referents(self) -> Referents:
+        """They mean something only in English."""
+        return find_referents(self.texts, self.links, self.chains)
 
     def text_of(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.texts.first_token, tokens, "right") - 1
