@@ -11,7 +11,7 @@ from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape, Worke
 from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
 from newsgraph.cli.progress import progress_shown
 
-review_app = Typer(no_args_is_help=True, help="Add unknown names, and correct links from a spreadsheet.")
+review_app = Typer(no_args_is_help=True, help="Add unknown names, and correct links and edges from a spreadsheet.")
 
 Names = Annotated[list[str], Argument(metavar="NAME...", help="As `review unknown` lists them.")]
 Type = Annotated[str | None, Option(metavar="KIND", help="person, organization, location, product or other.")]
@@ -73,11 +73,26 @@ def dismiss(names: Names, db: Db = DEFAULT_DB) -> None:
     note(f"Dismissed {counted(report.decisions, 'name')}.{_undoing(report.decisions)}")
 
 
+@review_app.command()
+def edge(
+    head: Annotated[str, Argument(metavar="HEAD", help="An entity's id.")],
+    relation: Annotated[str, Argument(metavar="TYPE", help="Such as ACQUIRED.")],
+    tail: Annotated[str, Argument(metavar="TAIL", help="An entity's id.")],
+    holds: Annotated[bool, Option("--accept/--reject", help="Let it feed linking, or keep it out of the graph.")],
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Accept or reject one extracted edge, as `facts` lists it."""
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        report = graph.decide_edge(head, relation, tail, holds)
+    verdict = "accepted" if holds else "rejected"
+    note(f"The edge is {verdict}{'' if report.decisions else ' already'}.{_undoing(report.decisions)}")
+
+
 @review_app.command("export")
 def export_sheet(
     sheet: Annotated[Path, Argument(metavar="FILE", help="A new .csv or .xlsx file.")],
     limit: Annotated[int, Option(min=1, metavar="N", help="How many rows.")] = 100,
-    kinds: Annotated[str, Option("--kinds", metavar="KINDS", help="Only links, names, merges or aliases.")] = "",
+    kinds: Annotated[str, Option("--kinds", metavar="KINDS", help="Only links, edges, names, merges or aliases.")] = "",
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a sheet of the most useful doubts."""

@@ -7,8 +7,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from newsgraph.graph.statements import SYMMETRIC
 from newsgraph.graph.store import Store, to_json
-from newsgraph.records import EntityType
+from newsgraph.records import EntityType, Status
+
+REVIEW = "review"  # the origin of the names and edges that people accepted
 
 
 class _Decision(Struct, tag_field="kind", frozen=True, kw_only=True, omit_defaults=True):
@@ -85,8 +88,22 @@ class OnAlias(_Decision, tag="alias", frozen=True):
         return self.entity, self.alias
 
 
-Decision = OnLink | OnName | OnMerge | OnAlias
-Kind = TypeVar("Kind", OnLink, OnName, OnMerge, OnAlias)
+class OnEdge(_Decision, tag="edge", frozen=True):
+    """Whether an extracted edge is right."""
+
+    entity: str
+    relation: str
+    other: str
+    status: Status = "current"  # which an accepted edge keeps if its evidence goes
+
+    @property
+    def subject(self) -> object:
+        ends = [self.entity, self.other]
+        return self.relation, sorted(ends) if self.relation in SYMMETRIC else ends
+
+
+Decision = OnLink | OnName | OnMerge | OnAlias | OnEdge
+Kind = TypeVar("Kind", OnLink, OnName, OnMerge, OnAlias, OnEdge)
 DECODER = msgspec.json.Decoder(Decision)
 
 _LATEST = """NOT EXISTS (SELECT 1 FROM decisions AS later WHERE later.kind = decisions.kind

@@ -34,7 +34,7 @@ def tidy_aliases(store: Store) -> None:
     """Judge the aliases of the entities that changed since this last ran."""
     with store.snapshot() as db:
         revision, since = store.facts_revision, store.value("SELECT value FROM meta WHERE name = 'tidied'") or 0
-        changes = store.changes_since(since)
+        changes = store.changes_since(since, extracted=False)
         if not changes.rebuild and not changes.entities:
             return
         # A place bears on the aliases of every company.

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from newsgraph.errors import BadInput, NotFound
+from newsgraph.graph import extracted, verdicts
 from newsgraph.graph.ids import CRUNCHBASE, IRI, LEAD_OF_ID, OBJECT, STAND_INS, UUID, WIKIDATA, authority, leads_of
 from newsgraph.graph.store import Store, Transaction
 
@@ -61,13 +62,16 @@ def settle(transaction: Transaction, keys: Iterable[int]) -> None:
     for group in _Groups(members, claims).all():
         lead = min(group, key=lambda key: members[key].precedence())
         moves += [(key, before.get(key, key), lead) for key in group if before.get(key, key) != lead]
-    _move(transaction, moves)
+    articles = _move(transaction, moves)
     # A lead whose source was removed leaves the links that it got for the group to those who stay.
     leads = before | {key: lead for key, _, lead in moves}
     for key, old, lead in moves:
         if members[key].standing and not members[old].standing and leads.get(old, old) != lead:
             query = "UPDATE mentions SET entity = ?1, member = ?1 WHERE entity = ?2 AND member = ?3 RETURNING article"
-            transaction.changes.articles.update(*transaction.db.execute(query, [lead, leads.get(old, old), old]))
+            articles.update(*transaction.db.execute(query, [lead, leads.get(old, old), old]))
+    transaction.changes.articles |= articles
+    extracted.refile(transaction, articles)
+    verdicts.refile(transaction, {old for _, old, _ in moves})
 
 
 def decide(store: Store, id: str, other: str, *, same: bool) -> str:
@@ -182,9 +186,9 @@ class _Groups:
         self.group.update(dict.fromkeys(small, large))
 
 
-def _move(transaction: Transaction, moves: list[tuple[int, int, int]]) -> None:
-    """Each move is a key, the lead that it had and the lead that it gets."""
-    db, changes = transaction.db, transaction.changes
+def _move(transaction: Transaction, moves: list[tuple[int, int, int]]) -> set[int]:
+    """Each move is a key, the lead that it had and the lead that it gets. Returns the articles whose mentions moved."""
+    db, changes, articles = transaction.db, transaction.changes, set[int]()
     db.executemany("DELETE FROM canonical WHERE entity = ?", [(key,) for key, _, lead in moves if key == lead])
     db.executemany("REPLACE INTO canonical VALUES (?, ?)", [(key, lead) for key, _, lead in moves if key != lead])
     for move in moves:
@@ -195,4 +199,5 @@ def _move(transaction: Transaction, moves: list[tuple[int, int, int]]) -> None:
             query = f"UPDATE edges SET {end} = ?3 WHERE {end} = ?2 AND own_{end} = ?1 RETURNING head, tail"
             changes.entities.update(*db.execute(query, move))
         query = "UPDATE mentions SET entity = ?3 WHERE entity = ?2 AND member = ?1 RETURNING article"
-        changes.articles.update(*db.execute(query, move))
+        articles.update(*db.execute(query, move))
+    return articles

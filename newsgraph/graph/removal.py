@@ -11,6 +11,7 @@ from newsgraph.graph import followers
 from newsgraph.graph.findings import FINDING_TABLES
 from newsgraph.graph.ids import LEAD_OF_ID, lead_of
 from newsgraph.graph.merges import settle
+from newsgraph.graph.statements import EXTRACTED
 from newsgraph.graph.store import Store, Transaction
 
 Kind = Literal["article", "entity", "origin"]
@@ -57,7 +58,7 @@ def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
         for table, condition in _ROWS[kind].items():
             db.execute(f"INSERT INTO removed_{table} SELECT :tombstone, * FROM {table} WHERE {condition}", where)
             moved[table] = db.execute(f"DELETE FROM {table} WHERE {condition}", where).rowcount
-        if not any(moved.values()):
+        if not any(moved.values()) and not _hidden_edges(transaction, where["tombstone"]):
             hint = ". `stats` lists the origins" if kind == "origin" else ""
             raise NotFound(f"there is no {kind} {id!r}{hint}")
         if kind == "origin":  # or a stopped load of it would go on after what is now gone
@@ -135,6 +136,7 @@ def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
         return [key for (key,) in transaction.db.execute(query, [tombstone])]
 
     changes = transaction.changes
+    changes.extracted.update(_hidden_edges(transaction, tombstone))
     changes.articles.update(keys("articles", "key"))
     changes.entities.update(
         keys("profiles", "entity"), keys("aliases", "entity"), keys("edges", "head"), keys("edges", "tail")
@@ -149,4 +151,12 @@ def _summary(transaction: Transaction, tombstone: int) -> dict[str, int]:
     for table, shown in _SHOWN.items():
         query = f"SELECT count({'DISTINCT entity' if table == 'profiles' else '*'}) FROM removed_{table}"
         (counts[shown],) = transaction.db.execute(f"{query} WHERE tombstone = ?", [tombstone]).fetchone()
+    counts["edges"] += len(_hidden_edges(transaction, tombstone))
     return {shown: count for shown, count in counts.items() if count}
+
+
+def _hidden_edges(transaction: Transaction, tombstone: int) -> list[tuple[int, int]]:
+    """Extracted edges follow their articles, so the tombstone of their origin owns no rows. It only hides them."""
+    query = """SELECT head, tail FROM tombstones CROSS JOIN extracted
+        WHERE tombstones.key = ? AND kind = 'origin' AND id = ? AND accepted IS NOT 0"""
+    return transaction.db.execute(query, [tombstone, EXTRACTED]).fetchall()

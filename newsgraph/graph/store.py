@@ -5,7 +5,8 @@ import tempfile
 import threading
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -24,6 +25,8 @@ LOG_LIMIT = 20_000  # revisions kept; a copy that is further behind is rebuilt
 PATIENCE = 3600  # seconds that a writer waits for another's transaction
 BULK = 50_000  # changed entities from which one "rebuild" is logged instead of their keys
 _ROWS_AT_ONCE = 100
+_KEYS = 2**32  # more than any entity's key, so that the two ends of an edge are logged as one number
+_MENTIONS_OF = "SELECT count(*) FROM (SELECT 1 FROM mentions WHERE entity = ? LIMIT 2000)"
 
 # SQLite stores NaN as NULL, and Python binds it several times faster than None, for which it seeks an adapter.
 NULL = float("nan")
@@ -52,9 +55,10 @@ class Changes:
     entities: set[int] = field(default_factory=set)
     articles: set[int] = field(default_factory=set)
     rebuild: bool = False  # too much changed to list
+    extracted: set[tuple[int, int]] = field(default_factory=set)  # the ends of such edges, which linking does not see
 
     def __bool__(self) -> bool:
-        return bool(self.rebuild or self.entities or self.articles)
+        return bool(self.rebuild or self.entities or self.articles or self.extracted)
 
 
 @dataclass
@@ -62,6 +66,10 @@ class Transaction:
     db: sqlite3.Connection
     revision: int
     changes: Changes = field(default_factory=Changes)
+    # Each of these is called once before the commit, with the keys that have gathered for it.
+    at_end: defaultdict[Callable[["Transaction", set[int]], None], set[int]] = field(
+        default_factory=lambda: defaultdict(set)
+    )
 
     def origin(self, name: str) -> int:
         known = self.db.execute("SELECT key FROM origins WHERE name = ?", [name]).fetchone()
@@ -129,7 +137,7 @@ class Store:
 
     @property
     def facts_revision(self) -> int:
-        """The last revision that changed entities, names or edges."""
+        """The last revision that changed entities, names, or edges other than extracted ones."""
         return int(self._meta("facts_revision"))
 
     @property
@@ -166,6 +174,8 @@ class Store:
                 self._begin()
             transaction = Transaction(self.db, max(self.revision + 1, time.time_ns() // 1000))
             yield transaction
+            for finish, keys in transaction.at_end.items():
+                finish(transaction, keys)
             if transaction.changes:
                 self._log(transaction.revision, transaction.changes)
 
@@ -186,15 +196,18 @@ class Store:
             with closing(Store(Path(folder))) as store:
                 yield store
 
-    def changes_since(self, revision: int) -> Changes:
-        """What a copy of that revision lacks."""
+    def changes_since(self, revision: int, *, extracted: bool = True) -> Changes:
+        """What a copy of that revision lacks. With `extracted`, such an edge counts as a change of one of its ends."""
         with self.snapshot() as db:
             logged = self.value("SELECT 1 FROM changes WHERE revision = ?", revision)
             if not logged or self.value("SELECT 1 FROM changes WHERE revision > ? AND kind = 'rebuild'", revision):
                 return Changes(rebuild=True)
             query = "SELECT key FROM changes WHERE revision > ? AND kind = ?"
             entities, articles = ({key for (key,) in db.execute(query, [revision, k])} for k in ("entity", "article"))
-            return Changes(entities, articles)
+            pairs = {divmod(key, _KEYS) for (key,) in db.execute(query, [revision, "edge"])} if extracted else set()
+            # A copy looks again at all that surrounds an entity, so the end that is less in the news is chosen.
+            news = {end: self.value(_MENTIONS_OF, end) for end in set(chain.from_iterable(pairs))}
+            return Changes(entities | {min(pair, key=news.__getitem__) for pair in pairs}, articles)
 
     def _begin(self) -> None:
         # SQLite's own wait cannot be interrupted, so wait in short spells and let Ctrl-C through.
@@ -214,6 +227,7 @@ class Store:
             entries = [("rebuild", 0)]
         else:
             entries = [("entity", key) for key in changes.entities] + [("article", key) for key in changes.articles]
+            entries += [("edge", head * _KEYS + tail) for head, tail in changes.extracted]
         self.db.executemany(f"INSERT INTO changes VALUES ({revision}, ?, ?)", entries)
         logged = 1 if changes.rebuild else int(self._meta("logged_revisions")) + 1
         if logged > LOG_LIMIT:

@@ -48,8 +48,8 @@ SELECT *, (head = tail AND own_head != own_tail) OR (stated_by IS NULL AND EXIST
 )) AS redundant
 FROM edges;
 
--- Edges with both ends in the graph.
-CREATE TEMP VIEW relations AS
+-- The edges that were loaded or accepted, with both ends in the graph. Models learn from these alone.
+CREATE TEMP VIEW trusted_relations AS
 SELECT key, origin, head, type, tail, statement, status, predicate, stated_by, coalesce((
     SELECT json_patch(details, coalesce(edge.properties, '{}')) FROM events WHERE member = edge.own_tail
 ), properties) AS properties
@@ -57,6 +57,30 @@ FROM merged_edges AS edge
 WHERE EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)
   AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.tail)
   AND NOT redundant;
+
+-- The extracted edges that nobody has rejected, with both ends in the graph.
+CREATE TEMP VIEW news_relations AS
+SELECT * FROM extracted AS edge
+WHERE accepted IS NOT 0
+  AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)
+  AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.tail)
+  AND NOT EXISTS (SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = 'extracted');
+
+-- Both kinds. An accepted edge shows once: as extracted, for as long as it has evidence.
+-- SQLite joins each half by its indexes only while their columns have the same affinity, hence the casts.
+CREATE TEMP VIEW relations AS
+SELECT key, origin, head, type, tail, statement, status, predicate, stated_by, CAST(properties AS TEXT) AS properties
+FROM trusted_relations AS edge
+WHERE NOT (statement GLOB 'accepted *' AND EXISTS (
+    SELECT 1 FROM news_relations AS news
+    WHERE news.head IN (edge.head, edge.tail) AND news.tail IN (edge.head, edge.tail)
+    AND 'accepted ' || news.relation = edge.statement AND news.accepted
+    AND (news.head = edge.head OR news.type IN ('COMPETES_WITH', 'PARTNERS_WITH', 'SPOUSE_OF'))
+))
+UNION ALL
+SELECT CAST(-key AS INTEGER), (SELECT key FROM origins WHERE name = 'extracted'), head, type, tail,
+    CAST('extracted' AS TEXT), status, predicate, CAST(NULL AS INTEGER), properties
+FROM news_relations;
 
 -- Mentions of entities that are in the graph.
 CREATE TEMP VIEW links AS

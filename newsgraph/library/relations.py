@@ -1,7 +1,54 @@
 """The facts that articles state."""
 
+from datetime import date
+
+from newsgraph.errors import BadInput, NotFound
+from newsgraph.graph.ids import key_of
 from newsgraph.library.base import Database
+from newsgraph.pages.facts import fact_page, facts, relation_named
+from newsgraph.records import Json
 
 
 class Relating(Database):
-    pass
+    def facts(
+        self,
+        entity: str | None = None,
+        *,
+        type: str | None = None,
+        new: bool = False,
+        since: str | date | None = None,
+        limit: int | None = 100,
+        offset: int = 0,
+    ) -> list[Json]:
+        """The extracted edges, of one entity or of all, the latest first.
+
+        `new` keeps those that the loaded sources lack. `since` keeps those that were first published, or whose present
+        status was, on that date or later.
+        """
+        relation = type and relation_named(self.store, type)
+        key = None if entity is None else self._key_named(entity)
+        return facts(self.store, key, relation=relation, new=new, since=_moment(since), limit=limit, offset=offset)
+
+    def fact(self, head: str, type: str, tail: str, *, limit: int = 100, offset: int = 0) -> Json:
+        """One extracted edge, with a page of all its evidence. `type` may be the predicate of a RELATED_TO."""
+        return fact_page(self.store, head, type, tail, limit=limit, offset=offset)
+
+    def _key_named(self, entity: str) -> int:
+        """By its id, or by a name that only it has."""
+        if key := key_of(self.store, entity):
+            return key
+        from newsgraph.review.answers import entity_named
+
+        if key := key_of(self.store, entity_named(self.store, self._pipeline().index, entity)):
+            return key
+        raise NotFound(f"there is no entity {entity!r}")
+
+
+def _moment(since: str | date | None) -> str | None:
+    from newsgraph.ingest.habits import Habits
+
+    if since is None:
+        return None
+    if not (moment := Habits().moment(since, "--since")):
+        raise BadInput(f"--since must be a date such as 2024-03-31, not {since!r}")
+    return moment

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from newsgraph.errors import BadInput
-from newsgraph.graph.decisions import Decision, OnName
+from newsgraph.graph.decisions import Decision, OnEdge, OnName
 from newsgraph.graph.hygiene import tidy_aliases
 from newsgraph.ingest.sources import PathLike, find_sources
 from newsgraph.library.base import Database
+from newsgraph.pages.facts import fact_of, fact_page, keys_to_review
 from newsgraph.records import TYPES, EntityType, Json, OnProgress, quiet
 
 if TYPE_CHECKING:
@@ -69,6 +70,20 @@ class Reviewing(Database):
         """Keep unknown names off the list."""
         dismissed = {name.spellings[0]: replace(name, holds=False) for name in self._unknown(names)}
         return self._decide(dismissed, "dismiss", progress)
+
+    def doubtful_edges(self, limit: int = 20, *, offset: int = 0) -> list[Json]:
+        """The extracted edges that are most worth a decision, as `facts` gives them."""
+        with self.store.snapshot():
+            return [fact_of(self.store, key) for key in keys_to_review(self.store, limit, offset)]
+
+    def decide_edge(self, head: str, relation: str, tail: str, holds: bool) -> ReviewReport:
+        """Accept an extracted edge, so that it feeds linking, or reject it, so that it stays out of the graph.
+
+        `relation` is its type, or the predicate of a RELATED_TO.
+        """
+        fact = fact_page(self.store, head, relation, tail, limit=0)
+        decision = OnEdge(fact["head"]["id"], fact["relation"], fact["tail"]["id"], fact["status"], holds=holds)
+        return self._decide({f"{head} {relation} {tail}": decision}, "edge", quiet)
 
     def export_review(
         self, path: PathLike, *, limit: int = 100, kinds: Collection[str] | None = None
@@ -128,11 +143,15 @@ class Reviewing(Database):
         report.unchanged = len(decisions) - report.decisions
         return report
 
-    def _followed(self, change: Callable[[], int], progress: OnProgress) -> ReviewReport:
+    def _followed(self, change: Callable[[], list[Decision]], progress: OnProgress) -> ReviewReport:
         """Change the decisions, and then the articles that this bears on."""
-        since, count = self.store.revision, change()
+        since, changed = self.store.revision, change()
+        if changed and all(isinstance(each, OnEdge) for each in changed):
+            # An edge's ends may be in most of the articles, and it seldom tips a link. That can wait for `relink`.
+            self._written(progress)
+            return ReviewReport(len(changed), 0)
         tidy_aliases(self.store)
-        return ReviewReport(count, self._relink(progress, since=since).changed)
+        return ReviewReport(len(changed), self._relink(progress, since=since).changed)
 
     def _relink(
         self, progress: OnProgress, *, everything: bool = False, since: int | None = None, workers: int | None = None

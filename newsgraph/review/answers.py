@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from newsgraph.errors import BadInput
-from newsgraph.graph.decisions import Decision, OnLink, OnMerge, OnName, address
+from newsgraph.graph.decisions import Decision, OnEdge, OnLink, OnMerge, OnName, address
 from newsgraph.graph.ids import key_of
 from newsgraph.graph.index.layout import Index
 from newsgraph.graph.store import Store
@@ -138,13 +138,22 @@ def _check_still_there(store: Store, question: Decision) -> None:
     if has_lapsed(store, question):
         raise BadInput("its article or sentence is not in this database, or no longer. Clear the row's answers")
     if not isinstance(question, OnName):
-        for id in (question.entity, *([question.other] if isinstance(question, OnMerge) else [])):
+        for id in (question.entity, *([question.other] if isinstance(question, OnMerge | OnEdge) else [])):
             if not key_of(store, id):
                 raise BadInput(f"the entity {id!r} is not in this database, or no longer. Clear the row's answers")
 
 
 def _check_unchanged(question: Decision, proposed: str | None) -> None:
     """Someone who types over the proposal, or sorts only some columns, answers another question than the ref's."""
-    id = question.other if isinstance(question, OnMerge) else question.entity
-    if proposed and not isinstance(question, OnName) and id.isascii() and f"[{id}]".lower() not in proposed.lower():
-        raise BadInput(f"it should show [{id}]. Sort whole rows only, and put a correction under {RIGHT!r}")
+    if not proposed or isinstance(question, OnName):
+        return
+    shown = [f"[{question.other if isinstance(question, OnMerge) else question.entity}]"]
+    if isinstance(question, OnEdge):
+        shown += [question.relation, f"[{question.other}]"]
+    rest = proposed.lower()
+    for part in filter(str.isascii, shown):
+        _, found, rest = rest.partition(part.lower())
+        if not found:
+            raise BadInput(
+                f"it should show {' '.join(shown)}. Sort whole rows only, and put a correction under {RIGHT!r}"
+            )

@@ -12,13 +12,14 @@ from newsgraph.arrays import numbers_of
 from newsgraph.errors import BadInput
 from newsgraph.graph.anchors import anchor_at, field_of
 from newsgraph.graph.articles import stored_articles
-from newsgraph.graph.decisions import Decision, OnAlias, OnLink, OnMerge, standing
+from newsgraph.graph.decisions import Decision, OnAlias, OnEdge, OnLink, OnMerge, standing
 from newsgraph.graph.ids import key_of
 from newsgraph.graph.matching import proposals
 from newsgraph.graph.projection.items import batches
 from newsgraph.graph.rulings import key_of_name
 from newsgraph.graph.store import Store
 from newsgraph.pages.coverage import article_count, excerpt
+from newsgraph.pages.facts import fact_of, keys_to_review
 from newsgraph.pipeline import Pipeline, stages_for
 from newsgraph.records import FIELDS, Article, Json
 from newsgraph.review.unknown import MARKED, unknown_names
@@ -59,7 +60,8 @@ class _Suspect(NamedTuple):
 def doubts(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limit: int) -> list[Doubt]:
     """By kind. Each kind gets its share of the rows, and leaves to the others what it cannot fill."""
     offers: dict[str, tuple[Iterator[Doubt], int]] = {
-        "links": (_links(store, pipeline, limit), 7),
+        "links": (_links(store, pipeline, limit), 5),
+        "edges": (_edges(store), 2),
         "names": (_names(store, pipeline), 1),
         "merges": (_merges(store), 1),
         "aliases": (_aliases(store), 1),
@@ -148,6 +150,21 @@ def _link(store: Store, suspect: _Suspect, article: Article, record: Json) -> Do
 
 def _listed(store: Store, ids: list[str]) -> str:
     return " | ".join(labelled(store, id) for id in ids[:_OTHERS])
+
+
+def _edges(store: Store) -> Iterator[Doubt]:
+    for key in keys_to_review(store):
+        fact = fact_of(store, key)
+        head, tail = (labelled(store, fact[end]["id"], described=False) for end in ("head", "tail"))
+        title = "SELECT coalesce(title, id) FROM articles WHERE id = ?"
+        yield Doubt(
+            OnEdge(fact["head"]["id"], fact["relation"], fact["tail"]["id"], fact["status"]),
+            fact["head"]["name"],
+            " | ".join(each["sentence"] for each in fact["evidence"][:_OTHERS]),
+            f"{head} {fact['relation']} {tail}" + ("" if fact["status"] == "current" else f" ({fact['status']})"),
+            fact["score"],
+            article=store.value(title, fact["evidence"][0]["article"]),
+        )
 
 
 def _names(store: Store, pipeline: Pipeline) -> Iterator[Doubt]:

@@ -4,24 +4,35 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from newsgraph.errors import BadInput, NotFound
-from newsgraph.graph import merges
+from newsgraph.graph import merges, verdicts
 from newsgraph.graph.anchors import spans_of
 from newsgraph.graph.articles import stored_articles
-from newsgraph.graph.decisions import Decision, Entry, OnAlias, OnLink, OnMerge, OnName, address, entries, latest_on
+from newsgraph.graph.decisions import (
+    REVIEW,
+    Decision,
+    Entry,
+    OnAlias,
+    OnEdge,
+    OnLink,
+    OnMerge,
+    OnName,
+    address,
+    entries,
+    latest_on,
+)
 from newsgraph.graph.ids import LEAD_OF_ID, Keys
 from newsgraph.graph.removal import REMOVED_ENTITIES, forget
 from newsgraph.graph.store import AMONG, Store, Transaction, to_json
 from newsgraph.records import Json, digest
 
-ORIGIN = "review"
 
-
-def record(store: Store, decisions: Mapping[str, Decision], source: str) -> int:
-    """All or none. They come by their place, which an error names. Returns how many were not decided so already."""
-    recorded = 0
+def record(store: Store, decisions: Mapping[str, Decision], source: str) -> list[Decision]:
+    """All or none. They come by their place, which an error names. Returns those that were not decided so already."""
+    recorded = []
     with store.write() as transaction:
         for place, decision in decisions.items():
-            if (earlier := latest_on(store, decision)) == decision:
+            earlier = latest_on(store, decision)
+            if earlier == decision and not (isinstance(decision, OnEdge) and verdicts.differ(transaction, decision)):
                 continue
             kind, subject, article = address(decision)
             row = kind, subject, article, to_json(decision), transaction.revision, source
@@ -30,20 +41,20 @@ def record(store: Store, decisions: Mapping[str, Decision], source: str) -> int:
                 _enact(store, transaction, earlier, decision)
             except (BadInput, NotFound) as cause:
                 raise BadInput(f"{place}: {cause}. Nothing was applied") from None
-            recorded += 1
+            recorded.append(decision)
     return recorded
 
 
-def undo(store: Store, numbers: Sequence[int], sheet: str | None) -> int:
+def undo(store: Store, numbers: Sequence[int], sheet: str | None) -> list[Decision]:
     """These decisions, those of a sheet, or else the latest that were made together. Any that they replaced return."""
     with store.write() as transaction:
         chosen = _chosen(store, numbers, sheet)
         for entry in reversed(chosen):
             stood = latest_on(store, entry.decision)
             transaction.db.execute("DELETE FROM decisions WHERE key = ?", [entry.number])
-            if (stands := latest_on(store, entry.decision)) != stood:
+            if (stands := latest_on(store, entry.decision)) != stood or isinstance(stood, OnEdge):
                 _enact(store, transaction, stood, stands)
-    return len(chosen)
+    return [entry.decision for entry in chosen]
 
 
 def listing(store: Store) -> list[Json]:
@@ -102,12 +113,16 @@ def _enact(store: Store, transaction: Transaction, old: Decision | None, new: De
             merges.judge(store, transaction, entity, other, reason)
         case OnAlias(entity=entity):  # so that its aliases are tidied again
             transaction.changes.entities.add(store.value(LEAD_OF_ID, entity))
+        case OnEdge() as question:
+            if new and new.holds:
+                forget(transaction, "origin", REVIEW)
+            verdicts.enact(store, transaction, question)
 
 
 def _add_name(store: Store, transaction: Transaction, name: OnName) -> None:
-    forget(transaction, "origin", ORIGIN)
+    forget(transaction, "origin", REVIEW)
     keys, db = Keys(transaction, [name.entity]), transaction.db
-    place = keys.lead(name.entity), keys[name.entity], transaction.origin(ORIGIN)
+    place = keys.lead(name.entity), keys[name.entity], transaction.origin(REVIEW)
     if store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ?", place[0]):
         raise BadInput(f"the entity {name.entity!r} was removed. `remove --undo` brings it back")
     if not name.right:
@@ -125,7 +140,7 @@ def _add_name(store: Store, transaction: Transaction, name: OnName) -> None:
 
 def _withdraw_name(transaction: Transaction, name: OnName) -> None:
     keys, db = Keys(transaction, [name.entity]), transaction.db
-    place = keys.lead(name.entity), keys[name.entity], transaction.origin(ORIGIN)
+    place = keys.lead(name.entity), keys[name.entity], transaction.origin(REVIEW)
     own = "(entity, member, origin) = (?, ?, ?)"
     db.execute(f"DELETE FROM aliases WHERE {own} AND alias {AMONG}", [*place, to_json(name.spellings)])
     if not name.right:
@@ -139,6 +154,8 @@ def _in_words(decision: Decision) -> str:
     match decision:
         case OnMerge():
             return f"{decision.entity} {verb} {decision.other}"
+        case OnEdge():
+            return f"{decision.entity} {decision.relation} {decision.other} is {'right' if decision.holds else 'wrong'}"
         case OnAlias():
             return f"{decision.alias!r} {verb} a name of {decision.entity}"
         case OnName():

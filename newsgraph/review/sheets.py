@@ -31,6 +31,7 @@ _QUESTIONS = {
     "name": "Should this name join the graph?",
     "merge": "Are these two one entity?",
     "alias": "Does the entity go by this name?",
+    "edge": "Is the proposed fact right?",
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _LONGEST = 2000  # characters of a cell that is only there to be read
