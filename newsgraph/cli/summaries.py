@@ -10,18 +10,22 @@ if TYPE_CHECKING:
     from newsgraph.ingest.report import LinkReport, LoadReport, Report
 
 _NOUNS = {"entities": "entity", "aliases": "alias", "edges": "edge", "events": "event", "articles": "article"}
+_OF_AUTHORS = {"accounts": "account", "follows": "follow", "listings": "listing", "reactions": "reaction"}
 
 
 def tally(counts: dict[str, int]) -> str:
-    return ", ".join(counted(count, _NOUNS[kind]) for kind, count in counts.items()) or "nothing"
+    return ", ".join(counted(count, (_NOUNS | _OF_AUTHORS)[kind]) for kind, count in counts.items()) or "nothing"
 
 
 def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
     loaded = [counted(report.entities, "entity"), counted(report.aliases, "alias"), counted(report.edges, "edge")]
+    social = [counted(count, noun) for kind, noun in _OF_AUTHORS.items() if (count := getattr(report, kind))]
+    loaded = social if social and not (report.entities or report.aliases or report.edges) else loaded + social
     fates = {"rounds and other events": report.events, "unchanged": report.unchanged, "merged": report.merged}
     asides = _asides(fates | {"skipped for their kind or for lack of a name": report.skipped}, report)
     verb = "Would load" if dry_run else "Loaded"
-    lines = [f"{verb} {loaded[0]}, {loaded[1]} and {loaded[2]} in {report.seconds:.1f} s{asides}."]
+    listed = " and ".join(filter(None, [", ".join(loaded[:-1]), loaded[-1]]))
+    lines = [f"{verb} {listed} in {report.seconds:.1f} s{asides}."]
     if report.withheld:
         lines.append(f"Nothing {'would be' if dry_run else 'was'} deleted: {report.withheld}.")
     elif report.deleted:
@@ -31,6 +35,8 @@ def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
             f"{counted(report.proposed, 'pair')} of namesakes from different sources may be one entity. "
             "`newsgraph merge` lists them."
         )
+    if social and not dry_run:
+        lines.append("`newsgraph authors` works out the authors' topics.")
     if report.behind:
         lines.append("`newsgraph relink` brings the stored articles up to date.")
     return "\n".join(lines)

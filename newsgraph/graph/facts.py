@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
+from newsgraph.graph.accounts import AccountWriter
 from newsgraph.graph.edges import upsert_edges, upsert_events
 from newsgraph.graph.ids import STAND_INS, Keys, lead_of
 from newsgraph.graph.merges import Reason, settle
@@ -25,6 +26,7 @@ class FactWriter:
         self.store, self.update, self.since = store, update, store.revision
         self.changed = 0
         store.db.executescript(MET)
+        self._accounts = AccountWriter(store)
 
     def write(self, facts: Sequence[Fact], origin: str, also: Callable[[Transaction], None] | None = None) -> Outcome:
         """`also` shares the batch's transaction."""
@@ -38,6 +40,7 @@ class FactWriter:
             keys = Keys(transaction, _ids(kinds))
             step = Step(transaction, keys, transaction.origin(origin), origin, self.since, self.update)
             _write(step, kinds, entities)
+            step.outcome.counts.update(self._accounts.write(transaction, step.origin, kinds))
             if also:
                 also(transaction)
         return step.outcome

@@ -1,5 +1,6 @@
 """`load --replace`: delete what an origin used to say, and did not say in this run."""
 
+from newsgraph.graph.accounts import ACCOUNT_TABLES, UNSTATED, settle_all
 from newsgraph.graph.edges import retire_edges
 from newsgraph.graph.ids import lead_of
 from newsgraph.graph.merges import settle
@@ -22,8 +23,11 @@ def delete_stale(store: Store, origin: str, since: int, *, force: bool) -> tuple
     with store.write() as transaction:
         where = {"origin": transaction.origin(origin), "since": since}
         counts, excess = {}, None
-        for table, stale in _STALE.items():
-            shown, rows = table, f"SELECT {stale} AS stale FROM {table} WHERE origin = :origin"
+        for table, stale in (_STALE | dict.fromkeys(ACCOUNT_TABLES, UNSTATED)).items():
+            shown, rows = (
+                ACCOUNT_TABLES.get(table, table),
+                f"SELECT {stale} AS stale FROM {table} WHERE origin = :origin",
+            )
             if table == "profiles":  # one that has a record left, perhaps under a new permalink, does not go
                 shown, rows = (
                     "entities",
@@ -40,6 +44,10 @@ def delete_stale(store: Store, origin: str, since: int, *, force: bool) -> tuple
                 )
         if not excess:
             _delete(transaction, where)
+            if not counts.keys().isdisjoint(ACCOUNT_TABLES.values()):
+                for table in ACCOUNT_TABLES:
+                    transaction.db.execute(f"DELETE FROM {table} WHERE origin = :origin AND {UNSTATED}", where)
+                settle_all(transaction)
     return counts, excess
 
 

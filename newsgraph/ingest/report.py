@@ -32,6 +32,10 @@ class LoadReport(Report):
     aliases: int = 0
     edges: int = 0
     events: int = 0  # funding rounds, IPOs and funds
+    accounts: int = 0
+    follows: int = 0
+    listings: int = 0  # places on lists
+    reactions: int = 0
     skipped: int = 0  # records with no name in the chosen languages, or of a kind that is not kept
     merged: int = 0  # by --match
     proposed: int = 0  # pairs of namesakes that may be one entity

@@ -31,7 +31,17 @@ def odd(sample, file):
 @pytest.mark.parametrize("format", ["csv", "parquet"])
 def test_tables_load_back(odd, format):
     files = {file.stem: file for file in odd.export("out", format)}
-    assert files.keys() == {"entities", "articles", "authors", "relations", "mentions", "wrote"}
+    assert files.keys() == {
+        "entities",
+        "articles",
+        "authors",
+        "topics",
+        "relations",
+        "mentions",
+        "wrote",
+        "about",
+        "interests",
+    }
     with newsgraph.open("again") as again:
         assert not again.load(files["entities"], files["relations"]).rejected
         assert [again.stats()[n] for n in ("entities", "edges")] == [odd.stats()[n] for n in ("entities", "edges")]
@@ -53,7 +63,7 @@ def test_graphml_is_the_whole_graph(odd, run):
     read, whole = nx.read_graphml("graph.graphml", force_multigraph=True), odd.to_networkx()
     assert (len(read), read.size()) == (len(whole), whole.size())
     assert read.nodes["Entity:demo-01"].items() >= {"name": ODD["name"], "staff": 12, "listed": True}.items()
-    assert read.edges["Author:A. Reporter", "Article:n1", 0] == {"type": "WROTE"}
+    assert read.edges["Author:a-reporter", "Article:n1", 0] == {"type": "WROTE"}
 
 
 @pytest.mark.parametrize("name", ["graph.ttl", "graph.jsonld"])

@@ -1,6 +1,5 @@
 """The graph, or an entity's neighbourhood, in networkx."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 import networkx as nx
@@ -34,10 +33,9 @@ def _key(kind: NodeKind, id: str) -> Hashable:
 
 
 def _neighbourhood(store: Store, id: str, hops: int, kinds: Sequence[EdgeKind]) -> Scope:
-    reached: Scope = defaultdict(set, {ENTITY: {id}})
-    frontier: Scope = defaultdict(set, {ENTITY: {id}})
+    reached, frontier = Scope({ENTITY: {id}}), Scope({ENTITY: {id}})
     for _ in range(hops):
-        found: Scope = defaultdict(set)
+        found = Scope()
         for kind in kinds:
             for arc in items.arcs_around(store, kind, frontier):
                 found[kind.head.kind].add(arc.head)

@@ -104,6 +104,8 @@ class _Comparison:
                     self.scope[implied.kind].update(id for (id,) in self.server.stream(query, ids=ids))
         for kind in NODES:
             held = (id for (id,) in self.server.stream(f"MATCH (n:{marker(kind)}) RETURN n.{ID}"))
+            if self.scope is not None and kind in self.scope.whole:
+                self.scope[kind].update(held)
             chunks = batches(held if self.scope is None else self.scope[kind], CHUNK)
             self.gone[kind] = [
                 id for ids in chunks for id in set(ids).difference(items.node_ids(self.store, kind, ids))
@@ -120,7 +122,7 @@ class _Comparison:
     def _put_edges(self) -> Iterator[list[Statement]]:
         for kind in EDGES:
             # An implied node is in the scope only because an edge of it is, and may have any number of others.
-            first, *second = [end for end in (kind.head, kind.tail) if not end.kind.implied]
+            first, *second = [end for end in (kind.head, kind.tail) if not end.implied]
             if self.scope is None:
                 ids = chain(items.node_ids(self.store, first.kind), self.gone[first.kind])
                 yield from self._put_edges_at(kind, first, ids, set())

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from newsgraph.graph.projection.kinds import ARTICLE, EDGES, ENTITY, EdgeKind, End, Kind, NodeKind
+from newsgraph.graph.authors import ALL_AUTHORS
+from newsgraph.graph.projection.kinds import ARTICLE, AUTHOR, EDGES, ENTITY, TOPIC, EdgeKind, End, Kind, NodeKind
 from newsgraph.graph.store import AMONG, Store, from_column, to_json
 from newsgraph.records import Json
 
@@ -20,7 +21,14 @@ HOME = f"{OWN_PREFIX}home"  # the further property of a fact that was read from 
 ENDS = ("source", "type", "target")  # an edge's first columns in a table
 
 Ids = Collection[str]
-Scope = defaultdict[NodeKind, set[str]]  # the nodes that may differ, as may any edge of theirs
+
+
+class Scope(defaultdict[NodeKind, set[str]]):
+    """The ids of the nodes that may differ, as may any edge of theirs."""
+
+    def __init__(self, ids: Mapping[NodeKind, set[str]] = {}) -> None:
+        super().__init__(set, ids)
+        self.whole: list[NodeKind] = []  # of these kinds, so may any node that only the copy has
 
 
 class Node(NamedTuple):
@@ -77,7 +85,13 @@ def scope_since(store: Store, revision: int) -> Scope | None:
     changes = store.changes_since(revision)
     if changes.rebuild:
         return None
-    scope: Scope = defaultdict(set)
+    scope = Scope()
+    if ALL_AUTHORS in changes.articles:
+        changes.articles.remove(ALL_AUTHORS)
+        scope.whole.append(AUTHOR)
+        scope[AUTHOR].update(node_ids(store, AUTHOR))
+    for id, key in store.db.execute("SELECT id, key FROM topics WHERE revision > ?", [revision]):
+        scope[TOPIC].update([id, id.removesuffix(f"~{key}")])  # see `topic_keys`
     for kind, keys, tables in (
         (ENTITY, changes.entities, ["ids"]),
         (ARTICLE, changes.articles, ["articles", "removed_articles"]),
@@ -99,7 +113,7 @@ def implied_ends() -> Iterator[tuple[EdgeKind, End, End]]:
     """The edges that bring a node into being: each with that end, and its other one."""
     for kind in EDGES:
         yield from (
-            (kind, end, other) for end, other in [(kind.head, kind.tail), (kind.tail, kind.head)] if end.kind.implied
+            (kind, end, other) for end, other in [(kind.head, kind.tail), (kind.tail, kind.head)] if end.implied
         )
 
 
@@ -138,7 +152,7 @@ def _ends(kind: Kind) -> list[End]:
 
 
 def _select(kind: Kind, columns: Iterable[str], conditions: Iterable[str] = ()) -> str:
-    where = " AND ".join([*(f"{end.id} NOT NULL" for end in _ends(kind) if end.kind.implied), *conditions])
+    where = " AND ".join(conditions)
     grouping = f" GROUP BY {kind.grouped_by}" if kind.grouped_by else ""
     return f"SELECT {', '.join(columns)} FROM {kind.rows} WHERE {where or 1}{grouping}"
 

@@ -28,7 +28,6 @@ class Kind:
 class NodeKind(Kind):
     label: str
     indexed: tuple[str, ...] = ("id",)
-    implied: bool = False  # it exists only for as long as an edge leads to or from it
 
     @property
     def id(self) -> str:
@@ -38,6 +37,7 @@ class NodeKind(Kind):
 class End(NamedTuple):
     kind: NodeKind
     id: str
+    implied: bool = False  # its node may come and go with this edge, and is not in the store's log
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -97,10 +97,16 @@ ARTICLE = NodeKind(
 AUTHOR = NodeKind(
     name="authors",
     label="Author",
-    rows="articles",
-    grouped_by="author",
-    implied=True,
-    properties={"id": Property(str, "author"), "name": Property(str, "author")},
+    rows="authors",
+    indexed=("id", "name"),
+    properties={"id": Property(str, "authors.id"), "name": Property(str, "authors.name")},
+)
+
+TOPIC = NodeKind(
+    name="topics",
+    label="Topic",
+    rows="topics",
+    properties={name: Property(str, f"topics.{name}") for name in ("id", "name", "parent", "root")},
 )
 
 RELATION = EdgeKind(
@@ -138,11 +144,34 @@ MENTIONS = EdgeKind(
 )
 
 WROTE = EdgeKind(
-    name="wrote", types=("WROTE",), head=End(AUTHOR, "author"), tail=End(ARTICLE, "id"), rows="articles", properties={}
+    name="wrote",
+    types=("WROTE",),
+    head=End(AUTHOR, "authors.id", implied=True),
+    tail=End(ARTICLE, "articles.id"),
+    rows="bylines JOIN authors ON authors.key = bylines.author JOIN articles ON articles.key = bylines.article",
+    properties={},
 )
 
-NODES = (ENTITY, ARTICLE, AUTHOR)
-EDGES = (RELATION, MENTIONS, WROTE)
+ABOUT = EdgeKind(
+    name="about",
+    types=("ABOUT",),
+    head=End(ARTICLE, "articles.id"),
+    tail=End(TOPIC, "topics.id"),
+    rows="article_topics JOIN articles ON articles.key = article JOIN topics ON topics.key = topic",
+    properties={"score": Property(float, "score")},
+)
+
+INTERESTED_IN = EdgeKind(
+    name="interests",
+    types=("INTERESTED_IN",),
+    head=End(AUTHOR, "authors.id"),
+    tail=End(TOPIC, "topics.id"),
+    rows="interests JOIN authors ON authors.key = author JOIN topics ON topics.key = topic",
+    properties={"score": Property(float, "score")},
+)
+
+NODES = (ENTITY, ARTICLE, AUTHOR, TOPIC)
+EDGES = (RELATION, MENTIONS, WROTE, ABOUT, INTERESTED_IN)
 KINDS: tuple[Kind, ...] = (*NODES, *EDGES)
 
 # An entity's second label, where a node may have several.

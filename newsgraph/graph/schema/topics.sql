@@ -1,9 +1,12 @@
+-- The topics that an article or an author has had. One stays when its last article goes.
 CREATE TABLE topics (
-    key    INTEGER PRIMARY KEY AUTOINCREMENT,
-    id     TEXT NOT NULL UNIQUE,
-    name   TEXT NOT NULL,
-    parent TEXT,                   -- an id
-    root   TEXT NOT NULL           -- the name of the top topic above it
+    key      INTEGER PRIMARY KEY AUTOINCREMENT,
+    id       TEXT NOT NULL UNIQUE,
+    name     TEXT NOT NULL,
+    parent   TEXT,                 -- an id
+    root     TEXT NOT NULL,        -- the name of the top topic above it
+    revision INTEGER NOT NULL DEFAULT 0,
+    articles INTEGER NOT NULL DEFAULT 0
 );
 
 -- An article that has a topic also has its parents.

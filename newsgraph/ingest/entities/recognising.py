@@ -7,7 +7,7 @@ from collections.abc import Collection
 from newsgraph.errors import BadInput
 from newsgraph.graph.ids import WIKIDATA, WIKIPEDIA
 from newsgraph.graph.store import Store
-from newsgraph.ingest import tables
+from newsgraph.ingest import social, tables
 from newsgraph.ingest.batches import NothingToRead, Reader
 from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.entities.crunchbase.reader import crunchbase_reader, is_crunchbase
@@ -53,6 +53,8 @@ class Recogniser:
             raise NothingToRead("it is empty")
         if not table.delimiter and table.unit != "row" and is_dump(table.columns):
             return Reader(source, table, self.items.read, WIKIDATA, resumable=True)
+        if kind := self._social_kind(table):
+            return social.social_reader(source, table, kind, self.choices)
         if not any(header in table.columns for header in self.choices.headers().values()):
             if reader := crunchbase_reader(source, table, self.choices):
                 return reader
@@ -62,9 +64,15 @@ class Recogniser:
 
     def _is_header(self, columns: Collection[str]) -> bool:
         ours = self.choices.renamed(columns)
-        return bool(
-            tables.table_kind(ours) or is_crunchbase(columns) or subject_column(columns) or holds_articles(ours)
-        )
+        known = tables.table_kind(ours) or social.social_kind(ours) or holds_articles(ours)
+        return bool(known or is_crunchbase(columns) or subject_column(columns))
+
+    def _social_kind(self, table: Table) -> str | None:
+        columns = self.choices.renamed(table.columns)
+        kind = social.social_kind(columns)
+        # Posts have an author and a network too, and a table of edges may have any further column.
+        other = tables.table_kind(columns) == "edges" or (kind == "accounts" and holds_articles(columns))
+        return None if other or is_crunchbase(table.columns) else kind
 
     def _kind(self, table: Table) -> str:
         columns = self.choices.renamed(table.columns)
@@ -72,8 +80,9 @@ class Recogniser:
         if holds_articles(columns) and kind in (None, tables.UNNUMBERED):
             raise BadInput("this is a table of articles, which go in with `link`. Entities need a name and an id")
         if not kind:
+            known = tables.NEEDED | social.NEEDED
             needs = "; ".join(
-                f"{kind} need {', '.join(needed)}" for kind, needed in tables.NEEDED.items() if kind != "entities"
+                f"{kind} need {', '.join(needed)}" for kind, needed in known.items() if kind != "entities"
             )
             raise BadInput(
                 f"no table that newsgraph knows has these columns: {', '.join(table.columns)[:150]!r} ({needs}). "
