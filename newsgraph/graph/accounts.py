@@ -122,7 +122,8 @@ class AccountWriter:
             rows[key] = key, each.owner, each.name, each.bio, to_column(self._topics.get((key, origin)))
         changed = transaction.db.executemany(
             f"""INSERT INTO account_profiles VALUES (?1, {origin}, ?2, ?3, ?4, ?5, 0) ON CONFLICT DO UPDATE
-            SET (owner, name, bio, topics) = (?2, ?3, ?4, ?5) WHERE (owner, name, bio, topics) IS NOT (?2, ?3, ?4, ?5)""",
+            SET (owner, name, bio, topics) = (?2, ?3, ?4, ?5)
+            WHERE (owner, name, bio, topics) IS NOT (?2, ?3, ?4, ?5)""",
             rows.values(),
         ).rowcount
         stated = f"UPDATE account_profiles SET revision = {transaction.revision} WHERE origin = {origin}"

@@ -14,7 +14,8 @@ NETWORKS = frozenset(
 _SAME_NETWORK = {"x": "twitter", "bsky.app": "bluesky"}
 
 _LEAD = re.compile(
-    r"^((written|reporting|reported|story|words|analysis|opinion|edited|photos?|video|graphics?|illustrations?|additional)\b:? ?){0,2}"
+    r"^((written|reporting|reported|story|words|analysis|opinion|edited|"
+    r"photos?|video|graphics?|illustrations?|additional)\b:? ?){0,2}"
     r"((by|von|par|por)\b:? )?",
     re.IGNORECASE,
 )
