@@ -3,8 +3,10 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
-from newsgraph.graph.ids import WIKIDATA
-from newsgraph.graph.store import BULK, Store
+import msgspec
+
+from newsgraph.graph.ids import WIKIDATA, lead_of
+from newsgraph.graph.store import AMONG, BULK, Store, to_json
 from newsgraph.records import EntityType
 
 # In order of precedence: a country is a location, although Wikidata calls it an organization too.
@@ -71,24 +73,23 @@ def stored_subclasses(store: Store) -> Iterable[tuple[str, str]]:
 
 def settle_types(store: Store) -> None:
     """An item takes the type of its nearest known class. A dump names classes in any order, so this follows a load."""
-    nearest = Taxonomy(stored_subclasses(store)).nearest
     origin = store.value("SELECT key FROM origins WHERE name = ?", WIKIDATA)
     store.db.executescript(
         """DROP TABLE IF EXISTS temp.roots; DROP TABLE IF EXISTS temp.retyped;
-        CREATE TEMP TABLE roots (class INTEGER PRIMARY KEY, distance INTEGER, type TEXT)"""
+        CREATE TEMP TABLE roots (class INTEGER PRIMARY KEY, distance INTEGER)"""
     )
     with store.snapshot() as db:
-        db.executemany(
-            "INSERT INTO roots SELECT key, ?, ? FROM ids WHERE id = ?",
-            ((steps * len(_PRECEDENCE) + rank, _PRECEDENCE[rank], id) for id, (steps, rank) in nearest.items()),
-        )
+        revision, distances = store.revision, _distances(store)
+        db.executemany("INSERT INTO roots VALUES (?, ?)", distances.items())
+        items = _unsettled_items(store, distances)
+        edges = "edges NOT INDEXED" if items is None else "json_each(?3) CROSS JOIN edges ON head = value"
         db.execute(
-            """CREATE TEMP TABLE retyped AS SELECT entity, member, found AS type FROM (
-                SELECT head, own_head, roots.type AS found, min(distance)
-                FROM edges NOT INDEXED CROSS JOIN roots ON class = own_tail
+            f"""CREATE TEMP TABLE retyped AS SELECT entity, member, found AS type FROM (
+                SELECT head, own_head, json_extract(?2, printf('$[%d]', min(distance) % {len(_PRECEDENCE)})) AS found
+                FROM {edges} CROSS JOIN roots ON class = own_tail
                 WHERE edges.type = 'INSTANCE_OF' AND origin = ?1 GROUP BY own_head
             ) CROSS JOIN profiles ON entity = head AND member = own_head AND origin = ?1 AND type IS NOT found""",
-            [origin],
+            [origin, to_json(_PRECEDENCE), *([] if items is None else [to_json(items)])],
         )
     count = store.value("SELECT count(*) FROM retyped")
     for first in range(0, count, BULK):
@@ -100,4 +101,26 @@ def settle_types(store: Store) -> None:
                 [first, first + BULK, origin],
             )
             transaction.changes.entities.update(key for (key,) in retyped)
-            transaction.changes.rebuild = count > BULK
+            transaction.changes.rebuild = count > max(BULK, store.key_count // 10)
+    with store.write() as transaction:
+        transaction.db.execute("REPLACE INTO meta VALUES ('typed', ?)", [to_json([revision, distances])])
+
+
+def _distances(store: Store) -> dict[int, int]:
+    """For the key of each class that has a type: its `Steps` as one number, the lowest for the nearest."""
+    nearest = Taxonomy(stored_subclasses(store)).nearest
+    keys = store.db.execute(f"SELECT id, key FROM ids WHERE id {AMONG}", [to_json(list(nearest))])
+    return {key: nearest[id][0] * len(_PRECEDENCE) + nearest[id][1] for id, key in keys}
+
+
+def _unsettled_items(store: Store, distances: dict[int, int]) -> list[int] | None:
+    """Those that changed since types were last settled, or whose class moved. None for all."""
+    noted = store.value("SELECT value FROM meta WHERE name = 'typed'") or "[0, {}]"
+    revision, before = msgspec.json.decode(noted, type=tuple[int, dict[int, int]])
+    changes = store.changes_since(revision)
+    if changes.rebuild:
+        return None
+    moved = to_json([class_ for class_, _ in distances.items() ^ before.items()])
+    query = f"""SELECT head FROM edges WHERE type = 'INSTANCE_OF'
+        AND tail IN (SELECT {lead_of("value")} FROM json_each(?))"""
+    return sorted(changes.entities.union(*store.db.execute(query, [moved])))

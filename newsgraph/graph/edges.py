@@ -1,6 +1,8 @@
 """Write edges, and the events whose details they show."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -8,21 +10,48 @@ from newsgraph.graph.run import Step
 from newsgraph.graph.store import NULL, Transaction, to_json
 from newsgraph.records import Edge, Event
 
-_COLUMNS = "own_head, own_tail, type, statement, status, predicate, properties, head, tail, stated_by, origin, revision"
+_STATED = "own_head, own_tail, type, statement, status, predicate, properties, head, tail, stated_by"
+_COLUMNS = f"{_STATED}, origin, revision"
 
 
-def append_edges(step: Step, edges: Sequence[tuple[Edge, int]]) -> None:
-    """Edges that came in the record of the entity with that key."""
+def append_edges(step: Step, edges: Sequence[tuple[Edge, int]], restated: Mapping[int, int]) -> None:
+    """Edges that came in the record of the entity with that key.
+
+    They replace those of the earlier records of the `restated` keys, which are given with their leads.
+    """
     rows = _rows(step, edges)
+    step.outcome.counts["edges"] += len(rows)
+    if restated:
+        rows = _news(step, rows, restated)
     step.transaction.insert(f"INSERT OR FAIL INTO edges ({_COLUMNS})", f"({'?, ' * 10}{step.origin}, NULL)", rows)
     _note(step, rows)
 
 
+def _news(step: Step, rows: list[tuple[Any, ...]], restated: Mapping[int, int]) -> list[tuple[Any, ...]]:
+    """The rows that the store lacks, once it has lost those that are stated no more. Most of a record stays the same."""
+    held = defaultdict(list)
+    for key, *row in _stated(step.transaction, restated, step.origin):
+        held[tuple(NULL if cell is None else cell for cell in row)].append(key)  # a tuple compares NULL by identity
+    news = [row for row in rows if not (held.get(row) and held[row].pop())]
+    _delete(step.transaction, [key for keys in held.values() for key in keys])
+    return news
+
+
 def retire_edges(transaction: Transaction, lead: int, member: int, origin: int) -> None:
     """Delete the edges that came in a record."""
-    for end in ("head", "tail"):
-        query = f"DELETE FROM edges WHERE {end} = ? AND stated_by = ? AND origin = ? RETURNING head, tail"
-        transaction.changes.entities.update(*transaction.db.execute(query, [lead, member, origin]))
+    _delete(transaction, [row[0] for row in _stated(transaction, {member: lead}, origin)])
+
+
+def _stated(transaction: Transaction, leads: Mapping[int, int], origin: int) -> list[tuple[Any, ...]]:
+    """The key and the row of each edge in the records of these keys."""
+    query = f"SELECT key, {_STATED} FROM edges WHERE origin = {origin} AND"
+    as_head = transaction.among(f"{query} head {{}} AND stated_by = own_head", leads.values())
+    as_tail = transaction.among(f"{query} stated_by {{}} AND stated_by != own_head", leads)
+    return [row for row in chain(as_head, as_tail) if row[-1] in leads]
+
+
+def _delete(transaction: Transaction, keys: list[int]) -> None:
+    transaction.changes.entities.update(*transaction.among("DELETE FROM edges WHERE key {} RETURNING head, tail", keys))
 
 
 def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:
@@ -34,7 +63,7 @@ def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:
     if transaction.insert(f"INSERT OR IGNORE INTO edges ({_COLUMNS})", values, rows) < len(rows):
         rows = [row for row in rows if _changes_edge(step, row)]
     _note(step, rows)
-    step.outcome.counts["unchanged"] += len(edges) - len(rows)
+    step.outcome.counts.update(edges=len(rows), unchanged=len(edges) - len(rows))
 
 
 def _changes_edge(step: Step, row: tuple[Any, ...]) -> bool:
@@ -74,7 +103,6 @@ def _rows(step: Step, edges: Sequence[tuple[Edge, float]]) -> list[tuple[Any, ..
 
 def _note(step: Step, rows: list[tuple[Any, ...]]) -> None:
     step.transaction.changes.entities.update([row[7] for row in rows], [row[8] for row in rows])
-    step.outcome.counts["edges"] += len(rows)
 
 
 def upsert_events(step: Step, events: Sequence[Event]) -> None:

@@ -24,7 +24,7 @@ class FactWriter:
 
     def __init__(self, store: Store, *, update: bool = False) -> None:
         self.store, self.update, self.since = store, update, store.revision
-        self.changed = 0
+        self.changed, self.most_listed = 0, max(BULK, store.key_count // 10)
         store.db.executescript(MET)
         self._accounts = AccountWriter(store)
 
@@ -68,7 +68,7 @@ class FactWriter:
         with self.store.write() as transaction:
             yield transaction
             self.changed += len(transaction.changes.entities)
-            transaction.changes.rebuild |= bool(transaction.changes) and self.changed > BULK
+            transaction.changes.rebuild |= bool(transaction.changes) and self.changed > self.most_listed
 
 
 def _ids(kinds: dict[type, list[Any]]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from newsgraph.graph.edges import append_edges, retire_edges
+from newsgraph.graph.edges import append_edges
 from newsgraph.graph.ids import STDIN, WIKIDATA, authority
 from newsgraph.graph.merges import Reason
 from newsgraph.graph.removal import REMOVED_ENTITIES
@@ -29,6 +29,7 @@ class ProfileWriter:
         self.accepted: dict[tuple[int, str], tuple[Entity, int]] = {}  # by key and part, with the digest
         self.settled: set[int] = set()  # keys that lead already, and that one more record of one source cannot unseat
         self.met: set[tuple[int, str]] = set()
+        self.restated: dict[int, int] = {}  # keys whose main record is replaced, with their leads
 
     def accept(self, entities: dict[int, Entity]) -> list[Entity]:
         """Choose the records that are news, and make way for them."""
@@ -77,7 +78,8 @@ class ProfileWriter:
         self.transaction.insert("INSERT OR FAIL INTO profiles", values, rows)
         self.transaction.changes.entities.update([row[0] for row in rows])
         step.unsettled.update([row[1] for row in rows if row[1] < self.keys.first_new and row[1] not in self.settled])
-        append_edges(step, [(edge, key) for (key, _), (entity, _) in self.accepted.items() for edge in entity.edges])
+        edges = [(edge, key) for (key, _), (entity, _) in self.accepted.items() for edge in entity.edges]
+        append_edges(step, edges, self.restated)
 
     def stubs(self, stubs: list[Stub]) -> None:
         by_lead = {self.keys.lead(stub.id): stub for stub in reversed(stubs)}
@@ -153,6 +155,6 @@ class ProfileWriter:
             self.db.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?, NULL, NULL)", [*place, old_name])
         if entity.part:
             return  # only the main record owns edges and identifiers
-        retire_edges(self.transaction, *place)
+        self.restated[place[1]] = place[0]
         query = "DELETE FROM merges WHERE member = ? AND origin = ? AND reason = ? RETURNING other"
         self.step.unsettled.update(*self.db.execute(query, [*place[1:], Reason.identifier]))

@@ -2,12 +2,13 @@
 
 import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 
 from newsgraph.errors import BadInput
+from newsgraph.graph.bulk import in_bulk
 from newsgraph.graph.classes import settle_types, stored_subclasses
 from newsgraph.graph.facts import FactWriter
 from newsgraph.graph.hygiene import tidy_aliases
@@ -26,7 +27,7 @@ from newsgraph.ingest.report import LoadReport
 from newsgraph.ingest.sources import Meter, Source
 from newsgraph.records import Entity, Fact, OnProgress, quiet
 
-BATCH = 50_000  # facts a transaction: about half a second, which is what another writer may have to wait
+BATCH = 50_000  # facts: about half a second, which is what another writer may have to wait
 
 
 def load(
@@ -44,21 +45,25 @@ def load(
     if replacing and not choices.origin:
         raise BadInput("--replace needs --origin, to say what is replaced. `stats` lists the origins")
     selection = _selection(store, sources, choices, progress)
-    recognise = Recogniser(store, choices, ItemReader(choices.languages, selection.wants), rejects)
-    report, writer, bookmarks = LoadReport(), FactWriter(store, update=update), Bookmarks(store, choices)
-    readers = readers_of(sources, recognise, rejects)
-    meter, origins = Meter("Loading", "records", sources, progress), set()
+    report, meter, origins = LoadReport(), Meter("Loading", "records", sources, progress), set()
+    # A pipe may stall, and other writers with it.
+    piped = any(source.size is None for source in sources)
     with _rare_collections():
-        # What is not read again would look deleted.
-        for batch in batches_of(readers if replacing else map(bookmarks.resumed, readers), weight, BATCH, rejects):
-            outcome = writer.write(batch.items, batch.origin, partial(bookmarks.note, batch))
-            batch.reject(outcome.refused, rejects)
-            report.add({**outcome.counts, "skipped": batch.skipped})
-            origins.add(batch.origin)
-            meter.advance(len(batch.items) + batch.skipped)
-        report.add(writer.finish().counts)
-        if replacing:
-            _delete_the_rest(writer, origins, choices.origin or "", rejects, report, force)
+        with nullcontext(store) if piped else in_bulk(store) as target:
+            recognise = Recogniser(target, choices, ItemReader(choices.languages, selection.wants), rejects)
+            writer, bookmarks = FactWriter(target, update=update), Bookmarks(store, choices)
+            readers = readers_of(sources, recognise, rejects)
+            # What is not read again would look deleted.
+            readers = readers if replacing else map(bookmarks.resumed, readers)
+            for batch in batches_of(readers, weight, BATCH, rejects):
+                outcome = writer.write(batch.items, batch.origin, partial(bookmarks.note, batch))
+                batch.reject(outcome.refused, rejects)
+                report.add({**outcome.counts, "skipped": batch.skipped})
+                origins.add(batch.origin)
+                meter.advance(len(batch.items) + batch.skipped)
+            report.add(writer.finish().counts)
+            if replacing:
+                _delete_the_rest(writer, origins, choices.origin or "", rejects, report, force)
         if WIKIDATA in origins or bookmarks.used:
             settle_types(store)
         tidy_aliases(store)
