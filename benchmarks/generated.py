@@ -41,7 +41,9 @@ class Items:
     def __init__(self, data: Path, size: int) -> None:
         with gzip.open(data / "linking/kb/wikidata-slice.json.gz") as lines:
             real = [json.loads(line.rstrip(b",\n")) for line in islice(lines, 1, 120_000, 3)]
-        labels, texts = ([each[part].get("en", {}).get("value", "") for each in real] for part in ("labels", "descriptions"))
+        labels, texts = (
+            [each[part].get("en", {}).get("value", "") for each in real] for part in ("labels", "descriptions")
+        )
         names = [words for words in map(str.split, labels) if len(words) > 1 and "".join(words).isalpha()]
         self.first, self.last = ([words[end].title() for words in names] for end in (0, -1))
         self.descriptions = [json.dumps(text)[1:-1] for text in texts]
@@ -57,7 +59,10 @@ class Items:
         coined = [_word(each) for each in (zipf(random, self.size, count) + 300).tolist()]
         last = np.where(random.random(count) < 0.5, coined, some(self.last)).tolist()
         names = [f"{first} {end}" for first, end in zip(some(self.first), last, strict=True)]
-        aliases = [f"{first} {name}" * (at % 3 == 0) for at, (first, name) in enumerate(zip(some(self.first), names, strict=True))]
+        aliases = [
+            f"{first} {name}" * (at % 3 == 0)
+            for at, (first, name) in enumerate(zip(some(self.first), names, strict=True))
+        ]
         hubs = zipf(random, self.size, 4 * count) * 2654435761 % self.size  # scattered over the dump
         targets = np.where(random.random(4 * count) < 0.5, hubs, random.integers(self.size, size=4 * count))
         kinds = random.choice(len(_KINDS), count, p=[share for _, share, _ in _KINDS]).tolist()

@@ -30,8 +30,8 @@ def timed(name: str) -> Iterator[None]:
     after = resource.getrusage(resource.RUSAGE_SELF)
     user, system = after.ru_utime - before.ru_utime, after.ru_stime - before.ru_stime
     print(
-        f"{name:<34}{user + system:9.2f} s of CPU ({system:.2f} in the system){time.perf_counter() - wall:9.2f} s in all"
-        f"{after.ru_maxrss // 1024:7,} MB at the peak",
+        f"{name:<34}{user + system:9.2f} s of CPU ({system:.2f} in the system)"
+        f"{time.perf_counter() - wall:9.2f} s in all{after.ru_maxrss // 1024:7,} MB at the peak",
         flush=True,
     )
 

@@ -80,6 +80,7 @@ def word_similarity(vectors, rows):
 
 def misspelt_names(network, typos):
     """Both ways search the same names: the index's, in small letters and without spaces."""
+    typos = typos._replace(name=np.arange(len(typos.name), dtype=np.int32))  # so that both answer with rows
     letters, bounds = "".join(map(chr, typos.letters.items.tolist())), typos.letters.bounds.tolist()
     names = [letters[start:end] for start, end in pairwise(bounds)]
     started = time.process_time()

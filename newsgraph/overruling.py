@@ -84,5 +84,5 @@ def _relink(index: Index, links: Links, rows: Ints, entity: int | None, score: f
 
 def _if_indexed(index: Index, entity: int | None) -> int | None:
     """It may have come after the run pinned its revision."""
-    bounds = index.entities.id.bounds
-    return entity if entity and entity + 1 < len(bounds) and bounds[entity] < bounds[entity + 1] else None
+    places = index.entities.id.places
+    return entity if entity and entity < len(places) and places[entity, 0] < places[entity, 1] else None

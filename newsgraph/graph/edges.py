@@ -28,7 +28,7 @@ def append_edges(step: Step, edges: Sequence[tuple[Edge, int]], restated: Mappin
 
 
 def _news(step: Step, rows: list[tuple[Any, ...]], restated: Mapping[int, int]) -> list[tuple[Any, ...]]:
-    """The rows that the store lacks, once it has lost those that are stated no more. Most of a record stays the same."""
+    """The rows that the store lacks, once it has lost those that are stated no more. Few of a record change."""
     held = defaultdict(list)
     for key, *row in _stated(step.transaction, restated, step.origin):
         held[tuple(NULL if cell is None else cell for cell in row)].append(key)  # a tuple compares NULL by identity

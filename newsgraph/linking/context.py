@@ -3,7 +3,7 @@
 import numpy as np
 
 from newsgraph.arrays import Floats, Ints, number_of
-from newsgraph.graph.index.layout import Runs
+from newsgraph.graph.index.layout import Lists
 from newsgraph.kernels import kernel
 from newsgraph.linking.candidates import Candidates
 from newsgraph.linking.spans import Spans
@@ -11,7 +11,9 @@ from newsgraph.text.tokens import Texts
 
 
 @kernel
-def description_overlap(descriptions: Runs, texts: Texts, rarity: Ints, spans: Spans, candidates: Candidates) -> Floats:
+def description_overlap(
+    descriptions: Lists, texts: Texts, rarity: Ints, spans: Spans, candidates: Candidates
+) -> Floats:
     """The summed rarity of the description's words that the article has besides the name; -1 with no description."""
     word, folded = texts.tokens.word, texts.words.folded
     last_seen_in, rarity_of = np.full(len(folded), -1, np.int32), np.zeros(len(folded), np.uint8)
@@ -22,9 +24,9 @@ def description_overlap(descriptions: Runs, texts: Texts, rarity: Ints, spans: S
             article = spans.article[span]
             for token in range(texts.first_token[2 * article], texts.first_token[2 * article + 2]):
                 last_seen_in[folded[word[token]]], rarity_of[folded[word[token]]] = article, rarity[word[token]]
-        if descriptions.bounds[entity] == descriptions.bounds[entity + 1]:
+        if descriptions.places[entity, 0] == descriptions.places[entity, 1]:
             overlap[row] = -1
-        for at in range(descriptions.bounds[entity], descriptions.bounds[entity + 1]):
+        for at in range(descriptions.places[entity, 0], descriptions.places[entity, 1]):
             number = number_of(texts.folded, descriptions.items[at])
             shared = number >= 0 and last_seen_in[number] == article
             for token in range(spans.first[span], spans.last[span]):

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from newsgraph.arrays import Floats, group_max, group_sum
-from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, UNTYPED, claim_to_name
+from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, SHORT, UNTYPED, claim_to_name
 from newsgraph.linking.candidates import REFERS_BACK
 from newsgraph.linking.evidence import Column, Evidence
 from newsgraph.records import TYPES
@@ -199,7 +199,7 @@ def alias(e: Evidence) -> Column:
 @feature
 def short_form(e: Evidence) -> Column:
     """Without a suffix, a surname, a first word or initials."""
-    return e.of_bearer(e.index.bearers.flags) & (0xFFFF ^ GIVEN)
+    return e.of_bearer(e.index.bearers.flags) & SHORT
 
 
 @feature

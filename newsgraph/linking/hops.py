@@ -26,7 +26,7 @@ def count_hops(entities: Entities, article: Ints, name: Ints, entity: Ints, sure
     """A row for each candidate, by article. The `sure` ones are the anchors."""
     anchors, one, close, two, shared = np.zeros((5, len(entity)), np.float32)
     anchor_entity, anchor_name = np.empty(_MAX_ANCHORS, np.int64), np.empty(_MAX_ANCHORS, np.int64)
-    bounds, neighbours = entities.neighbours
+    places, neighbours = entities.neighbours
     end = 0
     while end < len(entity):
         start = end
@@ -36,14 +36,14 @@ def count_hops(entities: Entities, article: Ints, name: Ints, entity: Ints, sure
         being, touching = np.zeros(len(table), np.int64), np.zeros(len(table), np.int64)
         for anchor in range(count):
             being[claim(table, mix(anchor_entity[anchor], 0))] |= 1 << anchor
-            for at in range(bounds[anchor_entity[anchor]], bounds[anchor_entity[anchor] + 1]):
+            for at in range(places[anchor_entity[anchor], 0], places[anchor_entity[anchor], 1]):
                 touching[claim(table, mix(neighbours[at], 0))] |= 1 << anchor
         for row in range(start, end):
             others = 0
             for anchor in range(count):
                 others |= (anchor_entity[anchor] != entity[row] and anchor_name[anchor] != name[row]) << anchor
             adjacent, near = touching[slot_of(table, mix(entity[row], 0))], 0
-            for at in range(bounds[entity[row]], bounds[entity[row] + 1]):
+            for at in range(places[entity[row], 0], places[entity[row], 1]):
                 slot = slot_of(table, mix(neighbours[at], 0))
                 adjacent |= being[slot]
                 near |= touching[slot]

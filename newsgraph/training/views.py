@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.arrays import Bools, Floats, Ints
+from newsgraph.graph.index.fame import percentiles
 from newsgraph.graph.index.layout import MISSING, NAME, UNTYPED
-from newsgraph.graph.index.source import Material, percentiles
+from newsgraph.graph.index.source import Material
 from newsgraph.graph.index.variants import LOCATION, ORGANIZATION, PERSON
 from newsgraph.training.gold import Gold
 

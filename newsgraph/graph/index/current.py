@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from newsgraph.graph.generations import Generation, current_generation
+from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import LAYOUT
 from newsgraph.graph.store import Store
 from newsgraph.records import OnProgress, Progress, quiet
@@ -10,10 +11,18 @@ from newsgraph.text.alphabet import TEXT_VERSION
 
 
 def current_index(store: Store, progress: OnProgress = quiet) -> Generation:
-    def build(folder: Path, _earlier: Generation | None) -> None:
-        from newsgraph.graph.index.build import write_index
+    def build(folder: Path, earlier: Generation | None) -> None:
+        from newsgraph.graph.index.build import index_store
+        from newsgraph.graph.index.update import is_worth_updating, update_index
 
         progress(Progress("Indexing names"))
-        write_index(store, folder)
+        if earlier and not (changes := store.changes_since(earlier.revision)).rebuild:
+            files = Files(folder, earlier.path)
+            if is_worth_updating(files, changes.entities):
+                update_index(store, files, changes.entities)
+                files.save()
+                return
+        index_store(store, files := Files(folder))
+        files.save()
 
     return current_generation(store, f"index-{LAYOUT}.{TEXT_VERSION}", lambda: store.facts_revision, build)

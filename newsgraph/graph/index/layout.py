@@ -1,15 +1,16 @@
-"""The arrays of an index, and its files."""
+"""The arrays of an index."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, get_type_hints
+from typing import NamedTuple
 
 import numpy as np
 
 from newsgraph.arrays import Bools, Floats, Ints, Lookup, offsets, ranges
+from newsgraph.graph.index.files import Files, Part
 from newsgraph.records import TYPES
 
-LAYOUT = 4
+LAYOUT = 5
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
 MAX_NEIGHBOURS = 48  # a hub keeps its best-connected neighbours; each of the others still lists the hub
@@ -18,8 +19,8 @@ MAX_NEIGHBOURS = 48  # a hub keeps its best-connected neighbours; each of the ot
 NAME, ALIAS, DEMONYM, CORE, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET = (1 << bit for bit in range(9))
 GIVEN = NAME | ALIAS | DEMONYM
 WHOLE = GIVEN | CORE | NO_MIDDLE_NAME
-
-Part = TypeVar("Part", bound=tuple[Any, ...])
+SHORT = CORE | SURNAME | FIRST_WORDS | NO_MIDDLE_NAME | INITIALS | WORD_SET
+LETTERED = 1 << 9  # it writes the name so that a typo is looked for in it
 
 
 def claim_to_name(flags: Ints) -> Floats:
@@ -38,21 +39,44 @@ class Runs(NamedTuple):
         encoded = [text.encode() for text in texts]
         return cls(offsets(list(map(len, encoded))), np.frombuffer(bytearray().join(encoded), np.uint8))
 
-    def texts(self, rows: Ints) -> list[str]:
-        view = self.items.data
-        bounds = zip(self.bounds[rows].tolist(), self.bounds[rows + 1].tolist(), strict=True)
-        return [str(view[start:end], "utf-8") for start, end in bounds]
+    @classmethod
+    def joined(cls, parts: Sequence["Runs"]) -> "Runs":
+        sizes = np.concatenate([np.diff(part.bounds) for part in parts])
+        return cls(offsets(sizes), np.concatenate([part.items for part in parts]))
 
     def take(self, rows: Ints) -> "Runs":
         starts, ends = self.bounds[rows], self.bounds[rows + 1]
         return Runs(offsets(ends - starts), self.items[ranges(starts, ends)])
 
 
+class Lists(NamedTuple):
+    """A list for each entity. They lie in any order, so that one can be replaced without moving the rest."""
+
+    places: Ints  # two columns: where each starts and ends among the items
+    items: Ints
+
+    @classmethod
+    def of(cls, runs: Runs) -> "Lists":
+        return cls(np.stack([runs.bounds[:-1], runs.bounds[1:]], axis=1), runs.items)
+
+    def sizes(self, rows: Ints | slice) -> Ints:
+        sizes: Ints = self.places[rows, 1] - self.places[rows, 0]
+        return sizes
+
+    def texts(self, rows: Ints) -> list[str]:
+        view = self.items.data
+        return [str(view[start:end], "utf-8") for start, end in self.places[rows].tolist()]
+
+    def take(self, rows: Ints) -> Runs:
+        starts, ends = self.places[rows].T
+        return Runs(offsets(ends - starts), self.items[ranges(starts, ends)])
+
+
 class Entities(NamedTuple):
     """A row for each key of the store. A key that is not in the graph has no id."""
 
-    id: Runs
-    name: Runs
+    id: Lists
+    name: Lists
     rank: Ints  # a hash of the id, which breaks ties the same way in whatever order entities were loaded
     type: Ints
     fame: Floats  # its popularity, as a percentile within its origin
@@ -60,8 +84,8 @@ class Entities(NamedTuple):
     weight: Floats  # from both: how many of its namesakes it is worth
     name_count: Ints
     common: Bools  # whether its name is in small letters, as a common noun's
-    words: Runs  # the keys of its description's words
-    neighbours: Runs  # the best connected first
+    words: Lists  # the keys of its description's words
+    neighbours: Lists  # the best connected first
     credited: Ints  # who gets its links: itself, or its twin on a watch list
 
 
@@ -76,7 +100,7 @@ class Bearers(NamedTuple):
 
 
 class Names(NamedTuple):
-    """A row for each distinct name key."""
+    """A row for each distinct name key. One that has changed has a new row, and the lookup leads to that alone."""
 
     lookup: Lookup
     bounds: Ints  # of its bearers
@@ -90,9 +114,10 @@ class Typos(NamedTuple):
     """Finds the names within a slip of a given one. See `typos.py`."""
 
     lookup: Lookup  # numbers the halves of names
-    names: Runs  # by half
-    sketch: Ints  # by name
-    letters: Runs  # by name
+    spellings: Runs  # by half
+    name: Ints  # this and the rest are by spelling. -1 if nobody bears it any more
+    sketch: Ints
+    letters: Runs
 
 
 class Index(NamedTuple):
@@ -103,21 +128,38 @@ class Index(NamedTuple):
     size: Ints  # one number: how many entities there are
 
 
-def save(part: tuple[Any, ...], folder: Path, prefix: str = "") -> None:
-    for name, member in zip(get_type_hints(type(part)), part, strict=True):
-        if isinstance(member, tuple):
-            save(member, folder, f"{prefix}{name}.")
-        else:
-            np.save(folder / f"{prefix}{name}.npy", member)
+class Forms(NamedTuple):
+    """A row for each way in which an entity bears a name."""
+
+    key: Ints
+    entity: Ints
+    flags: Ints
+    uses: Floats
+    spellings: Ints
 
 
-def mapped(kind: type[Part], folder: Path, prefix: str = "") -> Part:
-    # Copy-on-write, though nothing writes: numba would compile each kernel again for read-only arrays.
-    return kind(
-        *(
-            mapped(member, folder, f"{prefix}{name}.")
-            if hasattr(member, "_fields")
-            else np.asarray(np.load(folder / f"{prefix}{name}.npy", mmap_mode="c"))
-            for name, member in get_type_hints(kind).items()
-        )
-    )
+class Ratings(NamedTuple):
+    """A row for each popularity that an origin states."""
+
+    entity: Ints
+    origin: Ints  # 0 once it is stated no more
+    popularity: Floats
+    percentile: Floats
+
+
+class Ledger(NamedTuple):
+    """What linking never reads, and an update needs."""
+
+    name_key: Ints  # by name; 0 for a row that another has replaced
+    spelling: Ints  # by name: its row in `Typos`, or -1
+    offshoots: Forms  # first words that lead nowhere while a company has them for its name. Void where the key is 0
+    degree: Ints  # by entity
+    tails: Lists  # by entity: of all its edges, seen or not
+    ratings: Ratings
+    drift: Floats  # one number: the most by which a percentile can be out of date
+    ranked: Ints  # one number: how many bearers there were when all were last put in order
+    wear: Ints  # one number: how many entities have changed since it was built
+
+
+def mapped(kind: type[Part], folder: Path) -> Part:
+    return Files(base=folder).read(kind)

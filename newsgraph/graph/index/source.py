@@ -1,14 +1,16 @@
 """Read from the store what an index is made of."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints
+from newsgraph.arrays import Floats, Ints, join
 from newsgraph.graph.ids import WIKIPEDIA
-from newsgraph.graph.index.layout import ALIAS, DEMONYM, MISSING, NAME, UNTYPED
+from newsgraph.graph.index.fame import fame_of, rated
+from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, UNTYPED, Ratings
 from newsgraph.graph.matching import watched_twins
 from newsgraph.graph.store import Store
 from newsgraph.records import TYPES
@@ -18,15 +20,29 @@ _TYPES = {type: number for number, type in enumerate(TYPES)}
 _KINDS = {"name": NAME, "alias": ALIAS, "demonym": DEMONYM}
 
 
+class Described(NamedTuple):
+    """Some entities. The columns up to `type` have a row for each, with "" as the id of an absent one."""
+
+    key: Ints
+    id: list[str]
+    name: list[str]
+    description: list[str]
+    type: Ints
+    bearer: Ints  # a key. This and the rest have a row for each name
+    text: list[str]
+    flags: Ints
+    uses: Floats
+
+
 class Material(NamedTuple):
-    """The columns up to `fame` are by key, with "" as the id of a key that is not in the graph."""
+    """A whole graph in memory, for training to alter. It is `Described` for every key, and more."""
 
     id: list[str]
     name: list[str]
     description: list[str]
     type: Ints
     fame: Floats
-    bearer: Ints  # this and the next three have a row for each name
+    bearer: Ints
     text: list[str]
     flags: Ints
     uses: Floats
@@ -35,41 +51,73 @@ class Material(NamedTuple):
     watched: Mapping[int, int] = {}  # for a twin of an entity on a watch list, that entity
 
 
+class Ends(NamedTuple):
+    head: Ints
+    tail: Ints
+
+
 def read_material(store: Store) -> Material:
-    size = store.key_count
-    keys, *stated = _columns(
-        store, "key", "id", "name", "coalesce(description, '')", _number("type", _TYPES), of="entities"
-    )
-    id, name, description = (_by_key(size, keys, column, "", object).tolist() for column in stated[:3])
-    bearer, text, flags, uses = _columns(
-        store, "entity", "text", _number("kind", _KINDS), "coalesce(count, 0)", of="names"
-    )
-    head, tail = np.concatenate(list(_edge_ends(store))).reshape(-1, 2).T
-    return Material(
-        id,
-        name,
-        description,
-        _by_key(size, keys, stated[3], UNTYPED, np.uint8),
-        _fame(store, size),
-        np.array(bearer, np.int32),
-        text,
-        np.array(flags, np.uint8),
-        np.array(uses, np.float32),
-        head,
-        tail,
-        watched_twins(store),
-    )
+    keys = np.arange(store.key_count)
+    chunks = dict(zip(Described._fields, zip(*read_entities(store, keys), strict=True), strict=True))
+    del chunks["key"]
+    columns: dict[str, Any] = {
+        name: list(chain(*parts)) if isinstance(parts[0], list) else np.concatenate(parts)
+        for name, parts in chunks.items()
+    }
+    fame = fame_of(rated(read_ratings(store, keys)), len(keys))
+    return Material(**columns, **read_edges(store)._asdict(), fame=fame, watched=watched_twins(store))
 
 
-def _columns(store: Store, key: str, *others: str, of: str) -> list[list[Any]]:
+def read_entities(store: Store, keys: Ints) -> Iterator[Described]:
+    """The keys are sorted, here and below."""
+    for chunk, among in _chunks(keys):
+        stated = "key", "id", "name", "coalesce(description, '')", _number("type", _TYPES)
+        present, *texts, types = _columns(store, f"entities WHERE key {among}", *stated)
+        rows = chunk.searchsorted(present)
+        id, name, description = (_spread(len(chunk), rows, column, "", object).tolist() for column in texts)
+        stated_names = "entity", "text", _number("kind", _KINDS), "coalesce(count, 0)"
+        bearer, text, flags, uses = _columns(store, f"names WHERE entity {among}", *stated_names)
+        names = np.array(bearer, np.int32), text, np.array(flags, np.uint8), np.array(uses, np.float32)
+        yield Described(chunk, id, name, description, _spread(len(chunk), rows, types, UNTYPED, np.uint8), *names)
+
+
+def read_ratings(store: Store, keys: Ints) -> Ratings:
+    """Without their percentiles. The links to an entity's Wikipedia page are a popularity too."""
+    parts = []
+    for _, among in _chunks(keys):
+        stated = f"""(SELECT entity, origin, popularity FROM profiles WHERE entity {among} AND popularity NOT NULL
+            UNION ALL SELECT entity, origin, sum(count) FROM aliases WHERE entity {among} AND count NOT NULL
+            AND origin = (SELECT key FROM origins WHERE name = '{WIKIPEDIA}') GROUP BY entity)"""
+        entity, origin, popularity = _columns(store, stated, "entity", "origin", "popularity")
+        columns = np.array(entity, np.int32), np.array(origin, np.int32), np.array(popularity, np.float64)
+        parts.append(Ratings(*columns, np.zeros(len(entity), np.float32)))
+    return join(parts)
+
+
+def read_edges(store: Store, end: str = "key", keys: Ints | None = None) -> Ends:
+    """All, or those whose "head" or "tail" is among the keys."""
+    if keys is None:
+        last = store.value("SELECT max(key) FROM edges") or 0
+        scopes = [f"BETWEEN {first} AND {first + _CHUNK - 1}" for first in range(0, last + 1, _CHUNK)]
+    else:
+        scopes = [among for _, among in _chunks(keys)]
+    query = f"SELECT group_concat(head || ',' || tail) FROM edges WHERE {end}"
+    ends = (np.fromstring(store.value(f"{query} {among}") or "", np.int32, sep=",") for among in scopes)
+    return join([Ends(both[::2], both[1::2]) for both in ends])
+
+
+def _chunks(keys: Ints) -> Iterator[tuple[Ints, str]]:
+    """Each with SQL for "is one of them". It is written out, since SQLite pushes no subquery down into a view."""
+    for at in range(0, max(len(keys), 1), _CHUNK):
+        chunk = keys[at : at + _CHUNK]
+        unbroken = len(chunk) and chunk[-1] - chunk[0] == len(chunk) - 1
+        yield chunk, f"BETWEEN {chunk[0]} AND {chunk[-1]}" if unbroken else f"IN ({str(chunk.tolist())[1:-1]})"
+
+
+def _columns(store: Store, rows: str, *columns: str) -> list[list[Any]]:
     """Whole columns as JSON, which is several times faster than a Python tuple for each row."""
-    columns: list[list[Any]] = [[] for _ in (key, *others)]
-    arrays = ", ".join(f"CAST(json_group_array({column}) AS BLOB)" for column in (key, *others))
-    for first in range(0, store.key_count, _CHUNK):
-        found = store.db.execute(f"SELECT {arrays} FROM {of} WHERE {key} >= {first} AND {key} < {first + _CHUNK}")
-        for column, array in zip(columns, found.fetchone(), strict=True):
-            column += msgspec.json.decode(array)
-    return columns
+    arrays = ", ".join(f"CAST(json_group_array({column}) AS BLOB)" for column in columns)
+    return list(map(msgspec.json.decode, store.db.execute(f"SELECT {arrays} FROM {rows}").fetchone()))
 
 
 def _number(column: str, numbers: Mapping[Any, int]) -> str:
@@ -77,31 +125,7 @@ def _number(column: str, numbers: Mapping[Any, int]) -> str:
     return f"CASE {column} {cases} ELSE {UNTYPED} END"
 
 
-def _by_key(size: int, keys: list[int], values: list[Any], absent: object, dtype: type) -> np.ndarray[Any, Any]:
+def _spread(size: int, rows: Ints, values: list[Any], absent: object, dtype: type) -> np.ndarray[Any, Any]:
     column: np.ndarray[Any, Any] = np.full(size, absent, dtype)
-    column[keys] = np.array(values, dtype)
+    column[rows] = np.array(values, dtype)
     return column
-
-
-def _edge_ends(store: Store) -> Iterator[Ints]:
-    query = "SELECT group_concat(head || ',' || tail) FROM edges WHERE key >= ? AND key < ?"
-    for first in range(0, (store.value("SELECT max(key) FROM edges") or 0) + 1, _CHUNK):
-        yield np.fromstring(store.value(query, first, first + _CHUNK) or "", np.int32, sep=",")
-
-
-def _fame(store: Store, size: int) -> Floats:
-    # The links to an entity's Wikipedia page are a popularity too.
-    stated = f"""(SELECT entity, origin, popularity FROM profiles WHERE popularity NOT NULL
-        UNION ALL SELECT entity, origin, sum(count) FROM aliases
-        WHERE origin = (SELECT key FROM origins WHERE name = '{WIKIPEDIA}') AND count NOT NULL GROUP BY entity)"""
-    entity, origin, popularity = map(np.array, _columns(store, "entity", "origin", "popularity", of=stated))
-    fame = np.full(size, MISSING, np.float32)
-    for own in (origin == each for each in np.unique(origin)):
-        np.maximum.at(fame, entity[own], percentiles(popularity[own]))
-    return fame
-
-
-def percentiles(values: np.ndarray[Any, Any]) -> Floats:
-    """Between 0 and 1. Equal values share the middle of their places."""
-    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return ((np.cumsum(counts) - counts / 2) / max(len(values), 1)).astype(np.float32)[which]

@@ -12,6 +12,7 @@ from rapidfuzz.process import cpdist
 
 from newsgraph.arrays import Floats, Ints, absorb, bit_count, group_offsets, intern, mix, number_of
 from newsgraph.graph.index.layout import Runs, Typos
+from newsgraph.graph.index.ordering import stable_order
 from newsgraph.graph.index.variants import MAX_LETTERS
 from newsgraph.kernels import kernel, lean
 from newsgraph.text.alphabet import Characters, write_letters
@@ -19,7 +20,7 @@ from newsgraph.text.alphabet import Characters, write_letters
 MIN_LETTERS = 5  # a slip in a shorter name makes another name
 MIN_SIMILARITY = 0.8
 _MAX_SKETCH_DISTANCE = 6
-_MAX_SHARING = 200  # names with one half; more say nothing
+MAX_SHARING = 200  # names with one half; more say nothing
 _MAX_SCORED = 20
 
 
@@ -29,11 +30,11 @@ class Near(NamedTuple):
     similarity: Floats
 
 
-def index_typos(letters: Runs) -> Typos:
-    halves, names, sketch = _halves(letters)
+def index_typos(names: Ints, letters: Runs) -> Typos:
+    halves, sketch = halves_of(letters)
     lookup, numbers = intern(halves)
-    by_half = Runs(group_offsets(numbers, 0), names[np.argsort(numbers, kind="stable")])
-    return Typos(lookup, by_half, sketch, letters)
+    by_half = Runs(group_offsets(numbers, 0), stable_order(numbers) // 2)
+    return Typos(lookup, by_half, names, sketch, letters)
 
 
 def near_names(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> Near:
@@ -64,18 +65,16 @@ def _sketch(letters: Ints) -> int:
 
 
 @kernel
-def _halves(letters: Runs) -> tuple[Ints, Ints, Ints]:
+def halves_of(letters: Runs) -> tuple[Ints, Ints]:
+    """Two halves and a sketch for each spelling."""
     size = len(letters.bounds) - 1
-    halves, names, sketch = np.empty(2 * size, np.int64), np.empty(2 * size, np.int32), np.zeros(size, np.int64)
-    count = 0
-    for name in range(size):
-        spelled = letters.items[letters.bounds[name] : letters.bounds[name + 1]]
-        if MIN_LETTERS <= len(spelled) < MAX_LETTERS:
-            sketch[name] = _sketch(spelled)
-            for from_end in (False, True):
-                halves[count], names[count] = _half(spelled, (len(spelled) - 1) // 2, from_end), name
-                count += 1
-    return halves[:count], names[:count], sketch
+    halves, sketch = np.empty(2 * size, np.int64), np.empty(size, np.int64)
+    for row in range(size):
+        spelled = letters.items[letters.bounds[row] : letters.bounds[row + 1]]
+        sketch[row] = _sketch(spelled)
+        for from_end in (False, True):
+            halves[2 * row + from_end] = _half(spelled, (len(spelled) - 1) // 2, from_end)
+    return halves, sketch
 
 
 @kernel
@@ -91,12 +90,14 @@ def _shortlist(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> tupl
         sketch, first, first_letter = _sketch(spelled), count, written
         for way in range(4):
             half = number_of(typos.lookup, _half(spelled, len(spelled) // 2 - way // 2, way % 2 == 1))
-            if half < 0 or typos.names.bounds[half + 1] - typos.names.bounds[half] > _MAX_SHARING:
+            if half < 0 or typos.spellings.bounds[half + 1] - typos.spellings.bounds[half] > MAX_SHARING:
                 continue
-            for other in typos.names.items[typos.names.bounds[half] : typos.names.bounds[half + 1]]:
+            for other in typos.spellings.items[typos.spellings.bounds[half] : typos.spellings.bounds[half + 1]]:
                 if bit_count(sketch ^ typos.sketch[other]) > _MAX_SKETCH_DISTANCE or count - first == _MAX_SCORED:
                     continue
-                query[count], name[count] = span, other
+                if typos.name[other] < 0:
+                    continue
+                query[count], name[count] = span, typos.name[other]
                 count += 1
                 for letters in (
                     spelled,

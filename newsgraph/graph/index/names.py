@@ -1,0 +1,78 @@
+"""Group the forms of names by key, and put each name's bearers in order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.arrays import Floats, Ints, Lookup, group_offsets, intern, numbers_of, owners, take
+from newsgraph.graph.index.layout import FIRST_WORDS, GIVEN, NAME, WHOLE, Bearers, Forms, claim_to_name
+from newsgraph.graph.index.ordering import best_first, packed, starts_of
+from newsgraph.graph.index.variants import ORGANIZATION
+
+
+class Grouped(NamedTuple):
+    lookup: Lookup
+    key: Ints  # by name
+    bounds: Ints
+    bearers: Bearers  # in no order within a name, and without priors
+
+
+class Totals(NamedTuple):
+    """The columns of `Names` that follow from the order and the weights of its bearers."""
+
+    weight: Floats
+    uses: Floats
+    whole: Ints
+
+
+def take_offshoots(forms: Forms, types: Ints) -> Forms:
+    """Where there is an Intel, "Intel" is not short for Intel Capital, however well known that is.
+
+    Such forms lose their flag, and are returned.
+    """
+    companies = types[forms.entity] == ORGANIZATION
+    lookup, _ = intern(forms.key[companies & (forms.flags & NAME > 0)])
+    rows = np.flatnonzero(companies & (forms.flags & FIRST_WORDS > 0))
+    rows = rows[numbers_of(lookup, forms.key[rows]) >= 0]
+    forms.flags[rows] ^= FIRST_WORDS
+    flags, uses = np.full(len(rows), FIRST_WORDS, np.uint16), np.zeros(len(rows), np.float32)
+    return take(forms, rows)._replace(flags=flags, uses=uses)
+
+
+def group(forms: Forms) -> Grouped:
+    """One row for each entity that bears a name, however many of its forms come to that key."""
+    rows = np.flatnonzero(forms.flags).astype(np.int32)
+    lookup, name = intern(forms.key[rows])
+    pairs = packed(name, forms.entity[rows])
+    order = np.argsort(pairs)
+    starts = np.flatnonzero(starts_of(pairs[order]))
+    rows, name = rows[order], name[order[starts]]
+    del pairs, order
+    flags, spellings = (np.bitwise_or.reduceat(bits[rows], starts) for bits in (forms.flags, forms.spellings))
+    uses, bounds = np.add.reduceat(forms.uses[rows], starts), group_offsets(name, 0)
+    rows = rows[starts]
+    return Grouped(
+        lookup, forms.key[rows[bounds[:-1]]], bounds, Bearers(forms.entity[rows], flags, uses, spellings, uses)
+    )
+
+
+def ranked(bounds: Ints, bearers: Bearers, weights: Floats, ranks: Ints) -> tuple[Bearers, Totals]:
+    """Each name's likeliest bearer first. The weights and ranks are by entity."""
+    name, count = owners(bounds), len(bounds) - 1
+    weight = weights[bearers.entity] * claim_to_name(bearers.flags)
+    prior = weight * (1 + 10 * bearers.uses)
+    rivals = np.flatnonzero((np.diff(bounds) > 1)[name])
+    order = np.arange(len(name), dtype=np.int32)
+    # A positive float's bits sort as it does.
+    order[rivals] = rivals[best_first(name[rivals], prior[rivals].view(np.int32), ranks[bearers.entity[rivals]])]
+    bearers = take(bearers._replace(prior=prior), order)
+    whole = np.full(count, -1, np.int32)
+    rows = np.flatnonzero(bearers.flags & WHOLE)[::-1]
+    whole[name[rows]] = rows
+    sums = (np.bincount(name, each, count).astype(np.float32) for each in (weight[order], bearers.uses))
+    return bearers, Totals(next(sums), next(sums), whole)
+
+
+def given_names(bearers: Bearers) -> Ints:
+    """An entity for each name that it was given."""
+    return bearers.entity[bearers.flags & GIVEN > 0]
