@@ -31,6 +31,8 @@ class BulkStore(Store):
         try:
             transaction = Transaction(self.db, max(self.revision + 1, time_ns() // 1000))
             yield transaction
+            for finish, keys in transaction.at_end.items():
+                finish(transaction, keys)
             if transaction.changes:
                 self._log(transaction.revision, transaction.changes)
         except BaseException:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -31,11 +31,11 @@ class _Entity(NamedTuple):
     domain: str | None
 
 
-def match_entities(store: Store, *, join: bool) -> tuple[int, int]:
+def match_entities(store: Store, *, join: bool, since: int = 0) -> tuple[int, int]:
     """How many pairs were merged, and how many more proposed.
 
     Without `join` it only proposes, and only for the users' own tables, whose entities would otherwise lose their
-    articles to better-known twins.
+    articles to better-known twins. Pairs in which nothing changed after the revision `since` may then be passed over.
     """
     with store.snapshot() as db:
         origins = dict(db.execute("SELECT key, name FROM origins").fetchall())
@@ -44,15 +44,34 @@ def match_entities(store: Store, *, join: bool) -> tuple[int, int]:
         if not chosen or len(origins) < 2:
             return 0, 0
         own = "1" if join else "id NOT LIKE '%:/%' AND id NOT LIKE 'urn:%' AND id NOT GLOB 'Q[1-9]*'"
-        query = (
-            f"SELECT entity, name, origin FROM profiles CROSS JOIN ids ON key = member WHERE origin {AMONG} AND {own}"
-        )
-        ours = db.execute(query, [to_json(chosen)]).fetchall()
-        if not ours or not store.value("SELECT 1 FROM profiles WHERE origin != ?", ours[0][2]):
+        among = "1" if join else _near_changes(store, since)
+        query = f"""SELECT entity, name FROM profiles CROSS JOIN ids ON key = member
+            WHERE {among} AND origin {AMONG} AND {own}"""
+        two_sources = f"SELECT min(origin) < max(origin) FROM profiles WHERE {among}"
+        if not (ours := store.value(two_sources) and db.execute(query, [to_json(chosen)]).fetchall()):
             return 0, 0
-        claims = list(_namesakes(store, [(key, name) for key, name, _ in ours], join))
-        claims += _by_ticker(store, {key for key, _, _ in ours}) if join else []
+        claims = list(_namesakes(store, ours, join))
+        claims += _by_ticker(store, {key for key, _ in ours}) if join else []
     return _record(store, claims)
+
+
+def _near_changes(store: Store, since: int) -> str:
+    """SQL that holds for the entities that changed, and for their namesakes."""
+    if (changes := store.changes_since(since, extracted=False)).rebuild:
+        return "1"
+    names = (text for (text,) in store.db.execute(f"SELECT text FROM names WHERE {_among(changes.entities)}"))
+    return _bearing(store, names)
+
+
+def _bearing(store: Store, names: Iterable[str]) -> str:
+    from newsgraph.graph.index.namesakes import possible_bearers
+
+    return _among(possible_bearers(store, names))
+
+
+def _among(keys: set[int] | None) -> str:
+    """Written out, since SQLite pushes no subquery down into a view."""
+    return "1" if keys is None else f"entity IN ({', '.join(map(str, sorted(keys)))})"
 
 
 def plain_name(name: str) -> str:
@@ -67,7 +86,8 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
     # SQL's lower() knows only ASCII, so other beginnings are given in both cases.
     beginnings = {name[:_START] for name in wanted} | {name[:_START] for _, name in ours} | {"the"}
     query = f"""SELECT entity, text FROM names
-        WHERE lower(substr(text, 1, {_START})) IN (SELECT lower(value) FROM json_each(?))"""
+        WHERE {_bearing(store, (name for _, name in ours))}
+        AND lower(substr(text, 1, {_START})) IN (SELECT lower(value) FROM json_each(?))"""
     short = [f"{start}{mark}" for start in beginnings if len(start) < _START for mark in " ,"]
     pairs = defaultdict(set)
     for other, text in store.db.execute(query, [to_json([*beginnings, *short])]):
@@ -164,8 +184,7 @@ def proposals(store: Store) -> list[Json]:
         f"""SELECT a.id, a.name, b.id AS twin, b.name AS twin_name, b.description AS twin_description FROM merges
         CROSS JOIN entities AS a ON a.key = {lead_of("merges.member")}
         CROSS JOIN entities AS b ON b.key = {lead_of("merges.other")}
-        WHERE reason = ? AND a.key != b.key GROUP BY a.id, b.id ORDER BY a.id, b.popularity DESC""",
-        Reason.name,
+        WHERE reason = '{Reason.name}' AND a.key != b.key GROUP BY a.id, b.id ORDER BY a.id, b.popularity DESC"""
     )
 
 

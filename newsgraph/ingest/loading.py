@@ -68,7 +68,7 @@ def load(
             settle_types(store)
         tidy_aliases(store)
         if match or store.facts_revision > writer.since:
-            report.merged, report.proposed = match_entities(store, join=match)
+            report.merged, report.proposed = match_entities(store, join=match, since=writer.since)
     bookmarks.clear()
     return report
 

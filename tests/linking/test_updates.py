@@ -8,7 +8,7 @@ import pytest
 
 from newsgraph.arrays import numbers_of
 from newsgraph.graph.facts import FactWriter
-from newsgraph.graph.index import adjacency, fame, files, update
+from newsgraph.graph.index import adjacency, fame, files, namesakes, update
 from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.current import current_index
 from newsgraph.graph.index.layout import Index, mapped
@@ -22,7 +22,7 @@ WORDS = ["Arden", "Bexley", "Corvin", "Dalmore", "Elsing", "Fenwick", "Garrow", 
 @pytest.fixture(autouse=True)
 def updating(monkeypatch):
     """As a large graph does."""
-    monkeypatch.setattr(update, "SMALL", 0)
+    monkeypatch.setattr(update, "SMALL_GRAPH", 0)
     monkeypatch.setattr(update, "_WORN", 1000)
 
 
@@ -140,3 +140,12 @@ def test_an_addition_shares_the_base_and_leaves_its_readers_alone(sample, file):
         with closing(current_index(sample.store)) as after:
             assert (after.path / "names.lookup.table.npy").samefile(before.path / "names.lookup.table.npy")
         assert contents(mapped(Index, before.path)) == held
+
+
+def test_twins_are_proposed_through_the_index_whichever_came_first(graph, file, monkeypatch):
+    monkeypatch.setattr(namesakes, "SMALL_GRAPH", 0)
+    graph.load(file("public.csv", "id,name\nQ1,The Arden Company\nQ2,Bexley\nQ4,Corvin\n"))
+    graph.load(file("own.csv", 'id,name\na,"Arden, Inc."\nd,Dalmore Ltd\n'))
+    graph.load(file("more.csv", "id,name\nQ3,DALMORE\n"))
+    assert [(pair["id"], pair["twin"]) for pair in graph.proposed_merges()] == [("a", "Q1"), ("d", "Q3")]
+    assert len(namesakes.possible_bearers(graph.store, ["bexley plc"])) == 1

@@ -4,10 +4,12 @@ from pathlib import Path
 
 from newsgraph.graph.generations import Generation, current_generation
 from newsgraph.graph.index.files import Files
-from newsgraph.graph.index.layout import LAYOUT
+from newsgraph.graph.index.layout import LAYOUT, Index, mapped
 from newsgraph.graph.store import Store
 from newsgraph.records import OnProgress, Progress, quiet
 from newsgraph.text.alphabet import TEXT_VERSION
+
+_NAME = f"index-{LAYOUT}.{TEXT_VERSION}"
 
 
 def current_index(store: Store, progress: OnProgress = quiet) -> Generation:
@@ -16,7 +18,7 @@ def current_index(store: Store, progress: OnProgress = quiet) -> Generation:
         from newsgraph.graph.index.update import is_worth_updating, update_index
 
         progress(Progress("Indexing names"))
-        if earlier and not (changes := store.changes_since(earlier.revision)).rebuild:
+        if earlier and not (changes := store.changes_since(earlier.revision, extracted=False)).rebuild:
             files = Files(folder, earlier.path)
             if is_worth_updating(files, changes.entities):
                 update_index(store, files, changes.entities)
@@ -25,4 +27,11 @@ def current_index(store: Store, progress: OnProgress = quiet) -> Generation:
         index_store(store, files := Files(folder))
         files.save()
 
-    return current_generation(store, f"index-{LAYOUT}.{TEXT_VERSION}", lambda: store.facts_revision, build)
+    return current_generation(store, _NAME, lambda: store.facts_revision, build)
+
+
+def last_index(store: Store) -> tuple[Index, int] | None:
+    """The newest that has been built, and its revision."""
+    with store.lock("index"):
+        newest = max(store.folder.glob(f"derived/{_NAME}/*[0-9]"), key=lambda folder: int(folder.name), default=None)
+        return (mapped(Index, newest), int(newest.name)) if newest else None

@@ -13,6 +13,7 @@ from newsgraph.records import TYPES
 LAYOUT = 5
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
+SMALL_GRAPH = 20_000  # keys that are read and indexed whole in a moment
 MAX_NEIGHBOURS = 48  # a hub keeps its best-connected neighbours; each of the others still lists the hub
 
 # How an entity bears a name: flags. The first three are names as given; the rest are cut from those.

@@ -12,7 +12,7 @@ from newsgraph.graph.index.build import credit
 from newsgraph.graph.index.digest import digest
 from newsgraph.graph.index.fame import reweigh, reweigh_all, weight_of
 from newsgraph.graph.index.files import Array, Files
-from newsgraph.graph.index.layout import MISSING, UNTYPED, Ledger, Lists, Runs
+from newsgraph.graph.index.layout import MISSING, SMALL_GRAPH, UNTYPED, Ledger, Lists, Runs
 from newsgraph.graph.index.patching import replace_lists
 from newsgraph.graph.index.renaming import rank_all, rename
 from newsgraph.graph.index.source import read_entities, read_ratings
@@ -20,14 +20,13 @@ from newsgraph.graph.matching import watched_twins
 from newsgraph.graph.store import Store
 
 MAX_DRIFT = 0.001
-SMALL = 20_000  # keys of a graph that is indexed whole in a moment
 _WORN = 1 / 3  # of the entities. When so many have changed, what they left behind is worth a new index
 _MOST_BEARERS = 1.25  # times as many as when they were last all put in order
 
 
 def is_worth_updating(files: Files, changed: Collection[int]) -> bool:
     size = files.lengths["entities.type"]
-    return size > SMALL and bool(files["ledger.wear"][0] + len(changed) <= _WORN * size)
+    return size > SMALL_GRAPH and bool(files["ledger.wear"][0] + len(changed) <= _WORN * size)
 
 
 def update_index(store: Store, files: Files, changed: Collection[int]) -> None:
