@@ -130,11 +130,19 @@ def link(
     paths: Annotated[list[str] | None, Argument(metavar="[PATH]...", help=_PATHS)] = None,
     text: Annotated[str | None, Option(help="Link this text instead, and show the result.")] = None,
     db: Db = DEFAULT_DB,
-    out: Annotated[str | None, Option(metavar="FILE", help="Also write the records here, or to - for stdout.")] = None,
+    out: Annotated[
+        str | None, Option(metavar="FILE", help="Also write the records here: JSON Lines, - or a .parquet folder.")
+    ] = None,
     store: Annotated[bool, Option(help="Keep the articles and their links in the graph.")] = True,
-    only: Annotated[str, Option(metavar="STAGES", help="Run only these of links, relevance. Default: all.")] = "",
+    only: Annotated[
+        str,
+        Option(
+            metavar="STAGES", help="Run only these of links, relevance, relations, sentiment, topics, phrases, summary."
+        ),
+    ] = "",
     explain: Annotated[bool, Option("--explain", help="Show each name's candidates, and what decided.")] = False,
     workers: Workers = None,
+    ray: Annotated[str | None, Option(metavar="ADDRESS", help="Link on this Ray cluster: HOST:PORT or auto.")] = None,
     origin: Origin = None,
     id_prefix: IdPrefix = "",
     update: Update = False,
@@ -162,6 +170,7 @@ def link(
             only=words(only) or None,
             explain=explain,
             workers=workers,
+            ray=ray,
             origin=origin,
             id_prefix=id_prefix,
             update=update,

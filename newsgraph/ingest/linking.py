@@ -1,7 +1,7 @@
 """`link`: carry articles through the pipeline to the store and to a file of records."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO
@@ -15,7 +15,7 @@ from newsgraph.ingest.batches import Batch
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import LinkReport
 from newsgraph.ingest.sources import Meter, PathLike, Source
-from newsgraph.ingest.workers import link_batches
+from newsgraph.ingest.workers import Encode, Output, in_pool, json_lines, link_batches
 from newsgraph.linking.linker import UNLINKED
 from newsgraph.pipeline import Pipeline
 from newsgraph.records import Article, OnProgress
@@ -32,19 +32,27 @@ def link(
     *,
     rulebook: Rulebook,
     writer: ArticleWriter | None,
-    write_records: Callable[[bytes], object] | None,
+    output: Output | None,
     workers: int | None,
+    ray: str | None,
     progress: OnProgress,
 ) -> None:
     meter = Meter("Linking", "articles", sources, progress)
-    with closing(link_batches(pipeline, batches, rulebook, workers, write_records is not None)) as linked:
+    encode: Encode = output.encode if output else False
+    if ray:
+        from newsgraph.ingest.cluster import ray_pool
+
+        linked = in_pool(ray_pool(ray, pipeline, rulebook.store.id, encode), batches, rulebook)
+    else:
+        linked = link_batches(pipeline, batches, rulebook, workers, encode)
+    with closing(linked):
         for batch, (annotations, records) in linked:
             if writer:
                 outcome = writer.write(annotations.of(batch.items), batch.origin)
                 batch.reject(outcome.refused, rejects)
                 report.add(outcome.counts)
-            if write_records:
-                write_records(records)
+            if output:
+                output.write(records)
             report.articles += len(batch.items)
             report.words += annotations.words
             report.mentions += len(annotations.entity)
@@ -54,15 +62,26 @@ def link(
 
 
 @contextmanager
-def record_file(out: Out | None, sources: list[Source], database: Path) -> Iterator[Callable[[bytes], object] | None]:
-    """A function that writes to `out`. A file is replaced only once there is something to put in it."""
-    if out is None or hasattr(out, "write"):
-        yield out and out.write  # type: ignore[union-attr, misc]
-        return
-    if out == "-":
-        yield lambda records: (sys.stdout.buffer.write(records), sys.stdout.flush())
-        return
-    path = Path(out)
+def record_file(out: Out | None, sources: list[Source], database: Path) -> Iterator[Output | None]:
+    if out is None:
+        yield None
+    elif hasattr(out, "write"):
+        yield Output(json_lines, out.write)
+    elif out == "-":
+        yield Output(json_lines, lambda records: (sys.stdout.buffer.write(records), sys.stdout.flush()))
+    elif Path(out).suffix.lower() == ".parquet":
+        from newsgraph.ingest.partitions import partitioned
+
+        with partitioned(Path(out)) as output:
+            yield output
+    else:
+        with _lines_file(Path(out), sources, database) as output:
+            yield output
+
+
+@contextmanager
+def _lines_file(path: Path, sources: list[Source], database: Path) -> Iterator[Output]:
+    """A file is replaced only once there is something to put in it."""
     if any(source.is_file(path) for source in sources):
         raise BadInput(f"--out {path} is also an input, and would be overwritten. Choose another file")
     if path.name.startswith("store.sqlite") and path.resolve().parent == database.resolve():
@@ -77,7 +96,7 @@ def record_file(out: Out | None, sources: list[Source], database: Path) -> Itera
         file.write(records)
 
     try:
-        yield write
+        yield Output(json_lines, write)
     finally:
         if file:
             file.close()

@@ -5,12 +5,13 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, Future
-from functools import cache
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -19,66 +20,84 @@ from newsgraph.errors import NewsgraphError
 from newsgraph.graph.rulings import Rulebook, Rulings
 from newsgraph.ingest.batches import Batch
 from newsgraph.pipeline import Pipeline
-from newsgraph.records import Article
+from newsgraph.records import Article, Json
 
 _IN_PROCESS = 8  # batches that take no longer here than workers would to start
 _SINGLE_THREADED = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
+# Turns a batch's records into what an output takes. It runs in the worker.
+Encode = Callable[[Sequence[Article], Iterator[Json]], Any] | Literal[False]
+
+
+class Output(NamedTuple):
+    encode: Encode
+    write: Callable[[Any], object]
+
+
 class Linked(NamedTuple):
     annotations: Annotations
-    records: bytes  # JSON Lines, if they were asked for
+    records: Any  # encoded, if they were asked for
+
+
+class Pool(NamedTuple):
+    submit: Callable[[list[Article], Rulings], Callable[[], Linked]]  # returns what waits for the result
+    size: Callable[[], int]
+
+
+Results = Generator[tuple[Batch[Article], Linked]]
+
+
+def json_lines(_: Sequence[Article], records: Iterator[Json]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(records)
+
+
+def link_batch(pipeline: Pipeline, encode: Encode, articles: list[Article], rulings: Rulings) -> Linked:
+    annotations = pipeline.annotate(articles, rulings)
+    return Linked(annotations, encode and encode(articles, pipeline.records(articles, annotations)))
 
 
 def link_batches(
-    pipeline: Pipeline, batches: Iterator[Batch[Article]], rulebook: Rulebook, workers: int | None, with_records: bool
-) -> Generator[tuple[Batch[Article], Linked]]:
-    # The first batch also compiles the kernels if need be, once for all workers.
-    for batch in islice(batches, 1):
-        yield batch, _link(pipeline, batch.items, rulebook(batch.items), with_records)
+    pipeline: Pipeline, batches: Iterator[Batch[Article]], rulebook: Rulebook, workers: int | None, encode: Encode
+) -> Results:
+    def here(batches: Iterable[Batch[Article]]) -> Results:
+        return ((batch, link_batch(pipeline, encode, batch.items, rulebook(batch.items))) for batch in batches)
+
+    yield from here(islice(batches, 1))  # which also compiles the kernels if need be, once for all workers
     ahead = [] if workers == 1 else list(islice(batches, _IN_PROCESS))
     if len(ahead) == _IN_PROCESS:
         import loky
 
         if (count := workers or loky.cpu_count()) > 1:
-            yield from _in_workers(pipeline, chain(ahead, batches), rulebook, count, with_records)
+            yield from in_pool(_processes(pipeline, count, encode), chain(ahead, batches), rulebook)
             return
-    for batch in chain(ahead, batches):
-        yield batch, _link(pipeline, batch.items, rulebook(batch.items), with_records)
+    yield from here(chain(ahead, batches))
 
 
-def _link(pipeline: Pipeline, articles: list[Article], rulings: Rulings, with_records: bool) -> Linked:
-    annotations = pipeline.annotate(articles, rulings)
-    records = pipeline.records(articles, annotations) if with_records else ()
-    return Linked(annotations, msgspec.json.Encoder().encode_lines(records))
+def in_pool(opening: AbstractContextManager[Pool], batches: Iterator[Batch[Article]], rulebook: Rulebook) -> Results:
+    pending: deque[tuple[Batch[Article], Callable[[], Linked]]] = deque()
+    with opening as pool:
+        for batch in batches:
+            pending.append((batch, pool.submit(batch.items, rulebook(batch.items))))
+            while len(pending) > 2 * pool.size():  # enough to keep all busy; more would only hold memory
+                done, result = pending.popleft()
+                yield done, result()
+        for done, result in pending:
+            yield done, result()
 
 
-def _in_workers(
-    pipeline: Pipeline, batches: Iterator[Batch[Article]], rulebook: Rulebook, count: int, with_records: bool
-) -> Iterator[tuple[Batch[Article], Linked]]:
+@contextmanager
+def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]:
     import loky
 
-    pool = loky.ProcessPoolExecutor(count, initializer=_enlist, initargs=(os.getpid(),), env=_SINGLE_THREADED)
-    pending: deque[tuple[Batch[Article], Future[Linked]]] = deque()
+    executor = loky.ProcessPoolExecutor(count, initializer=_enlist, initargs=(os.getpid(),), env=_SINGLE_THREADED)
+    submit = partial(executor.submit, _work, pipeline.folders, pipeline.stages, encode)
     try:
-        for batch in batches:
-            pending.append(
-                (
-                    batch,
-                    pool.submit(
-                        _work, pipeline.folders, pipeline.stages, batch.items, rulebook(batch.items), with_records
-                    ),
-                )
-            )
-            if len(pending) > 2 * count:  # enough to keep all busy; more would only hold memory
-                done, future = pending.popleft()
-                yield done, future.result()
-        for done, future in pending:
-            yield done, future.result()
+        yield Pool(lambda *batch: submit(*batch).result, lambda: count)
     except BrokenExecutor:
         raise NewsgraphError("a worker died, perhaps for lack of memory. Run again, with fewer --workers") from None
     finally:
-        pool.shutdown(kill_workers=True)
+        executor.shutdown(kill_workers=True)
 
 
 def _enlist(parent: int) -> None:
@@ -97,6 +116,6 @@ _pipeline = cache(Pipeline)
 
 
 def _work(
-    folders: tuple[Path, Path], stages: tuple[str, ...], articles: list[Article], rulings: Rulings, with_records: bool
+    folders: tuple[Path, Path], stages: tuple[str, ...], encode: Encode, articles: list[Article], rulings: Rulings
 ) -> Linked:
-    return _link(_pipeline(*folders, stages), articles, rulings, with_records)
+    return link_batch(_pipeline(*folders, stages), encode, articles, rulings)

@@ -87,6 +87,7 @@ class Writing(Database):
         only: Sequence[str] | None = None,
         explain: bool = False,
         workers: int | None = None,
+        ray: str | None = None,
         origin: str | None = None,
         id_prefix: str = "",
         update: bool = False,
@@ -97,7 +98,8 @@ class Writing(Database):
     ) -> LinkReport:
         """Link articles and store them. They are paths, or mappings with a "text". `out` also gets their records.
 
-        `only` runs some stages, not all. `explain` adds each mention's candidates to the records.
+        `only` runs some stages, not all. `explain` adds each mention's candidates to the records. An `out` that
+        ends in .parquet is a folder of Parquet files. `ray` is the address of a Ray cluster to do the work.
         """
         from newsgraph.pipeline import stages_for
 
@@ -106,6 +108,8 @@ class Writing(Database):
             raise BadInput("--explain adds to the records, so it needs --out or --text")
         if workers is not None and workers < 1:
             raise BadInput(f"--workers must be 1 or more, not {workers}")
+        if ray and workers:
+            raise BadInput("--workers is for this machine, and --ray uses every core of a cluster. Give one of them")
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
         given, choices = _each(articles), Choices(origin, id_prefix, columns, date_order)
         first = list(islice(given, 1))
@@ -125,6 +129,7 @@ class Writing(Database):
             out=out,
             store=store,
             workers=workers,
+            ray=ray,
             update=update,
             progress=progress,
         )
@@ -173,6 +178,7 @@ class Writing(Database):
         report: LinkReport,
         *,
         workers: int | None,
+        ray: str | None = None,
         stages: tuple[str, ...] | None = None,
         explain: bool = False,
         out: "Out | None" = None,
@@ -183,7 +189,7 @@ class Writing(Database):
         from newsgraph.annotations import EXPLAIN
         from newsgraph.ingest.linking import link, record_file
 
-        with record_file(out, sources, self.folder) as write_records, self._pinned(progress) as (pipeline, revision):
+        with record_file(out, sources, self.folder) as output, self._pinned(progress) as (pipeline, revision):
             if not pipeline.index.size[0]:
                 log.warning("No entities are loaded, so names are found but not linked. `newsgraph load` adds them.")
             reading = Reading(pipeline.version, revision, stages or pipeline.stages)
@@ -196,8 +202,9 @@ class Writing(Database):
                 report,
                 rulebook=self._rulebook(),
                 writer=writer,
-                write_records=write_records,
+                output=output,
                 workers=workers,
+                ray=ray,
                 progress=progress,
             )
         self._written(progress)
