@@ -143,16 +143,18 @@ def undo(
 
 def relink(
     all: Annotated[bool, Option("--all", help="Read every article.")] = False,
+    stale: Annotated[bool, Option("--stale", help="Read only the articles that other models read.")] = False,
     workers: Workers = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Link stored articles again, after a load or with a new model.
 
     Reads the articles in which a name that was found before may mean a changed entity. Only --all also finds a new
-    entity where no name was seen, and follows the slight shift that any load gives to every score.
+    entity where no name was seen, and follows the slight shift that any load gives to every score. A run that was
+    stopped goes on from where it was.
     """
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
-        report = graph.relink(all=all, workers=workers, progress=progress)
+        report = graph.relink(all=all, stale=stale, workers=workers, progress=progress)
     note(f"Read {report.read:,} of {counted(report.articles, 'article')}; {_followed(report.changed)}.")
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from newsgraph.graph import followers
 from newsgraph.graph.facts import Outcome
 from newsgraph.graph.findings import Read, erase_findings, write_gists, write_mentions
-from newsgraph.graph.removal import forget
+from newsgraph.graph.removal import forget, trace_of
 from newsgraph.graph.statements import write_statements
 from newsgraph.graph.store import Store, Transaction, to_column
 from newsgraph.graph.stories import join_story
@@ -168,8 +168,8 @@ class ArticleWriter:
 
     def _corrects_removed(self, article: Article) -> bool:
         query = """SELECT 1 FROM removed_articles JOIN tombstones ON tombstones.key = tombstone
-            WHERE url = ? AND kind = 'article'"""
-        return bool(self.store.value(query, article.url)) and _known_by_url(article)
+            WHERE url IN (?, ?) AND kind = 'article'"""
+        return bool(self.store.value(query, article.url, trace_of(article.url))) and _known_by_url(article)
 
     def _corrects(self, article: Article, held: _Held) -> bool:
         return (article.url == held.url and _names_a_page(article.url)) or self._resembles(article, held)

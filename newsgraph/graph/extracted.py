@@ -47,6 +47,17 @@ def refile(transaction: Transaction, articles: Collection[int]) -> None:
     enter(transaction, articles, news=False)
 
 
+def rebuild(transaction: Transaction) -> None:
+    db = transaction.db
+    for table in ("evidence", "witnesses"):
+        db.execute(f"DELETE FROM {table}")
+    blank = "UPDATE extracted SET sentences = 0, stories = 0, properties = NULL RETURNING key"
+    transaction.at_end[revise].update(*db.execute(blank))
+    articles = db.execute("SELECT DISTINCT article FROM statements")
+    while batch := articles.fetchmany(10_000):
+        enter(transaction, [key for (key,) in batch], news=False)
+
+
 def revise(transaction: Transaction, edges: Collection[int]) -> None:
     """Make these edges what their evidence says, and log those that differ."""
     db = transaction.db

@@ -18,3 +18,8 @@ def enter(transaction: Transaction, articles: Collection[int]) -> None:
     """Once their rows are written or restored."""
     for follower in _FOLLOWERS:
         follower.enter(transaction, articles)
+
+
+def erase(transaction: Transaction) -> None:
+    """After `withdraw`, so that no word of those articles stays."""
+    newsdesk.erase(transaction)

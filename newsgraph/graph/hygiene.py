@@ -40,7 +40,7 @@ def tidy_aliases(store: Store) -> None:
         # A place bears on the aliases of every company.
         place = f"SELECT 1 FROM profiles WHERE entity {AMONG} AND type = 'location' AND revision > ?"
         if changes.rebuild or store.value(place, to_json(list(changes.entities)), since):
-            scopes = [f"BETWEEN {first} AND {first + _CHUNK - 1}" for first in range(0, store.key_count, _CHUNK)]
+            scopes = _everything(store)
         else:
             scopes = [f"IN ({', '.join(map(str, changes.entities))})"]
         verdicts = _judge(store, scopes)
@@ -53,6 +53,22 @@ def tidy_aliases(store: Store) -> None:
         transaction.db.execute(
             "REPLACE INTO meta VALUES ('tidied', ?)", [transaction.revision if undisturbed else revision]
         )
+
+
+def verify(store: Store) -> list[str]:
+    with store.snapshot() as db:
+        wrong = _judge(store, _everything(store)).symmetric_difference(db.execute("SELECT * FROM set_aside"))
+    return [f"{len(wrong):,} aliases are wrongly set aside, or wrongly not"] if wrong else []
+
+
+def rebuild(store: Store) -> None:
+    with store.write() as transaction:
+        transaction.db.execute("DELETE FROM meta WHERE name = 'tidied'")
+    tidy_aliases(store)
+
+
+def _everything(store: Store) -> list[str]:
+    return [f"BETWEEN {first} AND {first + _CHUNK - 1}" for first in range(0, store.key_count, _CHUNK)]
 
 
 def _judge(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:

@@ -7,64 +7,65 @@ mentions) stays where it is, unseen, as it does for an entity that has not arriv
 from typing import Literal
 
 from newsgraph.errors import NotFound
-from newsgraph.graph import followers
+from newsgraph.graph import followers, verdicts
+from newsgraph.graph.decisions import REVIEW
+from newsgraph.graph.filing import RESOLVED
 from newsgraph.graph.findings import FINDING_TABLES
 from newsgraph.graph.ids import LEAD_OF_ID, lead_of
 from newsgraph.graph.merges import settle
 from newsgraph.graph.statements import EXTRACTED
 from newsgraph.graph.store import Store, Transaction
+from newsgraph.records import digest
 
 Kind = Literal["article", "entity", "origin"]
 
-_KEY: dict[Kind, str] = {
+KEY_OF: dict[Kind, str] = {
     "article": "SELECT key FROM articles WHERE id = ?",
     "entity": LEAD_OF_ID,
     "origin": "SELECT key FROM origins WHERE name = ?",
 }
-_OF_ARTICLES = (*FINDING_TABLES, "texts")
+OF_ARTICLES = (*FINDING_TABLES, "texts")
 _OF_ORIGIN = "article IN (SELECT key FROM articles WHERE origin = :key)"
 _ROWS: dict[Kind, dict[str, str]] = {
-    "article": dict.fromkeys(_OF_ARTICLES, "article = :key") | {"articles": "key = :key"},
+    "article": dict.fromkeys(OF_ARTICLES, "article = :key") | {"articles": "key = :key"},
     "entity": {"profiles": "entity = :key"},
     "origin": {
-        **dict.fromkeys(_OF_ARTICLES, _OF_ORIGIN),
+        **dict.fromkeys(OF_ARTICLES, _OF_ORIGIN),
         **dict.fromkeys(["articles", "profiles", "aliases", "edges", "events", "merges"], "origin = :key"),
     },
 }
-# Each column that holds the lead of a merge, and the column with the key that was stated.
-_RESOLVED = {
-    "profiles": {"entity": "member"},
-    "aliases": {"entity": "member"},
-    "mentions": {"entity": "member"},
-    "edges": {"head": "own_head", "tail": "own_tail"},
-}
+_TRACE = "purged:"
 _SHOWN = {"profiles": "entities", "aliases": "aliases", "edges": "edges", "articles": "articles"}
 
 
 def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
     """Returns how many entities, aliases, edges and articles went."""
     with store.write() as transaction:
-        db = transaction.db
-        if _tombstone(store, kind, id):
-            raise NotFound(f"the {kind} {id!r} is removed already. --undo brings it back")
-        where = {
-            "key": store.value(_KEY[kind], id),
-            "tombstone": store.value("INSERT INTO tombstones (kind, id) VALUES (?, ?) RETURNING key", kind, id),
-        }
-        if articles := _ROWS[kind].get("articles"):
-            going = db.execute(f"SELECT key FROM articles WHERE {articles}", where)
-            followers.withdraw(transaction, [key for (key,) in going])
-        moved = {}
-        for table, condition in _ROWS[kind].items():
-            db.execute(f"INSERT INTO removed_{table} SELECT :tombstone, * FROM {table} WHERE {condition}", where)
-            moved[table] = db.execute(f"DELETE FROM {table} WHERE {condition}", where).rowcount
-        if not any(moved.values()) and not _hidden_edges(transaction, where["tombstone"]):
-            hint = ". `stats` lists the origins" if kind == "origin" else ""
-            raise NotFound(f"there is no {kind} {id!r}{hint}")
-        if kind == "origin":  # or a stopped load of it would go on after what is now gone
-            db.execute("DELETE FROM bookmarks")
-        summary = _summary(transaction, where["tombstone"])
-        _note(transaction, where["tombstone"], kind)
+        return take_out(store, transaction, kind, id)
+
+
+def take_out(store: Store, transaction: Transaction, kind: Kind, id: str) -> dict[str, int]:
+    db = transaction.db
+    if tombstone_of(store, kind, id):
+        raise NotFound(f"the {kind} {id!r} is removed already. --undo brings it back")
+    where = {
+        "key": store.value(KEY_OF[kind], id),
+        "tombstone": store.value("INSERT INTO tombstones (kind, id) VALUES (?, ?) RETURNING key", kind, id),
+    }
+    if articles := _ROWS[kind].get("articles"):
+        going = db.execute(f"SELECT key FROM articles WHERE {articles}", where)
+        followers.withdraw(transaction, [key for (key,) in going])
+    moved = {}
+    for table, condition in _ROWS[kind].items():
+        db.execute(f"INSERT INTO removed_{table} SELECT :tombstone, * FROM {table} WHERE {condition}", where)
+        moved[table] = db.execute(f"DELETE FROM {table} WHERE {condition}", where).rowcount
+    if not any(moved.values()) and not _hidden_edges(transaction, where["tombstone"]):
+        hint = ". `stats` lists the origins" if kind == "origin" else ""
+        raise NotFound(f"there is no {kind} {id!r}{hint}")
+    if kind == "origin":  # or a stopped load of it would go on after what is now gone
+        db.execute("DELETE FROM bookmarks")
+    summary = _summary(transaction, where["tombstone"])
+    _note(transaction, where["tombstone"], kind)
     return summary
 
 
@@ -72,10 +73,10 @@ def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
     """Undo a removal. What was removed separately, before or since, stays removed."""
     with store.write() as transaction:
         db = transaction.db
-        tombstone = _tombstone(store, kind, id)
+        tombstone = tombstone_of(store, kind, id)
         if tombstone is None:
             raise NotFound(f"the {kind} {id!r} is not removed, so there is nothing to undo")
-        for table, columns in _RESOLVED.items():  # merges may have changed meanwhile
+        for table, columns in RESOLVED.items():  # merges may have changed meanwhile
             leads = ", ".join(f"{lead} = {lead_of(f'removed_{table}.{own}')}" for lead, own in columns.items())
             db.execute(f"UPDATE removed_{table} SET {leads} WHERE tombstone = ?", [tombstone])
         _leave_behind(transaction, tombstone)
@@ -88,6 +89,8 @@ def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
         back = db.execute("SELECT key FROM removed_articles WHERE tombstone = ?", [tombstone])
         followers.enter(transaction, [key for (key,) in back])
         forget(transaction, kind, store.value("SELECT id FROM tombstones WHERE key = ?", tombstone))
+        if (kind, id) == ("origin", REVIEW):  # edges may have been decided anew meanwhile
+            verdicts.rebuild(store, transaction)
     return summary
 
 
@@ -99,12 +102,17 @@ def forget(transaction: Transaction, kind: Kind, id: str) -> None:
             transaction.db.execute(f"DELETE FROM removed_{table} WHERE tombstone = ?", tombstone)
 
 
+def trace_of(url: str | None) -> str | None:
+    """What is kept of a purged article's URL, which may spell out its headline."""
+    return url if not url or url.startswith(_TRACE) else f"{_TRACE}{digest(url)}"
+
+
 # An entity is removed under all its ids.
 REMOVED_ENTITIES = f"""SELECT tombstones.key AS tombstone, {lead_of("ids.key")} AS lead
     FROM tombstones CROSS JOIN ids USING (id) WHERE kind = 'entity'"""
 
 
-def _tombstone(store: Store, kind: Kind, id: str) -> int | None:
+def tombstone_of(store: Store, kind: Kind, id: str) -> int | None:
     if kind == "entity":
         key = store.value(f"SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = ({LEAD_OF_ID})", id)
     else:
@@ -122,11 +130,13 @@ def _leave_behind(transaction: Transaction, tombstone: int) -> None:
         WHERE kind = 'origin' AND origins.key = origin AND tombstones.key != ?1)""",
     ):
         db.execute(f"UPDATE removed_profiles SET tombstone = {heir} WHERE tombstone = ?1 AND {heir}", [tombstone])
+    purged = "DELETE FROM removed_articles WHERE tombstone = ? AND key NOT IN (SELECT article FROM removed_texts)"
+    db.execute(purged, [tombstone])
     # An article whose id another has taken meanwhile gives way to it.
     taken = """DELETE FROM removed_articles WHERE tombstone = ?1 AND (id IN (SELECT id FROM articles)
         OR id IN (SELECT id FROM tombstones WHERE kind = 'article' AND key != ?1))"""
     if db.execute(taken, [tombstone]).rowcount:
-        for table in _OF_ARTICLES:
+        for table in OF_ARTICLES:
             db.execute(f"DELETE FROM removed_{table} WHERE article NOT IN (SELECT key FROM removed_articles)")
 
 

@@ -1,7 +1,7 @@
 """One SQLite file: how it is opened, how writers take turns, and the log of what they changed."""
 
+import shutil
 import sqlite3
-import tempfile
 import threading
 import time
 import uuid
@@ -16,15 +16,19 @@ from typing import Any
 import msgspec
 
 from newsgraph.errors import NewsgraphError, NotFound
+from newsgraph.graph.backups import copy_store
+from newsgraph.graph.disk import room_in
+from newsgraph.graph.migrations import FORMAT as FORMAT
+from newsgraph.graph.migrations import format_of, is_old, migrate
 from newsgraph.records import Json
 
-FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"NWSG")
 STORE_FILE = "store.sqlite"
 LOG_LIMIT = 20_000  # revisions kept; a copy that is further behind is rebuilt
 PATIENCE = 3600  # seconds that a writer waits for another's transaction
 BULK = 50_000  # changed entities from which one "rebuild" is logged instead of their keys
 _ROWS_AT_ONCE = 100
+_REHEARSAL = ".rehearsal"
 _KEYS = 2**32  # more than any entity's key, so that the two ends of an edge are logged as one number
 _MENTIONS_OF = "SELECT count(*) FROM (SELECT 1 FROM mentions WHERE entity = ? LIMIT 2000)"
 
@@ -70,6 +74,11 @@ class Transaction:
     at_end: defaultdict[Callable[["Transaction", set[int]], None], set[int]] = field(
         default_factory=lambda: defaultdict(set)
     )
+
+    def finish(self) -> None:
+        while self.at_end:
+            call, keys = self.at_end.popitem()
+            call(self, keys)
 
     def origin(self, name: str) -> int:
         known = self.db.execute("SELECT key FROM origins WHERE name = ?", [name]).fetchone()
@@ -168,16 +177,12 @@ class Store:
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """All or nothing. A transaction that notes no change makes no revision."""
-        with self.db:
+        with room_in(self.folder), self.db:
             # Whoever waits for the database holds the gate, so a bulk writer cannot jump the queue.
             with self.lock("gate"):
                 self._begin()
-            transaction = Transaction(self.db, max(self.revision + 1, time.time_ns() // 1000))
-            yield transaction
-            for finish, keys in transaction.at_end.items():
-                finish(transaction, keys)
-            if transaction.changes:
-                self._log(transaction.revision, transaction.changes)
+            with self._revising() as transaction:
+                yield transaction
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -190,11 +195,20 @@ class Store:
     @contextmanager
     def rehearsal(self) -> Iterator["Store"]:
         """A copy to try changes on. It keeps no other writer waiting, as a long transaction would."""
-        with tempfile.TemporaryDirectory(prefix=".rehearsal-", dir=self.folder) as folder:
-            with closing(sqlite3.connect(Path(folder, STORE_FILE))) as copy:
-                self.db.backup(copy)
-            with closing(Store(Path(folder))) as store:
-                yield store
+        with self.lock("rehearsal"), room_in(self.folder):
+            shutil.rmtree(stage := self.folder / _REHEARSAL, ignore_errors=True)
+            stage.mkdir()
+            try:
+                copy_store(self.folder / STORE_FILE, stage / STORE_FILE)
+                with closing(Store(stage)) as store:
+                    yield store
+            finally:
+                shutil.rmtree(stage)
+
+    def clear_rehearsals(self) -> None:
+        """Of a process that was killed."""
+        with self.lock("rehearsal"):
+            shutil.rmtree(self.folder / _REHEARSAL, ignore_errors=True)
 
     def changes_since(self, revision: int, *, extracted: bool = True) -> Changes:
         """What a copy of that revision lacks. With `extracted`, such an edge counts as a change of one of its ends."""
@@ -210,15 +224,17 @@ class Store:
             return Changes(entities | {min(pair, key=news.__getitem__) for pair in pairs}, articles)
 
     def _begin(self) -> None:
-        # SQLite's own wait cannot be interrupted, so wait in short spells and let Ctrl-C through.
-        deadline = time.monotonic() + PATIENCE
-        while True:
-            try:
-                self.db.execute("BEGIN IMMEDIATE")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
+        patiently(self.db, "BEGIN IMMEDIATE")
+        format_of(self.db, self.folder / STORE_FILE)  # a newer release may have migrated it meanwhile
+
+    @contextmanager
+    def _revising(self) -> Iterator[Transaction]:
+        """One revision, within a transaction that has begun."""
+        transaction = Transaction(self.db, max(self.revision + 1, time.time_ns() // 1000))
+        yield transaction
+        transaction.finish()
+        if transaction.changes:
+            self._log(transaction.revision, transaction.changes)
 
     def _log(self, revision: int, changes: Changes) -> None:
         changes.rebuild |= len(changes.entities) > BULK
@@ -242,13 +258,14 @@ class Store:
 
     def _create(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        with self.lock("gate"):
+        with room_in(self.folder), self.lock("gate"):
             if self.exists(self.folder):
                 return
             draft = self.folder / f"{STORE_FILE}.new"
-            draft.unlink(missing_ok=True)
+            for leftover in self.folder.glob(f"{draft.name}*"):  # with its journal
+                leftover.unlink()
             db = sqlite3.connect(draft)
-            db.executescript(f"PRAGMA page_size = 8192; BEGIN; {_schema()}")
+            db.executescript(f"PRAGMA page_size = 8192; BEGIN; {schema()}")
             now = time.time_ns() // 1000
             meta = {"id": str(uuid.uuid4()), "revision": now, "facts_revision": now, "logged_revisions": 0}
             db.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
@@ -263,13 +280,16 @@ class Store:
         path = self.folder / STORE_FILE
         db = sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
         try:
-            application, version = db.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
+            with room_in(self.folder):
+                (application,) = db.execute("SELECT * FROM pragma_application_id").fetchone()
         except sqlite3.DatabaseError as error:
             raise NewsgraphError(f"{path} cannot be opened: {error}") from None
         if application != APPLICATION_ID:
             raise NewsgraphError(f"{path} is not a newsgraph store")
-        if version > FORMAT:
-            raise NewsgraphError(f"{path} has format {version} and this newsgraph reads up to {FORMAT}. Upgrade it")
+        if is_old(db, path):
+            with room_in(self.folder), db:
+                patiently(db, "BEGIN IMMEDIATE")
+                migrate(db, path)
         db.executescript(
             "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -131072; PRAGMA wal_autocheckpoint = 20000;"
             f"PRAGMA journal_size_limit = {2**27}; {_script('views.sql')}"
@@ -277,7 +297,19 @@ class Store:
         return db
 
 
-def _schema() -> str:
+def patiently(db: sqlite3.Connection, statement: str) -> None:
+    """Once no other writes. SQLite's own wait cannot be interrupted, so short spells let Ctrl-C through."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            db.execute(statement)
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+
+
+def schema() -> str:
     """The core comes first, since the other parts refer to it."""
     parts = sorted(Path(__file__).with_name("schema").glob("*.sql"), key=lambda part: (part.stem != "core", part))
     return "".join(part.read_text() for part in parts)

@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Iterable
 
-from newsgraph.graph.decisions import REVIEW, OnEdge, address, entries
+from newsgraph.graph.decisions import REVIEW, OnEdge, address, entries, standing
 from newsgraph.graph.extracted import KEY_OF_TRIPLE, revise
 from newsgraph.graph.ids import Keys, lead_of
 from newsgraph.graph.statements import SYMMETRIC, Triple, triple, type_and_predicate
 from newsgraph.graph.store import Store, Transaction
 
 ACCEPTED = "accepted "  # with its relation, the statement of an accepted edge. views.sql has it too
+_REMOVED = f"SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = '{REVIEW}'"
+ACCEPTED_EDGES = f"""edges WHERE origin = (SELECT key FROM origins WHERE name = '{REVIEW}')
+    AND statement GLOB '{ACCEPTED}*'"""
 _LATEST = "SELECT * FROM verdicts WHERE (head, tail, relation) = (?, ?, ?) ORDER BY decision DESC LIMIT 1"
 
 
@@ -18,9 +21,8 @@ def enact(store: Store, transaction: Transaction, question: OnEdge) -> None:
     own = keys[question.entity], keys[question.other]
     fact = _filed(transaction, *own, question.relation)
     made = list(entries(store, "kind = ? AND subject = ? AND article IS ?", *address(question)))
-    outdated = """DELETE FROM verdicts WHERE (head, tail, relation) = (?, ?, ?)
-        AND own_head IN (?4, ?5) AND own_tail IN (?4, ?5)"""
-    transaction.db.execute(outdated, [*fact, *own])
+    outdated = "DELETE FROM verdicts WHERE (head, tail, relation, own_head, own_tail) = (?, ?, ?, ?, ?)"
+    transaction.db.executemany(outdated, [(*fact, *ends) for ends in _ways(*own, fact.relation)])
     if made and isinstance(latest := made[-1].decision, OnEdge):
         row = made[-1].number, *fact, keys[latest.entity], keys[latest.other], latest.status, latest.holds
         transaction.db.execute("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
@@ -45,6 +47,18 @@ def refile(transaction: Transaction, leads: Collection[int]) -> None:
     _enforce(transaction, facts)
 
 
+def rebuild(store: Store, transaction: Transaction) -> None:
+    held = transaction.db.execute("DELETE FROM verdicts RETURNING head, tail, relation").fetchall()
+    transaction.changes.entities.update(*transaction.db.execute(f"DELETE FROM {ACCEPTED_EDGES} RETURNING head, tail"))
+    _enforce(transaction, map(Triple._make, held))
+    for decision in standing(store, OnEdge):
+        enact(store, transaction, decision)
+
+
+def _ways(head: int, tail: int, relation: str) -> list[tuple[int, int]]:
+    return [(head, tail), (tail, head)] if relation in SYMMETRIC else [(head, tail)]
+
+
 def _filed(transaction: Transaction, own_head: int, own_tail: int, relation: str) -> Triple:
     query = f"SELECT id, key FROM ids WHERE key = {lead_of('?1')}"
     head, tail = (transaction.db.execute(query, [own]).fetchone() for own in (own_head, own_tail))
@@ -57,12 +71,13 @@ def _enforce(transaction: Transaction, facts: Iterable[Triple]) -> None:
     for fact in facts:
         origin, statement = transaction.origin(REVIEW), ACCEPTED + fact.relation
         delete = "DELETE FROM edges WHERE head = ? AND tail = ? AND origin = ? AND statement = ? RETURNING head, tail"
-        for ends in {fact[:2], fact[1::-1] if fact.relation in SYMMETRIC else fact[:2]}:
+        for ends in _ways(*fact):
             transaction.changes.entities.update(*db.execute(delete, [*ends, origin, statement]))
         accepted = db.execute(
             f"""REPLACE INTO edges (head, tail, own_head, own_tail, status, origin, statement, type, predicate)
             SELECT {lead_of("own_head")}, {lead_of("own_tail")}, own_head, own_tail, status, ?, ?, ?, ?
-            FROM ({_LATEST}) WHERE holds RETURNING head, tail""",
+            FROM ({_LATEST}) WHERE holds AND NOT EXISTS ({_REMOVED})
+            RETURNING head, tail""",
             [origin, statement, *type_and_predicate(fact.relation), *fact],
         )
         transaction.changes.entities.update(*accepted)

@@ -125,10 +125,17 @@ class Reviewing(Database):
 
         return self._followed(lambda: undo(self.store, numbers, Path(sheet).name if sheet else None), progress)
 
-    def relink(self, *, all: bool = False, workers: int | None = None, progress: OnProgress = quiet) -> "RelinkReport":
-        """Bring stored articles up to date with the entities, models and decisions. `all` reads every one."""
+    def relink(
+        self, *, all: bool = False, stale: bool = False, workers: int | None = None, progress: OnProgress = quiet
+    ) -> "RelinkReport":
+        """Bring stored articles up to date with the entities, models and decisions.
+
+        `all` reads every one, and `stale` only those that other models read.
+        """
+        if all and stale:
+            raise BadInput("give either --all or --stale")
         self._ready = None  # another process may have trained a model
-        return self._relink(progress, everything=all, workers=workers)
+        return self._relink(progress, everything=all, stale=stale, workers=workers)
 
     def _unknown(self, names: Collection[str]) -> list[OnName]:
         from newsgraph.review.unknown import unknown_name
@@ -154,13 +161,26 @@ class Reviewing(Database):
         return ReviewReport(len(changed), self._relink(progress, since=since).changed)
 
     def _relink(
-        self, progress: OnProgress, *, everything: bool = False, since: int | None = None, workers: int | None = None
+        self,
+        progress: OnProgress,
+        *,
+        everything: bool = False,
+        stale: bool = False,
+        since: int | None = None,
+        workers: int | None = None,
     ) -> "RelinkReport":
         from newsgraph.review.relinking import relink
 
         with self._pinned(progress) as (pipeline, revision):
             report = relink(
-                self.store, pipeline, revision, progress, everything=everything, since=since, workers=workers
+                self.store,
+                pipeline,
+                revision,
+                progress,
+                everything=everything,
+                stale=stale,
+                since=since,
+                workers=workers,
             )
         self._written(progress)
         return report

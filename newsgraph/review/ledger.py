@@ -115,12 +115,19 @@ def _enact(store: Store, transaction: Transaction, old: Decision | None, new: De
             transaction.changes.entities.add(store.value(LEAD_OF_ID, entity))
         case OnEdge() as question:
             if new and new.holds:
-                forget(transaction, "origin", REVIEW)
+                _resume(store, transaction)
             verdicts.enact(store, transaction, question)
 
 
+def _resume(store: Store, transaction: Transaction) -> None:
+    """To accept something after `remove --origin review` ends that removal, as a load would."""
+    if transaction.tombstones("origin", [REVIEW]):
+        forget(transaction, "origin", REVIEW)
+        verdicts.rebuild(store, transaction)
+
+
 def _add_name(store: Store, transaction: Transaction, name: OnName) -> None:
-    forget(transaction, "origin", REVIEW)
+    _resume(store, transaction)
     keys, db = Keys(transaction, [name.entity]), transaction.db
     place = keys.lead(name.entity), keys[name.entity], transaction.origin(REVIEW)
     if store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ?", place[0]):

@@ -14,6 +14,7 @@ from newsgraph.pipeline import Pipeline
 from newsgraph.records import Article, OnProgress, Progress
 from newsgraph.review.reach import names_reaching
 
+_ALL = "relink --all"  # with the models and the revision, its name among the bookmarks
 _SEEN = "max(facts, checked)"  # the revision of the entities that an article's links are known to fit
 # An entity that comes or goes also changes its neighbours, whose edges to it wait unseen while it is absent.
 _CHANGED = """WITH changed AS (SELECT key, revision FROM changes WHERE revision > ?1 AND kind = 'entity'), moved AS (
@@ -39,29 +40,43 @@ def relink(
     progress: OnProgress,
     *,
     everything: bool = False,
+    stale: bool = False,
     since: int | None = None,
     workers: int | None = None,
 ) -> RelinkReport:
-    """With `since` it follows only decisions and the changes after that revision, and leaves the rest for later."""
+    """With `since` it follows only decisions and the changes after that revision, and leaves the rest for later.
+
+    So does `stale`, which reads only what other models read. A run that was stopped goes on from where it was.
+    """
     reading, rulebook = Reading(pipeline.version, revision, pipeline.stages), Rulebook(store)
+    bookmark = f"{_ALL} {reading.models} {reading.facts}"
     with store.snapshot() as db:
         held = db.execute(f"SELECT key, {_SEEN} FROM articles").fetchall()
         if everything:
-            keys = {key for key, _ in held}
+            done = store.value("SELECT row FROM bookmarks WHERE file = ?", bookmark) or 0
+            keys = {key for key, _ in held if key > done} | _outdated(store, reading)
+        elif stale:
+            keys = {key for (key,) in db.execute("SELECT key FROM articles WHERE models != ?", [reading.models])}
         elif since is None:
             keys = _outdated(store, reading)
             keys |= _reached(store, min((seen for key, seen in held if key not in keys), default=revision))
         else:
             keys = _reached(store, since)
-        keys |= _decided(store, rulebook)
+        keys |= set() if stale else _decided(store, rulebook)
     report, writer = RelinkReport(len(held)), ArticleWriter(store, reading)
     with closing(link_batches(pipeline, _batches(store, sorted(keys)), rulebook, workers, False)) as linked:
         for batch, (annotations, _) in linked:
             report.changed += writer.reread(annotations.of(batch.items))
+            if everything:  # otherwise an article itself shows that it has been read
+                with store.write() as transaction:
+                    mark = "REPLACE INTO bookmarks SELECT ?, key FROM articles WHERE id = ?"
+                    transaction.db.execute(mark, [bookmark, batch.items[-1].id])
             report.read += len(batch.items)
             progress(Progress("Relinking", report.read, "articles", report.read / len(keys)))
-    if since is None:
+    if since is None and not stale:
         with store.write() as transaction:
+            if everything:
+                transaction.db.execute(f"DELETE FROM bookmarks WHERE file GLOB '{_ALL} *'")
             transaction.db.executemany(
                 f"UPDATE articles SET checked = {revision} WHERE key = ? AND {_SEEN} = ?",
                 ((key, seen) for key, seen in held if seen < revision and key not in keys),

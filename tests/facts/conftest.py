@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from newsgraph.findings import Findings, Statement
@@ -19,11 +21,8 @@ class Desk:
     def read(self, text, relation="ACQUIRED", status="current", score=0.8, *, id=None, on=None, rest="", **terms):
         """The sentence's first two words in title case are its ends. One that is no entity stays unknown."""
         self.count += 1
-        names = [word for word in text.rstrip(".").split() if word.istitle()][:2]
-        mentions = [
-            (1, text.index(name), text.index(name) + len(name), 1, key_of(self.graph.store, name.lower()), 0.9, 0, 1)
-            for name in names
-        ]
+        names = list(re.finditer(r"\b[A-Z][a-z]+\d?", text))[:2]
+        mentions = [(1, *name.span(), 1, key_of(self.graph.store, name[0].lower()), 0.9, 0, 1) for name in names]
         statement = Statement(relation, 0, 1, status, score, 1, 0, len(text), **terms)
         article = Article(f"{text} {rest}", id or f"a{self.count}", published=on)
         return Read(article, mentions, Findings(relations=[statement] if relation else []), "en", 0)

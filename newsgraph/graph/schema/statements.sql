@@ -22,7 +22,7 @@ CREATE TABLE statements (
 
 CREATE TABLE removed_statements AS SELECT 0 AS tombstone, * FROM statements;
 
--- The rest is worked out from the statements and the decisions, and `check --repair` does that again.
+-- The rest is worked out from the statements and the decisions, and `check` does that again.
 
 -- One edge for each fact. They are not among `edges`, which is all that linking sees.
 CREATE TABLE extracted (

@@ -1,0 +1,70 @@
+"""Verify the derived files: that they are as they were written, and that they say what the store says."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+
+import numpy as np
+
+from newsgraph.graph.checking import Part
+from newsgraph.graph.cypher.guard import guarded
+from newsgraph.graph.cypher.limits import Limits
+from newsgraph.graph.embedded.database import Embedded
+from newsgraph.graph.generations import damaged_files, discard
+from newsgraph.graph.index.current import current_index
+from newsgraph.graph.index.layout import Index, mapped
+from newsgraph.graph.projection import items
+from newsgraph.graph.projection.kinds import EDGES, NODES
+from newsgraph.graph.store import Store
+from newsgraph.records import OnProgress
+
+_PATIENCE = 60  # seconds for which those who use a damaged copy are waited for
+_UNHURRIED = Limits(seconds=3600)
+
+
+def index_part(store: Store, progress: OnProgress) -> Part:
+    return _part("linking index", "index", store, partial(_index_faults, store, progress))
+
+
+def cypher_part(store: Store, progress: OnProgress) -> Part:
+    return _part("embedded Cypher database", "cypher", store, partial(_cypher_faults, store, progress))
+
+
+def _part(name: str, kind: str, store: Store, compare: Callable[[], Iterator[str]]) -> Part:
+    """A copy that nobody has needed yet is not built only to be checked. One that was discarded is."""
+    is_used = any((store.folder / "derived").glob(f"{kind}-*"))
+
+    def verify() -> list[str]:
+        damaged = [f"{file.relative_to(store.folder)} is damaged or missing" for file in damaged_files(store, kind)]
+        if damaged or not is_used:
+            return damaged
+        with store.write():  # so that the store stands still
+            return list(compare())
+
+    return Part(name, verify, partial(discard, store, kind, _PATIENCE))
+
+
+def _index_faults(store: Store, progress: OnProgress) -> Iterator[str]:
+    with closing(current_index(store, progress)) as generation:
+        index = mapped(Index, generation.path)
+    if index.size[0] != (due := store.value("SELECT count(DISTINCT entity) FROM profiles")):
+        yield f"it has {index.size[0]:,} entities where the store has {due:,}"
+        return
+    wrong, entities = 0, store.db.execute("SELECT key, id, name FROM entities")
+    while rows := entities.fetchmany(100_000):
+        keys = np.array([key for key, *_ in rows])
+        held = zip(keys.tolist(), index.entities.id.texts(keys), index.entities.name.texts(keys), strict=True)
+        wrong += len(set(rows).difference(held))
+    if wrong:
+        yield f"{wrong:,} entities have another id or name than in the store"
+
+
+def _cypher_faults(store: Store, progress: OnProgress) -> Iterator[str]:
+    counted = [(kind.name, f"(:{kind.label})", items.node_ids(store, kind)) for kind in NODES] + [
+        (kind.name, f"()-[:{'|'.join(kind.types)}]->()", items.arcs(store, kind)) for kind in EDGES
+    ]
+    with closing(Embedded(store)) as embedded:
+        for name, pattern, rows in counted:
+            (row,) = embedded.query(guarded(f"MATCH {pattern} RETURN count(*) AS held", {}), _UNHURRIED, progress)
+            if row["held"] != (due := sum(1 for _ in rows)):
+                yield f"it has {row['held']:,} {name} where the store has {due:,}"
