@@ -41,11 +41,13 @@ class Command(NamedTuple):
 
 
 def commands(data: Path) -> dict[str, Command]:
-    known = [SAMPLE / "entities.csv", data / "entities.csv", data / "edges.csv", data / "twins.csv"]
+    known = [SAMPLE / "entities.csv", data / "entities.csv", data / "edges.csv", data / "dump.json"]
     return {
         "load": Command("", lambda graph: graph.load(known), lambda report: report.entities + report.edges),
         "link": Command("load", lambda graph: graph.link(data / "news.jsonl", workers=1), lambda report: report.new),
-        "load more": Command("link", lambda graph: graph.load(SAMPLE / "edges.csv", data / "more.csv")),
+        "load more": Command(
+            "link", lambda graph: graph.load(SAMPLE / "edges.csv", data / "more.csv", data / "twins.csv")
+        ),
         "relink": Command("load more", lambda graph: graph.relink(workers=1), lambda report: report.read),
         "relink --all": Command("link", lambda graph: graph.relink(all=True, workers=1), lambda report: report.read),
         "index": Command("link", lambda graph: graph.annotate("Facebook bought Instagram.")),
@@ -67,6 +69,14 @@ def write_data(data: Path, size: int, chance: random.Random) -> None:
     table("more.csv", "id name type", firms[:20])
     table("twins.csv", "id name type", [(f"twin-{id}", *rest) for id, *rest in firms[20:40]])
     table("edges.csv", "source type target", [(id, "ACQUIRED", chance.choice(firms)[0]) for id, *_ in firms])
+    with (data / "dump.json").open("w") as file:  # of Wikidata, whose load keeps a bookmark
+        for number in range(10**9, 10**9 + 3 * size):
+            company = {"mainsnak": {"snaktype": "value", "datavalue": {"value": {"id": "Q4830453"}}}, "rank": "normal"}
+            labels = {"en": {"language": "en", "value": f"Works {number}"}}
+            print(
+                json.dumps({"type": "item", "id": f"Q{number}", "labels": labels, "claims": {"P31": [company]}}),
+                file=file,
+            )
     texts = [json.loads(line)["text"] for line in (SAMPLE / "articles.jsonl").read_text().splitlines()]
     with (data / "news.jsonl").open("w") as file:
         for number in range(size):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple, TypeVar
 
-from newsgraph.graph import extracted, filing, hygiene, newsdesk, verdicts
+from newsgraph.graph import authorship, extracted, filing, hygiene, newsdesk, verdicts
 from newsgraph.graph.recount import recount
 from newsgraph.graph.soundness import damage
 from newsgraph.graph.store import Store, Transaction
@@ -67,6 +67,7 @@ def _tables(store: Store) -> list[Part]:
     return [
         part("filing", filing.verify, filing.rebuild),
         part("extracted edges", partial(recount, rebuild=rebuild_edges, parts=_OF_EDGES), rebuild_edges),
+        part("authors", authorship.verify, authorship.rebuild),
         part("search index and rollups", newsdesk.verify, newsdesk.rebuild),
         Part("suspect aliases", partial(hygiene.verify, store), partial(hygiene.rebuild, store)),
     ]

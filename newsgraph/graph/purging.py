@@ -6,13 +6,14 @@ from pathlib import Path
 
 from newsgraph.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.graph import followers
+from newsgraph.graph.accounts import ACCOUNT_TABLES
 from newsgraph.graph.backups import BACKUPS
 from newsgraph.graph.decisions import Decision, OnAlias, OnEdge, OnName, entries
 from newsgraph.graph.disk import room_in
 from newsgraph.graph.extracted import revise
 from newsgraph.graph.generations import discard
 from newsgraph.graph.ids import LEAD_OF_ID, lead_of
-from newsgraph.graph.removal import KEY_OF, OF_ARTICLES, Kind, take_out, tombstone_of, trace_of
+from newsgraph.graph.removal import KEY_OF, OF_ARTICLES, OF_ORIGINS, Kind, take_out, tombstone_of, trace_of
 from newsgraph.graph.statements import EXTRACTED
 from newsgraph.graph.store import Store, Transaction, patiently, to_json
 from newsgraph.records import Json
@@ -24,7 +25,7 @@ _MEMBERS = "SELECT :key UNION SELECT entity FROM canonical WHERE canonical = :ke
 _ARTICLES: dict[Kind, str] = {"article": "id = :id", "origin": "origin = :key", "entity": "0"}
 _FACTS: dict[Kind, dict[str, str]] = {
     "article": {},
-    "origin": {f"removed_{table}": "origin = :key" for table in ("profiles", "aliases", "edges", "events", "merges")},
+    "origin": {f"removed_{table}": "origin = :key" for table in OF_ORIGINS},
     # What refers to a removed entity only waits unseen, or has been removed with its own origin.
     "entity": {
         prefix + table: " OR ".join(f"{own} IN ({_MEMBERS})" for own in columns)
@@ -35,6 +36,9 @@ _FACTS: dict[Kind, dict[str, str]] = {
 _COPIES = """SELECT id, title, url, source, published, {removed} AS removed FROM {table}
     WHERE story IN (SELECT story FROM removed_articles WHERE key IN going) AND key NOT IN going
     AND key IN (SELECT article FROM {texts})""".replace("going", "(SELECT value FROM json_each(?1))")
+_NAMING_ACCOUNTS = [(table, "account") for table in ACCOUNT_TABLES] + [
+    (table, "other") for table in ("follows", "listings", "reactions")
+]
 _KEPT_AS_THEY_ARE = (BACKUPS, "rejects", "models", "vectors")
 
 
@@ -127,6 +131,9 @@ def _erase_articles(transaction: Transaction, articles: list[int]) -> None:
 def _erase_facts(store: Store, transaction: Transaction, kind: Kind, where: Json) -> None:
     for table, condition in _FACTS[kind].items():
         transaction.db.execute(f"DELETE FROM {table} WHERE {condition}", where)
+    if kind == "origin":
+        named = " UNION ALL ".join(f"SELECT {column} FROM removed_{table}" for table, column in _NAMING_ACCOUNTS)
+        transaction.db.execute(f"DELETE FROM accounts WHERE author IS NULL AND key NOT IN ({named})")
     if kind == "entity":
         transaction.db.execute("DELETE FROM set_aside WHERE entity = :key", where)
         about = [each.number for each in entries(store) if _is_about(store, each.decision, where["key"])]

@@ -8,6 +8,7 @@ from typing import Literal
 
 from newsgraph.errors import NotFound
 from newsgraph.graph import followers, verdicts
+from newsgraph.graph.accounts import ACCOUNT_TABLES, settle_removal
 from newsgraph.graph.decisions import REVIEW
 from newsgraph.graph.filing import RESOLVED
 from newsgraph.graph.findings import FINDING_TABLES
@@ -25,17 +26,18 @@ KEY_OF: dict[Kind, str] = {
     "origin": "SELECT key FROM origins WHERE name = ?",
 }
 OF_ARTICLES = (*FINDING_TABLES, "texts")
+OF_ORIGINS = ("profiles", "aliases", "edges", "events", "merges", *ACCOUNT_TABLES)
 _OF_ORIGIN = "article IN (SELECT key FROM articles WHERE origin = :key)"
 _ROWS: dict[Kind, dict[str, str]] = {
     "article": dict.fromkeys(OF_ARTICLES, "article = :key") | {"articles": "key = :key"},
     "entity": {"profiles": "entity = :key"},
     "origin": {
         **dict.fromkeys(OF_ARTICLES, _OF_ORIGIN),
-        **dict.fromkeys(["articles", "profiles", "aliases", "edges", "events", "merges"], "origin = :key"),
+        **dict.fromkeys(["articles", *OF_ORIGINS], "origin = :key"),
     },
 }
 _TRACE = "purged:"
-_SHOWN = {"profiles": "entities", "aliases": "aliases", "edges": "edges", "articles": "articles"}
+_SHOWN = {"profiles": "entities", "aliases": "aliases", "edges": "edges", "articles": "articles"} | ACCOUNT_TABLES
 
 
 def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
@@ -85,9 +87,9 @@ def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
             query = f"INSERT OR IGNORE INTO {table} SELECT {listed} FROM removed_{table} WHERE tombstone = ?"
             db.execute(query, [tombstone])
         summary = _summary(transaction, tombstone)
-        _note(transaction, tombstone, kind)
         back = db.execute("SELECT key FROM removed_articles WHERE tombstone = ?", [tombstone])
         followers.enter(transaction, [key for (key,) in back])
+        _note(transaction, tombstone, kind)
         forget(transaction, kind, store.value("SELECT id FROM tombstones WHERE key = ?", tombstone))
         if (kind, id) == ("origin", REVIEW):  # edges may have been decided anew meanwhile
             verdicts.rebuild(store, transaction)
@@ -154,6 +156,7 @@ def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
     if kind == "origin":
         changes.entities.update(keys("events", lead_of("member")))
         settle(transaction, keys("profiles", "member") + keys("merges", "member") + keys("merges", "other"))
+        settle_removal(transaction, tombstone)
 
 
 def _summary(transaction: Transaction, tombstone: int) -> dict[str, int]:

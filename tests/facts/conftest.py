@@ -24,7 +24,7 @@ class Desk:
         names = list(re.finditer(r"\b[A-Z][a-z]+\d?", text))[:2]
         mentions = [(1, *name.span(), 1, key_of(self.graph.store, name[0].lower()), 0.9, 0, 1) for name in names]
         statement = Statement(relation, 0, 1, status, score, 1, 0, len(text), **terms)
-        article = Article(f"{text} {rest}", id or f"a{self.count}", published=on)
+        article = Article(f"{text} {rest}", id or f"a{self.count}", published=on, author=f"Ann Writer{self.count % 3}")
         return Read(article, mentions, Findings(relations=[statement] if relation else []), "en", 0)
 
     def writer(self):
@@ -37,7 +37,7 @@ class Desk:
     def edges(self):
         """As every copy of the graph gets them."""
         graph = self.graph.to_networkx()
-        return [(a, it["type"], b, it["origin"]) for a, b, it in graph.edges(data=True) if it["type"] != "MENTIONS"]
+        return [(a, it["type"], b, it["origin"]) for a, b, it in graph.edges(data=True) if "origin" in it]
 
     @property
     def fact(self):

@@ -25,6 +25,7 @@ def test_a_sound_database_is_left_as_it_is(sample, run):
         ("filing", "DELETE FROM spellings"),
         ("search index and rollups", "DELETE FROM tallies WHERE entity = 0"),
         ("search index and rollups", "INSERT INTO search (search) VALUES ('delete-all')"),
+        ("authors", "INSERT INTO beats VALUES (1, 0, 1)"),
         ("suspect aliases", "INSERT INTO set_aside VALUES (1, 'Zyntrel', 'place')"),
     ],
 )

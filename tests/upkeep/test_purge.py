@@ -81,6 +81,16 @@ def test_an_entity_is_purged_from_the_index_too(sample, file, purged):
     assert not traces(sample)
 
 
+def test_accounts_are_removed_restored_and_purged_with_their_origin(sample, file):
+    sample.load(file("accounts.csv", "network,handle,name,bio\ntwitter,xqalias,Ann Xqname,xqabout\n"))
+    assert sample.remove(origin="accounts.csv") == {"accounts": 1}
+    assert not sample.store.value("SELECT 1 FROM authors WHERE name = 'Ann Xqname'")
+    sample.remove(origin="accounts.csv", undo=True)
+    assert sample.store.value("SELECT 1 FROM authors WHERE name = 'Ann Xqname'")
+    sample.purge(origin="accounts.csv")
+    assert not traces(sample)
+
+
 def test_a_reader_that_keeps_the_text_on_disk_is_named_and_the_next_purge_finishes(leaked, monkeypatch):
     monkeypatch.setattr(purging, "PATIENCE", 0)
     with closing(sqlite3.connect(leaked.folder / STORE_FILE)) as reader:
