@@ -66,11 +66,13 @@ SEEDS = {
     "follows.csv": b"follower,followed,network\nann,bob,twitter\n",
     "dump.json": b'[\n{"type":"item","id":"Q9","labels":{"en":{"language":"en","value":"Zyn"}},"aliases":[],"claims":'
     b'{"P112":[{"mainsnak":{"snaktype":"value","datavalue":{"value":{"numeric-id":5}}},"rank":"normal"}]}}\n]\n',
-    "graph.ttl": b'@prefix s: <https://schema.org/> .\n<urn:z> a s:Organization ; s:name "Zyn"@en ; s:founder <urn:y> .\n',
+    "graph.ttl": b"@prefix s: <https://schema.org/> .\n"
+    b'<urn:z> a s:Organization ; s:name "Zyn"@en ; s:founder <urn:y> .\n',
     "news.csv": b'id,title,text,published,author\n1,Deal,"Facebook bought\nInstagram.",2024-03-01T10:00Z,Ann Lee\n',
     "news.json": b'[{"text": "Facebook bought Instagram.", "published": 1700000000, "url": "https://example.org/a"}]',
-    "feed.xml": b'<?xml version="1.0"?><rss version="2.0"><channel><item><title>Deal</title><description>Facebook bought'
-    b" &lt;b&gt;Instagram&lt;/b&gt;.</description><pubDate>Fri, 01 Mar 2024 10:00:00 GMT</pubDate></item></channel></rss>",
+    "feed.xml": b'<?xml version="1.0"?><rss version="2.0"><channel><item><title>Deal</title>'
+    b"<description>Facebook bought &lt;b&gt;Instagram&lt;/b&gt;.</description>"
+    b"<pubDate>Fri, 01 Mar 2024 10:00:00 GMT</pubDate></item></channel></rss>",
 }
 
 
