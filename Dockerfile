@@ -11,6 +11,7 @@ WORKDIR /data
 # Kernels are compiled for the machine on first use, and kept with the data.
 ENV NEWSGRAPH_DB=/data/graph NEWSGRAPH_CACHE=/data/cache
 VOLUME /data
+# `serve --host 0.0.0.0` needs NEWSGRAPH_TOKEN. Give it when the container starts, never in the image.
 EXPOSE 8000
 ENTRYPOINT ["newsgraph"]
 CMD ["--help"]

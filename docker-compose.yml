@@ -3,7 +3,7 @@ x-newsgraph: &newsgraph
   build: .
   init: true
   restart: unless-stopped
-  environment:
+  environment: &neo4j
     NEWSGRAPH_NEO4J_URI: bolt://neo4j:7687
     NEWSGRAPH_NEO4J_PASSWORD: ${NEWSGRAPH_NEO4J_PASSWORD:?choose a password of 8 or more characters}
   volumes:
@@ -43,13 +43,16 @@ services:
 
   api:
     <<: *newsgraph
+    environment:
+      <<: *neo4j
+      NEWSGRAPH_TOKEN: ${NEWSGRAPH_TOKEN:?choose a long secret, which the pages and the API will ask for}
     command: [serve, --host, 0.0.0.0, --port, "8000", --allow-host, api]
     ports:
       - 127.0.0.1:8000:8000
     depends_on:
       worker: { condition: service_healthy } # it makes the database folder
     healthcheck:
-      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/')"]
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 15s
       start_period: 3m
 

@@ -1,49 +1,88 @@
-"""The application: its routes, its limits and its one shape of error."""
+"""The application: its routes, its guards and its one shape of error."""
 
-from collections.abc import AsyncIterator, Collection
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
+from functools import partial
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from newsgraph import __version__
-from newsgraph.api import cypher, entities, link
+from newsgraph.api import articles, cypher, entities, health, link, review
 from newsgraph.api.common import json_response
-from newsgraph.api.hosts import KnownHosts
-from newsgraph.errors import NewsgraphError, NotFound
+from newsgraph.api.guard import Access, Guard
+from newsgraph.api.lanes import Lanes
+from newsgraph.api.protocols import nif, reconcile, spotlight
+from newsgraph.api.shapes import Error
+from newsgraph.api.site import reading, tools
+from newsgraph.api.site.rendering import page
+from newsgraph.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.library import Graph
+from newsgraph.pages.syntax import BadSearch
+from newsgraph.records import Json
+
+_API = (entities, link, articles, cypher, review, reconcile, nif, spotlight, health)
+_STATUSES = {BadSearch: 400, NotFound: 404, BadInput: 422, ClientDisconnect: 400}  # any other is the server's fault
 
 
-def create_app(graph: Graph, hosts: Collection[str] = ()) -> FastAPI:
-    """It answers at any address, and to "localhost" and the names in `hosts`."""
+def create_app(
+    graph: Graph,
+    hosts: Collection[str] = (),
+    *,
+    token: str | None = None,
+    private: bool = False,
+    origins: Collection[str] = (),
+) -> FastAPI:
+    """It answers at any address, and to "localhost" and the names in `hosts`.
+
+    Writing takes the `token`, and so does reading if it is `private`. Pages from `origins` may call it.
+    """
+    if private and not token:
+        raise BadInput("a private server needs a token")
+    lanes = Lanes(graph)
 
     @asynccontextmanager
-    async def warm(_: FastAPI) -> AsyncIterator[None]:
-        graph.annotate("")
-        graph.entities("")
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        graph.annotate("Ready in London.")
+        graph.entities("London")
         yield
+        lanes.close()
 
     # FastAPI's own documentation pages load scripts from another host.
-    app = FastAPI(title="newsgraph", version=__version__, lifespan=warm, docs_url=None, redoc_url=None)
-    app.state.graph = graph
-    for router in (entities.router, link.router, cypher.router):
-        app.include_router(router, prefix="/api")
-    for error in (NewsgraphError, RequestValidationError, HTTPException):
+    app = FastAPI(title="newsgraph", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.graph, app.state.lanes, app.state.access = graph, lanes, Access(hosts, origins, token, private)
+    for module in _API:
+        app.include_router(module.router, responses={"4XX": {"model": Error, "description": "What is wrong"}})
+    for router in (reading.router, tools.router):
+        app.include_router(router, include_in_schema=False)
+    app.mount("/static", StaticFiles(packages=[("newsgraph.api", "static")]))
+    for error in (NewsgraphError, RequestValidationError, HTTPException, ClientDisconnect, sqlite3.OperationalError):
         app.add_exception_handler(error, _error)
-    app.add_middleware(KnownHosts, names=hosts)
-
-    @app.get("/", include_in_schema=False)
-    async def routes() -> Response:
-        paths = app.openapi()["paths"]
-        return json_response([f"{method.upper()} {path}" for path, methods in paths.items() for method in methods])
-
+    app.add_middleware(Guard, access=app.state.access)
+    app.add_middleware(health.Timed)
+    app.openapi = partial(_with_token, app.openapi)  # type: ignore[method-assign]
     return app
 
 
-async def _error(_: Request, error: Exception) -> Response:
+def _with_token(describe: Callable[[], Json]) -> Json:
+    described = describe()
+    described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    return described
+
+
+async def _error(request: Request, error: Exception) -> Response:
+    cause, status = str(error), next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 503)
     if isinstance(error, HTTPException):
-        return json_response({"error": error.detail}, error.status_code)
-    if isinstance(error, RequestValidationError):
-        return json_response({"error": "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())}, 422)
-    return json_response({"error": str(error)}, 404 if isinstance(error, NotFound) else 422)
+        cause, status = error.detail, error.status_code
+    elif isinstance(error, RequestValidationError):
+        cause, status = "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()), 422
+    cause = cause.encode(errors="replace").decode()
+    if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith(("/api/", "/rest/")):
+        return page("error", {"error": cause}, status)
+    reply = json_response({"error": cause}, status)
+    reply.headers.update(getattr(error, "headers", None) or {})
+    return reply

@@ -1,13 +1,19 @@
-"""What every route needs: the graph, a bounded JSON body, and a JSON reply."""
+"""What every route needs: the graph, its lanes, a bounded body, and a JSON reply."""
 
-from typing import Annotated
+from typing import Annotated, Any
+from urllib.parse import parse_qsl, quote
 
 import msgspec
 from fastapi import Depends, HTTPException, Request, Response
 
+from newsgraph.api.lanes import Lanes
 from newsgraph.errors import BadInput
 from newsgraph.library import Graph
-from newsgraph.records import Json
+from newsgraph.records import MAX_ARTICLE_BYTES, Json
+
+MAX_BODY = 1_000_000
+MAX_TEXTS = 3 * MAX_ARTICLE_BYTES  # a body with articles. JSON may spell a letter of two bytes with six
+JSON = "application/json"
 
 
 async def _graph(request: Request) -> Graph:
@@ -15,14 +21,32 @@ async def _graph(request: Request) -> Graph:
     return graph
 
 
+async def _lanes(request: Request) -> Lanes:
+    lanes: Lanes = request.app.state.lanes
+    return lanes
+
+
+async def _writer(request: Request) -> None:
+    if not request.app.state.access.admits(request):
+        cause = "writing needs the server's token: send the header Authorization: Bearer TOKEN"
+        raise HTTPException(401, cause, {"www-authenticate": "Bearer"})
+
+
 OpenGraph = Annotated[Graph, Depends(_graph)]
+InLanes = Annotated[Lanes, Depends(_lanes)]
+WRITES = [Depends(_writer)]
 
 
 def json_response(content: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(content), status, media_type="application/json")
+    return Response(msgspec.json.encode(content), status, media_type=JSON)
 
 
-async def json_body(request: Request, limit: int) -> Json:
+def in_path(id: str) -> str:
+    """With its slashes escaped, so that no browser takes a part of it for a step up."""
+    return quote(id, safe=":")
+
+
+async def body_of(request: Request, limit: int = MAX_BODY) -> bytes:
     """Refused as soon as it is known to pass `limit` bytes."""
     too_large = HTTPException(413, f"the request is larger than the limit of {limit:,} bytes")
     if int(request.headers.get("content-length", 0)) > limit:
@@ -32,13 +56,39 @@ async def json_body(request: Request, limit: int) -> Json:
         body += chunk
         if len(body) > limit:
             raise too_large
+    return bytes(body)
+
+
+def decoded(body: bytes | str, type: Any = Json, expected: str = "a JSON object") -> Any:
     try:
-        return msgspec.json.decode(body, type=Json)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BadInput(f"the body must be a JSON object in UTF-8: {error}") from None
+        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf") if isinstance(body, bytes) else body, type=type)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadInput(f"the body must be {expected} in UTF-8: {error}") from None
 
 
-def body_schema(properties: Json, required: list[str]) -> Json:
-    """OpenAPI's description of a body that `json_body` reads."""
-    schema = {"type": "object", "properties": properties, "required": required}
-    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
+async def form_of(request: Request, limit: int = MAX_BODY) -> dict[str, str]:
+    """The fields of the query string, and of a body as a browser encodes a form."""
+    body = await body_of(request, limit)
+    try:
+        return dict(request.query_params) | dict(parse_qsl(body.decode(), errors="strict", max_num_fields=100))
+    except ValueError as error:
+        raise BadInput(f"the body must be a URL-encoded form in UTF-8: {error}") from None
+
+
+def takes(schema: Json, example: object, *media_types: str, token: bool = False) -> Json:
+    """OpenAPI's description of a body that the route reads itself."""
+    body = {
+        "required": True,
+        "content": {each: {"schema": schema, "example": example} for each in media_types or [JSON]},
+    }
+    return {"requestBody": body} | ({"security": [{"token": []}]} if token else {})
+
+
+def fields(required: str, **types: str) -> Json:
+    properties = {name: {"type": type} for name, type in types.items()}
+    return {"type": "object", "properties": properties, "required": [required]}
+
+
+def to_text(value: object) -> str:
+    """A value of any kind, as a cell shows it."""
+    return value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode()

@@ -1,5 +1,211 @@
 """The commands for searching the news."""
 
+import sys
 from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+from typer import Argument, Option
+
+import newsgraph
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape
+from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable, sparkline
+from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.reading import print_articles
+from newsgraph.errors import BadInput
+
+Limit = Annotated[int, Option(min=1, max=10**9, metavar="N", help="How many to list.")]
+
+
+class Writing(StrEnum):
+    markdown = "markdown"
+    html = "html"
+    table = "table"
+    json = "json"
+    csv = "csv"
+
+
+def search(
+    words: Annotated[
+        list[str] | None, Argument(help='Words and "phrases", with AND, OR, NOT, ( ), * and title:')
+    ] = None,
+    db: Db = DEFAULT_DB,
+    entity: Annotated[list[str] | None, Option(metavar="ID_OR_NAME", help="It names this entity.")] = None,
+    about: Annotated[bool, Option("--about", help="It is about the entities, and does not only name them.")] = False,
+    topic: Annotated[str | None, Option(metavar="ID_OR_NAME")] = None,
+    sentiment: Annotated[str | None, Option(metavar="negative|neutral|positive", help="Towards any --entity.")] = None,
+    source: Annotated[str | None, Option(metavar="NAME")] = None,
+    author: Annotated[str | None, Option(metavar="NAME")] = None,
+    language: Annotated[str | None, Option(metavar="CODE")] = None,
+    since: Annotated[str | None, Option(metavar="DATE", help="A year, a month, a day or a time.")] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="It is included.")] = None,
+    order: Annotated[str, Option(metavar="newest|relevance", help="Relevance ranks the newest 1,000.")] = "newest",
+    copies: Annotated[bool, Option("--copies", help="List every copy of a story.")] = False,
+    timeline: Annotated[bool, Option("--timeline", help="Count the articles over time instead.")] = False,
+    unit: Annotated[str | None, Option(metavar="day|week|month|year", help="Of the timeline.")] = None,
+    breakdown: Annotated[bool, Option("--breakdown", help="Count their entities, topics and so on instead.")] = False,
+    like: Annotated[str | None, Option(metavar="ARTICLE", help="List the articles like this one instead.")] = None,
+    limit: Limit = 20,
+    format: Shape = Format.table,
+) -> None:
+    """Search the stored articles, the newest first."""
+    filters: Row = {"about": about, "topic": topic, "sentiment": sentiment, "source": source, "author": author}
+    filters |= {"language": language, "since": since, "until": until, "q": " ".join(words or ())}
+    if sum(map(bool, (timeline or unit, breakdown, like))) > 1 or (like and (entity or any(filters.values()))):
+        raise BadInput("choose one of --timeline, --breakdown and --like, and give --like no words or filters")
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        filters["entity"] = list(map(graph.identify, entity or ()))
+        if timeline or unit:
+            _print_timeline(graph.timeline(unit=unit, **filters), format)
+        elif breakdown:
+            _print_breakdown(graph.breakdown(limit=limit, **filters), format)
+        elif like:
+            _print_hits(graph.similar_articles(like, limit), format)
+        else:
+            found = graph.search(order=order, limit=limit, copies=copies, **filters)
+            _print_hits(found["articles"], format)
+            total = f"{'' if found['counted_all'] else 'Over '}{counted(found['total'], 'article')} found."
+            note(total + " --limit lists more." * bool(found["next"]))
+
+
+def trends(
+    db: Db = DEFAULT_DB,
+    days: Annotated[
+        int | None, Option(min=1, max=36500, help="The period. Default: 7, or more if news is scarce.")
+    ] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="Its end. Default: the latest article.")] = None,
+    type: Annotated[str | None, Option(metavar="NAME", help="Only persons, organizations and so on.")] = None,
+    limit: Limit = 20,
+    format: Shape = Format.table,
+) -> None:
+    """List the entities that are in more stories than usual."""
+    with newsgraph.open(db, create=False) as graph:
+        found = graph.trends(days=days, until=until, type=type, limit=limit)
+    note(f"{counted(found['stories'], 'story')} from {found['since']} to {found['until']}.")
+    rows = [
+        row | {"history": sparkline(row["history"])} if format is Format.table else row for row in found["entities"]
+    ]
+    print_rows(rows, format, ["id", "name", "type", "stories", "usual", "score", "history"])
+
+
+def paths(
+    source: Annotated[str, Argument(metavar="ID_OR_NAME")],
+    target: Annotated[str, Argument(metavar="ID_OR_NAME")],
+    db: Db = DEFAULT_DB,
+    limit: Limit = 5,
+    format: Shape = Format.table,
+) -> None:
+    """Show how two entities are connected."""
+    from newsgraph.pages.wording import verb
+
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        found = graph.paths(graph.identify(source), graph.identify(target), limit)
+    rows = []
+    for path in found:
+        steps = [f"—{verb(e)}→" if e["direction"] == "out" else f"←{verb(e)}—" for e in path["edges"]]
+        words = (
+            word for entity, step in zip(path["entities"], [*steps, ""], strict=True) for word in (entity["name"], step)
+        )
+        rows.append({"hops": len(steps), "path": " ".join(words).strip()})
+    print_json(found) if format is Format.json else print_rows(rows, format, ["hops", "path"])
+    if not found:
+        note("No way of up to four edges was found.")
+
+
+def digest(
+    db: Db = DEFAULT_DB,
+    entities: Annotated[Path | None, Option(metavar="FILE", help="Ids or names: a table, or one a line.")] = None,
+    origin: Annotated[str | None, Option(metavar="NAME", help="Every entity of this origin.")] = None,
+    since: Annotated[str, Option(metavar="DATE|last", help="last: what has arrived since the last digest.")] = "last",
+    name: Annotated[str | None, Option(help="Whose last digest that is. Default: the file's or origin's.")] = None,
+    limit: Annotated[int, Option(min=1, max=10**9, metavar="N", help="Stories for each entity.")] = 20,
+    out: Annotated[Path | None, Option(metavar="FILE", help="A new file to write it to.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Do not count it as the last digest.")] = False,
+    encoding: Encoding = "utf-8",
+    format: Annotated[Writing | None, Option(help="Default: by the suffix of --out, or else markdown.")] = None,
+) -> None:
+    """Write what is new about some entities: their stories, and their new edges with evidence."""
+    from contextlib import redirect_stdout
+
+    suffixes = {".html": Writing.html, ".htm": Writing.html, ".json": Writing.json, ".csv": Writing.csv}
+    chosen = format or suffixes.get(out.suffix.lower() if out else "", Writing.markdown)
+    if out and out.exists():
+        raise BadInput(f"{out} exists, and may hold news that no later digest repeats. Choose another name")
+
+    def deliver(found: Row) -> None:
+        if out:
+            with out.open("x", encoding="utf-8") as file, redirect_stdout(file):
+                _print_digest(found, chosen)
+        else:
+            _print_digest(found, chosen)
+            sys.stdout.flush()
+
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        graph.digest(
+            entities,
+            origin=origin,
+            since=since,
+            name=name,
+            limit=limit,
+            encoding=encoding,
+            deliver=deliver,
+            dry_run=dry_run,
+        )
+
+
+def _print_digest(found: Row, format: Writing) -> None:
+    from newsgraph.pages.listing import COLUMNS
+    from newsgraph.pages.wording import templates
+
+    if format in (Writing.markdown, Writing.html):
+        template = templates("newsgraph.pages").get_template("digest.html" if format is Writing.html else "digest.md")
+        sys.stdout.write(printable(template.render(found), lines=True))
+    elif format is Writing.json:
+        print_json(found)
+    else:
+        rows = [
+            {"entity": entity["id"], "name": entity["name"]} | {column: article.get(column) for column in COLUMNS}
+            for entity in found["entities"]
+            for article in entity["articles"]
+        ]
+        print_rows(rows, Format(format), ["entity", "name", *COLUMNS])
+
+
+def _print_hits(articles: list[Row], format: Format) -> None:
+    from newsgraph.pages.listing import COLUMNS
+
+    if format is Format.table:
+        print_articles(articles)
+    elif format is Format.json:
+        print_json(articles)
+    else:
+        print_rows([{column: article.get(column) for column in COLUMNS} for article in articles], format, COLUMNS)
+
+
+def _print_timeline(found: Row, format: Format) -> None:
+    points, most = found["points"], max((point["articles"] for point in found["points"]), default=0)
+    if format is Format.table:
+        points = [point | {"": "█" * round(40 * point["articles"] / most)} for point in points]
+    print_rows(points, format, list(points[0]) if points else ["period", "articles", "negative", "positive"])
+    if found["undated"] or found["outside"]:
+        note(
+            f"Not shown: {found['undated']:,} undated, and {found['outside']:,} with stray dates (--unit shows those)."
+        )
+    if not found["counted_all"]:
+        note("Only the newest articles were counted. --until reaches earlier ones.")
+
+
+def _print_breakdown(found: Row, format: Format) -> None:
+    note(f"Of the newest {counted(found['counted'], 'article')}:")
+    lists = {by: found[by] for by in ("entities", "topics", "sources", "authors", "languages")}
+    lists["sentiment"] = [{"name": name, "articles": count} for name, count in found["sentiment"].items() if count]
+    rows = [
+        {"by": by, "name": each["name"], "id": each.get("id"), "articles": each["articles"]}
+        for by, listed in lists.items()
+        for each in listed
+    ]
+    print_json(found) if format is Format.json else print_rows(rows, format, ["by", "name", "id", "articles"])
+
+
+COMMANDS: list[Callable[..., None]] = [search, trends, paths, digest]

@@ -8,6 +8,9 @@ from typing import Any
 
 from newsgraph.cli.options import Format
 from newsgraph.graph.export.cells import no_formula
+from newsgraph.pages.wording import counted
+
+__all__ = ["Row", "counted", "note", "print_json", "print_rows", "printable", "sparkline"]
 
 Row = dict[str, Any]
 
@@ -64,9 +67,9 @@ def _cell(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def counted(count: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}es" if noun.endswith("s") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
+def sparkline(counts: Sequence[int]) -> str:
+    most = max(counts, default=0) or 1
+    return "".join("·▁▂▃▄▅▆▇█"[-(-8 * count // most)] for count in counts)
 
 
 def note(text: str) -> None:

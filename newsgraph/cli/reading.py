@@ -1,17 +1,21 @@
 """The commands that show what the graph holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
-from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
+from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable, sparkline
 from newsgraph.errors import NotFound
+from newsgraph.pages.wording import byline, terms
 
-_ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN = 12, 8, 5
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN, _POINTS_SHOWN = 12, 8, 5, 40
 
 
 def show(
@@ -23,7 +27,7 @@ def show(
         try:
             page = graph.entity(entity)
         except NotFound:
-            if not (found := graph.entities(entity, limit=6)):
+            if not (found := graph.entities(entity, limit=6, complete=False) or graph.entities(entity, limit=6)):
                 raise
             page, namesakes = graph.entity(found[0]["id"]), found[1:]
     if format is Format.json:
@@ -70,31 +74,70 @@ def stats(db: Db = DEFAULT_DB, format: Shape = Format.table) -> None:
 
 def print_page(page: Row) -> None:
     from rich.console import Console
-    from rich.table import Column, Table
 
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(printable(f"{page['name']}  ({', '.join(filter(None, [page['id'], page['type']]))})"), style="bold")
     if page["description"]:
         console.print(printable(page["description"]))
-    facts = Table.grid(Column(style="cyan"), Column(overflow="fold"), padding=(0, 2))
-    for name, value in _summary(page):
-        facts.add_row(printable(name), printable(value))
-    console.print(facts)
+    _print_pairs(_summary(page))
     heading = f"{counted(page['mention_count'], 'mention')} in {counted(page['article_count'], 'article')}"
     if page["story_count"] < page["article_count"]:
         heading += f", copies of {counted(page['story_count'], 'story')}"
-    console.print(f"\n{'' if page['counted_all'] else 'At least '}{heading}")
+    console.print(f"\n{heading}")
+    _print_pairs(_coverage(page))
+    if stated := [edge for edge in page["relations"] if edge["stated"]]:
+        console.print("\nWhat the news says", style="bold")
+        stated.sort(key=lambda edge: -edge["properties"]["stories"])
+        _print_pairs([(_label(edge), _with_evidence(edge)) for edge in stated[:_ENDS_SHOWN]])
     for label, articles in (("About it", page["articles"]), ("Named in passing", page["named_in"])):
-        news = Table.grid(Column(style="cyan", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
-        for article in articles[:_ARTICLES_SHOWN]:
-            copies = f" ({article['copies']:,} copies)" if article["copies"] > 1 else ""
-            news.add_row(
-                (article["published"] or "undated")[:10], printable(article["title"] or article["id"]) + copies
-            )
-            news.add_row("", printable(article["excerpt"]), style="dim")
         if articles:
             console.print(f"\n{label}", style="bold")
-            console.print(news)
+            print_articles(articles[:_ARTICLES_SHOWN])
+
+
+def print_articles(articles: list[Row]) -> None:
+    from rich.text import Text
+
+    lines = []
+    for article in articles:
+        day, *details = byline(article)
+        details += [article["sentiment"]] * (article["sentiment"] in ("negative", "positive"))
+        excerpt = Text(printable(article["excerpt"]), "dim")
+        for start, end in article["marks"]:
+            excerpt.stylize("not dim bold", start, end)
+        rest = Text(printable(f"  {' · '.join([*details, article['id']])}"), "dim")
+        lines.append((day, Text(printable(article["title"] or "")) + rest + Text("\n") + excerpt))
+    _print_pairs(lines)
+
+
+def _print_pairs(pairs: Sequence[tuple[str, "str | Text"]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    grid = Table.grid(Column(style="cyan", max_width=32), Column(overflow="fold"), padding=(0, 2))
+    for name, value in pairs:
+        grid.add_row(printable(name), printable(value) if isinstance(value, str) else value)
+    if pairs:
+        Console(markup=False, emoji=False, highlight=False).print(grid)
+
+
+def _with_evidence(edge: Row) -> "Text":
+    from rich.text import Text
+
+    said = ", ".join([*terms(edge), counted(edge["properties"]["stories"], "story")])
+    quotes = ((f"\n“{printable(quote)}”", "dim") for quote in edge["properties"]["evidence"][:1])
+    return Text.assemble(printable(f"{edge['entity']['name']} ({said})"), *quotes)
+
+
+def _coverage(page: Row) -> list[tuple[str, str]]:
+    lines = []
+    if len(points := page["timeline"]["points"][-_POINTS_SHOWN:]) > 1:
+        chart = sparkline([point["articles"] for point in points])
+        lines.append((f"by {page['timeline']['unit']}", f"{points[0]['period']} {chart} {points[-1]['period']}"))
+    lines.append(("sentiment", ", ".join(f"{count:,} {name}" for name, count in page["sentiment"].items() if count)))
+    lists = {"topics": "topics", "named with": "co_mentioned", "similar": "similar", "authors": "authors"}
+    lines += [(label, ", ".join(each["name"] for each in page[key][:_ENDS_SHOWN])) for label, key in lists.items()]
+    return [line for line in lines if line[1]]
 
 
 def _summary(page: Row) -> list[tuple[str, str]]:
@@ -107,7 +150,9 @@ def _summary(page: Row) -> list[tuple[str, str]]:
     totals = {(each["type"], each["direction"]): each["count"] for each in page["relation_counts"]}
     for label, group in groupby(page["relations"], _label):
         edges = list(group)
-        ends = [e["entity"]["name"] + ("" if e["status"] == "current" else f" ({e['status']})") for e in edges]
+        if not (loaded := [edge for edge in edges if not edge["stated"]]):
+            continue
+        ends = [e["entity"]["name"] + ("" if e["status"] == "current" else f" ({e['status']})") for e in loaded]
         unlisted = (
             0 if edges[0]["type"] == "RELATED_TO" else totals[edges[0]["type"], edges[0]["direction"]] - len(edges)
         )

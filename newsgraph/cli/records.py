@@ -2,6 +2,7 @@
 
 from newsgraph.cli.options import Format
 from newsgraph.cli.output import Row, print_json, print_rows, printable
+from newsgraph.pages.wording import terms
 
 _CANDIDATES_SHOWN = 5
 
@@ -14,13 +15,32 @@ def print_record(record: Row, format: Format) -> None:
     explained = any("candidates" in mention for mention in mentions)
     columns = ["text", "start", "end", "type", "entity", "name", "score"]
     columns += ["relevance", "relevant"] * any("relevance" in entity for entity in record["entities"])
+    columns += ["sentiment"] * any(mention.get("sentiment") for mention in mentions)
     columns += ["candidates"] * (explained and format is Format.csv)
     rows = [entities.get(mention["entity"], {}) | mention for mention in mentions]
     print_rows([{column: row.get(column) for column in columns} for row in rows], format, columns)
+    if format is Format.table and (findings := _findings(record)):
+        print("", *(f"{name:<11}{printable(text)}" for name, text in findings), sep="\n")
     if explained and format is Format.table:
         print("\nEach reason is a feature, its value, and what it adds to the candidate's log odds.")
         for mention in mentions:
             print("", *map(printable, _explanation(mention)), sep="\n")
+
+
+def _findings(record: Row) -> list[tuple[str, str]]:
+    lines = []
+    for relation in record.get("relations") or ():
+        head, tail = (relation[end]["text"] for end in ("head", "tail"))
+        said = ", ".join([*terms(relation), f"score {relation['score']:.2f}"])
+        lines.append(("relation", f"{head} {relation['type']} {tail} ({said})"))
+    lines += [
+        ("sentiment", record.get("sentiment") or ""),
+        ("aspects", ", ".join(f"{each['aspect']} ({each['sentiment']})" for each in record.get("aspects") or ())),
+        ("topics", "; ".join(f"{each['name']} ({each['score']:.2f})" for each in record.get("topics") or ())),
+        ("phrases", ", ".join(record.get("phrases") or ())),
+        ("summary", " ".join(each["text"] for each in record.get("summary") or ())),
+    ]
+    return [line for line in lines if line[1]]
 
 
 def _explanation(mention: Row) -> list[str]:

@@ -1,34 +1,72 @@
 """Read the graph, and link without storing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from newsgraph.ingest.articles import GivenArticle, article_of
-from newsgraph.library.base import Database
+from newsgraph.errors import BadInput
+from newsgraph.ingest.articles import BATCH, GivenArticle, article_of, weight_of
+from newsgraph.library.answering import Answering
+from newsgraph.pages.bounds import at_least_one
 from newsgraph.pages.entity import entity_page
-from newsgraph.pages.stats import stats
-from newsgraph.records import Json
+from newsgraph.pages.stats import stats, totals
+from newsgraph.records import Article, Json
 
 
-class Reading(Database):
+class Reading(Answering):
     def annotate(self, article: GivenArticle, *, only: Sequence[str] | None = None, explain: bool = False) -> Json:
         """The record of a text, or of a mapping with a "text". Nothing is stored.
 
         `explain` gives each mention its "candidates", with the features that decided.
         """
-        from newsgraph.pipeline import stages_for
+        return next(self._records([[article_of(article)]], only, explain))
 
-        articles, pipeline = [article_of(article)], self._pipeline().running(stages_for(only, explain))
-        return next(pipeline.records(articles, pipeline.annotate(articles, self._rulebook()(articles))))
+    def annotate_many(
+        self, articles: Iterable[GivenArticle], *, only: Sequence[str] | None = None, explain: bool = False
+    ) -> Iterator[Json]:
+        """The same records in order, at the speed of `link` on one core. A bad article raises, with its number."""
+        return self._records(_batches(articles), only, explain)
 
-    def entity(self, id: str) -> Json:
-        """An entity's facts and the articles that are about it. Raises NotFound."""
-        return entity_page(self.store, id)
+    def entity(self, id: str, *, limit: int = 10) -> Json:
+        """An entity's facts, its `limit` best articles, and what they come to. Raises NotFound."""
+        at_least_one(limit=limit)
+        return entity_page(self.store, id, limit)
 
-    def entities(self, name: str, limit: int = 10) -> list[Json]:
-        """The entities with this id, name or short form, or with a name a typo away. The likeliest come first."""
+    def entities(
+        self, name: str, limit: int = 10, *, type: str | Collection[str] = (), complete: bool = True
+    ) -> list[Json]:
+        """The entities with this id, name or short form, or with a name a typo away. The likeliest come first.
+
+        `complete` adds those with a name that starts so.
+        """
         from newsgraph.pages.search import find_entities
 
-        return find_entities(self.store, self._pipeline().index, name, limit)
+        at_least_one(limit=limit)
+        types = [type] if isinstance(type, str) else type
+        return find_entities(self.store, self._pipeline().index, name, limit, types, complete)
 
     def stats(self) -> Json:
         return stats(self.store)
+
+    def totals(self) -> Json:
+        """How many articles there are and from when, at once: `stats` reads the whole store."""
+        return totals(self.store)
+
+    def _records(self, batches: Iterable[list[Article]], only: Sequence[str] | None, explain: bool) -> Iterator[Json]:
+        from newsgraph.pipeline import stages_for
+
+        pipeline, rulebook = self._pipeline().running(stages_for(only, explain)), self._rulebook()
+        for articles in batches:
+            yield from pipeline.records(articles, pipeline.annotate(articles, rulebook(articles)))
+
+
+def _batches(given: Iterable[GivenArticle]) -> Iterator[list[Article]]:
+    batch, weight = list[Article](), 0
+    for number, each in enumerate(given, 1):
+        try:
+            batch.append(article_of(each))
+        except BadInput as cause:
+            raise BadInput(f"article {number:,}: {cause}") from None
+        if (weight := weight + weight_of(batch[-1:])) >= BATCH:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch

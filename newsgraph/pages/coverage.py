@@ -1,108 +1,99 @@
 """The articles that name an entity: how many there are, and which to read first. The work is bounded for any entity."""
 
-from datetime import date
+from bisect import bisect_left
+from itertools import accumulate
 from math import log10
 from typing import NamedTuple
 
+from newsgraph.graph.search_index import day_of
 from newsgraph.graph.store import Store
-from newsgraph.records import FIELDS, RELEVANT, Json
+from newsgraph.pages.listing import excerpt, listed
+from newsgraph.pages.series import Days, series, tallied, today
+from newsgraph.records import RELEVANT, Json
 
-MAX_ARTICLES = 20
-MAX_COUNTED = 20_000  # mentions
-_LATEST, _EARLIEST = 2_500, 100  # mentions among which the articles to show are sought
+__all__ = ["Card", "article_count", "coverage", "excerpt", "latest"]
+
+LATEST = 50  # stories among which a page looks
+_EARLIEST = 5  # articles
+_MOST = 2_000  # articles that are looked at to find those stories among their copies
 _HALF_AS_RECENT = 30  # days before the entity's latest article
 _UNDATED = 0.5  # its recency
-_AROUND = 90  # characters on each side of a mention in an excerpt
-_ABOUT = f"coalesce(relevance, 1) >= {RELEVANT}"  # as the index `mentions_about` has it. Unrated ones are not hidden
+ABOUT = f"coalesce(relevance, 1) >= {RELEVANT}"  # as the index `mentions_about` has it. Unrated ones are not hidden
 
 
-class _Article(NamedTuple):
-    key: int
+class Card(NamedTuple):
+    article: int
     story: int
-    published: str | None
-    mentions: int
+    place: int
     relevance: float | None
+    entities: str
+    labels: str
 
 
-def coverage(store: Store, entity: int) -> Json:
-    counted = _articles(store, entity, "ASC", MAX_COUNTED)
-    about = _articles(store, entity, "DESC", _LATEST, _ABOUT) + _articles(store, entity, "ASC", _EARLIEST, _ABOUT)
-    stories = _by_story(about)
-    passing = _by_story([each for each in _articles(store, entity, "DESC", _LATEST) if each.story not in stories])
-    appearances = {story: number for number, story in enumerate(_by_story(counted), 1)}
-    latest = max(filter(None, (_day(article.published) for article in about)), default=0)
-
-    def rank(copies: list[_Article]) -> float:
-        first, day = copies[0], _day(copies[0].published)
-        recency = 1 / (1 + (latest - day) / _HALF_AS_RECENT) if day else _UNDATED
-        novelty = 1 / (1 + log10(appearances.get(first.story, len(appearances) + 1)))
-        return round((first.relevance or RELEVANT) * recency * novelty, 4)
-
-    ranked = sorted(stories.values(), key=lambda copies: (-rank(copies), -copies[0].key))[:MAX_ARTICLES]
-    return _counts(counted) | {
-        "articles": [_shown(store, entity, copies) | {"rank": rank(copies)} for copies in ranked],
-        "named_in": [_shown(store, entity, copies) for copies in list(reversed(passing.values()))[:MAX_ARTICLES]],
+def coverage(store: Store, entity: int, recent: list[Card], limit: int) -> Json:
+    """`recent` is its `latest`."""
+    days = tallied(store, entity)
+    articles = sum(days.articles)
+    if whole := len(recent) >= articles:
+        about = [card for card in recent if card.relevance is None or card.relevance >= RELEVANT]
+    else:
+        about = latest(store, entity, ABOUT) + _cards(store, entity, ABOUT, "ASC", _EARLIEST)
+    stories = originals(about)
+    ranks = _ranks(stories, days)
+    best = sorted(ranks, key=lambda key: (-ranks[key], -key))[:limit]
+    told = {card.story for card in stories}
+    passing = [card.article for card in reversed(originals(recent)) if card.story not in told]
+    shown = listed(store, best + passing[: limit // 2], entity)
+    return {
+        "article_count": articles,
+        "story_count": len({card.story for card in recent}) if whole else max(sum(days.stories), 1),
+        "mention_count": sum(days.mentions),
+        "sentiment": {name: sum(getattr(days, name)) for name in ("negative", "neutral", "positive")},
+        "timeline": series(days),
+        "articles": [each | {"rank": ranks[key]} for key, each in zip(best, shown, strict=False)],
+        "named_in": shown[len(best) :],
     }
 
 
 def article_count(store: Store, entity: int) -> int:
-    return len(_articles(store, entity, "ASC", MAX_COUNTED))
+    return int(store.value("SELECT total(articles) FROM tallies WHERE entity = ?", entity))
 
 
-def _counts(articles: list[_Article]) -> Json:
-    mentions = sum(article.mentions for article in articles)
-    return {
-        "article_count": len(articles),
-        "story_count": len({article.story for article in articles}),
-        "mention_count": mentions,
-        "counted_all": mentions < MAX_COUNTED,
-    }
+def latest(store: Store, entity: int, where: str = "1") -> list[Card]:
+    """Its newest articles: enough for a page, however often their stories were copied."""
+    most = LATEST
+    while True:
+        cards = _cards(store, entity, where, "DESC", most)
+        if len(cards) < most or most >= _MOST or 2 * len({card.story for card in cards}) >= LATEST:
+            return cards
+        most = min(4 * most, _MOST)
 
 
-def _articles(store: Store, entity: int, order: str, most: int, where: str = "1") -> list[_Article]:
-    """Those of its first or last so many mentions."""
-    query = f"""SELECT article, story, articles.published, count(*), max(relevance) FROM (
-        SELECT article, relevance FROM mentions WHERE entity = ? AND {where}
-        ORDER BY published {order}, article {order} LIMIT {most}
-    ) CROSS JOIN articles ON key = article GROUP BY article"""
-    return [_Article(*row) for row in store.db.execute(query, [entity])]
+def originals(cards: list[Card]) -> list[Card]:
+    """The first copy of each story, in the order in which they were published. The undated come last."""
+    stories: dict[int, Card] = {}
+    for card in sorted(cards, key=lambda card: (not day_of(card.place), card.place)):
+        stories.setdefault(card.story, card)
+    return list(stories.values())
 
 
-def _by_story(articles: list[_Article]) -> dict[int, list[_Article]]:
-    """Stories and their copies, in the order in which they were published. The undated come last."""
-    stories: dict[int, list[_Article]] = {}
-    distinct = {article.key: article for article in articles}.values()
-    for article in sorted(distinct, key=lambda each: (each.published is None, each.published, each.key)):
-        stories.setdefault(article.story, []).append(article)
-    return stories
+def _cards(store: Store, entity: int, where: str, order: str, most: int) -> list[Card]:
+    query = f"""SELECT article, story, place, relevance, entities, labels FROM (
+        SELECT article, max(relevance) AS relevance FROM mentions WHERE entity = ? AND {where}
+        GROUP BY published, article ORDER BY published {order}, article {order} LIMIT ?
+    ) CROSS JOIN cards USING (article)"""
+    return list(map(Card._make, store.db.execute(query, [entity, most])))
 
 
-def _day(published: str | None) -> int | None:
-    """A year or a month counts from its first day."""
-    return date.fromisoformat(f"{published}-01-01"[:10]).toordinal() if published else None
-
-
-def _shown(store: Store, entity: int, copies: list[_Article]) -> Json:
-    key = copies[0].key
-    (article,) = store.rows("SELECT id, title, url, published, source FROM articles WHERE key = ?", key)
-    query = "SELECT field, start, end, score FROM mentions WHERE article = ? AND +entity = ? ORDER BY field DESC, start"
-    mentions = store.db.execute(query, [key, entity]).fetchall()
-    field, start, end, _ = mentions[0]
-    in_title = FIELDS[field] == "title"
-    text = article["title"] if in_title else store.value("SELECT text FROM texts WHERE article = ?", key)
-    return article | {
-        "copies": len(copies),
-        "count": len(mentions),
-        "score": max(mention[3] for mention in mentions),
-        "relevance": copies[0].relevance,
-        "excerpt": excerpt(text, start, end),
-    }
-
-
-def excerpt(text: str, start: int, end: int, marked: str = "{}", around: int = _AROUND) -> str:
-    before, after = text[max(start - around, 0) : start], text[end : end + around]
-    if start > around:
-        before = "… " + before.split(" ", 1)[-1]
-    if end + around < len(text):
-        after = after.rsplit(" ", 1)[0] + " …"
-    return " ".join((before + marked.format(text[start:end]) + after).split())
+def _ranks(stories: list[Card], days: Days) -> dict[int, float]:
+    """Relevance, times recency, times novelty."""
+    before, tomorrow = [0, *accumulate(days.stories)], today() + 1
+    undated = before[bisect_left(days.day, 1)]
+    newest = min(max((day_of(card.place) for card in stories), default=0), tomorrow)
+    ranks = {}
+    for card in stories:
+        day = day_of(card.place)
+        recency = 1 / (1 + max(newest - day, 0) / _HALF_AS_RECENT) if day else _UNDATED
+        earlier = before[bisect_left(days.day, day)] - undated if day else max(before[-1] - 1, 0)
+        ranks[card.article] = round((card.relevance or RELEVANT) * recency / (1 + log10(1 + earlier)), 4)
+    return ranks

@@ -1,54 +1,63 @@
-"""An entity's page: what is known of it, and the articles that are about it."""
+"""An entity's page: what is known of it, the articles that are about it, and the company that it keeps."""
 
-from newsgraph.errors import NotFound
-from newsgraph.graph.ids import EVENT, LEAD_OF_ID, lead_of
+from newsgraph.graph.ids import EVENT, lead_of
 from newsgraph.graph.merges import Reason
-from newsgraph.graph.projection.items import HOME
-from newsgraph.graph.removal import REMOVED_ENTITIES
 from newsgraph.graph.store import Store, from_column
-from newsgraph.pages.coverage import article_count, coverage
-from newsgraph.records import RELATIONS, Json
+from newsgraph.pages.coverage import article_count, coverage, latest, originals
+from newsgraph.pages.labels import entities_of, entity_key, main_topics, most_named
+from newsgraph.pages.ties import in_order, resembling, ties_of, without_home
+from newsgraph.records import Json
 
-MAX_RELATIONS = 25  # of each type in each direction
+_LISTED = 10  # entities, topics and authors of each list
 
 
-def entity_page(store: Store, id: str) -> Json:
-    with store.snapshot() as db:
-        found = store.rows("SELECT * FROM entities WHERE key = ?", lead := store.value(LEAD_OF_ID, id))
-        if not found:
-            removed = store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ?", lead)
-            raise NotFound(f"the entity {id!r} was removed" if removed else f"there is no entity {id!r}")
-        page = found[0]
-        key = page.pop("key")
-        names = db.execute("SELECT DISTINCT text FROM names WHERE entity = ?", [key])
-        profiles = db.execute(
-            """SELECT origins.name, properties FROM ranked JOIN origins ON origins.key = origin
-            WHERE entity = ? ORDER BY standing DESC, age DESC""",
-            [key],
-        ).fetchall()
-        properties = {name: value for _, stated in profiles for name, value in from_column(stated).items()}
-        others = db.execute(
-            """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN events ON member = entity
-            WHERE canonical = ? ORDER BY json_extract(details, '$.date'), id""",
-            [key],
-        ).fetchall()
-        relations, relation_counts = _relations(store, key)
+def entity_page(store: Store, id: str, limit: int) -> Json:
+    with store.snapshot():
+        key = entity_key(store, id)
+        page, recent = _profile(store, key), latest(store, key)
+        stories = originals(recent)
+        company = most_named((card.entities for card in stories), 2 * _LISTED)
+        company.pop(key, None)
+        ties, relation_counts = ties_of(store, key)
+        alike = resembling(store, key, ties, company)
+        named = entities_of(store, {*company, *alike, *(tie.other for tie in ties)})
+        kin = [other for other in alike if other in named and named[other]["type"] == page["type"]]
+        authors = """SELECT id, name, articles FROM beats CROSS JOIN authors ON key = author WHERE subject = ?
+            ORDER BY articles DESC LIMIT ?"""
         return page | {
-            "aliases": [name for (name,) in names if name != page["name"]],
-            "properties": _without_home(properties),
-            "origins": list(dict.fromkeys(origin for origin, _ in profiles)),
-            "same_as": [other for other, _ in others if not other.startswith(EVENT)],
-            "twins": _twins(store, key),
-            "events": [from_column(details) for _, details in others if details],
-            "relations": relations,
+            "relations": in_order(ties, named),
             "relation_counts": relation_counts,
-            **coverage(store, key),
+            **coverage(store, key, recent, limit),
+            "co_mentioned": [named[other] | {"stories": n} for other, n in company.items() if other in named][:_LISTED],
+            "similar": [named[other] | {"score": alike[other]} for other in kin[:_LISTED]],
+            "topics": main_topics(store, (card.labels for card in stories), _LISTED),
+            "authors": store.rows(authors, key, _LISTED),
         }
 
 
-def _without_home(properties: Json) -> Json:
-    """Where a node stands in its owner's Neo4j is a note for `sync`, not a fact about it."""
-    return {name: value for name, value in properties.items() if name != HOME}
+def _profile(store: Store, key: int) -> Json:
+    db = store.db
+    (page,) = store.rows("SELECT id, name, type, description, popularity FROM entities WHERE key = ?", key)
+    names = db.execute("SELECT DISTINCT text FROM names WHERE entity = ?", [key])
+    profiles = db.execute(
+        """SELECT origins.name, properties FROM ranked JOIN origins ON origins.key = origin
+        WHERE entity = ? ORDER BY standing DESC, age DESC""",
+        [key],
+    ).fetchall()
+    properties = {name: value for _, stated in profiles for name, value in from_column(stated).items()}
+    others = db.execute(
+        """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN events ON member = entity
+        WHERE canonical = ? ORDER BY json_extract(details, '$.date'), id""",
+        [key],
+    ).fetchall()
+    return page | {
+        "aliases": [name for (name,) in names if name != page["name"]],
+        "properties": without_home(properties),
+        "origins": list(dict.fromkeys(origin for origin, _ in profiles)),
+        "same_as": [other for other, _ in others if not other.startswith(EVENT)],
+        "twins": _twins(store, key),
+        "events": [from_column(details) for _, details in others if details],
+    }
 
 
 def _twins(store: Store, key: int) -> list[Json]:
@@ -60,27 +69,3 @@ def _twins(store: Store, key: int) -> list[Json]:
     for twin in twins:
         twin["article_count"] = article_count(store, twin.pop("key"))
     return twins
-
-
-def _relations(store: Store, key: int) -> tuple[list[Json], list[Json]]:
-    """Some edges of each type and direction, and how many there are."""
-    relations, counts = [], []
-    for direction, own, other in (("out", "head", "tail"), ("in", "tail", "head")):
-        query = f"SELECT type, count(*) FROM relations WHERE {own} = ? GROUP BY type"
-        for type, count in sorted(store.db.execute(query, [key]), key=lambda row: RELATIONS.index(row[0])):
-            counts.append({"type": type, "direction": direction, "count": count})
-            for row in store.rows(
-                f"""SELECT entities.id, entities.name, entities.type, status, origins.name AS origin, predicate,
-                    coalesce(label, predicate) AS label, properties
-                FROM (SELECT * FROM relations WHERE {own} = ? AND type = ? LIMIT {MAX_RELATIONS}) AS edge
-                JOIN entities ON entities.key = {other}
-                JOIN origins ON origins.key = edge.origin
-                LEFT JOIN predicates ON predicates.id = predicate
-                ORDER BY label, status = 'past', entities.name""",
-                key,
-                type,
-            ):
-                entity = {column: row.pop(column) for column in ("id", "name", "type")}
-                row["properties"] = _without_home(from_column(row["properties"]))
-                relations.append({"type": type, "direction": direction, "entity": entity, **row})
-    return relations, counts

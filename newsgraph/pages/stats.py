@@ -1,8 +1,12 @@
 """How much the graph holds."""
 
 from collections import Counter
+from datetime import date
 
 from newsgraph.graph.store import FORMAT, Store
+from newsgraph.graph.tallies import ALL
+from newsgraph.pages.series import tallied
+from newsgraph.pages.trends import latest_day
 from newsgraph.records import Json
 
 _ABSENT = """SELECT key FROM ids
@@ -51,3 +55,15 @@ def _set_aside(store: Store) -> Json:
     examples = f"SELECT id, alias FROM set_aside JOIN ids ON key = entity WHERE reason = ? LIMIT {_EXAMPLES}"
     counts = store.db.execute("SELECT reason, count(*) FROM set_aside GROUP BY reason").fetchall()
     return {reason: {"count": count, "examples": store.rows(examples, reason)} for reason, count in counts}
+
+
+def totals(store: Store) -> Json:
+    """What the rollups know at once."""
+    days = tallied(store, ALL)
+    first = next(filter(None, days.day), None)
+    return {
+        "articles": sum(days.articles),
+        "first_published": first and str(date.fromordinal(first)),
+        "last_published": first and str(date.fromordinal(latest_day(store) or first)),
+        "has_entities": bool(store.value("SELECT 1 FROM profiles")),
+    }

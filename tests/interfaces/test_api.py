@@ -1,16 +1,12 @@
+import json
+
 import pytest
-from fastapi.testclient import TestClient
 
-from newsgraph.api.app import create_app
-
-
-@pytest.fixture
-def api(sample):
-    with TestClient(create_app(sample), base_url="http://127.0.0.1") as client:
-        yield client
+from newsgraph.api import shapes
+from newsgraph.api.lanes import SHORT_TEXT
 
 
-@pytest.mark.parametrize("query", ["Q36215", "Mark Zuckerberg", "zuckerberg", "Mark Zuckerburg"])
+@pytest.mark.parametrize("query", ["Q36215", "Mark Zuckerberg", "zuckerberg", "Mark Zuckerburg", "mark zu", "zucker"])
 def test_search_by_id_name_surname_or_with_a_typo(api, query):
     assert api.get("/api/entities", params={"q": query}).json()[0]["id"] == "Q36215"
 
@@ -48,14 +44,15 @@ def test_link_gives_the_same_record_as_python_and_stores_nothing(api, sample):
     ("body", "status", "cause"),
     [
         (b"{", 422, "JSON"),
-        (b"[]", 422, "object"),
+        (b"[1]", 422, "object"),
+        (b'["a", {"txet": "a"}]', 422, "article 2"),
         (b'{"text": "\xff"}', 422, "UTF-8"),
         (b'{"txet": "a"}', 422, "text"),
         (b'{"text": {"a": 1}}', 422, "text"),
         (b'{"text": "%s"}' % (b"a" * 10_000_001), 422, "10 MB"),
         (b" " * 30_000_001, 413, "limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_body_is_refused_with_its_cause(api, body, status, cause):
     reply = api.post("/api/link", content=body)
@@ -69,8 +66,75 @@ def test_errors_have_one_shape(api):
         assert list(api.get(path).json()) == ["error"]
 
 
-@pytest.mark.parametrize(
-    ("host", "status"), [("example.org", 400), ("127.0.0.1.example.org", 400), ("KG:80", 200), ("[::1]:8000", 200)]
-)
-def test_the_server_answers_only_to_addresses_and_its_own_names(sample, host, status):
-    assert TestClient(create_app(sample, ["kg"])).get("/", headers={"host": host}).status_code == status
+def test_search_keeps_to_the_types_asked_for(api):
+    assert {each["type"] for each in api.get("/api/entities?q=Amaz&type=location").json()} == {"location"}
+
+
+def test_replies_are_as_described(api):
+    for shape, path in {
+        shapes.EntityPage: "entities/Q355",
+        shapes.Results: "articles?entity=Q355",
+        shapes.StoredArticle: "articles/demo-01",
+        shapes.Timeline: "timeline?q=billion",
+        shapes.Breakdown: "breakdown",
+        shapes.Trends: "trends",
+        shapes.Facts: "facts",
+    }.items():
+        reply = api.get(f"/api/{path}").json()
+        assert shape.model_validate(reply).model_fields_set == reply.keys()
+
+
+def test_a_search_that_makes_no_sense_is_a_400_and_a_misspelt_filter_is_refused(api):
+    reply = api.get("/api/articles", params={"q": "Facebook AND"})
+    assert (reply.status_code, "after AND" in reply.json()["error"]) == (400, True)
+    assert "entitiy" in api.get("/api/articles?entitiy=Q355").json()["error"]
+    assert api.get("/api/articles?limit=101").status_code == 422
+
+
+def test_a_merged_id_redirects(api, sample, file):
+    sample.load(file("own.csv", "id,name\nfb/1,Our client\n"))
+    sample.merge("fb/1", "Q355")
+    for folder in ("/api/entities", "/entities"):
+        reply = api.get(f"{folder}/Q355?limit=3", follow_redirects=False)
+        assert (reply.status_code, reply.headers["location"]) == (307, f"{folder}/fb%2F1?limit=3")
+    assert api.get("/api/entities/Q355").json()["articles"]
+
+
+def test_a_batch_gives_the_records_of_its_articles_here_or_in_a_worker(api, sample):
+    articles = [{"id": "a", "text": "Facebook bought Instagram."}, {"text": "Google grew. " * (SHORT_TEXT // 10)}]
+    records = [sample.annotate(article) for article in articles]
+    assert api.post("/api/link", json=articles[:1]).json() == records[:1]
+    assert api.post("/api/link", json={"articles": articles}).json() == records
+    lines = api.post(
+        "/api/link", content="\n".join(map(json.dumps, articles)), headers={"content-type": "application/x-ndjson"}
+    )
+    assert list(map(json.loads, lines.text.splitlines())) == records
+    assert "relevance" not in api.post("/api/link?only=links", json=articles[0]).json()["entities"][0]
+
+
+def test_storing_and_deciding(api, sample, writer, file):
+    path = str(file("private.txt", "A secret about Facebook."))
+    report = api.post(
+        "/api/articles", json=[path, {"id": "n", "text": "Google sells quokkas."}, {}], headers=writer
+    ).json()
+    assert (report["new"], report["rejected"]) == (2, 1)
+    assert [api.get(f"/api/articles?q={word}").json()["total"] for word in ("quokkas", "secret")] == [1, 0]
+
+    (doubt,) = api.get("/api/review?kind=links&limit=1").json()
+    decided = api.post("/api/decisions", json=[{"ref": doubt["ref"], "present": False}], headers=writer).json()
+    assert [each["number"] for each in api.get("/api/decisions").json()["decisions"]] == decided["numbers"]
+    assert api.post("/api/decisions", json=[{"ref": doubt["ref"]}], headers=writer).status_code == 422
+    assert api.delete(f"/api/decisions/{decided['numbers'][0]}", headers=writer).json()["decisions"] == 1
+    assert sample.decisions() == []
+
+
+def test_an_entity_has_its_extracted_edges_its_company_and_its_like(graph, wire):
+    wire("a", "Acme bought Cork.", "2024-01-01", states="ACQUIRED", tone=1, author="Jo Berg")
+    wire("b", "Cork pleases Acme and Ann.", "2024-01-03", tone=-1)
+    page = graph.entity("acme")
+    (edge,) = (edge for edge in page["relations"] if edge["origin"] == "extracted")
+    assert (edge["entity"]["id"], edge["properties"]["evidence"]) == ("cork", ["Acme bought Cork."])
+    assert [(each["id"], each["stories"]) for each in page["co_mentioned"]] == [("cork", 2), ("ann", 1)]
+    assert [each["id"] for each in page["similar"]] == ["bolt"]
+    assert [each["name"] for each in page["authors"]] == ["Jo Berg"]
+    assert [point["positive"] - point["negative"] for point in page["timeline"]["points"]] == [1, 0, -1]

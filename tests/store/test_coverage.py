@@ -20,7 +20,7 @@ def about(number, published):
 
 
 def test_a_page_lists_the_articles_about_an_entity_apart_from_those_that_only_name_it(sample):
-    sample.link([about(1, "2030-01-01"), about(2, "2031-01-01"), {"id": "p", "text": PASSING, "published": "2032"}])
+    sample.link([about(1, "2020-01-01"), about(2, "2021-01-01"), {"id": "p", "text": PASSING, "published": "2022"}])
     page = sample.entity("Q355")
     assert [article["id"] for article in page["articles"][:2]] == ["n2", "n1"]
     assert page["named_in"][0]["id"] == "p"
@@ -29,23 +29,30 @@ def test_a_page_lists_the_articles_about_an_entity_apart_from_those_that_only_na
 
 def test_a_first_appearance_outranks_a_hundredth(sample, file):
     sample.load(file("new.csv", "id,name,type\nz,Zyntrel,organization\n"))
-    sample.link([about(number, f"{1900 + number}") for number in range(130)])
-    sample.link([{"title": "Zyntrel hires", "text": ABOUT.replace("Facebook", "Zyntrel"), "published": "2029"}])
+    sample.link([about(number, f"{1895 + number}") for number in range(130)])
+    sample.link([{"title": "Zyntrel hires", "text": ABOUT.replace("Facebook", "Zyntrel"), "published": "2024"}])
     (start_up,), giant = sample.entity("z")["articles"], sample.entity("Q355")["articles"][0]
     assert giant["id"] == "n129"
     assert start_up["rank"] > 2 * giant["rank"]
 
 
-def test_a_page_says_when_it_stopped_counting(sample, monkeypatch):
-    sample.link([about(number, f"{2030 + number}") for number in range(20)])
-    assert sample.entity("Q355")["counted_all"]
-    monkeypatch.setattr(coverage, "MAX_COUNTED", 10)
+def test_a_page_counts_all_and_sees_past_the_copies_of_one_story(sample, monkeypatch):
+    monkeypatch.setattr(coverage, "LATEST", 4)
+    before = sample.entity("Q355")["article_count"]
+    sample.link([about(1, "2020"), *(about(2, "2021") | {"id": f"copy{number}"} for number in range(10))])
     page = sample.entity("Q355")
-    assert (page["mention_count"], page["counted_all"], page["articles"][0]["id"]) == (10, False, "n19")
+    assert page["article_count"] == before + 11
+    assert [(each["id"], each["copies"]) for each in page["articles"][:2]] == [("copy0", 10), ("n1", 1)]
+
+
+def test_an_excerpt_shows_the_name_though_the_title_has_it_too(sample):
+    sample.link([about(1, "2020") | {"text": "It was a quiet week. " * 9 + ABOUT}])
+    article = sample.entity("Q355")["articles"][0]
+    assert article["excerpt"][slice(*article["marks"][0])] == "Facebook"
 
 
 def test_an_article_read_with_fewer_stages_is_read_again_by_a_fuller_run(sample):
-    article = about(1, "2030")
+    article = about(1, "2020")
     sample.link([article], only=["links"])
     assert sample.entity("Q355")["articles"][0]["relevance"] is None
     assert sample.link([article]).relinked == 1

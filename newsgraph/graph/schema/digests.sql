@@ -1,2 +1,6 @@
--- The revision up to which each digest has reported, by a hash of whom it is about.
-CREATE TABLE digests (subject INTEGER PRIMARY KEY, revision INTEGER NOT NULL);
+-- How far each digest has reported.
+CREATE TABLE digests (
+    name     TEXT PRIMARY KEY,
+    revision INTEGER NOT NULL,     -- of the store, when it was last written
+    day      INTEGER NOT NULL      -- of the latest article then, as in `tallies`
+) WITHOUT ROWID;

@@ -1,0 +1,1 @@
+"""Protocols that other tools already speak."""

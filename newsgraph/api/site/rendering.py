@@ -1,0 +1,77 @@
+"""From what the library gives to HTML."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from urllib.parse import urlencode
+
+from fastapi import Response
+from fastapi.responses import HTMLResponse
+
+from newsgraph import __version__
+from newsgraph.api.common import in_path, to_text
+from newsgraph.api.site import drawing
+from newsgraph.pages.wording import heading, pieces, templates
+from newsgraph.records import Json
+from newsgraph.review.unknown import MARKED
+
+
+def address(path: str, parameters: Mapping[str, object] = {}, **changes: object) -> str:
+    """Without the parameters that are empty."""
+    query = urlencode({name: value for name, value in {**parameters, **changes}.items() if value}, doseq=True)
+    return f"{path}?{query}" if query else path
+
+
+def _grouped(relations: list[Json], counts: list[Json]) -> list[Json]:
+    """The loaded edges under their headings, each entity once. Those of the common vocabulary come first."""
+    groups: dict[str, Json] = {}
+    for edge in sorted(relations, key=lambda edge: edge["type"] == "RELATED_TO"):
+        if not edge["stated"]:
+            group = groups.setdefault(heading(edge), {"heading": heading(edge), "edges": {}, "first": edge})
+            shown = group["edges"].setdefault((edge["entity"]["id"], edge["status"]), edge | {"origins": {}})
+            shown["origins"][edge["origin"]] = None
+    for group in groups.values():
+        kind = group["first"]["type"], group["first"]["direction"]
+        count = next(each for each in counts if (each["type"], each["direction"]) == kind)
+        listed = sum((edge["type"], edge["direction"]) == kind for edge in relations)
+        group["more"] = 0 if kind[0] == "RELATED_TO" else count["count"] - listed
+        group["counted_all"], group["edges"] = count["counted_all"], list(group["edges"].values())
+    return list(groups.values())
+
+
+def _marked(text: str, mentions: list[Json], field: str = "text") -> list[tuple[str, object]]:
+    return pieces(text, ((each["start"], each["end"], each) for each in mentions if each.get("field", "text") == field))
+
+
+def _bracketed(context: str) -> list[tuple[str, bool]]:
+    """A doubt's context, cut where it marks the name."""
+    before, after = map(re.escape, MARKED.split("{}"))
+    return [(text, bool(at % 2)) for at, text in enumerate(re.split(f"{before}(.+?){after}", context))]
+
+
+def _linked_to(folder: str, id: str) -> str:
+    return folder + in_path(id)
+
+
+_TEMPLATES = templates("newsgraph.api")
+_TEMPLATES.globals |= {"address": address, "version": __version__}
+_TEMPLATES.filters |= {
+    "entity_url": partial(_linked_to, "/entities/"),
+    "article_url": partial(_linked_to, "/articles/"),
+    "number": "{:,}".format,
+    "text": to_text,
+    "grouped": _grouped,
+    "marked": _marked,
+    "highlighted": lambda text, marks: pieces(text, ((start, end, True) for start, end in marks)),
+    "bracketed": _bracketed,
+    "bars": drawing.bars,
+    "neighbourhood": drawing.neighbourhood,
+}
+
+
+def html(name: str, context: Json) -> str:
+    return _TEMPLATES.get_template(f"{name}.html").render(context, section=name)
+
+
+def page(name: str, context: Json, status: int = 200) -> Response:
+    return HTMLResponse(html(name, context), status)

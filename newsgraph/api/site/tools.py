@@ -1,0 +1,74 @@
+"""The pages to work in: linking a text, Cypher, the review queue, and giving the token."""
+
+import re
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from newsgraph.api.common import InLanes, decoded, form_of
+from newsgraph.api.link import MAX_EXPLAINED
+from newsgraph.api.review import Kind
+from newsgraph.api.site.rendering import address, html, page
+from newsgraph.errors import BadInput
+from newsgraph.library import Graph
+from newsgraph.records import Json
+
+router = APIRouter()
+
+_ROWS_SHOWN = 500
+_QUESTIONS = 25
+_OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
+_MONTH = 30 * 24 * 3600
+
+
+@router.api_route("/link", methods=["GET", "POST"])
+async def link(request: Request, lanes: InLanes) -> Response:
+    text = (await form_of(request, MAX_EXPLAINED)).get("text", "").replace("\r\n", "\n")
+    return HTMLResponse(await lanes.linking(10 * len(text), _linked, text))
+
+
+def _linked(graph: Graph, text: str) -> str:
+    return html("link", {"text": text, "record": graph.annotate(text, explain=True) if text.strip() else None})
+
+
+@router.api_route("/cypher", methods=["GET", "POST"])
+async def cypher(request: Request, lanes: InLanes) -> Response:
+    """A link only fills the form in, so that following one runs nothing."""
+    form = await form_of(request)
+    shown: Json = {
+        "query": form.get("query", ""),
+        "parameters": form.get("parameters", ""),
+        "rows": None,
+        "error": None,
+    }
+    if request.method == "POST":
+        try:
+            parameters = decoded(
+                shown["parameters"].strip() or "{}", expected="a form whose parameters are a JSON object"
+            )
+            shown["rows"] = await lanes.run("cypher", Graph.query, shown["query"], parameters, max_rows=_ROWS_SHOWN)
+        except BadInput as error:
+            return page("cypher", shown | {"error": str(error)}, 422)
+    return page("cypher", shown)
+
+
+@router.get("/review")
+async def review(request: Request, lanes: InLanes, kind: Kind | None = None) -> Response:
+    if not request.app.state.access.admits(request):
+        return page("login", {"next": address("/review", kind=kind), "error": None})
+    doubts = await lanes.run("bulk", Graph.doubts, _QUESTIONS, kinds=kind and [kind])
+    return page("review", {"doubts": doubts, "kind": kind})
+
+
+@router.api_route("/login", methods=["GET", "POST"])
+async def login(request: Request) -> Response:
+    form, access = await form_of(request, 10_000), request.app.state.access
+    back = form["next"] if _OWN_PAGE.fullmatch(form.get("next", "")) else "/"
+    if request.method == "GET":
+        return page("login", {"next": back, "error": None})
+    if not access.is_token(form.get("token", "").strip()):
+        return page("login", {"next": back, "error": "That is not this server's token."}, 403)
+    reply = RedirectResponse(back, 303)
+    name, value = access.cookie
+    reply.set_cookie(name, value, _MONTH, httponly=True, samesite="lax", secure=request.url.scheme == "https")
+    return reply

@@ -1,0 +1,111 @@
+"""How the pages, the digest and the terminal put things, with what came from users' data kept as text."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+Json = dict[str, Any]  # as in `records`, which `--help` need not load
+
+# Each type of edge as a heading on its head's page, and on its tail's.
+_HEADINGS = {
+    "FOUNDED_BY": ("Founded by", "Founder of"),
+    "CEO_OF": ("Chief executive of", "Chief executives"),
+    "WORKS_FOR": ("Works for", "People"),
+    "ADVISES": ("Advises", "Advisers"),
+    "MEMBER_OF": ("Member of", "Members"),
+    "ACQUIRED": ("Acquired", "Acquired by"),
+    "SUBSIDIARY_OF": ("Subsidiary of", "Subsidiaries"),
+    "INVESTED_IN": ("Invested in", "Investors"),
+    "COMPETES_WITH": ("Competes with", "Competes with"),
+    "PARTNERS_WITH": ("Partners with", "Partners with"),
+    "PRODUCT_OF": ("Product of", "Products"),
+    "HEADQUARTERED_IN": ("Headquartered in", "Headquarters of"),
+    "LOCATED_IN": ("Located in", "Contains"),
+    "EDUCATED_AT": ("Educated at", "Alumni"),
+    "BORN_IN": ("Born in", "Birthplace of"),
+    "CITIZEN_OF": ("Citizen of", "Citizens"),
+    "SPOUSE_OF": ("Spouse of", "Spouse of"),
+    "INSTANCE_OF": ("Instance of", "Instances"),
+    "SUBCLASS_OF": ("Subclass of", "Subclasses"),
+}
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~#$]|&(?=#?\w+;)|^[-+=]|(?<=\d)[.)](?= )")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LARGE = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
+
+
+def heading(edge: Json) -> str:
+    """For the list that an entity's edge stands in."""
+    inward = edge.get("direction") == "in"
+    if edge["type"] in _HEADINGS:
+        return _HEADINGS[edge["type"]][inward]
+    name = (
+        edge.get("label") or edge.get("predicate") or ("related to" if edge["type"] == "RELATED_TO" else edge["type"])
+    )
+    return f"{name[0].upper()}{name[1:]}{' (inverse)' * inward}"
+
+
+def verb(edge: Json) -> str:
+    """To stand between an edge's head and its tail."""
+    words = heading(edge | {"direction": "out"})
+    return words[0].lower() + words[1:]
+
+
+def counted(count: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def terms(edge: Json) -> list[str]:
+    """Its status unless it is current, its amount and its date."""
+    stated = (edge.get("properties") or {}) | edge
+    said = [stated["status"]] if stated.get("status") not in (None, "current") else []
+    if isinstance(amount := stated.get("amount"), int | float):
+        figure = next((f"{amount / size:.4g} {name}" for size, name in _LARGE if amount >= size), f"{amount:,.0f}")
+        said.append(f"{stated.get('currency') or ''} {figure}".strip())
+    return said + [str(stated[name]) for name in ("date",) if stated.get(name)]
+
+
+def byline(article: Json) -> list[str]:
+    copies = article["copies"] > 1 and counted(article["copies"], "copy")
+    return list(filter(None, [(article["published"] or "undated")[:10], article["source"], copies]))
+
+
+def web_address(url: object) -> str | None:
+    """Only what leads to a web page may be a link."""
+    return url if isinstance(url, str) and re.fullmatch(r"https?://[^\s<>\x00-\x1f]+", url, re.IGNORECASE) else None
+
+
+def pieces(text: str, spans: Iterable[tuple[int, int, object]]) -> list[tuple[str, object]]:
+    """The text, cut at spans in order. What lies between them comes with None."""
+    cut, done = list[tuple[str, object]](), 0
+    for start, end, mark in spans:
+        if start >= done:
+            cut += [(text[done:start], None), (text[start:end], mark)]
+            done = end
+    return [*cut, (text[done:], None)]
+
+
+def markdown(text: object) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(_CONTROL.sub(" ", str(text)).split()))
+
+
+def templates(package: str) -> "Environment":
+    """Those in a package's `templates` folder. Any but a Markdown one escapes what it prints."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+    environment = Environment(
+        loader=PackageLoader(package),
+        autoescape=select_autoescape(disabled_extensions=["md"], default=True),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        each.__name__: each for each in (heading, verb, counted, terms, byline, web_address, markdown)
+    }
+    return environment
