@@ -3,6 +3,7 @@
     python -m benchmarks.linking DATA DB SPACY_PYTHON
 
 DB holds the standard graph. SPACY_PYTHON is a Python that has spaCy and en_core_web_sm. Words are counted at spaces.
+Rates on one core are by CPU time. Those on two are by the clock, and need a quiet machine.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from fastapi.testclient import TestClient
 
@@ -28,10 +30,21 @@ import json, sys, time, spacy
 texts = json.load(sys.stdin)
 nlp = spacy.load("en_core_web_sm", enable=["ner"])
 list(nlp.pipe(texts[:5]))
-started = time.perf_counter()
+started = time.process_time()
 sum(len(doc.ents) for doc in nlp.pipe(texts, batch_size=64))
-print(time.perf_counter() - started)
+print(time.process_time() - started)
 """
+BATCHES = """
+import sys, newsgraph, msgspec
+with newsgraph.open(sys.argv[1]) as graph, open(sys.argv[2], "rb") as lines:
+    graph.link(map(msgspec.json.decode, lines), out=sys.argv[3], store=False, only=["links"], workers=1)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: int
 
 
 def one_core() -> None:
@@ -47,18 +60,57 @@ def spacy_rate(python: str, texts: list[str]) -> float:
     return words(texts) / float(output)
 
 
-def command(*arguments: object, pinned: bool = True) -> tuple[float, int]:
-    """The seconds and the peak megabytes of a whole process, by GNU time."""
-    line = ["/usr/bin/time", "-f", "%e %M", sys.executable, "-m", "newsgraph", *map(str, arguments)]
+def python(*arguments: object, pinned: bool = True) -> Cost:
+    """Of a whole process, by GNU time."""
+    line = ["/usr/bin/time", "-f", "%e %U %S %M", sys.executable, *map(str, arguments)]
     done = subprocess.run(line, capture_output=True, check=True, preexec_fn=one_core if pinned else None)
-    seconds, kilobytes = done.stderr.split()[-2:]
-    return float(seconds), int(kilobytes) // 1024
+    seconds, user, system, kilobytes = map(float, done.stderr.split()[-4:])
+    return Cost(seconds, user + system, int(kilobytes) // 1024)
 
 
-def bulk(name: str, total: int, peer: float, *arguments: object, pinned: bool = True) -> None:
-    seconds, megabytes = command("link", *arguments, pinned=pinned)
-    rate = total / seconds
-    print(f"{name:<44}{seconds:6.1f} s {rate:>11,.0f} words/s {rate / peer:6.1f} x spaCy {megabytes:5} MB", flush=True)
+def command(*arguments: object, pinned: bool = True) -> Cost:
+    return python("-m", "newsgraph", *arguments, pinned=pinned)
+
+
+def show(name: str, total: int, peer: float, cost: Cost) -> None:
+    rate = total / cost.cpu
+    print(f"{name:<44}{cost.cpu:6.1f} s {rate:>11,.0f} words/s {rate / peer:6.1f} x spaCy {cost.megabytes:5} MB")
+
+
+def articles_file(path: Path, texts: list[str]) -> Path:
+    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    return path
+
+
+def two_cores(name: str, db: Path, scratch: Path, news: list[str], *options: object) -> None:
+    """Start-up aside: the time of a tenth of the articles is taken from that of all."""
+
+    def seconds(texts: list[str], workers: int) -> float:
+        with tempfile.TemporaryDirectory(dir=scratch) as folder:
+            place = articles_file(Path(folder, "in.jsonl"), texts), "--db", shutil.copytree(db, f"{folder}/db")
+            return command("link", *place, *options, "--workers", workers, pinned=workers == 1).seconds
+
+    one, two = (seconds(news, workers) - seconds(news[::10], workers) for workers in (1, 2))
+    print(f"{f'two cores over one, {name}':<44}{one / two:6.2f} times")
+
+
+def bulk(data: Path, db: Path, spacy: str, scratch: Path, news: list[str]) -> None:
+    peer, out = spacy_rate(spacy, news[::50]), scratch / "out.jsonl"
+    print(f"news: {words(news):,} words; spaCy reads {peer:,.0f} a second; load {os.getloadavg()[0]:.1f}")
+    links = "--no-store", "--out", out, "--only", "links"
+    show("links only, one core", words(news), peer, command("link", data / "news", "--db", db, *links, "--workers", 1))
+    given = articles_file(scratch / "news.jsonl", news)
+    show("the same from Python's objects", words(news), peer, python("-c", BATCHES, db, given, out))
+    stored = command("link", data / "news", "--db", shutil.copytree(db, scratch / "db"), "--workers", 1)
+    show("every stage, stored, one core", words(news), peer, stored)
+    two_cores("links only", db, scratch, news * 2, *links)
+    two_cores("every stage, stored", db, scratch, news)
+
+    # Twenty copies, since the set alone would measure little but the start. No batch is long enough to repeat one.
+    posts = [gold.text for gold in read_gold(data / "labelled/sentiment/doc-tweeteval.test.jsonl.gz")]
+    peer, given = spacy_rate(spacy, posts[::3]), articles_file(scratch / "posts.jsonl", posts * 20)
+    print(f"posts: {20 * words(posts):,} words; spaCy reads {peer:,.0f} a second")
+    show("links only, one core", 20 * words(posts), peer, command("link", given, "--db", db, *links, "--workers", 1))
 
 
 def milliseconds(work, inputs: list[str]) -> float:
@@ -74,29 +126,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("data", "db", "spacy_python"):
         parser.add_argument(name, type=Path)
-    data, db, python = vars(parser.parse_args()).values()
+    data, db, spacy = vars(parser.parse_args()).values()
     command("link", "--db", db, "--no-store", "--text", "This compiles the kernels and builds the index in London.")
     news = [f"{gold.title or ''}\n{gold.text}" for gold in read_gold(data / "news")]
-    posts = [gold.text for gold in read_gold(data / "labelled/sentiment/doc-tweeteval.test.jsonl.gz")]
     with tempfile.TemporaryDirectory() as scratch:
-        peer, out = spacy_rate(python, news[::50]), ("--out", f"{scratch}/out.jsonl")
-        print(f"news: {words(news):,} words; spaCy reads {peer:,.0f} a second; load {os.getloadavg()[0]:.1f}")
-        unstored = (data / "news", "--db", db, "--no-store", *out)
-        bulk("links only, one core", words(news), peer, *unstored, "--only", "links", "--workers", 1)
-        bulk("links only, every core", words(news), peer, *unstored, "--only", "links", pinned=False)
-        stored = (data / "news", "--db", shutil.copytree(db, f"{scratch}/db"))
-        bulk("every stage, stored, every core", words(news), peer, *stored, pinned=False)
-
-        # Twenty copies, since the set alone would measure little but the start. No batch is long enough to repeat one.
-        peer, many = spacy_rate(python, posts[::3]), posts * 20
-        Path(scratch, "posts.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in many))
-        print(f"posts: {words(many):,} words; spaCy reads {peer:,.0f} a second")
-        arguments = (f"{scratch}/posts.jsonl", "--db", db, "--no-store", *out, "--only", "links", "--workers", 1)
-        bulk("links only, one core", words(many), peer, *arguments)
+        bulk(data, db, spacy, Path(scratch), news)
 
     for arguments in (["--help"], ["link", "--db", db, "--no-store", "--text", "Facebook bought Instagram."]):
         print(f"{arguments[0]:<44}{median(command(*arguments, pinned=False)[0] for _ in range(5)):6.2f} s")
     with newsgraph.open(db) as graph, TestClient(create_app(graph), base_url="http://127.0.0.1") as api:
+        links = milliseconds(lambda text: graph.annotate(text, only=["links"]), news[::50])
+        print(f"{'annotate, one article, links only':<44}{links:6.1f} ms")
         print(f"{'annotate, one article':<44}{milliseconds(graph.annotate, news[::50]):6.1f} ms")
         post = milliseconds(lambda text: api.post("/api/link", json={"text": text}), news[::50])
         print(f"{'POST /api/link, one article':<44}{post:6.1f} ms")

@@ -1,8 +1,7 @@
 """`load`: carry entities, aliases and edges from files to the store."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -16,7 +15,7 @@ from newsgraph.graph.ids import WIKIDATA
 from newsgraph.graph.matching import match_entities
 from newsgraph.graph.stale import delete_stale
 from newsgraph.graph.store import Store
-from newsgraph.ingest.batches import Reader, batches_of, readers_of
+from newsgraph.ingest.batches import Reader, batches_of, rare_collections, readers_of
 from newsgraph.ingest.bookmarks import Bookmarks
 from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.entities.recognising import Recogniser
@@ -48,7 +47,7 @@ def load(
     report, meter, origins = LoadReport(), Meter("Loading", "records", sources, progress), set()
     # A pipe may stall, and other writers with it.
     piped = any(source.size is None for source in sources)
-    with _rare_collections():
+    with rare_collections():
         with nullcontext(store) if piped else in_bulk(store) as target:
             recognise = Recogniser(target, choices, ItemReader(choices.languages, selection.wants), rejects)
             writer, bookmarks = FactWriter(target, update=update), Bookmarks(store, choices)
@@ -75,17 +74,6 @@ def load(
 
 def weight(facts: Sequence[Fact]) -> int:
     return len(facts) + len(facts[0].edges) if facts and type(facts[0]) is Entity else len(facts)
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """A batch is a great many small lists and no cycles, and searching it for cycles took a tenth of the time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, *thresholds[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _selection(store: Store, sources: list[Source], choices: Choices, progress: OnProgress) -> Selection:

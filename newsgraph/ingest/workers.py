@@ -18,7 +18,7 @@ import msgspec
 from newsgraph.annotations import Annotations
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph.rulings import Rulebook, Rulings
-from newsgraph.ingest.batches import Batch
+from newsgraph.ingest.batches import Batch, rare_collections
 from newsgraph.pipeline import Pipeline
 from newsgraph.records import Article, Json
 
@@ -115,6 +115,7 @@ def _enlist(parent: int) -> None:
 _pipeline = cache(Pipeline)
 
 
+@rare_collections()
 def _work(
     folders: tuple[Path, Path], stages: tuple[str, ...], encode: Encode, articles: list[Article], rulings: Rulings
 ) -> Linked:

@@ -14,7 +14,7 @@ from newsgraph.graph import matching, merges
 from newsgraph.graph.articles import ArticleWriter, Reading, is_behind
 from newsgraph.graph.hygiene import tidy_aliases
 from newsgraph.ingest.articles import GivenArticle, given_articles, read_articles
-from newsgraph.ingest.batches import Batch
+from newsgraph.ingest.batches import Batch, rare_collections
 from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import LinkReport, LoadReport
@@ -170,6 +170,7 @@ class Writing(Database):
                 return report
             time.sleep(max(every - report.seconds, 0))
 
+    @rare_collections()
     def _link(
         self,
         batches: Iterator[Batch[Article]],

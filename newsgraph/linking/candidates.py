@@ -6,9 +6,10 @@ import numpy as np
 
 from newsgraph.arrays import Bools, Floats, Ints, absorb, group_offsets, join, number_of, ranges, take
 from newsgraph.graph.index.layout import INITIALS, WHOLE, Index
+from newsgraph.graph.index.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.typos import MIN_LETTERS, near_names
 from newsgraph.graph.index.variants import MAX_LETTERS, spelling_bits
-from newsgraph.kernels import kernel, lean
+from newsgraph.kernels import inlined, kernel, lean
 from newsgraph.linking.matches import is_spelled_so, whole_bearer
 from newsgraph.linking.spans import AS_FIRST_WORDS, Antecedents, Spans
 from newsgraph.text import forms
@@ -74,6 +75,7 @@ def _direct_routes(index: Index, texts: Texts, spans: Spans) -> Routes:
     span_of, name_of = np.empty(room, np.int64), np.empty(room, np.int32)
     how, similarity = np.empty(room, np.uint8), np.empty(room, np.float32)
     for span in range(len(spans.first)):
+        expect(index.names.lookup, spans.key[min(span + AHEAD, len(spans.key) - 1)])
         key, first, last = spans.key[span], spans.first[span], spans.last[span]
         known = False
         for way in range(_MAX_ROUTES if spans.tagged[span] else 1):
@@ -117,12 +119,22 @@ def _detour(index: Index, texts: Texts, first: int, last: int, way: int, letters
     return stem, UNINFLECTED, kept / max(length, 1)
 
 
+@inlined
+def _look_ahead(index: Index, starts: Ints, route: int) -> None:
+    bearer = starts[min(route + AHEAD, len(starts) - 1)]
+    prefetch(index.bearers.entity, bearer)
+    prefetch(index.bearers.flags, bearer)
+    prefetch(index.bearers.spellings, bearer)
+
+
 @kernel
 def _bearers(index: Index, texts: Texts, spans: Spans, antecedents: Antecedents, routes: Routes) -> Candidates:
     room, count, first_of_span = MAX_BEARERS * len(routes.span), 0, 0
     span_of, entity_of, name_of, bearer_of = np.empty((4, room), np.int64)
     how_of, similarity, spelled_so = np.empty(room, np.uint8), np.empty(room, np.float32), np.empty(room, np.bool_)
+    starts = index.names.bounds[routes.name]
     for route in range(len(routes.span)):
+        _look_ahead(index, starts, route)
         span, name, how = routes.span[route], routes.name[route], routes.how[route]
         if route and span != routes.span[route - 1]:
             first_of_span = count
@@ -132,17 +144,19 @@ def _bearers(index: Index, texts: Texts, spans: Spans, antecedents: Antecedents,
             bits = spelling_bits(texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1])
         # After "Harriet Cook", "Cook" is her and no other Cook.
         may_be_short = spans.tagged[span] and how <= REWORDED and antecedents.way[span] <= AS_FIRST_WORDS
-        start = index.names.bounds[name]
+        start = starts[route]
         end = min(index.names.bounds[name + 1], start + (MAX_BEARERS if how == AS_WRITTEN else _MAX_OTHERS))
         for bearer in range(start, end):
-            flags, weight = index.bearers.flags[bearer], index.entities.weight[index.bearers.entity[bearer]]
-            if not flags & WHOLE and (not may_be_short or (flags == INITIALS and weight < _KNOWN_BY_INITIALS)):
+            flags, entity = index.bearers.flags[bearer], index.bearers.entity[bearer]
+            if not flags & WHOLE and not may_be_short:
+                continue
+            if flags == INITIALS and index.entities.weight[entity] < _KNOWN_BY_INITIALS:
                 continue
             row = first_of_span
-            while row < count and entity_of[row] != index.bearers.entity[bearer]:
+            while row < count and entity_of[row] != entity:
                 row += 1
             if row == count:
-                span_of[row], entity_of[row] = span, index.bearers.entity[bearer]
+                span_of[row], entity_of[row] = span, entity
                 name_of[row], bearer_of[row], how_of[row] = name, bearer, how
                 similarity[row], spelled_so[row] = routes.similarity[route], is_spelled_so(index, bearer, bits)
                 count += 1

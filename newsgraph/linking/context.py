@@ -4,6 +4,7 @@ import numpy as np
 
 from newsgraph.arrays import Floats, Ints, number_of
 from newsgraph.graph.index.layout import Lists
+from newsgraph.graph.index.prefetch import AHEAD, prefetch
 from newsgraph.kernels import kernel
 from newsgraph.linking.candidates import Candidates
 from newsgraph.linking.spans import Spans
@@ -19,6 +20,8 @@ def description_overlap(
     last_seen_in, rarity_of = np.full(len(folded), -1, np.int32), np.zeros(len(folded), np.uint8)
     overlap, article = np.zeros(len(candidates.span), np.float32), -1
     for row in range(len(overlap)):
+        prefetch(descriptions.places, candidates.entity[min(row + 2 * AHEAD, len(overlap) - 1)])
+        prefetch(descriptions.items, descriptions.places[candidates.entity[min(row + AHEAD, len(overlap) - 1)], 0])
         span, entity = candidates.span[row], candidates.entity[row]
         if spans.article[span] != article:
             article = spans.article[span]

@@ -1,6 +1,6 @@
 """All that is known of a batch before any link is chosen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -29,19 +29,26 @@ class Evidence:
     spans: Spans
     antecedents: Antecedents
     candidates: Candidates
+    _gathered: dict[int, tuple[Column, Column]] = field(default_factory=dict, init=False)
 
     def of_span(self, column: Column) -> Column:
         """A column of the spans, for each candidate."""
         return column.take(self.candidates.span, axis=0)
 
     def of_entity(self, column: Column) -> Column:
-        return column.take(self.candidates.entity)
+        return self._of_index(column, self.candidates.entity)
 
     def of_bearer(self, column: Column) -> Column:
-        return column.take(self.candidates.bearer)
+        return self._of_index(column, self.candidates.bearer)
 
     def of_name(self, column: Column) -> Column:
-        return column.take(self.candidates.name)
+        return self._of_index(column, self.candidates.name)
+
+    def _of_index(self, column: Column, rows: Ints) -> Column:
+        """Several features read the same column, whose rows lie far apart."""
+        if id(column) not in self._gathered:
+            self._gathered[id(column)] = column, column.take(rows)  # while it is kept, no other has its id
+        return self._gathered[id(column)][1]
 
     def of_word(self, column: Column, tokens: Ints) -> Column:
         """A column of the words, at a token of each span, for each candidate."""

@@ -6,9 +6,11 @@ import numpy as np
 
 from newsgraph.arrays import Bools, Floats, Ints, bit_count, claim, mix, new_table, slot_of
 from newsgraph.graph.index.layout import MAX_NEIGHBOURS, Entities
+from newsgraph.graph.index.prefetch import AHEAD, prefetch
 from newsgraph.kernels import kernel, lean
 
 _MAX_ANCHORS = 63  # one bit each; a longer article is taken in stretches, which keeps the time linear
+_REMEMBERED = 1024
 
 
 class Hops(NamedTuple):
@@ -24,21 +26,38 @@ class Hops(NamedTuple):
 @kernel
 def count_hops(entities: Entities, article: Ints, name: Ints, entity: Ints, sure: Bools) -> Hops:
     """A row for each candidate, by article. The `sure` ones are the anchors."""
-    anchors, one, close, two, shared = np.zeros((5, len(entity)), np.float32)
+    hops = np.zeros((5, len(entity)), np.float32)
+    anchors, one, close, two, shared = hops
     anchor_entity, anchor_name = np.empty(_MAX_ANCHORS, np.int64), np.empty(_MAX_ANCHORS, np.int64)
     places, neighbours = entities.neighbours
+    # For each entity near an anchor, a bit for the anchors that it is, and for those that it touches.
+    table = new_table(_MAX_ANCHORS * (MAX_NEIGHBOURS + 1))
+    being, touching = np.zeros(len(table), np.int64), np.zeros(len(table), np.int64)
+    claimed, latest = np.empty(len(table), np.int64), np.full(_REMEMBERED, -1, np.int64)
     end = 0
     while end < len(entity):
-        start = end
+        start, used = end, 0
         end, count = _choose_anchors(article, name, entity, sure, start, anchor_entity, anchor_name)
-        # For each entity near an anchor, a bit for the anchors that it is, and for those that it touches.
-        table = new_table(count * (MAX_NEIGHBOURS + 1))
-        being, touching = np.zeros(len(table), np.int64), np.zeros(len(table), np.int64)
-        for anchor in range(count):
-            being[claim(table, mix(anchor_entity[anchor], 0))] |= 1 << anchor
-            for at in range(places[anchor_entity[anchor], 0], places[anchor_entity[anchor], 1]):
-                touching[claim(table, mix(neighbours[at], 0))] |= 1 << anchor
         for row in range(start, end):
+            prefetch(places, entity[row])
+        for anchor in range(count):
+            prefetch(neighbours, places[anchor_entity[min(anchor + AHEAD, count - 1)], 0])
+            claimed[used] = claim(table, mix(anchor_entity[anchor], 0))
+            being[claimed[used]] |= 1 << anchor
+            used += 1
+            for at in range(places[anchor_entity[anchor], 0], places[anchor_entity[anchor], 1]):
+                claimed[used] = claim(table, mix(neighbours[at], 0))
+                touching[claimed[used]] |= 1 << anchor
+                used += 1
+        for row in range(start, end):
+            prefetch(neighbours, places[entity[min(row + AHEAD, end - 1)], 0])
+            # A name that comes again has the same candidates, with the same hops.
+            place = mix(entity[row], name[row]) & (_REMEMBERED - 1)
+            earlier, latest[place] = latest[place], row
+            if earlier >= start and entity[earlier] == entity[row] and name[earlier] == name[row]:
+                for kind in range(len(hops)):
+                    hops[kind, row] = hops[kind, earlier]
+                continue
             others = 0
             for anchor in range(count):
                 others |= (anchor_entity[anchor] != entity[row] and anchor_name[anchor] != name[row]) << anchor
@@ -53,6 +72,8 @@ def count_hops(entities: Entities, article: Ints, name: Ints, entity: Ints, sure
                 if (adjacent & others) >> anchor & 1:
                     close[row] += 1 / np.sqrt(entities.weight[anchor_entity[anchor]])
             anchors[row], one[row], two[row] = bit_count(others), bit_count(adjacent & others), bit_count(near & others)
+        for slot in claimed[:used]:
+            table[slot] = being[slot] = touching[slot] = 0
     return Hops(anchors, one, close, two, shared)
 
 

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Ints, absorb, number_of
+from newsgraph.arrays import Bools, Ints, absorb, number_of, numbers_of
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, Index
+from newsgraph.graph.index.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.variants import MAX_LETTERS, MAX_NAME_TOKENS, spelling_bits
 from newsgraph.kernels import inlined, kernel, lean
 from newsgraph.text import forms
@@ -52,6 +53,7 @@ def find_matches(index: Index, texts: Texts, likely: Bools, inflecting: bool) ->
     first, last, keys, spelling = np.empty((4, MAX_NAME_TOKENS * len(starts)), np.int64)
     count, letters = 0, np.empty(MAX_LETTERS, np.int32)
     for at in range(len(starts)):
+        _look_ahead(index, texts, starts, at)
         start = int(starts[at])
         state = absorb(0, ord("$")) if _is_ticker(index, texts, start) else 0
         for token in range(start, start + MAX_NAME_TOKENS):
@@ -77,6 +79,17 @@ def find_matches(index: Index, texts: Texts, likely: Bools, inflecting: bool) ->
             if not prefixes[bit >> 3] >> (bit & 7) & 1:
                 break
     return Matches(first[:count], last[:count], keys[:count], spelling[:count])
+
+
+@inlined
+def _look_ahead(index: Index, texts: Texts, starts: Ints, at: int) -> None:
+    """For the keys of a later start's first two tokens, and for the name of a nearer one's first."""
+    names, tokens, far, state = index.names, texts.tokens, starts[min(at + 2 * AHEAD, len(starts) - 1)], 0
+    for token in range(far, far + 2 - tokens.opens[far + 1]):
+        state = absorb_letters(state, texts.characters, tokens.start[token], tokens.end[token])
+        expect(names.lookup, finish_key(state))
+        prefetch(names.prefixes, finish_key(state) >> 3 & (len(names.prefixes) - 1))
+    prefetch(names.whole, number_of(names.lookup, forms.key_of(texts, starts[min(at + AHEAD, len(starts) - 1)])))
 
 
 @lean
@@ -115,12 +128,20 @@ def _uninflected(index: Index, before: int, letters: Ints) -> tuple[int, int]:
 def hints_of(index: Index, matches: Matches, tokens: int) -> Hints:
     """For each token of a longest match, its place in it and what the name's likeliest bearer is like."""
     features, tags, covered = np.zeros(tokens, np.int32), np.zeros(tokens, np.uint8), 0
-    for match in range(len(matches.first)):
+    bearers = index.names.whole[numbers_of(index.names.lookup, matches.key)]
+    entities = index.bearers.entity[bearers]
+    for match in range(len(bearers)):
+        ahead = min(match + AHEAD, len(bearers) - 1)
+        prefetch(index.bearers.flags, bearers[ahead])
+        prefetch(index.bearers.spellings, bearers[ahead])
+        prefetch(index.entities.type, entities[ahead])
+        prefetch(index.entities.common, entities[ahead])
+        prefetch(index.entities.weight, entities[ahead])
         first, last = matches.first[match], matches.last[match]
         if first < covered or (match + 1 < len(matches.first) and matches.first[match + 1] == first):
             continue
-        covered, bearer = last, whole_bearer(index, matches.key[match])
-        entity, flags = index.bearers.entity[bearer], index.bearers.flags[bearer]
+        covered, bearer = last, bearers[match]
+        entity, flags = entities[match], index.bearers.flags[bearer]
         exact, type = is_spelled_so(index, bearer, matches.spelling[match]), index.entities.type[entity]
         kind = 6 if index.entities.common[entity] else 7 if flags & DEMONYM else type
         given = 0 if flags & NAME else 1 if flags & ALIAS else 2

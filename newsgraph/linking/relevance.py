@@ -16,7 +16,7 @@ from newsgraph.models.forest import Forest, probabilities
 from newsgraph.text.alphabet import keys_of
 from newsgraph.text.tokens import SIGN, SMALL, Texts
 
-_PREPOSITIONS = "in at from near of on to by for with"
+_PREPOSITIONS = keys_of("in at from near of on to by for with")
 
 
 @dataclass
@@ -124,7 +124,7 @@ def as_subject(n: Naming) -> Column:
 
 @salience
 def after_prepositions(n: Naming) -> Column:
-    follows = np.isin(n.texts.words.key[n.word_at(n.links.first - 1)], keys_of(_PREPOSITIONS))
+    follows = (n.texts.words.key[n.word_at(n.links.first - 1)] == _PREPOSITIONS[:, None]).any(axis=0)
     return n.total(follows & ~n.texts.tokens.opens[n.links.first]) / n.count
 
 

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsgraph.arrays import Floats, Ints
+from newsgraph.kernels import kernel
 from newsgraph.models import Arrays
-from newsgraph.models.layers import WEIGHT_STEPS, Layer, add_rows, embed, on_grid, rectify
+from newsgraph.models.layers import ACTIVATION_STEPS, WEIGHT_STEPS, Layer, embed, rectify
+from newsgraph.models.sparse import apply_sparse
 from newsgraph.text.suspects import Suspects
 
 TABLE_ROWS = 2**19  # most stay empty, so a feature that was never seen seldom meets one that was
@@ -38,15 +40,11 @@ class Network(NamedTuple):
             [embed(self.table, self.rows(features)) for features in (word_features, suspects.features)]
         )
         window = np.column_stack([suspects.window, len(word_features) + each])
-        local = rectify(self.local(vectors, window))
-
-        echoes = np.maximum(np.bincount(suspects.echo, minlength=count), 1).astype(np.float32)
-        echoed = on_grid(add_rows(local, suspects.echo, count) / echoes[:, None])
-        states = np.concatenate([local, echoed, np.zeros((1, local.shape[1]), np.float32)])
+        states = _with_echoes(rectify(self.local(vectors, window)), suspects.echo)
         around = np.column_stack([each - 1, each, each + 1, count + suspects.echo])
         ends = np.diff(suspects.sentence, prepend=-1, append=-1) != 0
         around[ends[:count], 0] = around[ends[1 : count + 1], 2] = 2 * count
-        wide = rectify(self.wide(states, around))
+        wide = rectify(apply_sparse(self.wide, states, around))
         return Pass([vectors, states, wide], [window, around, each[:, None]], self.output(wide, each[:, None]))
 
     def to_arrays(self) -> Arrays:
@@ -65,3 +63,22 @@ class Network(NamedTuple):
         table = np.zeros((TABLE_ROWS, arrays["vectors"].shape[1]), np.int8)
         table[arrays["rows"]] = arrays["vectors"]
         return cls(table, layer("local"), layer("wide"), layer("output"), arrays["transitions"])
+
+
+@kernel
+def _with_echoes(local: Floats, echo: Ints) -> Floats:
+    """The local states; then for each the mean of those that echo it, on the grid; then a row of zeros."""
+    (count, width), steps = local.shape, np.float32(ACTIVATION_STEPS)
+    states, echoes = np.zeros((2 * count + 1, width), np.float32), np.zeros(count, np.float32)
+    for row in range(count):
+        own, sums = states[row], states[count + echo[row]]
+        echoes[echo[row]] += 1
+        for at in range(width):
+            own[at] = local[row, at]
+        for at in range(width):
+            sums[at] += own[at]
+    for first in np.flatnonzero(echoes > 1):
+        sums, number = states[count + first], echoes[first]
+        for at in range(width):
+            sums[at] = np.rint(sums[at] / number * steps) / steps
+    return states

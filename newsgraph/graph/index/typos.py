@@ -10,12 +10,13 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from newsgraph.arrays import Floats, Ints, absorb, bit_count, group_offsets, intern, mix, number_of
+from newsgraph.arrays import Floats, Ints, absorb, bit_count, group_offsets, intern, mix, number_of, ranges
 from newsgraph.graph.index.layout import Runs, Typos
-from newsgraph.graph.index.ordering import stable_order
+from newsgraph.graph.index.ordering import stable_order, starts_of
+from newsgraph.graph.index.prefetch import expect, prefetch
 from newsgraph.graph.index.variants import MAX_LETTERS
 from newsgraph.kernels import kernel, lean
-from newsgraph.text.alphabet import Characters, write_letters
+from newsgraph.text.alphabet import Characters, name_key, write_letters
 
 MIN_LETTERS = 5  # a slip in a shorter name makes another name
 MIN_SIMILARITY = 0.8
@@ -39,13 +40,26 @@ def index_typos(names: Ints, letters: Runs) -> Typos:
 
 def near_names(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> Near:
     """For each span of the text, the names nearly like it."""
-    query, name, pairs = _shortlist(typos, text, starts, ends)
+    # Names come again and again, and each is looked for once.
+    same = intern(_keys(text, starts, ends))[1]
+    first = np.flatnonzero(starts_of(np.maximum.accumulate(same)))
+    query, name, pairs = _shortlist(typos, text, starts[first], ends[first])
     if not len(query):
         return Near(query, name, np.empty(0, np.float32))
     spelled = pairs.astype(np.uint32).tobytes().decode("utf-32-le", "surrogatepass").split("\0")
     similarity = cpdist(spelled[:-1:2], spelled[1::2], scorer=OSA.normalized_similarity, dtype=np.float32)
-    near = similarity >= np.float32(MIN_SIMILARITY)
-    return Near(query[near], name[near], similarity[near])
+    near = np.flatnonzero(similarity >= np.float32(MIN_SIMILARITY))
+    low, high = (query[near].searchsorted(same, side) for side in ("left", "right"))
+    rows = near[ranges(low, high)]
+    return Near(np.repeat(np.arange(len(same)), high - low), name[rows], similarity[rows])
+
+
+@kernel
+def _keys(text: Characters, starts: Ints, ends: Ints) -> Ints:
+    keys = np.empty(len(starts), np.int64)
+    for span in range(len(starts)):
+        keys[span] = name_key(text, starts[span], ends[span])
+    return keys
 
 
 @lean
@@ -82,17 +96,25 @@ def _shortlist(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> tupl
     """Pairs of a span and a name, and the letters of both, each ending in a 0."""
     query, name = np.empty(_MAX_SCORED * len(starts), np.int64), np.empty(_MAX_SCORED * len(starts), np.int32)
     pairs, room = np.empty(2 * (MAX_LETTERS + 1) * len(query), np.uint16), np.empty(MAX_LETTERS, np.uint16)
-    count = written = 0
+    count, written, halves = 0, 0, np.empty(4, np.int64)
     for span in range(len(starts)):
         spelled = room[: write_letters(text, starts[span], ends[span], room)]
         if not MIN_LETTERS <= len(spelled) < MAX_LETTERS:
             continue
         sketch, first, first_letter = _sketch(spelled), count, written
         for way in range(4):
-            half = number_of(typos.lookup, _half(spelled, len(spelled) // 2 - way // 2, way % 2 == 1))
+            halves[way] = _half(spelled, len(spelled) // 2 - way // 2, way % 2 == 1)
+            expect(typos.lookup, halves[way])
+        for way in range(4):
+            halves[way] = number_of(typos.lookup, halves[way])
+            prefetch(typos.spellings.bounds, halves[way])
+        for half in halves:
             if half < 0 or typos.spellings.bounds[half + 1] - typos.spellings.bounds[half] > MAX_SHARING:
                 continue
-            for other in typos.spellings.items[typos.spellings.bounds[half] : typos.spellings.bounds[half + 1]]:
+            sharing = typos.spellings.items[typos.spellings.bounds[half] : typos.spellings.bounds[half + 1]]
+            for other in sharing:
+                prefetch(typos.sketch, other)
+            for other in sharing:
                 if bit_count(sketch ^ typos.sketch[other]) > _MAX_SKETCH_DISTANCE or count - first == _MAX_SCORED:
                     continue
                 if typos.name[other] < 0:
