@@ -41,7 +41,7 @@ def back_up(store_file: Path, target: Path, progress: OnProgress = quiet) -> Non
 
 def copy_store(source: Path, target: Path, progress: OnProgress = quiet) -> None:
     def tell(_: int, left: int, total: int) -> None:
-        progress(Progress("Copying the store", total - left, "pages", 1 - left / total))
+        progress(Progress("Copying the store", total - left, "pages", 1 - left / max(total, 1)))
 
     with closing(sqlite3.connect(source, isolation_level=None)) as db, closing(sqlite3.connect(target)) as copy:
         shutil.copymode(source, target)

@@ -7,6 +7,7 @@ from contextlib import closing
 import msgspec
 
 from newsgraph.graph.decisions import entries
+from newsgraph.graph.disk import room_in
 from newsgraph.graph.findings import FINDING_TABLES
 from newsgraph.graph.store import Store, schema
 
@@ -45,7 +46,7 @@ _BROKEN = {
 def damage(store: Store) -> list[str]:
     """In words. Each kind is sought only if those before it are absent, since it rests on them."""
     try:
-        with store.snapshot():
+        with room_in(store.folder), store.snapshot():
             return next(filter(None, (list(find(store)) for find in (_of_pages, _of_schema, _of_rows))), [])
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         return [f"it cannot be read: {error}"]

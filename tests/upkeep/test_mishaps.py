@@ -76,8 +76,9 @@ def test_a_full_disk_leaves_no_half_of_a_load(sample, file):
 
 def test_a_full_disk_leaves_no_half_of_an_index_or_a_backup(sample):
     record = sample.annotate("Facebook bought Instagram.")
-    with files_of_at_most(100_000):
-        sample.backup("copy")
+    for size in (1000, 100_000):
+        with files_of_at_most(size):
+            sample.backup("copy")
     shutil.rmtree(sample.folder / "derived")
     with newsgraph.open(sample.folder) as graph, files_of_at_most(2000):
         graph.annotate("Facebook bought Instagram.")
