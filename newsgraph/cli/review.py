@@ -135,7 +135,7 @@ def undo(
     sheet: Annotated[str | None, Option(metavar="FILE", help="Every decision from a sheet of this name.")] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Take back decisions. Default: those of the last import, accept or dismiss."""
+    """Take back decisions. Default: those of the last import, accept, dismiss or edge."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
         report = graph.undo(*numbers or (), sheet=sheet, progress=progress)
     note(f"Undid {counted(report.decisions, 'decision')}; {_followed(report.changed)}.")
