@@ -1,13 +1,16 @@
-"""Write the entities and their edges as Turtle or JSON-LD that `load` reads back as the same graph."""
+"""Write the graph as Turtle or JSON-LD, from which `load` reads back the same entities and edges."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
 
 from newsgraph.graph.ids import EVENT, IRI, WIKIDATA, authority
+from newsgraph.graph.projection import items
+from newsgraph.graph.projection.kinds import EDGES, ENTITY, NODES, RELATION, NodeKind
 from newsgraph.graph.store import Store, from_column, to_json
 from newsgraph.records import Json
 
@@ -39,7 +42,7 @@ Node = dict[str, Any]
 def write_json_ld(store: Store, path: Path) -> None:
     with store.snapshot(), path.open("w", encoding="utf-8") as file:
         file.write(f'{{"@context": {to_json(PREFIXES)},\n"@graph": [')
-        for number, node in enumerate(_nodes(store)):
+        for number, node in enumerate(chain(_nodes(store), _news(store))):
             file.write(("\n" if not number else ",\n") + to_json(node))
         file.write("\n]}\n")
 
@@ -47,7 +50,7 @@ def write_json_ld(store: Store, path: Path) -> None:
 def write_turtle(store: Store, path: Path) -> None:
     with store.snapshot(), path.open("w", encoding="utf-8") as file:
         file.writelines(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items())
-        for node in _nodes(store):
+        for node in chain(_nodes(store), _news(store)):
             _write_node(file, node)
 
 
@@ -55,12 +58,14 @@ def _write_node(file: IO[str], node: Node) -> None:
     def term(value: Any) -> str:
         if not isinstance(value, dict):
             return to_json(value)  # JSON's strings and numbers are Turtle's too
-        return f"<{value['@id']}>" if "@id" in value else f"[ {' ; '.join(pairs(value))} ]"
+        if "@id" not in value:
+            return f"[ {' ; '.join(pairs(value))} ]"
+        return str(value["@id"]) if value["@id"].startswith("_:") else f"<{value['@id']}>"
 
     def pairs(node: Node) -> Iterator[str]:
         return (f"{name} {', '.join(map(term, values))}" for name, values in node.items() if name != "@id")
 
-    file.write(f"\n<{node['@id']}>\n    " + " ;\n    ".join(pairs(node)) + " .\n")
+    file.write(f"\n{term(node)}\n    " + " ;\n    ".join(pairs(node)) + " .\n")
 
 
 def _reference(id: str) -> Node:
@@ -118,3 +123,25 @@ def _edges(store: Store, key: int) -> Json:
             _node({"ng:tail": tail} | {f"ng:{name}": value or None for name, value in edge.items()})
         )
     return edges
+
+
+def _news(store: Store) -> Iterator[Node]:
+    """Articles, authors and topics, with their edges. They are blank nodes, which `load` takes for no entities."""
+    for kind in (kind for kind in NODES if kind is not ENTITY):
+        for node in items.nodes(store, kind):
+            yield _named(kind, node.id) | _node({"ng:kind": kind.label} | _stated(node.properties, kind.properties))
+    for edge in (edge for edge in EDGES if edge is not RELATION):
+        for arc in items.arcs(store, edge):
+            tail = _named(edge.tail.kind, arc.tail)
+            details = _node({"ng:type": arc.type, "ng:tail": tail} | _stated(arc.properties, edge.properties))
+            yield _named(edge.head.kind, arc.head) | _node({f"ng:{arc.type}": tail, "ng:edge": details})
+
+
+def _named(kind: NodeKind, id: str) -> Node:
+    return _reference(id) if kind is ENTITY else {"@id": f"_:{kind.label}{id.encode().hex()}"}
+
+
+def _stated(properties: Json, declared: Collection[str]) -> Node:
+    further = {name: value for name, value in properties.items() if name not in declared}
+    own = {f"ng:{name}": properties.get(name) for name in declared}
+    return own | {"ng:properties": to_json(further) if further else None}

@@ -1,7 +1,7 @@
 """An author's page, who leads on a subject, who is like whom, and what they might read. The work is bounded."""
 
 from collections import defaultdict
-from math import hypot, log1p
+from math import hypot, log
 
 import msgspec
 
@@ -9,6 +9,7 @@ from newsgraph.errors import BadInput, NotFound
 from newsgraph.graph import ids
 from newsgraph.graph.bylines import handle_of
 from newsgraph.graph.store import AMONG, Store, to_json
+from newsgraph.graph.tallies import ALL
 from newsgraph.pages.topics import ARTICLE_COLUMNS, latest_articles, topic_key
 from newsgraph.records import Json
 
@@ -148,14 +149,16 @@ def _latest(store: Store, subject: int, count: int) -> list[int]:
 
 
 class _Rarity(dict[int, float]):
-    """A subject that hundreds of authors have says little of one."""
+    """A subject that half of all articles have says little of an author."""
 
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.store, self.articles = store, store.value("SELECT total(articles) FROM tallies WHERE entity = ?", ALL)
 
     def __missing__(self, subject: int) -> float:
-        authors = self.store.value("SELECT count(*) FROM (SELECT 1 FROM beats WHERE subject = ? LIMIT 300)", subject)
-        self[subject] = 1 / log1p(authors + 10)
+        table = "topics WHERE key = -?" if subject < 0 else "tallies WHERE entity = ?"
+        self[subject] = log(
+            (self.articles + 2) / (self.store.value(f"SELECT total(articles) FROM {table}", subject) + 1)
+        )
         return self[subject]
 
 

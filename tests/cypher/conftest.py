@@ -70,10 +70,20 @@ def changes(file):
     def link(**article):
         return lambda graph: graph.link([{"id": "n1", "url": "https://example.org/n1", **article}])
 
+    def retag(graph):
+        graph.train_topics(taxonomy=file("mine.csv", "id,name\nmedtop:15000000,cooking\n"))
+        graph.link([{"id": "n3", "text": "Cooking at home: recipes for baking, roasting and frying."}])
+
     rounds = [{"source": "Q95", "type": "INVESTED_IN", "target": "z", "round": round} for round in "AB"]
     return [
         link(text="Jeff Bezos founded Amazon in Seattle.", author="A. Reporter", desk="business"),
         link(text="Bill Gates founded Microsoft.", author="B. Reporter", published="2024-03-07"),
+        link(id="n2", url=None, text="The striker scored twice to win the cup.", author="B. Reporter and Cy Doe"),
+        load("follows.jsonl", [{"follower": "lurker", "followed": "Cy Doe"}]),
+        lambda graph: graph.assign_authors(),
+        load("accounts.jsonl", [{"author": "cy", "handle": "Cy Doe", "name": "Cyrus Doe"}]),
+        lambda graph: graph.remove(origin="follows.jsonl"),
+        retag,
         load("new.jsonl", [{"id": "z", "name": "Zyntrel", "type": "person", "staff": 12, "motto": "Onward"}]),
         load("edges.jsonl", [*rounds, {"source": "z", "type": "sponsors", "target": "z"}]),
         load("new.jsonl", [{"id": "z", "name": "Zyntrel Ltd", "type": "organization", "staff": 14}]),

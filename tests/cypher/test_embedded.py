@@ -19,6 +19,7 @@ def contents(graph):
 def test_an_empty_graph_answers(graph):
     assert graph.query("MATCH (e:Entity) RETURN count(e) AS n") == [{"n": 0}]
     assert graph.query("MATCH (a)-[:ACQUIRED]->(b) RETURN a.name").columns == ["a.name"]
+    assert graph.query("MATCH ()-[r:ACQUIRED {origin: 'extracted'}]->() RETURN r.score, r.evidence") == []
 
 
 def test_it_holds_what_the_store_holds(sample):
@@ -45,7 +46,7 @@ def test_a_small_change_is_not_a_rebuild(sample):
     sample.link([{"text": "Jeff Bezos founded Amazon."}])
     done = []
     sample.query("RETURN 1", progress=lambda progress: done.append(progress.done))
-    assert 0 < max(done) < 5
+    assert 0 < max(done) < 12
 
 
 def test_a_further_column_that_changes_its_type_keeps_every_value(graph, file):

@@ -1,6 +1,7 @@
 """Each export is read back by the tool that it is meant for."""
 
 import csv
+from collections import Counter
 
 import networkx as nx
 import pyarrow.parquet as pq
@@ -9,6 +10,7 @@ import rdflib
 
 import newsgraph
 from newsgraph.errors import BadInput, NotFound
+from newsgraph.graph.rdf import PREFIXES
 
 ODD = {
     "id": "demo-01",  # an article's too
@@ -24,7 +26,10 @@ ODD = {
 @pytest.fixture
 def odd(sample, file):
     sample.load(file("odd.jsonl", [ODD, {"id": "plain", "name": "Plain"}]))
-    sample.link([{"id": "n1", "text": "Jeff Bezos founded Amazon.", "author": "A. Reporter"}])
+    sample.link(
+        [{"id": "n1", "text": "Jeff Bezos founded Amazon, a retailer, with his savings.", "author": "A. Reporter"}]
+    )
+    sample.assign_authors()
     return sample
 
 
@@ -53,6 +58,12 @@ def test_parquet_is_exact_and_csv_holds_no_formula(odd, tmp_path):
     odd.export("csv", "csv")
     (row,) = pq.read_table("parquet/entities.parquet", filters=[("id", "=", "demo-01")]).to_pylist()
     assert row.items() >= ODD.items()
+    interests = pq.read_table("parquet/interests.parquet").to_pylist()
+    assert (
+        {row["target"]: row["score"] for row in interests}
+        == {t["id"]: t["score"] for t in odd.author("A. Reporter")["topics"]}
+        != {}
+    )
     assert sum(pq.read_table("parquet/mentions.parquet")["count"].to_pylist()) == odd.stats()["linked_mentions"]
     with (tmp_path / "csv/entities.csv").open(encoding="utf-8", newline="") as file:
         assert f"'{ODD['name']}" in [row["name"] for row in csv.DictReader(file)]
@@ -67,9 +78,16 @@ def test_graphml_is_the_whole_graph(odd, run):
 
 
 @pytest.mark.parametrize("name", ["graph.ttl", "graph.jsonld"])
-def test_a_suffix_chooses_rdf(sample, name):
-    (file,) = sample.export(name)
-    assert "Instagram" in map(str, rdflib.Graph().parse(file).objects())
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_suffix_chooses_rdf(odd, name):
+    (file,) = odd.export(name)
+    triples = rdflib.Graph().parse(file)
+    assert "Instagram" in map(str, triples.objects())
+    query = """SELECT ?name ?title WHERE { ?author ng:name ?name ; ng:INTERESTED_IN ?topic ; ng:WROTE ?article .
+        ?article ng:ABOUT ?topic ; ng:MENTIONS wd:Q3884 . ?topic ng:name ?title }"""
+    assert ("A. Reporter", "economy, business and finance") in [
+        tuple(map(str, row)) for row in triples.query(query, initNs=PREFIXES)
+    ]
 
 
 def test_an_export_overwrites_nothing(sample, file, tmp_path):
@@ -116,7 +134,8 @@ def test_neo4j_admin_imports_the_files_and_sync_carries_on(odd, neo4j, dump, tmp
     )
     neo4j.start()
     assert len(dump()) == len(synced)
-    # What the files cannot hold: empty lists of aliases, and the one property with brackets in its name.
+    # What the files cannot hold: empty lists, and the one property with brackets in its name.
     ((unaliased,),) = neo4j.run("MATCH (e:Entity) WHERE e.aliases IS NULL RETURN count(e)")
-    assert +odd.sync().counts == {("entities", "changed"): unaliased + 1}
+    ((phraseless,),) = neo4j.run("MATCH (a:Article) WHERE a.phrases IS NULL RETURN count(a)")
+    assert odd.sync().counts == Counter({("entities", "changed"): unaliased + 1, ("articles", "changed"): phraseless})
     assert dump() == synced

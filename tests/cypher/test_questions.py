@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from newsgraph.graph.projection.kinds import EDGES, KINDS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "cypher.md").read_text(encoding="utf-8")
@@ -13,9 +15,18 @@ def answers(graph):
     return {question: graph.query(cypher) for question, cypher in QUESTIONS.items()}
 
 
+@pytest.fixture(autouse=True)
+def bylines(sample):
+    """The sample has none."""
+    sample.link(
+        [{"text": "Microsoft's quarterly profit rose, and so did its shares.", "author": "Ada Quill and Bo Marsh"}]
+    )
+    sample.assign_authors()
+
+
 def test_each_has_an_answer_on_the_sample(sample):
     answered = answers(sample)
-    assert len(answered) == 15
+    assert len(answered) == 18
     assert [question for question, rows in answered.items() if not rows] == []
     assert {"week": "2016-12-05", "articles": 1} in answered["How does its coverage run, week by week?"]
 

@@ -35,7 +35,7 @@ def test_it_has_the_schema_with_constraints_and_indexes(followed, neo4j):
 def test_a_sync_compares_only_what_changed(followed):
     followed.sync()
     settings, followed.neo4j = followed.neo4j, None
-    followed.link(NEWS)
+    followed.link(NEWS, only=["relevance"])
     followed.neo4j, compared = settings, []
     report = followed.sync(progress=lambda progress: compared.append(progress.done))
     assert +report.counts == {("articles", "added"): 1, ("mentions", "added"): 2}

@@ -128,7 +128,8 @@ class _Draft:
         return sum(self.run(f"MATCH {pattern} RETURN count(*)")[0][0] for pattern in patterns)
 
     def _define(self, kind: Kind) -> list[str]:
-        self.columns[kind] = _usable(columns_of(self.store, kind))
+        held = columns_of(self.store, kind)
+        self.columns[kind] = _usable(held | {name: type for name, type in kind.expected.items() if name not in held})
         return [f"`{name}` {_TYPES[type]}" for name, type in self.columns[kind].items()]
 
     def _columns_fit(self, kind: Kind, scope: Scope) -> bool:

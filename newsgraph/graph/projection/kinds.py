@@ -3,7 +3,7 @@
 A property or a kind that is added here reaches both back ends and every export, and existing copies are rebuilt.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from newsgraph.findings import SENTIMENTS
@@ -22,6 +22,7 @@ class Kind:
     properties: dict[str, Property]
     further: str = "NULL"  # a JSON object of the properties that came from users' own columns
     grouped_by: str = ""
+    expected: dict[str, type] = field(default_factory=dict)  # further ones that a query may name before any exists
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -125,6 +126,7 @@ RELATION = EdgeKind(
         "label": Property(str, "iif(relations.type = 'RELATED_TO', coalesce(label, predicate), NULL)"),
     },
     further="relations.properties",
+    expected={"score": float, "evidence": list},
 )
 
 MENTIONS = EdgeKind(

@@ -1,0 +1,229 @@
+"""`train topics` and `evaluate --task topics`: a user's own taxonomy, and their labelled articles."""
+
+import logging
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from newsgraph.analysis.topics.classifier import MODEL, Classifier, with_own_words
+from newsgraph.analysis.topics.describing import describe
+from newsgraph.analysis.topics.fitting import fit
+from newsgraph.analysis.topics.gist import gists_of_articles
+from newsgraph.analysis.topics.model import TopicModel
+from newsgraph.analysis.topics.taxonomy import Concept, ordered
+from newsgraph.arrays import Bools, Floats
+from newsgraph.errors import BadInput
+from newsgraph.findings import Topic
+from newsgraph.ingest import cells
+from newsgraph.ingest.cells import Cells
+from newsgraph.ingest.habits import Habits
+from newsgraph.ingest.news.fields import article, holds_articles
+from newsgraph.ingest.rows import read_table
+from newsgraph.ingest.sources import Source, find_sources
+from newsgraph.models import SHIPPED, Models, write_model
+from newsgraph.pipeline import Pipeline, texts_of
+from newsgraph.records import Article, Json, OnProgress, Progress
+from newsgraph.text.alphabet import TEXT_VERSION
+from newsgraph.text.language import ENGLISH, code_of, languages_of
+from newsgraph.text.meanings import Meanings
+
+log = logging.getLogger("newsgraph")
+
+MIN_LABELLED = 20
+_LABELS = ("labels", "label", "topics", "topic", "categories", "category", "section")
+_STIFFNESS = 0.05  # of the pull back to the untrained model, against one example
+_BATCH = 500  # articles
+
+
+class Labelled(NamedTuple):
+    article: Article
+    labels: list[str]
+    place: str
+
+
+@dataclass
+class TopicsReport:
+    topics: int
+    labelled: int = 0
+    from_labels: bool = False  # whether the labels became the taxonomy
+    before: float | None = None  # the percentage of held-out articles whose surest topic was right
+    after: float | None = None
+    adopted: bool = True
+
+
+def read_labelled(sources: Sequence[Source]) -> list[Labelled]:
+    """Articles as `link` reads them, with a column of labels. A row without any is left out."""
+    labelled = [each for source in sources for each in _labelled_in(source) if each.labels]
+    if not labelled:
+        raise BadInput(
+            f"{sources[0]} has no labelled articles. They need a text, and a column {' or '.join(_LABELS[::2])}"
+        )
+    return labelled
+
+
+def _labelled_in(source: Source) -> Iterator[Labelled]:
+    def is_header(columns: Collection[str]) -> bool:
+        return holds_articles(columns) and any(name in columns for name in _LABELS)
+
+    place = str(source)
+    try:
+        with source.open() as stream:
+            table = read_table(source, stream, is_header)
+            for row in table.rows if table else ():
+                assert table
+                place, given = f"{source}, {table.unit} {row.number:,}", Cells(table.cells(row))
+                labels = cells.texts(*given.take(_LABELS[0], _LABELS[1:]))
+                wording = {name: cell for name, cell in given.rest.items() if _is_wording(name)}
+                yield Labelled(article(wording, Habits()), labels, place)
+    except BadInput as cause:
+        raise BadInput(f"{place}: {cause}") from None
+
+
+def _is_wording(column: str) -> bool:
+    name = "_".join(column.lower().split())
+    return holds_articles([name]) or name in ("title", "headline", "language", "lang")
+
+
+def gists_of(pipeline: Pipeline, meanings: Meanings, articles: Sequence[Article]) -> Floats:
+    batches = (list(articles[at : at + _BATCH]) for at in range(0, len(articles), _BATCH))
+    return np.concatenate([gists_of_articles(meanings, pipeline.linked(batch)) for batch in batches])
+
+
+def _english(pipeline: Pipeline, labelled: list[Labelled]) -> list[Labelled]:
+    kept = []
+    for at in range(0, len(labelled), _BATCH):
+        texts = texts_of(articles := [each.article for each in labelled[at : at + _BATCH]])
+        languages = languages_of(articles, texts, pipeline.lexicon.describe(texts))
+        kept += [labelled[at + row] for row, each in enumerate(languages) if code_of(each or ENGLISH) == ENGLISH]
+    if not kept:
+        raise BadInput("none of the labelled articles is in English, the only language with a model of topics")
+    if len(kept) < len(labelled):
+        log.warning("%s articles are not in English, and were left out.", f"{len(labelled) - len(kept):,}")
+    return kept
+
+
+def train_topics(
+    pipeline: Pipeline,
+    concepts: Sequence[Concept] | None,
+    sources: Sequence[Source],
+    progress: OnProgress,
+    *,
+    afresh: bool,
+) -> TopicsReport:
+    """Adopt a taxonomy, learn from labels, or both. Labels that the default taxonomy lacks become the taxonomy.
+
+    `afresh` starts from the shipped model, whatever the database has.
+    """
+    models = Models(pipeline.models.folder, TEXT_VERSION)
+    meanings, lender = models.read("meanings"), TopicModel(Models(SHIPPED, TEXT_VERSION).read(MODEL))
+    labelled = _english(pipeline, read_labelled(sources)) if sources else []
+    model, report = lender if afresh else TopicModel(models.read(MODEL)), TopicsReport(0, len(labelled))
+    if concepts is None and not afresh and model.ids == lender.ids:
+        concepts = _taxonomy_of(labelled, model)
+        report.from_labels = concepts is not None
+    if concepts is not None:
+        model = describe(concepts, meanings, lender.arrays["commonplace"], lender)
+    if labelled:
+        progress(Progress("Learning topics"))
+        labels = _numbered(labelled, model.numbers())
+        gists = gists_of(pipeline, with_own_words(meanings, model.arrays), [each.article for each in labelled])
+        held_out = np.array([crc32(each.article.text.encode()) % 5 == 0 for each in labelled])
+        model = _better(model, gists, labels, held_out, report)
+    if model is lender:
+        (models.folder / f"{MODEL}.npz").unlink(missing_ok=True)
+    elif report.adopted or concepts is not None:
+        write_model(models.folder / f"{MODEL}.npz", model.arrays, TEXT_VERSION)
+    report.topics = len(model.ids)
+    return report
+
+
+def _taxonomy_of(labelled: list[Labelled], model: TopicModel) -> list[Concept] | None:
+    known, places = model.numbers(), {label: each.place for each in labelled for label in each.labels}
+    if all(label.casefold() in known for label in places) or any(label in model.ids for label in places):
+        return None
+    spellings = {label.casefold(): label for label in sorted(places, reverse=True)}
+    return ordered(
+        [Concept(label, label.replace("_", " "), place=places[label]) for label in sorted(spellings.values())]
+    )
+
+
+def _numbered(labelled: list[Labelled], numbers: dict[str, int]) -> list[list[int]]:
+    numbers = {name.casefold(): number for name, number in numbers.items()} | numbers
+    for each in labelled:
+        if unknown := [label for label in each.labels if label not in numbers and label.casefold() not in numbers]:
+            raise BadInput(f"{each.place}: {unknown[0]!r} is neither the id nor the name of a topic of the taxonomy")
+    return [[numbers.get(label, numbers.get(label.casefold(), 0)) for label in each.labels] for each in labelled]
+
+
+def _better(
+    model: TopicModel, gists: Floats, labels: list[list[int]], held_out: Bools, report: TopicsReport
+) -> TopicModel:
+    """The model that has learned from all the labels, unless to learn from four fifths did harm on the rest."""
+    if len(labels) < MIN_LABELLED or held_out.all() or not held_out.any():
+        raise BadInput(f"{len(labels)} labelled articles are too few: it takes {MIN_LABELLED} different ones")
+
+    def learned(rows: Sequence[int]) -> TopicModel:
+        each, label = zip(*((row, [topic]) for row in rows for topic in labels[row]), strict=True)
+        return fit(
+            model, gists[list(each)], label, steps=400 + min(len(rows) // 20, 2000), stiffness=_STIFFNESS / len(rows)
+        )
+
+    def right(tried: TopicModel) -> float:
+        rows = np.flatnonzero(held_out)
+        return _percent(
+            [_is_right(tried, found, labels[row]) for row, found in zip(rows, tried.topics(gists[rows]), strict=True)]
+        )
+
+    report.before, report.after = right(model), right(learned(np.flatnonzero(~held_out).tolist()))
+    report.adopted = report.after >= report.before
+    return learned(range(len(labels))) if report.adopted else model
+
+
+def _is_right(model: TopicModel, found: list[Topic], labels: list[int]) -> bool:
+    """Whether a label is the surest top topic, or the surest under that, and so on."""
+    wanted, parent = {model.ids[label] for label in labels}, None
+    for topic in found:
+        if topic.parent == parent:
+            if topic.id in wanted:
+                return True
+            parent = topic.id
+    return False
+
+
+def _percent(right: Sequence[bool]) -> float:
+    return round(100 * sum(right) / len(right), 1)
+
+
+def evaluate_topics(pipeline: Pipeline, path: Path) -> Json:
+    """A label that the taxonomy lacks, as a newspaper's section, is read as the top topic that its name falls under.
+
+    `accuracy` is that of the surest topic, and `forced` that of the surest among the topics that the labels use.
+    """
+    classifier, labelled = Classifier(pipeline.models), _english(pipeline, read_labelled(find_sources([path])))
+    model, numbers = classifier.model, classifier.model.numbers()
+    strange = sorted(
+        {label for each in labelled for label in each.labels if not {label, label.casefold()} & numbers.keys()}
+    )
+    guesses = classifier.of_phrases([label.replace("_", " ") for label in strange])
+    read_as = {label: found[0] for label, found in zip(strange, guesses, strict=True) if found}
+    labels = _numbered(labelled, numbers | {label: numbers[topic.id] for label, topic in read_as.items()})
+    gists = gists_of(pipeline, classifier.meanings, [each.article for each in labelled])
+    found, used = model.topics(gists), np.unique(np.concatenate(labels))
+    forced = used[model.scores(gists)[:, used].argmax(axis=1)]
+    return {
+        "documents": len(labelled),
+        "accuracy": _percent([_is_right(model, *pair) for pair in zip(found, labels, strict=True)]),
+        "forced": _percent([topic in own for topic, own in zip(forced.tolist(), labels, strict=True)]),
+        "recall": _percent(
+            [
+                model.ids[label] in {topic.id for topic in topics}
+                for topics, own in zip(found, labels, strict=True)
+                for label in own
+            ]
+        ),
+        "no_topic": _percent([not topics for topics in found]),
+    } | ({"read_as": {label: topic.name for label, topic in read_as.items()}} if read_as else {})
