@@ -6,10 +6,10 @@ again for every one, and a load's time would grow with the square of its size.
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from time import time_ns
 
 from filelock import FileLock, Timeout
 
+from newsgraph.graph.disk import room_in
 from newsgraph.graph.store import Store, Transaction
 
 _CACHE = 3 * 2**20  # kilobytes at most: the pages that a transaction changes should not be written before its end
@@ -29,12 +29,8 @@ class BulkStore(Store):
                 self._begin()
             self.held = 0
         try:
-            transaction = Transaction(self.db, max(self.revision + 1, time_ns() // 1000))
-            yield transaction
-            for finish, keys in transaction.at_end.items():
-                finish(transaction, keys)
-            if transaction.changes:
-                self._log(transaction.revision, transaction.changes)
+            with self._revising() as transaction:
+                yield transaction
         except BaseException:
             self.db.rollback()
             raise
@@ -53,7 +49,7 @@ class BulkStore(Store):
 @contextmanager
 def in_bulk(store: Store) -> Iterator[Store]:
     """The same store, for a writer that never waits for its input. Whole batches are kept, however it ends."""
-    with closing(BulkStore(store.folder)) as bulk:
+    with room_in(store.folder), closing(BulkStore(store.folder)) as bulk:
         bulk.db.execute(f"PRAGMA cache_size = -{_CACHE}")
         try:
             yield bulk

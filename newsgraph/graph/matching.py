@@ -60,10 +60,11 @@ def _near_changes(store: Store, since: int) -> str:
     if (changes := store.changes_since(since, extracted=False)).rebuild:
         return "1"
     names = (text for (text,) in store.db.execute(f"SELECT text FROM names WHERE {_among(changes.entities)}"))
-    return _bearing(store, names)
+    return bearing(store, names)
 
 
-def _bearing(store: Store, names: Iterable[str]) -> str:
+def bearing(store: Store, names: Iterable[str]) -> str:
+    """SQL that holds for all who bear one of the names, and in a large graph for few others."""
     from newsgraph.graph.index.namesakes import possible_bearers
 
     return _among(possible_bearers(store, names))
@@ -86,7 +87,7 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
     # SQL's lower() knows only ASCII, so other beginnings are given in both cases.
     beginnings = {name[:_START] for name in wanted} | {name[:_START] for _, name in ours} | {"the"}
     query = f"""SELECT entity, text FROM names
-        WHERE {_bearing(store, (name for _, name in ours))}
+        WHERE {bearing(store, (name for _, name in ours))}
         AND lower(substr(text, 1, {_START})) IN (SELECT lower(value) FROM json_each(?))"""
     short = [f"{start}{mark}" for start in beginnings if len(start) < _START for mark in " ,"]
     pairs = defaultdict(set)
