@@ -10,7 +10,7 @@ from newsgraph.graph.checking import Part
 from newsgraph.graph.cypher.guard import guarded
 from newsgraph.graph.cypher.limits import Limits
 from newsgraph.graph.embedded.database import Embedded
-from newsgraph.graph.generations import damaged_files, discard
+from newsgraph.graph.generations import damaged_files, discard, layouts
 from newsgraph.graph.index.current import current_index
 from newsgraph.graph.index.layout import Index, mapped
 from newsgraph.graph.projection import items
@@ -22,21 +22,22 @@ _PATIENCE = 60  # seconds for which those who use a damaged copy are waited for
 _UNHURRIED = Limits(seconds=3600)
 
 
-def index_part(store: Store, progress: OnProgress) -> Part:
-    return _part("linking index", "index", store, partial(_index_faults, store, progress))
-
-
-def cypher_part(store: Store, progress: OnProgress) -> Part:
-    return _part("embedded Cypher database", "cypher", store, partial(_cypher_faults, store, progress))
+def derived_files(store: Store, progress: OnProgress) -> list[Part]:
+    """A copy that nobody has needed yet is not built only to be checked."""
+    kinds = {"index": ("linking index", _index_faults), "cypher": ("embedded Cypher database", _cypher_faults)}
+    return [
+        _part(name, kind, store, partial(compare, store, progress))
+        for kind, (name, compare) in kinds.items()
+        if layouts(store, kind)
+    ]
 
 
 def _part(name: str, kind: str, store: Store, compare: Callable[[], Iterator[str]]) -> Part:
-    """A copy that nobody has needed yet is not built only to be checked. One that was discarded is."""
-    is_used = any((store.folder / "derived").glob(f"{kind}-*"))
+    """To compare a copy builds it, if it is behind or was discarded."""
 
     def verify() -> list[str]:
         damaged = [f"{file.relative_to(store.folder)} is damaged or missing" for file in damaged_files(store, kind)]
-        if damaged or not is_used:
+        if damaged:
             return damaged
         with store.write():  # so that the store stands still
             return list(compare())

@@ -47,7 +47,7 @@ def current_generation(store: Store, name: str, revision: Callable[[], int], bui
         if not path.is_dir():
             _build(path, build)
         generation = Generation(path)
-        for layout in _layouts(store, kind):
+        for layout in layouts(store, kind):
             _sweep(layout)
         return generation
 
@@ -56,7 +56,7 @@ def damaged_files(store: Store, kind: str) -> list[Path]:
     """Those that are not as they were written."""
     damaged = []
     with store.lock(kind):
-        for folder in (folder for layout in _layouts(store, kind) for folder in _finished(layout)):
+        for folder in (folder for layout in layouts(store, kind) for folder in _finished(layout)):
             due = _checksums(folder)
             damaged += [] if due else [folder / _CHECKSUMS]
             files = {folder / name: checksum for name, checksum in due.items()}
@@ -68,7 +68,7 @@ def discard(store: Store, kind: str, patience: float) -> None:
     """Delete every generation of a kind, so that the next is built from the store alone."""
     deadline = time.monotonic() + patience
     with store.lock(kind):
-        for layout in _layouts(store, kind):
+        for layout in layouts(store, kind):
             while _sweep(layout):
                 if time.monotonic() > deadline:
                     raise NewsgraphError(f"another process uses {layout}. When it has ended, run this command again")
@@ -118,7 +118,7 @@ def _checksum(path: Path) -> int:
     return checksum
 
 
-def _layouts(store: Store, kind: str) -> list[Path]:
+def layouts(store: Store, kind: str) -> list[Path]:
     return list((store.folder / "derived").glob(f"{kind}-*"))
 
 

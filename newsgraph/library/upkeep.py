@@ -52,10 +52,10 @@ class Upkeep(Database):
     def check(self, *, dry_run: bool = False, progress: OnProgress = quiet) -> list["Finding"]:
         """Verify the store and each part that derives from it, and rebuild the wrong ones unless it is a `dry_run`."""
         from newsgraph.graph.checking import Part, check
-        from newsgraph.graph.copies import cypher_part, index_part
+        from newsgraph.graph.copies import derived_files
 
         graph = cast("Querying", self)
-        parts = [index_part(self.store, progress), cypher_part(self.store, progress)]
+        parts = derived_files(self.store, progress)
         if graph.neo4j:
             parts.append(Part("Neo4j graph", partial(_differences, graph, progress), partial(_sync, graph, progress)))
         findings = list(check(self.store, parts, not dry_run, progress))
