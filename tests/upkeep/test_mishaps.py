@@ -65,7 +65,6 @@ def test_a_full_disk_keeps_what_was_linked(sample, monkeypatch):
     assert report.unchanged and report.new and report.unchanged + report.new == len(NEWS)
 
 
-@pytest.mark.xfail(reason="a bulk load passes on SQLite's own words")
 def test_a_full_disk_leaves_no_half_of_a_load(sample, file):
     many = file("many.csv", "id,name\n" + "".join(f"z{n},Zyntrel {n}\n" for n in range(5000)))
     before = sample.stats()
