@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from newsgraph import __version__
-from newsgraph.api import articles, cypher, entities, health, link, review
+from newsgraph.api import articles, authors, cypher, entities, health, link, review
 from newsgraph.api.common import json_response
 from newsgraph.api.guard import Access, Guard
 from newsgraph.api.lanes import Lanes
@@ -25,7 +25,7 @@ from newsgraph.library import Graph
 from newsgraph.pages.syntax import BadSearch
 from newsgraph.records import Json
 
-_API = (entities, link, articles, cypher, review, reconcile, nif, spotlight, health)
+_API = (entities, link, articles, authors, cypher, review, reconcile, nif, spotlight, health)
 _STATUSES = {BadSearch: 400, NotFound: 404, BadInput: 422, ClientDisconnect: 400}  # any other is the server's fault
 
 
@@ -47,6 +47,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        lanes.connect()
         graph.annotate("Ready in London.")
         graph.entities("London")
         yield

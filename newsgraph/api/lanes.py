@@ -66,7 +66,7 @@ class Lanes:
 
     def _pool(self, lane: str) -> Executor:
         if lane in _THREADS:
-            return ThreadPoolExecutor(_THREADS[lane], lane, self._connect)
+            return ThreadPoolExecutor(_THREADS[lane], lane, self.connect)
         import loky
 
         from newsgraph.ingest.workers import _SINGLE_THREADED, _enlist
@@ -76,8 +76,9 @@ class Lanes:
         )
         return pool
 
-    def _connect(self) -> None:
-        self.graph.store.db.execute(f"PRAGMA cache_size = -{_CACHE}")
+    def connect(self) -> None:
+        """For this thread. Mapped pages are shared, and outlast the writes that empty a connection's own cache."""
+        self.graph.store.db.executescript(f"PRAGMA cache_size = -{_CACHE}; PRAGMA mmap_size = {2**40}")
 
 
 @cache

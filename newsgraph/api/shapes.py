@@ -207,9 +207,34 @@ class StoredArticle(Record):
     published: str | None
     author: str | None
     source: str | None
+    authors: list[Json] = Field(description="The people in the byline")
     origin: str
     properties: Json
     copies: list[Json]
+
+
+class Topic(BaseModel):
+    id: str
+    name: str = _like("economy, business and finance")
+    parent: str | None
+    root: str
+    articles: int
+
+
+class TopicPage(Topic):
+    subtopics: list[Count]
+    latest: list[Json]
+    entities: list[Count]
+    authors: list[Count]
+
+
+class AuthorPage(Count):
+    accounts: list[Json]
+    topics: list[Json] = Field(description="Their interests, with reasons, as `newsgraph authors` last found them")
+    entities: list[Count]
+    latest: list[Json]
+    similar: list[Json]
+    to_read: list[Json]
 
 
 class Stored(BaseModel):

@@ -12,6 +12,8 @@ from newsgraph.pages.hits import Hits, entity_tags
 from newsgraph.pages.labels import entities_of
 from newsgraph.pages.listing import listed
 from newsgraph.pages.syntax import folded, quoted, words_of
+from newsgraph.pages.authors import authors_of
+from newsgraph.pages.topics import article_topics
 from newsgraph.records import FIELDS, RELEVANT, TYPES, Json
 
 _COPIES = 20
@@ -39,7 +41,6 @@ def article_page(store: Store, key: int) -> Json:
     )
     fields, story = (page["title"] or "", page["text"]), page.pop("story")
     mentions, entities = _mentions(store, key, fields)
-    topics = "SELECT id, name, score, root FROM article_topics JOIN topics ON key = topic WHERE article = ?"
     aspects = store.db.execute("SELECT aspect, sentiment, field, start, end FROM aspects WHERE article = ?", [key])
     copies = f"""SELECT id, title, published, source FROM articles WHERE key != ?1 AND story = ?2 AND key IN (
         SELECT ?2 UNION ALL SELECT article FROM cards WHERE story = ?2 AND story != article LIMIT {_COPIES})"""
@@ -52,7 +53,8 @@ def article_page(store: Store, key: int) -> Json:
         "entities": entities,
         "relations": _relations(store, key, fields, mentions),
         "aspects": [{"aspect": name, "sentiment": SENTIMENTS[it], **_span(fields, *at)} for name, it, *at in aspects],
-        "topics": store.rows(f"{topics} ORDER BY score DESC", key),
+        "topics": article_topics(store, key),
+        "authors": authors_of(store, key),
         "copies": store.rows(copies, key, story),
     }
 

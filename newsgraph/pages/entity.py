@@ -3,6 +3,7 @@
 from newsgraph.graph.ids import EVENT, lead_of
 from newsgraph.graph.merges import Reason
 from newsgraph.graph.store import Store, from_column
+from newsgraph.pages.authors import leading_authors
 from newsgraph.pages.coverage import article_count, coverage, latest, originals
 from newsgraph.pages.labels import entities_of, entity_key, main_topics, most_named
 from newsgraph.pages.ties import in_order, resembling, ties_of, without_home
@@ -19,11 +20,11 @@ def entity_page(store: Store, id: str, limit: int) -> Json:
         company = most_named((card.entities for card in stories), 2 * _LISTED)
         company.pop(key, None)
         ties, relation_counts = ties_of(store, key)
-        alike = resembling(store, key, ties, company)
-        named = entities_of(store, {*company, *alike, *(tie.other for tie in ties)})
+        named = entities_of(store, {*company, *(tie.other for tie in ties)})
+        peers = {other: n for other, n in company.items() if other in named and named[other]["type"] == page["type"]}
+        alike = resembling(store, key, ties, peers)
+        named |= entities_of(store, alike.keys() - named.keys())
         kin = [other for other in alike if other in named and named[other]["type"] == page["type"]]
-        authors = """SELECT id, name, articles FROM beats CROSS JOIN authors ON key = author WHERE subject = ?
-            ORDER BY articles DESC LIMIT ?"""
         return page | {
             "relations": in_order(ties, named),
             "relation_counts": relation_counts,
@@ -31,7 +32,7 @@ def entity_page(store: Store, id: str, limit: int) -> Json:
             "co_mentioned": [named[other] | {"stories": n} for other, n in company.items() if other in named][:_LISTED],
             "similar": [named[other] | {"score": alike[other]} for other in kin[:_LISTED]],
             "topics": main_topics(store, (card.labels for card in stories), _LISTED),
-            "authors": store.rows(authors, key, _LISTED),
+            "authors": leading_authors(store, entity=id, limit=_LISTED),
         }
 
 
@@ -63,9 +64,9 @@ def _profile(store: Store, key: int) -> Json:
 def _twins(store: Store, key: int) -> list[Json]:
     """Namesakes in other sources that may be this entity, and may hold articles that are meant for it."""
     query = f"""SELECT key, id, name, description FROM entities WHERE key != ?1 AND key IN (
-        SELECT {lead_of("other")} FROM merges WHERE member = ?1 AND reason = ?2
-        UNION SELECT {lead_of("member")} FROM merges WHERE other = ?1 AND reason = ?2)"""
-    twins = store.rows(query, key, Reason.name)
+        SELECT {lead_of("other")} FROM merges WHERE member = ?1 AND reason = '{Reason.name}'
+        UNION SELECT {lead_of("member")} FROM merges WHERE other = ?1 AND reason = '{Reason.name}')"""
+    twins = store.rows(query, key)
     for twin in twins:
         twin["article_count"] = article_count(store, twin.pop("key"))
     return twins

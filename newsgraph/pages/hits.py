@@ -13,6 +13,7 @@ from newsgraph.graph.store import Store
 from newsgraph.ingest.habits import Habits
 from newsgraph.pages.labels import entity_key
 from newsgraph.pages.syntax import BadSearch, Query, all_of, parse, quoted, words_of
+from newsgraph.pages.topics import topic_key
 
 LAST_PLACE = 2**63 - 1
 MAX_ENTITIES = 20
@@ -97,10 +98,7 @@ def _tagged(*tags: str) -> Query:
 def _filters(store: Store, search: Search, entities: tuple[int, ...]) -> list[Query]:
     filters = _sentiment(store, search.sentiment, entities) if search.sentiment else []
     if search.topic:
-        keys = store.db.execute("SELECT key FROM topics WHERE id = ?1 OR lower(name) = lower(?1)", [search.topic])
-        if not (tags := [f"{Tag.topic}{key}" for (key,) in keys]):
-            raise NotFound(f"no article has the topic {search.topic!r}")
-        filters.append(_tagged(*tags))
+        filters.append(_tagged(f"{Tag.topic}{topic_key(store, search.topic)}"))
     if search.source:
         filters.append(_tagged(Tag.source + search.source.encode().lower().hex()))
     if search.language:

@@ -9,7 +9,7 @@ from newsgraph.graph.store import AMONG, Store, from_column, to_json
 from newsgraph.records import RELATIONS, Json
 
 MAX_RELATIONS = 25  # of each type in each direction, and of the extracted ones
-MAX_COUNTED = 1_000  # edges in each direction, loaded and extracted apart
+MAX_COUNTED = 500  # edges in each direction, loaded and extracted apart
 _TIES = 10  # of an entity's edges, by which others resemble it
 _FEW = 20  # entities that share a tie, up to which all are candidates
 _CROWD = 200  # entities that share a tie, from which it says least

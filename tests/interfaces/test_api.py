@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from fastapi.testclient import TestClient
 
 from newsgraph.api import shapes
+from newsgraph.api.app import create_app
 from newsgraph.api.lanes import SHORT_TEXT
 
 
@@ -138,3 +140,14 @@ def test_an_entity_has_its_extracted_edges_its_company_and_its_like(graph, wire)
     assert [each["id"] for each in page["similar"]] == ["bolt"]
     assert [each["name"] for each in page["authors"]] == ["Jo Berg"]
     assert [point["positive"] - point["negative"] for point in page["timeline"]["points"]] == [1, 0, -1]
+
+
+def test_topics_and_authors(graph, wire):
+    wire("a", "Acme bought Cork.", "2024-01-01", topic="trade", author="Jo Berg and Al Roy")
+    api = TestClient(create_app(graph), base_url="http://127.0.0.1")
+    (topic,) = api.get("/api/topics").json()
+    page = shapes.TopicPage.model_validate(api.get(f"/api/topics/{topic['id']}").json())
+    assert sorted(author.name for author in page.authors) == ["Al Roy", "Jo Berg"]
+    author = shapes.AuthorPage.model_validate(api.get("/api/authors/Jo Berg").json())
+    assert ([each["id"] for each in author.latest], [each["name"] for each in author.similar]) == (["a"], ["Al Roy"])
+    assert len(api.get("/api/authors?entity=acme").json()) == 2

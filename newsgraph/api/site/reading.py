@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from newsgraph.api.articles import Paged
+from newsgraph.api.authors import about_author
 from newsgraph.api.common import InLanes
 from newsgraph.api.entities import Offset, moved
 from newsgraph.api.site.rendering import page
@@ -90,6 +91,26 @@ async def article(lanes: InLanes, id: str) -> Response:
 
 def _article(graph: Graph, id: str) -> Response:
     return page("article", {"article": graph.article(id), "similar": graph.similar_articles(id, 5)})
+
+
+@router.get("/topics")
+async def topics(lanes: InLanes) -> Response:
+    return page("topics", {"topics": await lanes.run("lookup", Graph.topics)})
+
+
+@router.get("/topics/{id:path}")
+async def topic(lanes: InLanes, id: str) -> Response:
+    return await lanes.run("search", _topic, id)
+
+
+def _topic(graph: Graph, id: str) -> Response:
+    news = {"articles": graph.search(topic=id)["articles"], "timeline": graph.timeline(topic=id)}
+    return page("topic", news | {"topic": graph.topic(id, 10)})
+
+
+@router.get("/authors/{id:path}")
+async def author(lanes: InLanes, id: str) -> Response:
+    return page("author", {"author": await lanes.run("search", about_author, id, 10)})
 
 
 @router.get("/facts")

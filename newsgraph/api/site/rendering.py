@@ -58,6 +58,8 @@ _TEMPLATES.globals |= {"address": address, "version": __version__}
 _TEMPLATES.filters |= {
     "entity_url": partial(_linked_to, "/entities/"),
     "article_url": partial(_linked_to, "/articles/"),
+    "topic_url": partial(_linked_to, "/topics/"),
+    "author_url": partial(_linked_to, "/authors/"),
     "number": "{:,}".format,
     "text": to_text,
     "grouped": _grouped,

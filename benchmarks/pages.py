@@ -1,0 +1,294 @@
+"""Time the server on loopback, beside the same entity page from Cypher on Neo4j.
+
+    python -m benchmarks.pages LARGE SMALL NEWS [latency] [throughput] [neo4j] [linking] [stalls]
+
+LARGE and SMALL are database folders from `benchmarks.archive`, of 1,000,000 and 10,000 articles. NEWS is a JSON Lines
+file of real articles. `throughput` needs wrk, and `neo4j` the jars that `make test-neo4j` fetches. The figures marked
+CPU are the server's own, and hold on a busy machine too.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import resource
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
+from itertools import cycle, islice
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+import neo4j
+import numpy as np
+from xopen import xopen
+
+import newsgraph
+from dev.neo4j.local import LocalNeo4j
+
+SECONDS, CLIENTS = 15, 8
+# The entity page without its similar entities and its folding of copies, and with months for its chart.
+CYPHER = """MATCH (e:Entity {id: $id})
+CALL (e) { MATCH (e)-[r]-(other:Entity) WITH r, other LIMIT 1000
+    WITH type(r) AS type, startNode(r) = e AS out, collect([other.id, other.name, other.type, properties(r)]) AS ends
+    RETURN collect([type, out, size(ends), ends[..25]]) AS relations }
+CALL (e) { MATCH (e)<-[m:MENTIONS]-(a) WITH left(toString(a.published), 7) AS month, m.sentiment AS tone, count(*) AS n
+    RETURN collect([month, tone, n]) AS timeline }
+CALL (e) { MATCH (e)<-[m:MENTIONS]-(a) WITH a, m ORDER BY a.published DESC LIMIT 50
+    RETURN collect(a) AS latest, collect([properties(a), properties(m)])[..15] AS articles }
+CALL (latest) { UNWIND latest AS a MATCH (a)-[:MENTIONS|ABOUT]->(other) WITH other, count(*) AS n ORDER BY n DESC LIMIT 20
+    RETURN collect([other.id, other.name, n]) AS company }
+CALL (e) { MATCH (e)<-[:MENTIONS {relevant: true}]-()<-[:WROTE]-(author) WITH author, count(*) AS n ORDER BY n DESC LIMIT 10
+    RETURN collect([author.name, n]) AS authors }
+RETURN properties(e), relations, timeline, articles, company, authors"""
+
+
+def cpu_of(pid: int) -> float:
+    """Seconds, of a process with its threads and children. Linux only."""
+    seconds = 0.0
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):
+            seconds += int((task / "schedstat").read_text().split()[0]) / 1e9
+            seconds += sum(cpu_of(int(child)) for child in (task / "children").read_text().split())
+    return seconds
+
+
+class Served:
+    def __init__(self, port: int, pid: int) -> None:
+        self.port, self.pid, self.connection = port, pid, HTTPConnection("127.0.0.1", port)
+
+    def ask(self, path: str, body: bytes | None = None, **headers: str) -> bytes:
+        self.connection.request("POST" if body else "GET", path, body, headers)
+        reply = self.connection.getresponse()
+        content = reply.read()
+        assert reply.status == 200, (path, content)
+        return content
+
+    def time(self, what: str, requests: list[str] | list[tuple[str, bytes]]) -> None:
+        self.connection.close()
+        wall, cpu = [], []
+        for request in requests:
+            used, started = cpu_of(self.pid), time.perf_counter()
+            self.ask(*([request] if isinstance(request, str) else request))
+            wall.append(time.perf_counter() - started)
+            cpu.append(cpu_of(self.pid) - used)
+        median, p95, cpu_median, cpu_p95 = 1000 * np.percentile([wall, cpu], [50, 95], axis=1).T.ravel()
+        show(what, f"median {median:6.1f}  p95 {p95:6.1f} ms   CPU {cpu_median:6.1f} {cpu_p95:6.1f}")
+
+
+@contextmanager
+def served(folder: Path, workers: int = 1) -> Iterator[Served]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = ["--db", folder, "--port", str(port), "--workers", str(workers)]
+    with subprocess.Popen([sys.executable, "-m", "newsgraph", "serve", *options], stderr=subprocess.DEVNULL) as process:
+        try:
+            while process.poll() is None:
+                with suppress(OSError):
+                    Served(port, process.pid).ask("/healthz")
+                    break
+                time.sleep(0.5)
+            time.sleep(10 * (workers - 1))  # for the others to start
+            yield Served(port, process.pid)
+        finally:
+            process.terminate()
+
+
+def show(what: str, figures: str) -> None:
+    print(f"{what:<52}{figures:<62}load {os.getloadavg()[0]:.1f}", flush=True)
+
+
+def in_the_news(folder: Path) -> list[tuple[str, str, int]]:
+    """Ids, names and numbers of articles, the most-named first."""
+    query = """SELECT id, name, named FROM (SELECT entity, sum(articles) AS named FROM tallies GROUP BY entity)
+        CROSS JOIN entities ON key = entity ORDER BY named DESC"""
+    with newsgraph.open(folder, create=False) as graph:
+        return graph.store.db.execute(query).fetchall()
+
+
+def ordinary(entities: list[tuple[str, str, int]], count: int) -> list[str]:
+    """Drawn evenly from all that an article names."""
+    return [id for id, _, _ in random.Random(0).choices(entities, k=count)]
+
+
+def page(id: str) -> str:
+    return f"/api/entities/{quote(id)}"
+
+
+def searches(news: Path, ids: list[str]) -> dict[str, list[dict[str, str]]]:
+    """Words come from real headlines, so the common ones come often."""
+    chance = random.Random(0)
+    titles = [words for each in read(news, 400) if len(words := re.findall(r"[a-z]{3,}", each["title"].lower())) > 3]
+
+    def each(make: object) -> list[dict[str, str]]:
+        return [make(*words[chance.randrange(len(words) - 2) :][:3]) for words in chance.sample(titles, 60)]
+
+    return {
+        "a word": each(lambda a, b, c: {"q": a}),
+        "a phrase": each(lambda a, b, c: {"q": f'"{a} {b}"'}),
+        "AND, OR and NOT": each(lambda a, b, c: {"q": f"({a} OR {b}) NOT {c}"}),
+        "a word and an entity": each(lambda a, b, c: {"q": a, "entity": chance.choice(ids)}),
+        "words, a year and a sentiment": each(lambda a, b, c: {"q": f"{a} {b}", "since": "2020", "until": "2020", "sentiment": "negative"}),
+        "two words, by relevance": each(lambda a, b, c: {"q": f"{a} {c}", "order": "relevance"}),
+        "a start of a word": each(lambda a, b, c: {"q": f"{max(a, b, key=len)[:6]}*"}),
+    }
+
+
+def read(news: Path, count: int) -> list[dict[str, str]]:
+    with xopen(news, threads=0) as lines:
+        return [{key: json.loads(line)[key] for key in ("title", "text")} for line in islice(lines, count)]
+
+
+def latency(large: Path, small: Path, news: Path) -> None:
+    for folder in (small, large):
+        entities, chance = in_the_news(folder), random.Random(0)
+        with served(folder) as server:
+            server.time(f"{folder.name}: ordinary entity", list(map(page, ordinary(entities, 500))))
+            server.time(f"{folder.name}: the most-named, in {entities[0][2]:,}", [page(entities[0][0])] * 100)
+            if folder == small:
+                continue
+            ids, names, weights = zip(*entities, strict=True)
+            popular = chance.choices(ids, weights, k=200)
+            server.time("entity, drawn by its number of articles", list(map(page, popular)))
+            server.time("the same as HTML", [page(id).removeprefix("/api") for id in popular])
+            typed = [name[: chance.randint(1, len(name))] for name in chance.sample(names, 300)]
+            typed += [name[:2] + name[3:] for name in chance.sample(names, 100)]
+            server.time("entity search", [f"/api/entities?q={quote(name)}" for name in typed])
+            kinds = searches(news, popular)
+            for kind, some in kinds.items():
+                server.time(f"article search: {kind}", [f"/api/articles?{urlencode(each)}" for each in some])
+            mixed = [urlencode(each) for some in kinds.values() for each in some]
+            server.time("article search: all of those", [f"/api/articles?{query}" for query in mixed])
+            for route in ("/api/timeline", "/api/breakdown", "/search"):
+                server.time(route, [f"{route}?{query}" for query in mixed[::10] if "order" not in query])
+            latest = [each["id"] for each in json.loads(server.ask("/api/articles"))["articles"]]
+            server.time("/api/similar", [f"/api/similar?article={id}" for id in latest])
+            server.time("/api/paths", ["/api/paths?" + urlencode({"from": a, "to": b}) for a, b in zip(popular, ordinary(entities, 20), strict=False)])
+            for route in ("/api/trends", "/"):
+                server.time(route, [route] * 10)
+
+
+def throughput(folder: Path) -> None:
+    ids = ordinary(in_the_news(folder), 20_000)
+    with served(folder, workers=2) as server, tempfile.NamedTemporaryFile("w") as script:
+        script.write(f"paths = {{{json.dumps(list(map(page, ids)))[1:-1]}}}; at = 0\n")
+        script.write('request = function() at = at % #paths + 1; return wrk.format("GET", paths[at]) end\n')
+        script.flush()
+        command = ["wrk", "-t1", "-c16", f"-d{SECONDS}s", "--timeout=10s", "-s", script.name, f"http://127.0.0.1:{server.port}"]
+        subprocess.run(command, check=True, capture_output=True)  # to warm it, as Neo4j is
+        used, report = cpu_of(server.pid), subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        assert "Non-2xx" not in report, report
+        _show_rate(f"{folder.name}: entity pages", int(re.search(r"(\d+) requests in", report)[1]), cpu_of(server.pid) - used)
+
+
+def _show_rate(what: str, pages: int, cpu: float) -> None:
+    show(what, f"{pages / SECONDS:,.0f} a second   CPU {1000 * cpu / pages:.2f} ms, or {2 * pages / cpu:,.0f} on two cores")
+
+
+def _ask_neo4j(uri: str, password: str, ids: list[str]) -> tuple[int, float]:
+    count, used, end = 0, time.process_time(), time.monotonic() + SECONDS
+    with neo4j.GraphDatabase.driver(uri, auth=("neo4j", password)) as driver, driver.session() as session:
+        for id in cycle(ids):
+            json.dumps(session.run(CYPHER, id=id).single(strict=True).values(), default=str)
+            count += 1
+            if time.monotonic() > end:
+                break
+    return count, time.process_time() - used
+
+
+def on_neo4j(small: Path) -> None:
+    """Straight from the driver, with no web server, and on the small archive: both are in its favour."""
+    ids = ordinary(in_the_news(small), 20_000)
+    with tempfile.TemporaryDirectory() as home:
+        local = LocalNeo4j(Path(home, "neo4j"))
+        local.start()
+        try:
+            with newsgraph.open(shutil.copytree(small, Path(home, "db"))) as graph:
+                graph.neo4j = local.settings
+                graph.sync()
+            shares = [local.settings.uri] * CLIENTS, [local.settings.password] * CLIENTS, [ids[n::CLIENTS] for n in range(CLIENTS)]
+            with ProcessPoolExecutor(CLIENTS) as clients:
+                for _ in range(6):  # the last one counts: Java needs that long to warm
+                    used = cpu_of(local._process.pid)
+                    pages, cpu = map(sum, zip(*clients.map(_ask_neo4j, *shares), strict=True))
+            _show_rate(f"{small.name}: the page from Cypher on Neo4j", pages, cpu + cpu_of(local._process.pid) - used)
+        finally:
+            local.kill()
+
+
+def linking(small: Path, news: Path) -> None:
+    """The command line's start is taken off, as the server has had its own."""
+
+    def command(path: str) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        options = ["--db", small, "--no-store", "--out", os.devnull, "--workers", "1"]
+        subprocess.run([sys.executable, "-m", "newsgraph", "link", path, *options], check=True, capture_output=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    articles = read(news, 3000)
+    with served(small) as server, tempfile.TemporaryDirectory() as scratch:
+        words = np.median([len(each["text"].split()) for each in articles[:200]])
+        for query in ("", "?only=links"):
+            server.time(f"POST /api/link{query}, {words:.0f} words", [(f"/api/link{query}", json.dumps(each).encode()) for each in articles[:200]])
+        for name, some in (("one", articles[:1]), ("all", articles)):
+            Path(scratch, f"{name}.jsonl").write_text("".join(json.dumps(each) + "\n" for each in some))
+        bodies = [json.dumps(articles[at : at + 500]).encode() for at in range(0, len(articles), 500)]
+        server.ask("/api/link", bodies[0])
+        server.ask("/api/link", bodies[0])
+        used = cpu_of(server.pid)
+        for body in bodies:
+            server.ask("/api/link", body)
+        batch, own = cpu_of(server.pid) - used, command(f"{scratch}/all.jsonl") - command(f"{scratch}/one.jsonl")
+        show("batches of 500 over HTTP", f"CPU {batch:.1f} s, {batch / own:.2f} times the command line's {own:.1f} s")
+
+
+def stalls(folder: Path, news: Path) -> None:
+    pages = list(map(page, ordinary(in_the_news(folder), 300)))
+    heavy = {
+        "a batch of 3,000": ("/api/link", json.dumps(read(news, 3000)).encode()),
+        "the broadest searches": ("/api/timeline?" + urlencode({"q": '"of the" OR "in the" OR con*'}), None),
+    }
+    with served(folder) as server, ThreadPoolExecutor(1) as pool:
+        server.time("ordinary entity, alone", pages)
+        for name, request in heavy.items():
+            done: list[bool] = []
+
+            def keep_busy(request: tuple[str, bytes | None] = request, done: list[bool] = done) -> None:
+                while not done:
+                    Served(server.port, server.pid).ask(*request)
+
+            busy = pool.submit(keep_busy)
+            time.sleep(5)
+            server.time(f"ordinary entity, beside {name}", pages)
+            done.append(True)
+            busy.result()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for name in ("large", "small", "news"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("parts", nargs="*")
+    given = parser.parse_args()
+    parts = {
+        "latency": lambda: latency(given.large, given.small, given.news),
+        "throughput": lambda: [throughput(folder) for folder in dict.fromkeys([given.large, given.small])],
+        "neo4j": lambda: on_neo4j(given.small),
+        "linking": lambda: linking(given.small, given.news),
+        "stalls": lambda: stalls(given.large, given.news),
+    }
+    for part in given.parts or parts:
+        parts[part]()
+
+
+if __name__ == "__main__":
+    main()
