@@ -34,13 +34,18 @@ def stats(store: Store) -> Json:
             "SELECT count(*) FROM merged_edges WHERE redundant AND head NOT IN absent AND tail NOT IN absent"
         )
         db.execute("DROP TABLE absent")
+        # An accepted edge stands among the loaded ones as well.
+        extracted, accepted = db.execute("SELECT count(*), count(accepted) FROM news_relations").fetchone()
         return {
             "entities": store.value("SELECT count(DISTINCT entity) FROM profiles"),
-            "edges": totals["edges"] - waiting - (redundant or 0),
+            "edges": totals["edges"] - waiting - (redundant or 0) + extracted - accepted,
+            "extracted_edges": extracted,
             "articles": totals["articles"],
             "stories": store.value("SELECT count(DISTINCT story) FROM articles"),
             "mentions": store.value("SELECT count(*) FROM mentions"),
             "linked_mentions": linked,
+            "topics": store.value("SELECT count(*) FROM topics WHERE articles"),
+            "authors": store.value("SELECT count(*) FROM authors"),
             "waiting_edges": waiting,
             "removed": store.value("SELECT count(*) FROM tombstones"),
             "merged": store.value("SELECT count(DISTINCT member) FROM profiles WHERE member != entity AND digest"),
