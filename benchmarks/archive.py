@@ -1,6 +1,6 @@
 """Store a large archive through the real writer, and report what that costs as it grows.
 
-    python -m benchmarks.archive KB NEWS OUT [--articles 1000000] [--words 120]
+    python -m benchmarks.archive KB NEWS OUT [--articles 1000000] [--words 120] [--bulk]
 
 KB is a loaded database folder, which is copied to OUT. Passages of the real articles in NEWS are linked once. Each
 stored article is one of them with a word of every sentence changed, a third of its less common entities exchanged for
@@ -15,6 +15,7 @@ import shutil
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
@@ -24,6 +25,8 @@ from xopen import xopen
 
 import newsgraph
 from newsgraph.graph.articles import ArticleWriter, Reading
+from newsgraph.graph.bulk import in_bulk
+from newsgraph.graph.store import Store
 from newsgraph.graph.findings import Read
 from newsgraph.ingest.articles import BATCH
 from newsgraph.library import Graph
@@ -110,16 +113,18 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     parser.add_argument("--articles", type=int, default=1_000_000)
     parser.add_argument("--words", type=int, default=120, help="at least so many in each article")
+    parser.add_argument("--bulk", action="store_true", help="let batches share transactions, as `load` does")
     given = parser.parse_args()
-    with newsgraph.open(shutil.copytree(given.kb, given.out), create=False) as graph:
-        pipeline, store = graph._pipeline(), graph.store
+    graph = newsgraph.open(shutil.copytree(given.kb, given.out), create=False)
+    with graph, in_bulk(graph.store) if given.bulk else nullcontext(graph.store) as store:
+        pipeline = graph._pipeline()
         real = list(islice(passages(given.news, given.words), PASSAGES))
         batch = BATCH * len(real) // sum(len(article.text) + 100 for article in real)
         parts = (real[at : at + batch] for at in range(0, len(real), batch))
         read = [each for part in parts for each in pipeline.annotate(part).of(part)]
         words = sum(len(f"{article.title} {article.text}".split()) for article in real) / len(real)
         writer = ArticleWriter(store, Reading(pipeline.version, store.facts_revision, pipeline.stages))
-        articles, empty, step = Varied(graph, read).articles(given.articles), _bytes(graph), given.articles // 10
+        articles, empty, step = Varied(graph, read).articles(given.articles), _bytes(store), given.articles // 10
         print(
             f"{len(real):,} passages of {words:.0f} words, {batch} a batch\n  articles  CPU µs a word  bytes an article"
         )
@@ -129,12 +134,12 @@ def main() -> None:
                 started = time.process_time()
                 writer.write(some, "archive")
                 seconds += time.process_time() - started
-            size = (_bytes(graph) - empty) / (tenth * step)
+            size = (_bytes(store) - empty) / (tenth * step)
             print(f"{tenth * step:>10,}{seconds / step / words * 1e6:>15.2f}{size:>18,.0f}", flush=True)
 
 
-def _bytes(graph: Graph) -> int:
-    return graph.store.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+def _bytes(store: Store) -> int:
+    return store.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from typer import Option
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db
 from newsgraph.cli.output import note
+from newsgraph.cli.progress import progress_shown
 from newsgraph.errors import BadInput
 
 
@@ -39,10 +40,11 @@ def serve(
     origins = [origin.lower().rstrip("/") for origin in allow_origin or ()]
     if wrong := [origin for origin in origins if not re.fullmatch(r"https?://[a-z0-9.:\[\]-]+", origin)]:
         raise BadInput(f"--allow-origin takes a site such as https://example.org:8443, not {wrong[0]!r}")
-    with newsgraph.open(db, create=False) as graph:
+    with newsgraph.open(db, create=False) as graph, progress_shown():
         folder = str(graph.folder)
+        graph.annotate("Ready in London.")  # so that kernels compile once for all workers, and say that they do
     private = private or not is_loopback(host)
-    note(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/ in a moment. Ctrl-C stops it.")
+    note(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl-C stops it)")
     if not token:
         token = secrets.token_urlsafe(18)
         note(f"The token for {'reading and writing' if private else 'reviewing and storing'}: {token}")

@@ -8,7 +8,7 @@ import numpy as np
 from newsgraph.arrays import numbers_of
 from newsgraph.errors import BadInput
 from newsgraph.graph.ids import key_of
-from newsgraph.graph.index.layout import UNTYPED, WHOLE, Index
+from newsgraph.graph.index.layout import NAME, UNTYPED, WHOLE, Index
 from newsgraph.graph.index.typos import near_names
 from newsgraph.graph.store import AMONG, Store, to_json
 from newsgraph.pages.completions import entities_with_word, names_starting
@@ -19,6 +19,8 @@ MAX_QUERY = 500  # characters
 _SHOWN = "key, id, name, type, description"
 _BEGUN, _INSIDE, _MISSPELT = 0.3, 0.25, 0.1  # what such a match is worth beside an exact one
 _COMPLETIONS = 100  # names, and as many entities
+_OF_ALIAS = 0.05  # of that, where it starts a nickname: "paris" does not mean San Francisco, the Paris of the West
+_CODE = 4  # letters of an alias that may be a chance match, as an airport's code is
 _BEARERS = 100  # of one name
 
 
@@ -27,6 +29,7 @@ class _Match(NamedTuple):
     entity: int
     how: str
     similarity: float
+    own: bool = True  # its own name, not an alias
 
 
 def find_entities(
@@ -38,7 +41,7 @@ def find_entities(
     if unknown := set(types).difference(TYPES):
         raise BadInput(f"there is no type {min(unknown)!r}. The types are: {', '.join(TYPES)}")
     matches = sorted(_matches(index, query, [TYPES.index(type) for type in types], complete), reverse=True)
-    first = [match for match in matches if match.how == "name"][:1]
+    first = [match for match in matches if match.how == "name" and (match.own or len(query) > _CODE or not complete)][:1]
     if by_id := key_of(store, query.strip()):
         first.insert(0, _Match(0, by_id, "id", 1))
     best: dict[int, _Match] = {}
@@ -48,7 +51,7 @@ def find_entities(
     rows, total = {row.pop("key"): row for row in found}, sum(match.worth for match in best.values()) or 1
     return [
         rows[key] | {"match": how, "score": round(1.0 if how == "id" else similarity * (1 + worth / total) / 2, 3)}
-        for worth, key, how, similarity in best.values()
+        for worth, key, how, similarity, _ in best.values()
         if key in rows and (not types or rows[key]["type"] in types)
     ][:limit]
 
@@ -62,7 +65,8 @@ def _matches(index: Index, query: str, types: list[int], complete: bool) -> Iter
         columns = (column[rows].tolist() for column in (bearers.entity, bearers.prior, bearers.flags))
         for entity, prior, flags in zip(*columns, strict=True):
             kind = "short form" if how == "name" and not flags & WHOLE else how
-            yield _Match(prior * factor, entity, kind, similarity)
+            worth = prior * factor * (_OF_ALIAS if how == "start" and not flags & NAME else 1)
+            yield _Match(worth, entity, kind, similarity, bool(flags & NAME))
     for entity, similarity in entities_with_word(index, query, wanted, _COMPLETIONS) if complete else ():
         yield _Match(float(index.entities.weight[entity]) * _INSIDE, entity, "start", similarity)
 

@@ -14,7 +14,7 @@ from newsgraph.records import Json
 # The longest span in days for which each is chosen, and its own length.
 UNITS = {"day": (92, 1), "week": (730, 7), "month": (12 * 366, 28), "year": (date.max.toordinal(), 365)}
 MAX_POINTS = 10_000
-_STRAY = 0.01  # of the articles: so few at the start, perhaps misdated, do not stretch a chart
+_STRAY = 0.01  # of the articles: so few at the start, perhaps misdated, may not double the length of a chart
 
 
 class Days(NamedTuple):
@@ -48,7 +48,8 @@ def series(days: Days, unit: str | None = None) -> Json:
     if first < end:
         if unit is None:
             end = present if (present := bisect_left(days.day, today() + 2)) > first else end
-            first = max(first, min(end, bisect_left(running[0], undated + _STRAY * (total - undated))) - 1)
+            bulk = max(first, min(end, bisect_left(running[0], undated + _STRAY * (total - undated))) - 1)
+            first = bulk if days.day[bulk] - days.day[first] > days.day[end - 1] - days.day[bulk] else first
         span = days.day[end - 1] - days.day[first]
         unit = unit or next(name for name, (longest, _) in UNITS.items() if span <= longest)
         if span // UNITS[unit][1] > MAX_POINTS:

@@ -37,6 +37,7 @@ def test_only_a_name_without_a_rival_is_a_match(api):
     assert [(each["id"], each["match"]) for each in reconciled(api, query="Facebook", limit=1)] == [("Q355", True)]
     assert [(each["id"], each["match"]) for each in reconciled(api, query="Facebok", limit=1)] == [("Q355", False)]
     assert reconciled(api, query="Amazon", type="location")[0]["type"] == [{"id": "location", "name": "location"}]
+    assert not any(each["match"] for each in reconciled(api, query="Paris"))
     assert reconciled(api, query="Nobody at all") == []
 
 

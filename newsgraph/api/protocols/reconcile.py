@@ -152,8 +152,9 @@ def _candidates(graph: Graph, query: _Query) -> list[Json]:
         known = graph.entity(entity["id"], limit=1) if query.properties else {}
         agreement = _AGREES * sum(_agreement(known, each) for each in query.properties[:10])
         score = 100 * entity["score"] + agreement
-        # A guess at a surname or a misspelling is for a person to confirm.
-        sure = entity["match"] in ("id", "name") and (score >= _SURE or agreement > 0)
+        # A guess at a surname, at a misspelling or among namesakes is for a person to confirm.
+        alone = not any(other is not entity and other["name"].casefold() == name.casefold() for other in found)
+        sure = entity["match"] in ("id", "name") and ((alone and score >= _SURE) or agreement > 0)
         candidates.append(_shown(entity) | {"type": _types_of(entity), "score": round(score, 1), "match": sure})
     candidates.sort(key=lambda each: -each["score"])
     for rival in candidates[1:]:
