@@ -26,8 +26,8 @@ from xopen import xopen
 import newsgraph
 from newsgraph.graph.articles import ArticleWriter, Reading
 from newsgraph.graph.bulk import in_bulk
-from newsgraph.graph.store import Store
 from newsgraph.graph.findings import Read
+from newsgraph.graph.store import Store
 from newsgraph.ingest.articles import BATCH
 from newsgraph.library import Graph
 from newsgraph.records import Article

@@ -44,10 +44,10 @@ CALL (e) { MATCH (e)<-[m:MENTIONS]-(a) WITH left(toString(a.published), 7) AS mo
     RETURN collect([month, tone, n]) AS timeline }
 CALL (e) { MATCH (e)<-[m:MENTIONS]-(a) WITH a, m ORDER BY a.published DESC LIMIT 50
     RETURN collect(a) AS latest, collect([properties(a), properties(m)])[..15] AS articles }
-CALL (latest) { UNWIND latest AS a MATCH (a)-[:MENTIONS|ABOUT]->(other) WITH other, count(*) AS n ORDER BY n DESC LIMIT 20
-    RETURN collect([other.id, other.name, n]) AS company }
-CALL (e) { MATCH (e)<-[:MENTIONS {relevant: true}]-()<-[:WROTE]-(author) WITH author, count(*) AS n ORDER BY n DESC LIMIT 10
-    RETURN collect([author.name, n]) AS authors }
+CALL (latest) { UNWIND latest AS a MATCH (a)-[:MENTIONS|ABOUT]->(other)
+    WITH other, count(*) AS n ORDER BY n DESC LIMIT 20 RETURN collect([other.id, other.name, n]) AS company }
+CALL (e) { MATCH (e)<-[:MENTIONS {relevant: true}]-()<-[:WROTE]-(author)
+    WITH author, count(*) AS n ORDER BY n DESC LIMIT 10 RETURN collect([author.name, n]) AS authors }
 RETURN properties(e), relations, timeline, articles, company, authors"""
 
 
@@ -136,7 +136,9 @@ def searches(news: Path, ids: list[str]) -> dict[str, list[dict[str, str]]]:
         "a phrase": each(lambda a, b, c: {"q": f'"{a} {b}"'}),
         "AND, OR and NOT": each(lambda a, b, c: {"q": f"({a} OR {b}) NOT {c}"}),
         "a word and an entity": each(lambda a, b, c: {"q": a, "entity": chance.choice(ids)}),
-        "words, a year and a sentiment": each(lambda a, b, c: {"q": f"{a} {b}", "since": "2020", "until": "2020", "sentiment": "negative"}),
+        "words, a year and a sentiment": each(
+            lambda a, b, c: {"q": f"{a} {b}", "since": "2020", "until": "2020", "sentiment": "negative"}
+        ),
         "two words, by relevance": each(lambda a, b, c: {"q": f"{a} {c}", "order": "relevance"}),
         "a start of a word": each(lambda a, b, c: {"q": f"{max(a, b, key=len)[:6]}*"}),
     }
@@ -171,7 +173,13 @@ def latency(large: Path, small: Path, news: Path) -> None:
                 server.time(route, [f"{route}?{query}" for query in mixed[::10] if "order" not in query])
             latest = [each["id"] for each in json.loads(server.ask("/api/articles"))["articles"]]
             server.time("/api/similar", [f"/api/similar?article={id}" for id in latest])
-            server.time("/api/paths", ["/api/paths?" + urlencode({"from": a, "to": b}) for a, b in zip(popular, ordinary(entities, 20), strict=False)])
+            server.time(
+                "/api/paths",
+                [
+                    "/api/paths?" + urlencode({"from": a, "to": b})
+                    for a, b in zip(popular, ordinary(entities, 20), strict=False)
+                ],
+            )
             for route in ("/api/trends", "/"):
                 server.time(route, [route] * 10)
 
@@ -182,15 +190,29 @@ def throughput(folder: Path) -> None:
         script.write(f"paths = {{{json.dumps(list(map(page, ids)))[1:-1]}}}; at = 0\n")
         script.write('request = function() at = at % #paths + 1; return wrk.format("GET", paths[at]) end\n')
         script.flush()
-        command = ["wrk", "-t1", "-c16", f"-d{SECONDS}s", "--timeout=10s", "-s", script.name, f"http://127.0.0.1:{server.port}"]
+        command = [
+            "wrk",
+            "-t1",
+            "-c16",
+            f"-d{SECONDS}s",
+            "--timeout=10s",
+            "-s",
+            script.name,
+            f"http://127.0.0.1:{server.port}",
+        ]
         subprocess.run(command, check=True, capture_output=True)  # to warm it, as Neo4j is
         used, report = cpu_of(server.pid), subprocess.run(command, check=True, capture_output=True, text=True).stdout
         assert "Non-2xx" not in report, report
-        _show_rate(f"{folder.name}: entity pages", int(re.search(r"(\d+) requests in", report)[1]), cpu_of(server.pid) - used)
+        _show_rate(
+            f"{folder.name}: entity pages", int(re.search(r"(\d+) requests in", report)[1]), cpu_of(server.pid) - used
+        )
 
 
 def _show_rate(what: str, pages: int, cpu: float) -> None:
-    show(what, f"{pages / SECONDS:,.0f} a second   CPU {1000 * cpu / pages:.2f} ms, or {2 * pages / cpu:,.0f} on two cores")
+    show(
+        what,
+        f"{pages / SECONDS:,.0f} a second   CPU {1000 * cpu / pages:.2f} ms, or {2 * pages / cpu:,.0f} on two cores",
+    )
 
 
 def _ask_neo4j(uri: str, password: str, ids: list[str]) -> tuple[int, float]:
@@ -214,7 +236,11 @@ def on_neo4j(small: Path) -> None:
             with newsgraph.open(shutil.copytree(small, Path(home, "db"))) as graph:
                 graph.neo4j = local.settings
                 graph.sync()
-            shares = [local.settings.uri] * CLIENTS, [local.settings.password] * CLIENTS, [ids[n::CLIENTS] for n in range(CLIENTS)]
+            shares = (
+                [local.settings.uri] * CLIENTS,
+                [local.settings.password] * CLIENTS,
+                [ids[n::CLIENTS] for n in range(CLIENTS)],
+            )
             with ProcessPoolExecutor(CLIENTS) as clients:
                 for _ in range(6):  # the last one counts: Java needs that long to warm
                     used = cpu_of(local._process.pid)
@@ -238,7 +264,10 @@ def linking(small: Path, news: Path) -> None:
     with served(small) as server, tempfile.TemporaryDirectory() as scratch:
         words = np.median([len(each["text"].split()) for each in articles[:200]])
         for query in ("", "?only=links"):
-            server.time(f"POST /api/link{query}, {words:.0f} words", [(f"/api/link{query}", json.dumps(each).encode()) for each in articles[:200]])
+            server.time(
+                f"POST /api/link{query}, {words:.0f} words",
+                [(f"/api/link{query}", json.dumps(each).encode()) for each in articles[:200]],
+            )
         for name, some in (("one", articles[:1]), ("all", articles)):
             Path(scratch, f"{name}.jsonl").write_text("".join(json.dumps(each) + "\n" for each in some))
         bodies = [json.dumps(articles[at : at + 500]).encode() for at in range(0, len(articles), 500)]

@@ -8,11 +8,11 @@ from newsgraph.errors import NotFound
 from newsgraph.findings import SENTIMENTS
 from newsgraph.graph.search_index import Tag
 from newsgraph.graph.store import AMONG, Store, from_column, to_json
+from newsgraph.pages.authors import authors_of
 from newsgraph.pages.hits import Hits, entity_tags
 from newsgraph.pages.labels import entities_of
 from newsgraph.pages.listing import listed
 from newsgraph.pages.syntax import folded, quoted, words_of
-from newsgraph.pages.authors import authors_of
 from newsgraph.pages.topics import article_topics
 from newsgraph.records import FIELDS, RELEVANT, TYPES, Json
 

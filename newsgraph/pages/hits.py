@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from newsgraph.errors import BadInput, NotFound
+from newsgraph.errors import BadInput
 from newsgraph.findings import SENTIMENTS
 from newsgraph.graph.search_index import KEY_BITS, KEY_MASK, Tag, place_at
 from newsgraph.graph.store import Store

@@ -41,7 +41,9 @@ def find_entities(
     if unknown := set(types).difference(TYPES):
         raise BadInput(f"there is no type {min(unknown)!r}. The types are: {', '.join(TYPES)}")
     matches = sorted(_matches(index, query, [TYPES.index(type) for type in types], complete), reverse=True)
-    first = [match for match in matches if match.how == "name" and (match.own or len(query) > _CODE or not complete)][:1]
+    first = [match for match in matches if match.how == "name" and (match.own or len(query) > _CODE or not complete)][
+        :1
+    ]
     if by_id := key_of(store, query.strip()):
         first.insert(0, _Match(0, by_id, "id", 1))
     best: dict[int, _Match] = {}

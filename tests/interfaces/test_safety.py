@@ -97,7 +97,16 @@ def test_what_came_from_the_data_stays_text(graph, wire, file):
             if (kind := (link.partition("?")[0], link.rpartition("&")[2].partition("=")[0])) not in seen:
                 seen.add(kind)
                 waiting.append(link)
-    assert {path.split("/")[1] for path, _ in seen} >= {"entities", "articles", "search", "facts", "fact", "paths", "topics", "authors"}
+    assert {path.split("/")[1] for path, _ in seen} >= {
+        "entities",
+        "articles",
+        "search",
+        "facts",
+        "fact",
+        "paths",
+        "topics",
+        "authors",
+    }
     feed = feedparser.parse(api.get("/api/articles?format=atom").content)
     assert (feed.bozo, feed.version, feed.entries[0].title) == (False, "atom10", f"={MARKUP}")
     assert feed.entries[0].link.startswith("http://127.0.0.1/articles/")

@@ -14,7 +14,15 @@ STORY = "Acme has opened a new factory for anvils in the north. It will employ f
 
 @pytest.fixture
 def news(graph, wire):
-    wire("a", "Acme raised its prices for anvils.", "2024-01-05", tone=-1, source="The Post", author="By Jo Berg", topic="trade")
+    wire(
+        "a",
+        "Acme raised its prices for anvils.",
+        "2024-01-05",
+        tone=-1,
+        source="The Post",
+        author="By Jo Berg",
+        topic="trade",
+    )
     wire("b", "Bolt and Acme signed a trade deal.", "2024-02-10T09:30:00Z", tone=1, title="Prices fall")
     wire("c", "A deal on trade eludes the café owners of Oslo.", "2024-02-10T18:00:00Z", relevance=0.1)
     wire("d", "北京的天气很好", "2023", language="zh-CN")

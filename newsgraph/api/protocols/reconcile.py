@@ -148,12 +148,13 @@ def _candidates(graph: Graph, query: _Query) -> list[Json]:
     found = graph.entities(name, _CANDIDATES, type=types, complete=False) or graph.entities(
         name, _CANDIDATES, type=types
     )
+    namesakes = [each for each in found if each["match"] == "name" and each["name"].lower().startswith(name.lower())]
     for entity in found:
         known = graph.entity(entity["id"], limit=1) if query.properties else {}
         agreement = _AGREES * sum(_agreement(known, each) for each in query.properties[:10])
         score = 100 * entity["score"] + agreement
         # A guess at a surname, at a misspelling or among namesakes is for a person to confirm.
-        alone = not any(other is not entity and other["name"].casefold() == name.casefold() for other in found)
+        alone = all(other is entity for other in namesakes)
         sure = entity["match"] in ("id", "name") and ((alone and score >= _SURE) or agreement > 0)
         candidates.append(_shown(entity) | {"type": _types_of(entity), "score": round(score, 1), "match": sure})
     candidates.sort(key=lambda each: -each["score"])
