@@ -1,6 +1,6 @@
 """Entities: finding them, their pages, what rises, what the news says of them, and the ways between them."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse
 from newsgraph.api import shapes
 from newsgraph.api.common import InLanes, in_path, json_response
 from newsgraph.library import Graph
+from newsgraph.pages.bounds import in_time
 from newsgraph.records import EntityType, Json
 
 router = APIRouter(tags=["entities"])
@@ -78,9 +79,15 @@ async def facts(
     """The edges that articles state, the latest first. `new` keeps those that the loaded sources lack."""
     offset = int(cursor)
     found = await lanes.run(
-        "search", Graph.facts, entity, type=type, new=new, since=since, limit=limit + 1, offset=offset
+        "search", facts_in_time, entity, type=type, new=new, since=since, limit=limit + 1, offset=offset
     )
     return json_response({"facts": found[:limit], "next": str(offset + limit) if len(found) > limit else None})
+
+
+def facts_in_time(graph: Graph, entity: str | None, **options: Any) -> list[Json]:
+    id = entity and graph.identify(entity)
+    with in_time(graph.store):
+        return graph.facts(id or None, **options)
 
 
 @router.get("/api/fact", response_model=shapes.Fact)

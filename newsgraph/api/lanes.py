@@ -16,6 +16,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from fastapi import HTTPException
 
 from newsgraph.graph.neo4j.settings import Settings
+from newsgraph.ingest.batches import rare_collections
 from newsgraph.library import Graph
 
 P = ParamSpec("P")
@@ -89,4 +90,5 @@ def _opened(folder: Path) -> Graph:
 def _elsewhere(folder: Path, neo4j: Settings | None, work: Callable[..., T], args: Any, kwargs: Any) -> T:
     graph = _opened(folder)
     graph.neo4j = neo4j
-    return work(graph, *args, **kwargs)
+    with rare_collections():
+        return work(graph, *args, **kwargs)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from newsgraph.api.articles import Paged
 from newsgraph.api.authors import about_author
 from newsgraph.api.common import InLanes
-from newsgraph.api.entities import Offset, moved
+from newsgraph.api.entities import Offset, facts_in_time, moved
 from newsgraph.api.site.rendering import page
 from newsgraph.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.library import Graph
@@ -38,7 +38,7 @@ def _home(graph: Graph, days: int | None, type: str | None) -> Response:
         "chosen": {"days": days, "type": type},
         "timeline": graph.timeline(),
         "latest": graph.search(limit=8, until=trends["until"])["articles"] or graph.search(limit=8)["articles"],
-        "facts": graph.facts(limit=5),
+        "facts": graph.facts(since=trends["since"], limit=5),
         "topics": graph.breakdown(limit=8, until=trends["until"])["topics"],
     }
     return page("home", shown)
@@ -115,7 +115,7 @@ async def author(lanes: InLanes, id: str) -> Response:
 
 @router.get("/facts")
 async def facts(lanes: InLanes, entity: str = "", new: bool = False, cursor: Offset = "0") -> Response:
-    found = await lanes.run("search", Graph.facts, entity or None, new=new, limit=_LISTED + 1, offset=int(cursor))
+    found = await lanes.run("search", facts_in_time, entity or None, new=new, limit=_LISTED + 1, offset=int(cursor))
     following = len(found) > _LISTED and int(cursor) + _LISTED
     return page("facts", {"facts": found[:_LISTED], "asked": {"entity": entity, "new": new}, "next": following})
 
