@@ -84,7 +84,7 @@ async def facts(
     return json_response({"facts": found[:limit], "next": str(offset + limit) if len(found) > limit else None})
 
 
-def facts_in_time(graph: Graph, entity: str | None, **options: Any) -> list[Json]:
+def facts_in_time(graph: Graph, /, entity: str | None, **options: Any) -> list[Json]:
     id = entity and graph.identify(entity)
     with in_time(graph.store):
         return graph.facts(id or None, **options)

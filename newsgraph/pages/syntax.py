@@ -135,6 +135,6 @@ def _phrase(written: str, fields: str) -> Query:
         raise BadSearch(f"{written}: a * can only end a word or follow a phrase")
     if open_ended and len(words[-1]) < MIN_STEM:
         raise BadSearch(f"{written}: a * needs {MIN_STEM} letters before it")
-    edge = "" if spaced(written) else r"\b"
-    sought = edge + r"[\W_]*".join(re.escape(folded(word)) for word in words) + (r"\w*" if open_ended else edge)
+    before, after = ("", "") if spaced(written) else (r"\b", r"(?!\w)")
+    sought = before + r"[\W_]*".join(re.escape(folded(word)) for word in words) + (r"\w*" if open_ended else after)
     return Query(f"({fields}: {quoted(words)}{'*' * open_ended})", False, (sought,))

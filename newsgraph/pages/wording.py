@@ -62,6 +62,8 @@ def terms(edge: Json) -> list[str]:
     """Its status unless it is current, its amount and its date."""
     stated = (edge.get("properties") or {}) | edge
     said = [stated["status"]] if stated.get("status") not in (None, "current") else []
+    if not stated.get("amount") and stated.get("amount_usd"):
+        stated |= {"amount": stated["amount_usd"], "currency": "USD"}
     if isinstance(amount := stated.get("amount"), int | float):
         figure = next((f"{amount / size:.4g} {name}" for size, name in _LARGE if amount >= size), f"{amount:,.0f}")
         said.append(f"{stated.get('currency') or ''} {figure}".strip())
