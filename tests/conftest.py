@@ -7,6 +7,7 @@ import pytest
 
 import newsgraph
 from newsgraph.cli.demo import SAMPLE
+from newsgraph.pipeline import STAGES
 
 
 @pytest.fixture(autouse=True)
@@ -24,13 +25,13 @@ def sample_folder(tmp_path_factory):
         patch.delenv("NEWSGRAPH_NEO4J_URI", raising=False)
         with newsgraph.open(folder) as graph:
             graph.load(SAMPLE / "entities.csv", SAMPLE / "edges.csv")
-            graph.link(SAMPLE / "articles.jsonl")
+            graph.link(SAMPLE / "articles.jsonl", only=[stage for stage in STAGES if stage != "relations"])
     return folder
 
 
 @pytest.fixture
 def sample(sample_folder, tmp_path):
-    """The demo's graph with its articles linked, in the default folder."""
+    """The demo's graph with its articles linked, in the default folder. Its edges are only the loaded ones."""
     with newsgraph.open(shutil.copytree(sample_folder, tmp_path / "newsgraph-data")) as graph:
         yield graph
 

@@ -59,6 +59,26 @@ def train_names(
     )
 
 
+@train_app.command("relations")
+def train_relations(
+    type: Annotated[
+        list[str] | None, Option("--type", metavar="TYPE", help="Only this type of edge. Repeatable.")
+    ] = None,
+    language: Annotated[str, Option(metavar="CODE", help="Of the articles to learn from.")] = "en",
+    articles: Annotated[int, Option(min=1, metavar="N", help="Read the newest so many.")] = 200_000,
+    db: Db = DEFAULT_DB,
+    format: Shape = Format.table,
+) -> None:
+    """Learn to extract your graph's edges from your stored articles."""
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        trials = graph.train_relations(*type or (), language=language, articles=articles, progress=progress)
+    print_rows([trial._asdict() for trial in trials], format)
+    if adopted := sum(trial.adopted for trial in trials):
+        note(f"Adopted {counted(adopted, 'type')}. `newsgraph relink` reads the stored articles for them.")
+    else:
+        note("Nothing was adopted." if trials else "No sentence names both ends of an edge, so nothing was learned.")
+
+
 @train_app.command("decisions")
 def train_decisions(db: Db = DEFAULT_DB) -> None:
     """Learn from the answers given in review."""

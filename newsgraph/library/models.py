@@ -10,6 +10,7 @@ from newsgraph.records import Json, OnProgress, quiet
 if TYPE_CHECKING:
     from newsgraph.training.decisions import Trial
     from newsgraph.training.own_names import NamesReport
+    from newsgraph.training.relations import distant
 
 
 class Modelling(Database):
@@ -24,6 +25,16 @@ class Modelling(Database):
         from newsgraph.training.decisions import train_decisions
 
         trials = train_decisions(self.store, self._pipeline(), progress)
+        self._ready = None
+        return trials
+
+    def train_relations(
+        self, *types: str, language: str = "en", articles: int = 200_000, progress: OnProgress = quiet
+    ) -> "list[distant.Trial]":
+        """Learn to extract the graph's types of edge, or only these, from its newest stored articles."""
+        from newsgraph.training.relations.distant import train_distant
+
+        trials = train_distant(self.store, self._pipeline(), types, language, articles, progress)
         self._ready = None
         return trials
 

@@ -47,18 +47,19 @@ class Referents(NamedTuple):
 def chains_of(texts: Texts, links: Links) -> Ints:
     """For each link, the row of its article's first name for the same thing: "Ann Lee" for a later "Lee"."""
     chains, keys, word = np.empty(len(links.first), np.int32), texts.words.key, texts.tokens.word
-    table = new_table(len(chains))
+    table = new_table(2 * len(chains))
     heads, article = np.full(len(table), -1, np.int32), 0
     for link in range(len(chains)):
         while texts.first_token[2 * article + 2] <= links.first[link]:
             article += 1
-        identity = links.entity[link]
-        if identity == UNLINKED:
-            identity = keys[word[links.last[link] - 1]] if links.type[link] == _PERSON else links.key[link]
+        first, last, known = links.first[link], links.last[link], links.entity[link] != UNLINKED
+        identity = links.entity[link] if known else keys[word[first]] if last - first == 1 else links.key[link]
         slot = claim(table, mix(article, identity))
         if heads[slot] < 0:
             heads[slot] = link
         chains[link] = heads[slot]
+        if links.type[link] == _PERSON and last - first > 1:  # a bare surname means its latest bearer
+            heads[claim(table, mix(article, keys[word[last - 1]]))] = chains[link]
     return chains
 
 

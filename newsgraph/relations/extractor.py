@@ -1,13 +1,80 @@
-"""The relations stage."""
+"""The relations stage: from a linked batch to what each article states."""
 
+from collections.abc import Iterator
+from functools import reduce
+from itertools import groupby
+
+import numpy as np
+
+from newsgraph.arrays import Floats
 from newsgraph.findings import Statement
 from newsgraph.linking.linked import LinkedBatch
 from newsgraph.models import Models
+from newsgraph.records import STATUSES
+from newsgraph.relations.candidates import NAME, Candidates, find_candidates
+from newsgraph.relations.features import features_of
+from newsgraph.relations.model import PAST, Model, chances, logits
+from newsgraph.relations.reader import passages_of, read
+from newsgraph.relations.statements import Claim, statements_of
+from newsgraph.relations.units import Units, units_of
+from newsgraph.text.language import ENGLISH
+from newsgraph.text.meanings import Meanings
+
+SHIPPED, OWN = "relations", "relations-"  # an own model's name goes on with its language
+LIKELY = -3.2  # the hashed model's logit from which a pair is looked at again
+_RESOLVED = 0.88  # how often a pronoun is taken for the right name
+_TENSE = 0.4  # the probability from which a relation is past, or announced
+SECOND_OPINION = 0.6  # the network's share in a logit
 
 
 class Extractor:
     def __init__(self, models: Models) -> None:
-        self.models = models
+        own = {name.removeprefix(OWN): name for name in models.paths if name.startswith(OWN)}
+        self.models = [(language, Model.from_arrays(models.read(name))) for language, name in own.items()]
+        taken = [type for language, model in self.models if language == ENGLISH for type in model.in_use]
+        shipped = Model.from_arrays(models.read(SHIPPED))
+        thresholds = np.where(np.isin(shipped.types, taken), np.inf, shipped.thresholds)
+        self.shipped = shipped._replace(thresholds=thresholds)
+        self.models.append((ENGLISH, self.shipped))
+        self.meanings = Meanings(models.read("meanings"))
 
     def read(self, batch: LinkedBatch) -> list[list[Statement] | None]:
-        return [None] * len(batch.articles)
+        known = {language for language, _ in self.models}
+        stated: list[list[Statement] | None] = [[] if language in known else None for language in batch.languages]
+        candidates = find_candidates(batch, reduce(np.logical_or, (model.pairable for _, model in self.models)))
+        claims = sorted(claim for each in self.models for claim in self._claims(*each, batch, candidates))
+        for article, statements in groupby(statements_of(batch, candidates, claims), key=lambda each: each[0]):
+            stated[article] = [statement for _, statement in statements]
+        return stated
+
+    def _claims(self, language: str, model: Model, batch: LinkedBatch, candidates: Candidates) -> Iterator[Claim]:
+        readable = np.array([each == language for each in batch.languages])
+        if not readable.all():
+            candidates = candidates.keeping(readable[batch.text_of(candidates.ends.first[candidates.left]) // 2])
+        units, types = units_of(batch, candidates), candidates.ends.type
+        scores = logits(model.weights, features_of(units, candidates))
+        fitting = model.fits.transpose(1, 2, 0)[types[candidates.left], types[candidates.right]]
+        likely = np.unique(np.flatnonzero((scores > LIKELY) & fitting) // scores.shape[1])
+        candidates = candidates.keeping(likely)
+        chance = tense = self._weigh(model, units, candidates, scores[likely])
+        if language != ENGLISH:
+            tense = np.zeros_like(chance)
+        elif model is not self.shipped:  # a graph's edges do not teach what is past
+            tense = self._weigh(
+                self.shipped, units, candidates, logits(self.shipped.weights, features_of(units, candidates))
+            )
+        status = np.where(tense[:, PAST:].max(axis=1) > _TENSE, 1 + tense[:, PAST:].argmax(axis=1), 0)
+        forms = candidates.ends.form
+        certainty = np.where((forms[candidates.left] == NAME) & (forms[candidates.right] == NAME), 1, _RESOLVED)
+        chance = chance * fitting[likely] * certainty[:, None]
+        pair, label = np.nonzero(chance[:, :PAST] >= model.thresholds.repeat(2))
+        columns = candidates.left[pair], candidates.right[pair], label, chance[pair, label].round(3), status[pair]
+        for left, right, number, score, when in zip(*(column.tolist() for column in columns), strict=True):
+            yield Claim(left, right, -score, model.types[number // 2], number % 2 == 0, STATUSES[when])
+
+    def _weigh(self, model: Model, units: Units, candidates: Candidates, scores: Floats) -> Floats:
+        """The probability of each label, from the hashed model's logits."""
+        if model.network:
+            second = read(model.network, self.meanings, passages_of(units, candidates))
+            scores = scores + SECOND_OPINION * (second - scores)
+        return chances(scores.astype(np.float64))

@@ -17,7 +17,7 @@ _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]")
 def read_labelled(source: Source) -> list[Gold]:
     """JSON Lines by the file's name, or else CoNLL."""
     if ".json" in source.name:
-        return documents_of(source)
+        return documents_of(source, Gold)
     with source.open() as stream:
         try:
             return list(_sentences(io.TextIOWrapper(stream, "utf-8-sig")))

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+import msgspec
+from xopen import xopen
+
 from newsgraph.errors import BadInput
-from newsgraph.records import TYPES, EntityType
+from newsgraph.records import TYPES, EntityType, Json
 from newsgraph.text.training.labels import Marked, Passage
 from newsgraph.training.gold import Gold, read_gold
 from newsgraph.training.scoring import SCORED_TYPES
@@ -123,6 +126,12 @@ class Corpus:
     def links(self, file: str) -> list[Gold]:
         return self._clean(read_gold(self.folder / "linking" / "gold" / f"{file}.jsonl.gz"))
 
+    def relations(self, file: str) -> list[Json]:
+        """As the source has them."""
+        with xopen(self.folder / "labelled" / "relations" / f"{file}.jsonl.gz", "rb", threads=0) as lines:
+            rows: list[Json] = list(map(msgspec.json.decode, lines))
+        return [row for row in rows if self._tested.isdisjoint(_sentences(row["text"]))]
+
     @cached_property
     def news(self) -> list[Gold]:
         """Unlabelled, in a fixed order that mixes the sources. The BBC's articles are kept for testing."""
@@ -159,4 +168,5 @@ class Corpus:
         files = [
             path for folder in folders for path in (self.folder / folder).glob("*") if _TEST_FILES.search(path.name)
         ]
+        files += (self.folder / "labelled" / "relations-gold").glob("*")
         return {sentence for path in files for gold in read_gold(path) for sentence in _sentences(gold.text)}

@@ -7,6 +7,7 @@ from newsgraph.errors import BadInput
 from newsgraph.pipeline import Pipeline
 from newsgraph.records import Json
 from newsgraph.training.gold import Gold, read_gold
+from newsgraph.training.relations.gold import Judged
 from newsgraph.training.scoring import TASKS, summarise, tallies
 
 _BATCH = 500  # documents
@@ -22,7 +23,7 @@ def evaluate(pipeline: Pipeline, path: Path, task: str) -> Json:
     return score
 
 
-def records_of(pipeline: Pipeline, documents: Sequence[Gold]) -> Iterator[Json]:
+def records_of(pipeline: Pipeline, documents: Sequence[Gold | Judged]) -> Iterator[Json]:
     for at in range(0, len(documents), _BATCH):
         articles = [gold.article() for gold in documents[at : at + _BATCH]]
         yield from pipeline.records(articles, pipeline.annotate(articles))

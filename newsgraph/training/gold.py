@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -12,6 +13,7 @@ from newsgraph.ingest.sources import Source, find_sources
 from newsgraph.records import Article
 
 Reading = tuple[int, int, str | None]
+Document = TypeVar("Document", bound=Struct)
 
 
 class GoldMention(Struct):
@@ -53,17 +55,21 @@ class Gold(Struct):
 
 
 def read_gold(path: Path) -> list[Gold]:
-    return [gold for source in find_sources([path]) for gold in documents_of(source)]
+    return read_labelled(path, Gold)
 
 
-def documents_of(source: Source) -> list[Gold]:
+def read_labelled(path: Path, shape: type[Document]) -> list[Document]:
+    return [document for source in find_sources([path]) for document in documents_of(source, shape)]
+
+
+def documents_of(source: Source, shape: type[Document]) -> list[Document]:
     documents, where = [], str(source)
     try:
         with source.open() as stream:
             if table := read_table(source, stream, lambda columns: "text" in columns):
                 for row in table.rows:
                     where = f"{source}, {table.unit} {row.number:,}"
-                    documents.append(msgspec.convert(table.cells(row), Gold))
+                    documents.append(msgspec.convert(table.cells(row), shape))
     except (BadInput, msgspec.ValidationError) as error:
         raise BadInput(f"{where}: {error}") from None
     return documents

@@ -1,0 +1,156 @@
+"""Score relations on the test sets, from raw text, and measure distant supervision.
+
+    python -m benchmarks.relations DATA DB [PART...]
+
+DB holds the standard graph. The parts are sets, sources, baseline and distant; the default is all.
+The baseline needs scikit-learn.
+"""
+
+import argparse
+import gzip
+import json
+import tempfile
+from collections import defaultdict
+from copy import copy
+from pathlib import Path
+from unittest.mock import patch
+from zlib import crc32
+
+import numpy as np
+
+import newsgraph
+from benchmarks.accuracy import show
+from newsgraph.models import SHIPPED
+from newsgraph.pipeline import Pipeline
+from newsgraph.records import quiet
+from newsgraph.relations import extractor
+from newsgraph.relations.candidates import NAME
+from newsgraph.relations.features import ROWS
+from newsgraph.training.corpus import Corpus
+from newsgraph.training.evaluation import records_of
+from newsgraph.training.gold import read_gold, read_labelled
+from newsgraph.training.relations.gold import TYPES, Judged, tally_relations
+from newsgraph.training.relations.sets import labelled_sets
+from newsgraph.training.relations.supervised import course_of
+
+SETS = ("knowledgenet.dev", "core.test", "fire.test", "redocred.test")
+
+
+def read(pipeline: Pipeline, data: Path) -> dict[str, list[tuple[Judged, dict]]]:
+    sets = {name: read_labelled(data / f"labelled/relations-gold/{name}.jsonl.gz", Judged) for name in SETS}
+    pipeline = pipeline.running(("links", "relations"))
+    return {name: list(zip(gold, records_of(pipeline, gold), strict=True)) for name, gold in sets.items()}
+
+
+def show_sets(title: str, pipeline: Pipeline, data: Path) -> list[tuple[Judged, dict]]:
+    sets = read(pipeline, data)
+    sets["pooled"] = [each for pairs in sets.values() for each in pairs]
+    for name, pairs in sets.items():
+        show(f"{title}: {name}", [tally_relations(*each) for each in pairs])
+    return sets["pooled"]
+
+
+def sets(pipeline: Pipeline, data: Path) -> None:
+    pooled = show_sets("shipped", pipeline, data)
+    for type in TYPES:
+        show(f"pooled: {type}", [tally_relations(*each, [type]) for each in pooled])
+
+
+def sources(pipeline: Pipeline, data: Path) -> None:
+    """The two kinds of candidate, each alone."""
+    find = extractor.find_candidates
+    for title, named in (("two names", True), ("a name and a pronoun", False)):
+
+        def only(*given, named=named):
+            found = find(*given)
+            forms = found.ends.form
+            return found.keeping(((forms[found.left] == NAME) & (forms[found.right] == NAME)) == named)
+
+        with patch.object(extractor, "find_candidates", only):
+            show_sets(title, pipeline, data)
+
+
+def baseline(pipeline: Pipeline, data: Path) -> None:
+    """The hashed model without its second opinion, and a cost-sensitive linear SVM on the same features and lessons."""
+    from scipy.sparse import csr_array
+    from sklearn.svm import LinearSVC
+
+    def matrix(features):
+        rows = features.rows.astype(np.int32)
+        return csr_array((np.ones(len(rows)), rows, features.bounds.astype(np.int32)), (len(features.bounds) - 1, ROWS))
+
+    alone = copy(pipeline.analyst("relations"))
+    alone.shipped = alone.shipped._replace(network=None)
+    alone.models = [("en", alone.shipped)]
+    with patch.object(Pipeline, "analyst", lambda *_: alone):
+        show_sets("hashed model alone", pipeline, data)
+        features, weights, bags = course_of(labelled_sets(Corpus(data)), pipeline, quiet).lessons
+        inputs, planes, biases = matrix(features), np.zeros((ROWS, weights.shape[1])), np.full(weights.shape[1], -9.0)
+        for label in np.unique(bags.label):
+            known = np.flatnonzero(weights[:, label])
+            svm = LinearSVC(C=0.05, class_weight={False: 1, True: 3})
+            svm.fit(inputs[known], np.isin(known, bags.pair[bags.label == label]), weights[known, label])
+            planes[:, label], biases[label] = svm.coef_[0], svm.intercept_[0]
+        alone.shipped = alone.shipped._replace(thresholds=np.full(len(TYPES), 0.5))
+        alone.models = [("en", alone.shipped)]
+        with patch.object(extractor, "logits", lambda _, features: matrix(features) @ planes + biases):
+            show_sets("linear SVM", pipeline, data)
+
+
+def distant(_: Pipeline, data: Path) -> None:
+    """A graph of the headlines' companies that lacks a fifth of the acquisitions, with the shipped model turned off."""
+    with gzip.open(data / "labelled/relations/acquisition-headlines.train.jsonl.gz") as lines:
+        rows = [json.loads(line) for line in lines]
+    deals = defaultdict(list)
+    for row in rows:
+        for fact in row["facts"]:
+            deals[fact["head"], fact["tail"]].append(row["text"])
+    hidden = {deal for deal in deals if crc32(repr(sorted(deal)).encode()) % 5 == 0}
+    secret = {text for deal in hidden for text in deals[deal]}
+    asked = [(deal, text) for deal in hidden for text in deals[deal] if all(n.lower() in text.lower() for n in deal)]
+    tables = {
+        "entities": [{"id": name, "name": name, "type": "organization"} for name in {n for d in deals for n in d}],
+        "edges": [{"source": head, "type": "ACQUIRED", "target": tail} for head, tail in deals.keys() - hidden],
+    }
+    news = [gold.text for gold in read_gold(data / "news/allsides-tech-business.jsonl.gz")]
+    for title, texts in (
+        ("the other headlines, and news", [row["text"] for row in rows if row["text"] not in secret] + news),
+        ("all headlines, so that the hidden ones are false negatives", [row["text"] for row in rows] + news),
+    ):
+        with tempfile.TemporaryDirectory() as scratch, newsgraph.open(f"{scratch}/db") as graph:
+            for name, table in tables.items():
+                Path(scratch, f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in table))
+                graph.load(f"{scratch}/{name}.jsonl")
+            (graph.folder / "models").mkdir(exist_ok=True)
+            with np.load(SHIPPED / "relations.npz") as file:
+                np.savez(graph.folder / "models/relations.npz", **{**file, "thresholds": file["thresholds"] + 1})
+            graph.link(({"text": text, "language": "en"} for text in texts), only=["links"], workers=1)
+            print(f"{title}: {graph.train_relations('ACQUIRED')[0]}")
+            linked = right = reversed_ = 0
+            for deal, text in asked:
+                record = graph.annotate({"text": text, "language": "en"})
+                said = {(each["head"]["entity"], each["tail"]["entity"]) for each in record["relations"]}
+                linked += {entity["id"] for entity in record["entities"]} >= set(deal)
+                right, reversed_ = right + (deal in said), reversed_ + (deal[::-1] in said)
+            print(
+                f"  of {len(asked):,} hidden: both names linked {linked / len(asked):.1%}, "
+                f"recovered {right / len(asked):.1%}, the wrong way round {reversed_ / len(asked):.1%}"
+            )
+
+
+PARTS = {part.__name__: part for part in (sets, sources, baseline, distant)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("db", type=Path)
+    parser.add_argument("parts", nargs="*")
+    arguments = parser.parse_args()
+    with newsgraph.open(arguments.db, create=False) as graph:
+        for part in arguments.parts or PARTS:
+            PARTS[part](graph._pipeline(), arguments.data)
+
+
+if __name__ == "__main__":
+    main()
