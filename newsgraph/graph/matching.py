@@ -47,8 +47,8 @@ def match_entities(store: Store, *, join: bool, since: int = 0) -> tuple[int, in
         among = "1" if join else _near_changes(store, since)
         query = f"""SELECT entity, name FROM profiles CROSS JOIN ids ON key = member
             WHERE {among} AND origin {AMONG} AND {own}"""
-        two_sources = f"SELECT min(origin) < max(origin) FROM profiles WHERE {among}"
-        if not (ours := store.value(two_sources) and db.execute(query, [to_json(chosen)]).fetchall()):
+        alone = among == "1" and not store.value("SELECT min(origin) < max(origin) FROM profiles")
+        if alone or not (ours := db.execute(query, [to_json(chosen)]).fetchall()):
             return 0, 0
         claims = list(_namesakes(store, ours, join))
         claims += _by_ticker(store, {key for key, _ in ours}) if join else []
@@ -56,9 +56,13 @@ def match_entities(store: Store, *, join: bool, since: int = 0) -> tuple[int, in
 
 
 def _near_changes(store: Store, since: int) -> str:
-    """SQL that holds for the entities that changed, and for their namesakes."""
+    """SQL that holds for the user's entities that changed, and for the namesakes of all that did."""
     if (changes := store.changes_since(since, extracted=False)).rebuild:
         return "1"
+    others = "SELECT key FROM ids WHERE id < 'Q1' UNION ALL SELECT key FROM ids WHERE id >= 'Q:' LIMIT ?"
+    own = store.db.execute(f"SELECT {lead_of('key')} FROM ({others})", [len(changes.entities)]).fetchall()
+    if len(own) < len(changes.entities):  # beside an update of Wikidata, all that are not its items are few
+        return _among({key for (key,) in own})
     names = (text for (text,) in store.db.execute(f"SELECT text FROM names WHERE {_among(changes.entities)}"))
     return bearing(store, names)
 

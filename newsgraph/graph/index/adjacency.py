@@ -11,6 +11,7 @@ from newsgraph.graph.index.ordering import best_first, marked, packed, starts_of
 from newsgraph.graph.index.patching import replace_lists
 from newsgraph.graph.index.source import Ends, read_edges
 from newsgraph.graph.store import Store
+from newsgraph.kernels import kernel
 
 _CHUNK = 1_000_000  # pairs put in order at once
 
@@ -56,7 +57,7 @@ def rewire(store: Store, files: Files, keys: Ints, flipped: Ints) -> Ints:
     Both ends of a changed edge are among the keys, so only the edges from them are read, and not a hub's millions.
     """
     entities, tails = files.read(Entities, "entities"), files.read(Lists, "ledger.tails")
-    keys = np.union1d(keys, _ends_at(store, flipped))
+    keys = np.union1d(keys, np.concatenate(join([read_edges(store, end, flipped) for end in Ends._fields])))
     present = marked(keys[entities.id.sizes(keys) > 0], len(entities.rank))
     held, edges = tails.take(keys), read_edges(store, "head", keys)
     now = _pairs(edges, present)
@@ -75,23 +76,28 @@ def rewire(store: Store, files: Files, keys: Ints, flipped: Ints) -> Ints:
     gone = np.isin(pairs, lost)
     # A hub that loses one of its best neighbours has others to take its place.
     hubs = np.intersect1d(pairs[gone] >> 32, rewired[np.diff(listed.bounds) == MAX_NEIGHBOURS])
-    pairs = np.sort(np.concatenate([pairs[~gone], gained, _all_pairs(store, entities, hubs)]))
+    pairs = np.sort(np.concatenate([pairs[~gone], gained, _all_pairs(files, entities, hubs)]))
     best = _best(pairs[starts_of(pairs)], files["ledger.degree"], entities.rank)
     neighbours = Runs(group_offsets(rewired.searchsorted(best >> 32), len(rewired)), best.astype(np.int32))
     replace_lists(files, "entities.neighbours", rewired, neighbours)
     return rewired
 
 
-def _edges_at(store: Store, keys: Ints) -> Ends:
-    return join([read_edges(store, end, keys) for end in Ends._fields])
+def _all_pairs(files: Files, entities: Entities, keys: Ints) -> Ints:
+    """From the index, where a scan of all edges costs less than fetching one hub's from the store."""
+    if not len(keys):
+        return keys
+    marks = marked(keys, len(entities.rank))
+    pairs = _pairs(_edges_at(files.read(Lists, "ledger.tails"), marks), entities.id.sizes(slice(None)) > 0)
+    return pairs[marks[pairs >> 32]]
 
 
-def _ends_at(store: Store, keys: Ints) -> Ints:
-    return np.concatenate(_edges_at(store, keys))
-
-
-def _all_pairs(store: Store, entities: Entities, keys: Ints) -> Ints:
-    edges = _edges_at(store, keys)
-    ends = np.concatenate(edges)
-    pairs = _pairs(edges, marked(ends[entities.id.sizes(ends) > 0], len(entities.rank)))
-    return pairs[np.isin(pairs >> 32, keys)]
+@kernel
+def _edges_at(tails: Lists, marks: Bools) -> Ends:
+    ends, count = np.empty((2, len(tails.items)), np.int32), 0
+    for head in range(len(marks)):
+        for at in range(tails.places[head, 0], tails.places[head, 1]):
+            if marks[head] or marks[tails.items[at]]:
+                ends[0, count], ends[1, count] = head, tails.items[at]
+                count += 1
+    return Ends(ends[0, :count], ends[1, :count])
