@@ -147,5 +147,7 @@ def test_twins_are_proposed_through_the_index_whichever_came_first(graph, file, 
     graph.load(file("public.csv", "id,name\nQ1,The Arden Company\nQ2,Bexley\nQ4,Corvin\n"))
     graph.load(file("own.csv", 'id,name\na,"Arden, Inc."\nd,Dalmore Ltd\n'))
     graph.load(file("more.csv", "id,name\nQ3,DALMORE\n"))
-    assert [(pair["id"], pair["twin"]) for pair in graph.proposed_merges()] == [("a", "Q1"), ("d", "Q3")]
+    graph.load(file("many.csv", "id,name\nQ5,Arden\nQ6,Elsing\nQ7,Fenwick\n"))
+    pairs = {(pair["id"], pair["twin"]) for pair in graph.proposed_merges()}
+    assert pairs == {("a", "Q1"), ("d", "Q3"), ("a", "Q5")}
     assert len(namesakes.possible_bearers(graph.store, ["bexley plc"])) == 1

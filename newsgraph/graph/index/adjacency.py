@@ -89,7 +89,7 @@ def _all_pairs(files: Files, entities: Entities, keys: Ints) -> Ints:
         return keys
     marks = marked(keys, len(entities.rank))
     pairs = _pairs(_edges_at(files.read(Lists, "ledger.tails"), marks), entities.id.sizes(slice(None)) > 0)
-    return pairs[marks[pairs >> 32]]
+    return pairs.compress(marks[pairs >> 32])
 
 
 @kernel
