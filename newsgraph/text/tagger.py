@@ -9,6 +9,7 @@ from newsgraph.arrays import Bools, Floats, Ints, take
 from newsgraph.models import Arrays
 from newsgraph.text import crf, suspects
 from newsgraph.text.crf import Names
+from newsgraph.text.headlines import favour_capitals
 from newsgraph.text.lexicon import Traits
 from newsgraph.text.network import Network
 from newsgraph.text.suspects import STRETCH, Hints, Script, Suspects
@@ -32,6 +33,8 @@ class Tagger(NamedTuple):
         found = suspects.find(texts, traits, hints, self.script)
         scores = self._scores(suspects.word_features(texts, traits), found)
         self._trust_the_graph(scores, texts, hints, found.token)
+        if self.script.english:
+            favour_capitals(scores, texts, traits, found.token)
         starts = run_starts(found)
         belief = crf.posteriors(scores, starts, steps(self.network), _NO_COUNTS)
         row = np.full(len(hints.tag) + 1, len(belief), np.int32)
