@@ -1,12 +1,107 @@
-"""The few sentences that sum an article up."""
+"""The few sentences that sum an article up: those that hold most of what it dwells on, and can stand alone."""
 
+from itertools import pairwise
+
+import numpy as np
+
+from newsgraph.analysis.keywords import Glossary, Keywords
+from newsgraph.arrays import Floats, Ints
+from newsgraph.kernels import kernel, lean
 from newsgraph.linking.linked import LinkedBatch
 from newsgraph.models import Models
+from newsgraph.text.alphabet import is_among, keys_of
+from newsgraph.text.tokens import Texts
+
+SENTENCES = 3
+_SHORTEST, _LONGEST = 6, 80  # tokens of a sentence
+_READ = 200  # sentences of an article
+_OWN_USE = np.float32(0.98)  # a word counts for its uses in other sentences
+_LEANING = keys_of(
+    "i we you he she it they his her its their this that these those "
+    "but and so yet also however instead meanwhile separately moreover"
+)
+_ENDINGS = np.array([ord(mark) for mark in ".!\"')"])
 
 
 class Summariser:
     def __init__(self, models: Models) -> None:
-        self.models = models
+        self.glossary = Glossary(models.read("keywords"))
 
     def read(self, batch: LinkedBatch) -> list[list[tuple[int, int]] | None]:
-        return [None] * len(batch.articles)
+        """In the order of the text."""
+        return [spans and sorted(spans) for spans in self.best(batch, SENTENCES)]
+
+    def best(self, batch: LinkedBatch, most: int) -> list[list[tuple[int, int]] | None]:
+        """For each article, so many sentences, the best first."""
+        sentences, texts = batch.sentences, batch.texts
+        first_sentence = np.searchsorted(sentences, texts.first_token)
+        chosen, bounds = _choose(texts, self.glossary.describe(texts), sentences, first_sentence, most)
+        _, start, end = batch.locate(sentences[chosen], sentences[chosen + 1])
+        spans = list(zip(start.tolist(), end.tolist(), strict=True))
+        each = zip(pairwise(bounds.tolist()), batch.english.tolist(), strict=True)
+        return [spans[first:last] if english else None for (first, last), english in each]
+
+
+@kernel
+def _choose(texts: Texts, words: Keywords, sentences: Ints, first_sentence: Ints, most: int) -> tuple[Ints, Ints]:
+    """The sentences, and where each article's start among them."""
+    count, word = len(first_sentence) // 2, texts.tokens.word
+    chosen, bounds = np.empty(most * count, np.int64), np.zeros(count + 1, np.int64)
+    uses, met_in = np.zeros(len(words.stem), np.float32), np.full(len(words.stem), -1, np.int32)
+    stems, starts = np.empty(_READ * _LONGEST, np.int32), np.zeros(_READ + 1, np.int32)  # of each sentence, once
+    scores = np.empty(_READ, np.float32)
+    for article in range(count):
+        title, body = first_sentence[2 * article], first_sentence[2 * article + 1]
+        size = min(first_sentence[2 * article + 2] - body, _READ)
+        for token in range(sentences[title], sentences[body + size]):
+            uses[words.stem[word[token]]] += 1 + (token < sentences[body])
+        for at in range(size):
+            first, last, end, worth = sentences[body + at], sentences[body + at + 1], starts[at], np.float32(0)
+            fitness = _fitness(texts, first, last) * (1 + 1 / (4 + at)) / (1 + at / 100)  # news starts with the point
+            for token in range(first, last if fitness else first):
+                stem = words.stem[word[token]]
+                new = (words.weight[word[token]] > 0) & (met_in[stem] != body + at)
+                met_in[stem], stems[end], end = body + at, stem, end + new
+                worth += new * np.sqrt(uses[stem] - _OWN_USE)
+            starts[at + 1], scores[at] = end, worth * fitness
+        kept = bounds[article]
+        while kept < bounds[article] + most and size and scores[:size].max() > 0:
+            best = int(scores[:size].argmax())
+            chosen[kept], kept = body + best, kept + 1
+            _drop_repeats(stems, starts, scores[:size], best, met_in)
+        bounds[article + 1] = kept
+        for token in range(sentences[title], sentences[body + size]):
+            uses[words.stem[word[token]]] = 0
+    return chosen[: bounds[-1]], bounds
+
+
+@lean
+def _fitness(texts: Texts, first: int, last: int) -> float:
+    """How well a sentence stands alone, for its length. Headings, questions, and those that lean on another do not."""
+    tokens, text = texts.tokens, texts.characters
+    if not _SHORTEST <= last - first <= _LONGEST:
+        return 0.0
+    fitness: float = (last - first + 5) ** -0.3
+    ending = text.plain[text.codes[tokens.end[last - 1] - 1]]
+    if not is_among(ending, _ENDINGS) or ending == text.codes[tokens.end[last - 1] - 2]:  # "More videos..."
+        fitness *= 0.3
+    if is_among(texts.words.key[tokens.word[first]], _LEANING) or text.plain[text.codes[tokens.start[first]]] == ord(
+        '"'
+    ):
+        fitness *= 0.85
+    return fitness
+
+
+@lean
+def _drop_repeats(stems: Ints, starts: Ints, scores: Floats, said: int, marks: Ints) -> None:
+    """Of a sentence, itself included. A caption or a teaser often says again what the story does."""
+    for at in range(starts[said], starts[said + 1]):
+        marks[stems[at]] = -2
+    for sentence in range(len(scores)):
+        shared = 0
+        for at in range(starts[sentence], starts[sentence + 1]):
+            shared += marks[stems[at]] == -2
+        if 10 * shared > 6 * (starts[sentence + 1] - starts[sentence]):
+            scores[sentence] = 0
+    for at in range(starts[said], starts[said + 1]):
+        marks[stems[at]] = -1
