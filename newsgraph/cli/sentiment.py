@@ -1,6 +1,90 @@
 """The commands for sentiment."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-COMMANDS: list[Callable[..., None]] = []
-TRAINERS: dict[str, Callable[..., None]] = {}
+from typer import Argument, BadParameter, Option
+
+import newsgraph
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
+from newsgraph.cli.output import counted, note, print_rows
+from newsgraph.cli.progress import progress_shown
+
+if TYPE_CHECKING:
+    from newsgraph.training.sentiment.own import SentimentReport
+
+_COLUMNS = "aspect", "positive", "neutral", "negative", "seeds"
+_RELINK = "`newsgraph relink` applies it to the stored articles"
+
+Labels = Annotated[list[Path], Argument(metavar="PATH...", help="Tables of text, target and label, or JSON Lines.")]
+
+
+def aspects(
+    entity: Annotated[str | None, Argument(metavar="[ID_OR_NAME]", help="Only in articles about this entity.")] = None,
+    given: Annotated[
+        list[str] | None, Option("--set", metavar="ASPECT=SEED,SEED", help="Replace the list. Repeat for each aspect.")
+    ] = None,
+    file: Annotated[Path | None, Option(metavar="PATH", help="Replace it with a table of aspect and seeds.")] = None,
+    exact: Annotated[bool, Option("--exact", help="Match only the seeds, and no word of like meaning.")] = False,
+    clear: Annotated[bool, Option("--clear", help="Leave no aspects.")] = False,
+    db: Db = DEFAULT_DB,
+    format: Shape = Format.table,
+) -> None:
+    """Name the aspects that you follow, such as price or battery, or count what articles say of them."""
+    changes = bool(given) + bool(file) + clear
+    if changes + bool(entity) > 1:
+        raise BadParameter("give only one of an entity, --set, --file and --clear")
+    if exact and not (given or file):
+        raise BadParameter("--exact goes with --set or --file")
+    seeds: dict[str, list[str]] = {}
+    for name, _, words in (each.partition("=") for each in given or ()):
+        seeds.setdefault(name, []).append(words)
+    _check_paths([file] if file else [])
+    with newsgraph.open(db, create=bool(given or file)) as graph, progress_shown():
+        if changes:
+            graph.set_aspects(file or seeds, exact=exact)
+        rows = graph.aspects(entity)
+    if changes:
+        note(f"The list now has {counted(len(rows), 'aspect')}. {_RELINK}.")
+        return
+    print_rows(
+        rows if format is Format.json else [row | {"seeds": ", ".join(row["seeds"])} for row in rows], format, _COLUMNS
+    )
+    if not rows:
+        note("There are no aspects yet. Name some: newsgraph aspects --set price=cost,expensive --set battery")
+
+
+def train_sentiment(paths: Labels, db: Db = DEFAULT_DB) -> None:
+    """Learn your own labels of sentiment towards names, or of whole texts."""
+    _check_paths(paths)
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = graph.train_sentiment(*paths, progress=progress)
+    _tell(report)
+
+
+def train_aspects(paths: Labels, db: Db = DEFAULT_DB) -> None:
+    """Learn your own labels of sentiment towards aspect terms."""
+    _check_paths(paths)
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = graph.train_aspects(*paths, progress=progress)
+        listed = len(graph.aspects())
+    _tell(report)
+    note(f"The list has {counted(listed, 'aspect')}." + " Name some with `newsgraph aspects --set`." * (not listed))
+
+
+def _check_paths(paths: list[Path]) -> None:
+    """A mistyped path makes no database."""
+    from newsgraph.ingest.sources import find_sources
+
+    find_sources(paths)
+
+
+def _tell(report: "SentimentReport") -> None:
+    verdict = f"adopted, and {_RELINK}" if report.adopted else "it is no better, and was not kept"
+    change = f"Held-out F1 went from {report.before} to {report.after}"
+    note(f"Trained on {counted(report.labels, 'label')}. {change}: {verdict}.")
+
+
+COMMANDS: list[Callable[..., None]] = [aspects]
+TRAINERS: dict[str, Callable[..., None]] = {"sentiment": train_sentiment, "aspects": train_aspects}

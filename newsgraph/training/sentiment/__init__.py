@@ -1,0 +1,1 @@
+"""Labelled opinions in, sentiment models and their scores out."""

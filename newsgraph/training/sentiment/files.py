@@ -1,0 +1,75 @@
+"""Read a user's sentiment labels, and their list of aspects."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+import msgspec
+
+from newsgraph.errors import BadInput
+from newsgraph.ingest import cells
+from newsgraph.ingest.cells import Cells
+from newsgraph.ingest.rows import read_table
+from newsgraph.ingest.sources import Source
+from newsgraph.training.sentiment.labels import Judged, Target
+
+T = TypeVar("T")
+
+
+def read_labels(sources: Iterable[Source]) -> list[Judged]:
+    return [judged for source in sources for judged in _rows(source, "text", _judged)]
+
+
+def read_aspects(sources: Iterable[Source]) -> dict[str, list[str]]:
+    """An aspect may have several rows."""
+    return gathered(row for source in sources for row in _rows(source, "aspect", _aspect))
+
+
+def gathered(aspects: Iterable[tuple[str, Iterable[str]]]) -> dict[str, list[str]]:
+    """Each aspect and each of its seeds once, whatever its case. A seed may be several, with commas between."""
+    terms: dict[str, dict[str, str]] = {}
+    for written, seeds in aspects:
+        name = cells.name(written)
+        own = terms.setdefault(name.casefold(), {name.casefold(): name})
+        for seed in filter(None, (cells.name(part) for each in seeds for part in re.split("[,;|]", each))):
+            own.setdefault(seed.casefold(), seed)
+    return {name: seeds for name, *seeds in (own.values() for own in terms.values())}
+
+
+def _rows(source: Source, needed: str, read: Callable[[Cells], T]) -> Iterator[T]:
+    where = str(source)
+    try:
+        with source.open() as stream:
+            table = read_table(source, stream, lambda columns: needed in columns)
+            if not table or needed not in table.columns:
+                raise BadInput(f"it has no column {needed!r}")
+            for row in table.rows:
+                where = f"{source}, {table.unit} {row.number:,}"
+                yield read(Cells(table.cells(row)))
+    except (BadInput, ValueError) as error:
+        raise BadInput(f"{where}: {error}") from None
+
+
+def _aspect(row: Cells) -> tuple[str, list[str]]:
+    return cells.required(*row.take("aspect")), cells.texts(*row.take("seeds", ["seed", "words", "keywords", "terms"]))
+
+
+def _judged(row: Cells) -> Judged:
+    """With a list of targets, or with one label: for a target given as text, or else for the whole."""
+    written, column = row.take("text")
+    plain = cells.required(written, column)
+    text = written if isinstance(written, str) else plain  # offsets count its leading spaces
+    if (targets := row.take("targets")[0]) is not None:
+        listed = msgspec.json.decode(targets) if isinstance(targets, str) else targets
+        return Judged(text, msgspec.convert(listed, list[Target]))
+    label, target = (
+        cells.required(*row.take("label", ["sentiment", "polarity"])),
+        row.take("target", ["term", "entity"]),
+    )
+    aspect = cells.text(*row.take("aspect"))
+    if not (words := cells.text(*target) or aspect):
+        return Judged(text, [Target(0, len(text), label)])
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    if not (found := re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE)):
+        raise BadInput(f"the text does not hold its target, {cells.shown(words)}")
+    return Judged(text, [Target(*found.span(), label, aspect=aspect)])

@@ -1,0 +1,121 @@
+"""Fit the sentiment network by gradient descent. The forward pass is the one that judges."""
+
+from copy import deepcopy
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.analysis.sentiment.masking import MARKS
+from newsgraph.analysis.sentiment.network import UNKNOWN, Layers, Network, forward, signals_of, softmax
+from newsgraph.arrays import Floats, Ints
+from newsgraph.kernels import kernel
+from newsgraph.models.layers import ACTIVATION_STEPS, Layer, add_rows
+from newsgraph.records import OnProgress, Progress
+from newsgraph.text.training.fit import adam
+from newsgraph.training.sentiment.lessons import Lessons
+
+NEAR, FAR, HIDDEN = 32, 16, 64  # channels of a direction of each sweep, and of the layer that reads them
+
+
+class Regimen(NamedTuple):
+    epochs: int
+    batch: int = 64  # sentences
+    rate: float = 0.004
+    word_rate: float = 0.05  # of the words' own vectors
+    noise: float = 0.2  # the share of a vector that is hidden
+    unknown: float = 0.05  # the share of the words that are
+
+
+def untrained(prints: Ints, vectors: Floats) -> Network:
+    random = np.random.default_rng(0)
+
+    def layer(inputs: int, outputs: int, gain: float = 1) -> Layer:
+        return Layer(random.normal(0, gain * inputs**-0.5, (inputs, outputs)).astype("f"), np.zeros(outputs, "f"))
+
+    def gated(inputs: int, width: int, gain: float) -> Layer:
+        gates = layer(inputs, 4 * width, gain)
+        gates.bias.reshape(2, 2, width)[:, 0] = np.linspace(-1, 2, width)  # from short memories to long ones
+        return gates
+
+    sweeps = gated(vectors.shape[1], NEAR, 1), gated(2 * NEAR, FAR, 2)
+    return Network(prints, vectors, Layers(*sweeps, layer(2 * (NEAR + FAR), HIDDEN, 2), layer(HIDDEN, 3)))
+
+
+def fit(start: Network, lessons: Lessons, regimen: Regimen, progress: OnProgress) -> Network:
+    random = np.random.default_rng(0)
+    layers, vectors = deepcopy(start.layers), start.vectors / np.float32(ACTIVATION_STEPS)
+    parameters = [parameter for layer in layers for parameter in layer]
+    moments = [np.zeros((2, parameter.size), np.float32) for parameter in parameters]
+    squares, marks = np.full(len(vectors), 0.01, np.float32), start.rows(MARKS).max()
+    lessons, count = lessons._replace(key=start.rows(lessons.key)), len(lessons.bounds) - 1
+    order = np.concatenate([random.permutation(count) for _ in range(regimen.epochs)])
+    batches = np.array_split(order, max(len(order) // regimen.batch, 1))
+    for step, numbers in enumerate(batches):
+        pace = min((step + 1) / 50, 1.0, 1.5 * (1 - step / len(batches)))
+        row, bounds, wanted = lessons.sentences(numbers)
+        row[(random.random(len(row)) < regimen.unknown) & (row > marks)] = UNKNOWN
+        rows, word = np.unique(row, return_inverse=True)
+        kept = (random.random((len(rows), vectors.shape[1]), "f") >= regimen.noise) / np.float32(1 - regimen.noise)
+        gradients, errors = _gradients(layers, vectors[rows] * kept, word.astype(np.int32), bounds, wanted)
+        for parameter, gradient, moment in zip(parameters, gradients, moments, strict=True):
+            adam(parameter.reshape(-1), gradient.reshape(-1), moment, regimen.rate * pace)
+        errors *= kept
+        squares[rows] += np.square(errors).mean(axis=1)
+        vectors[rows] -= errors * (regimen.word_rate * pace / np.sqrt(squares[rows, None]))
+        if step % 100 == 0:
+            progress(Progress("Training sentiment", step, "steps", step / len(batches)))
+    trained = Network(start.prints, (vectors * ACTIVATION_STEPS).clip(-127, 127), layers)
+    return Network.from_arrays(trained.to_arrays())
+
+
+def _gradients(
+    layers: Layers, vectors: Floats, word: Ints, bounds: Ints, wanted: Floats
+) -> tuple[list[Floats], Floats]:
+    """Of the layers' parameters, and of the vectors."""
+    gradients: list[Floats] = []
+
+    def through(layer: Layer, inputs: Floats, errors: Floats) -> Floats:
+        gradients[:0] = inputs.T @ errors, errors.sum(axis=0)
+        back: Floats = errors @ layer.weights.T
+        return back
+
+    weight = wanted[:, 0] + wanted[:, 1] + wanted[:, 2]
+    places, word_signals = np.flatnonzero(weight), signals_of(layers.word, vectors)
+    seen = forward(layers, word_signals, word, bounds, places)
+    errors: Floats = softmax(seen.scores) * weight[places, None] - wanted[places]
+    errors = through(layers.hidden, seen.states, through(layers.output, seen.hidden, errors) * (seen.hidden > 0))
+    near, far = np.split(errors, [seen.near.shape[1]], axis=1)
+    each = np.arange(len(word), dtype=np.int32)
+    errors = _unsweep(seen.signals, each, bounds, seen.far, add_rows(np.ascontiguousarray(far), places, len(word)))
+    errors = through(layers.context, seen.near, errors)
+    errors[places] += near
+    return gradients, through(layers.word, vectors, _unsweep(word_signals, word, bounds, seen.near, errors))
+
+
+@kernel
+def _unsweep(signals: Floats, rows: Ints, bounds: Ints, states: Floats, errors: Floats) -> Floats:
+    """From the errors of a sweep's states to those of its signals before they were squashed."""
+    width, half, one = np.uint64(signals.shape[1] // 4), np.float32(0.5), np.float32(1)
+    back, carried = np.zeros_like(signals), np.empty(width, np.float32)
+    for sentence in range(len(bounds) - 1):
+        start, end = bounds[sentence], bounds[sentence + 1]
+        for way in range(2):
+            carried[:] = 0
+            own = np.uint64(way) * width
+            gates, values = own + own, own + own + width
+            for step in range(end - start - 1, -1, -1):
+                place = np.uint64(end - 1 - step if way else start + step)
+                earlier = np.uint64(np.int64(place) + (2 * way - 1) * (step > 0))
+                row, begun = np.uint64(rows[place]), np.float32(step > 0)
+                for at in range(width):
+                    error, opened = carried[at] + errors[place, own + at], half - half * signals[row, gates + at]
+                    back[row, gates + at] += (
+                        error * half * (begun * states[earlier, own + at] - signals[row, values + at])
+                    )
+                    back[row, values + at] += error * opened
+                    carried[at] = error * (one - opened) + np.float32(1e-12)  # or it would decay into slow denormals
+    flat, squashed = back.reshape(-1), signals.reshape(-1)
+    for at in range(len(flat)):
+        room = max(one - squashed[at] * squashed[at], np.float32(0))
+        flat[at] *= room * np.sqrt(room)
+    return back

@@ -1,0 +1,68 @@
+"""Which words the sentiment model knows, and the vectors that they start from."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from newsgraph.analysis.sentiment.masking import MARKS, NAME, mask
+from newsgraph.analysis.sentiment.network import Network
+from newsgraph.arrays import Floats, Ints
+from newsgraph.linking.linked import LinkedBatch
+from newsgraph.models.layers import ACTIVATION_STEPS
+from newsgraph.text.lexicon import fingerprints
+from newsgraph.text.meanings import Meanings
+from newsgraph.text.tokens import CAPITALISED, NUMBER, URL
+
+_SPREAD = 0.5  # of a dimension
+
+
+def common_words(batches: Iterable[LinkedBatch]) -> dict[int, str]:
+    """By key. A word that always has a capital is left out, unless it is seldom in a name: "Monday"."""
+    small: Counter[int] = Counter()
+    free: Counter[int] = Counter()
+    named: Counter[int] = Counter()
+    spellings: dict[int, str] = {}
+    for batch in batches:
+        texts, masked = batch.texts, mask(batch.texts, batch.links.first, batch.links.last)
+        words, in_name = texts.words, masked.word[masked.place] == NAME
+        outside, inside = (
+            np.bincount(texts.tokens.word[where], minlength=len(words.key)) for where in (~in_name, in_name)
+        )
+        for key, case, start, end, uses, in_names in zip(
+            *(column.tolist() for column in (words.key, words.case, words.start, words.end, outside, inside)),
+            strict=True,
+        ):
+            if case not in (NUMBER, URL):
+                free[key], named[key] = free[key] + uses, named[key] + in_names
+                if key not in spellings or (case < CAPITALISED and not small[key]):
+                    spellings[key] = "".join(map(chr, texts.characters.codes[start:end]))
+                small[key] += uses * (case < CAPITALISED)
+    return {key: word for key, word in spellings.items() if small[key] >= 3 or free[key] >= 10 + 4 * named[key]}
+
+
+def starting_vectors(keys: Ints, views: list[tuple[Floats, int]]) -> tuple[Ints, Floats]:
+    """A new network's fingerprints and vectors, from so many principal components of each view of the words."""
+    kept = np.unique(fingerprints(keys), return_index=True)[1]
+    words = np.concatenate([_components(view[kept], count) for view, count in views], axis=1)
+    marks = np.random.default_rng(0).normal(size=(len(MARKS), words.shape[1]))
+    vectors = np.concatenate([np.zeros((1, words.shape[1])), marks, words]) * _SPREAD * ACTIVATION_STEPS
+    return fingerprints(np.concatenate([MARKS, keys[kept]])), vectors.astype(np.float32)
+
+
+def _components(view: Floats, count: int) -> Floats:
+    """Their spreads are brought half-way together."""
+    centred = view - view.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    scaled: Floats = centred @ (axes[:, -count:] / variances[-count:] ** 0.25)
+    scaled /= scaled.std()
+    return scaled
+
+
+def widened(network: Network, keys: Ints, meanings: Meanings) -> Network:
+    """With those of the words that it lacks, each placed as the known words of like meaning are."""
+    new = np.setdiff1d(fingerprints(keys), network.prints)
+    known, wanted = (meanings.vectors(meanings.rows(prints.astype(np.int64))) for prints in (network.prints, new))
+    projection = np.linalg.lstsq(known, network.vectors[1:].astype(np.float32))[0]
+    vectors = np.concatenate([network.vectors, wanted @ projection])
+    return Network(np.concatenate([network.prints, new]), vectors, network.layers)
