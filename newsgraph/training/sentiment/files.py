@@ -15,6 +15,8 @@ from newsgraph.training.sentiment.labels import Judged, Target
 
 T = TypeVar("T")
 
+_SEEDS = "seed", "seed_words", "words", "keywords", "terms", "synonyms", "aliases"
+
 
 def read_labels(sources: Iterable[Source]) -> list[Judged]:
     return [judged for source in sources for judged in _rows(source, "text", _judged)]
@@ -51,7 +53,7 @@ def _rows(source: Source, needed: str, read: Callable[[Cells], T]) -> Iterator[T
 
 
 def _aspect(row: Cells) -> tuple[str, list[str]]:
-    return cells.required(*row.take("aspect")), cells.texts(*row.take("seeds", ["seed", "words", "keywords", "terms"]))
+    return cells.required(*row.take("aspect")), cells.texts(*row.take("seeds", _SEEDS))
 
 
 def _judged(row: Cells) -> Judged:

@@ -99,10 +99,10 @@ class Teacher:
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         """Of sentences of about one length."""
-        lengths = np.array([sum(len(self._pieces(word)) for word in sentence) for sentence in sentences])
+        lengths = np.array([sum(len(self._pieces(word)) for word in sentence) for sentence in sentences], int)
         order = np.lexsort((np.random.default_rng(0).random(len(lengths)), lengths))
         cuts = np.flatnonzero(np.diff(np.cumsum(lengths[order]) // _BATCH)) + 1
-        return (part.tolist() for part in np.split(order, cuts))
+        return (part.tolist() for part in np.split(order, cuts) if len(part))
 
     def _states(self, sentences: Sequence[Sentence]) -> Any:
         """At the first piece of every word."""
