@@ -34,14 +34,22 @@ def bars(timeline: Json) -> Json:
 def neighbourhood(entity: Json) -> list[Json]:
     """Some neighbours of each kind, and its commonest company in the news, on an ellipse around the origin."""
     kinds: dict[str, list[Json]] = {}
-    company = {each["id"] for each in entity["co_mentioned"]}
-    for edge in sorted(entity["relations"], key=lambda edge: edge["entity"]["id"] not in company):
+    company, known = {each["id"] for each in entity["co_mentioned"]}, dict[str, Json]()
+    for edge in sorted(
+        entity["relations"],
+        key=lambda edge: (edge["stated"], edge["type"] == "RELATED_TO", edge["entity"]["id"] not in company),
+    ):
         if edge["type"] not in ("INSTANCE_OF", "SUBCLASS_OF"):
             line = "stated" if edge["stated"] else "loaded"
             kind = "other" if edge["type"] == "RELATED_TO" else heading(edge)
-            kinds.setdefault(kind, []).append(edge["entity"] | {"tie": heading(edge), "line": line})
+            notes = [edge["status"]] * (edge["status"] != "current") + ["reported"] * edge["stated"]
+            node = edge["entity"] | {"tie": ", ".join([heading(edge), *notes]), "line": line}
+            if known.setdefault(node["id"], node) is node:
+                kinds.setdefault(kind, []).append(node)
     others, nodes = kinds.pop("other", []), dict[str, Json]()
-    named_with = [each | {"tie": "Named with", "line": "company"} for each in entity["co_mentioned"]]
+    named_with = [
+        known.get(each["id"]) or each | {"tie": "Named with", "line": "company"} for each in entity["co_mentioned"]
+    ]
     in_turn = filter(None, chain.from_iterable(zip_longest(*kinds.values())))
     for offered, room in ((in_turn, _NEIGHBOURS - _COMPANIONS), (others, 6), (named_with, _NEIGHBOURS)):
         for node in offered:
