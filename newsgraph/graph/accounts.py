@@ -97,11 +97,11 @@ class AccountWriter:
     def _meet(self, transaction: Transaction, accounts: list[Account], ties: list[Any]) -> set[str]:
         """Give each account a key. Returns the handles whose authors may change."""
         unsettled = {handle_of(account.handle) for account in accounts}
-        for network in {each.network for each in accounts + ties}:
+        for network in sorted({each.network for each in accounts + ties}):
             keys = self._keys.setdefault(network, {"": 0})
-            own = [each for each in ties if each.network == network]
-            named = [each.handle for each in accounts + own if each.network == network] + [each.other for each in own]
-            new = {written: handle_of(written) for written in named if written not in keys}
+            named = [each.handle for each in accounts + ties if each.network == network]
+            named += [each.other for each in ties if each.network == network]
+            new = {written: handle_of(written) for written in dict.fromkeys(named) if written not in keys}
             met = transaction.db.execute(
                 f"""INSERT INTO accounts SELECT NULL, value, ?, key, {_UNSETTLED} FROM json_each(?) WHERE 1
                 ON CONFLICT DO UPDATE SET author = coalesce(author, {_UNSETTLED}) RETURNING handle, key, author""",
@@ -139,6 +139,7 @@ class AccountWriter:
 
 def _upsert(transaction: Transaction, table: str, origin: int, rows: Sequence[tuple[object, ...]]) -> int:
     """Returns how many are new. The others take the revision too, by which --replace knows that they were stated."""
+    rows = list(dict.fromkeys(rows))
     values = f"({origin}, {'?, ' * len(rows[0])}{transaction.revision})"
     new = transaction.insert(f"INSERT OR IGNORE INTO {table}", values, rows)
     if new < len(rows):
