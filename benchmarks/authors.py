@@ -2,6 +2,7 @@
 
 python -m benchmarks.authors blogcatalog DATA
 python -m benchmarks.authors bylines DB        a database with linked, dated articles
+python -m benchmarks.authors leaders
 python -m benchmarks.authors scale FOLDER [AUTHORS]
 """
 
@@ -94,6 +95,20 @@ def bylines(db):
         print(f"{name or 'combined':22}{each.mean():.3f}   {low:+.3f} to {high:+.3f}")
 
 
+def leaders(count="1000000"):
+    """On an entity with so many mentions, each in an article by one of a tenth as many authors."""
+    with tempfile.TemporaryDirectory() as folder, newsgraph.open(Path(folder, "db")) as graph:
+        Path(folder, "entities.csv").write_text("id,name\nz,Zyntrel\n")
+        graph.load(Path(folder, "entities.csv"))
+        articles = np.bincount((int(count) // 10 * np.random.default_rng(0).random(int(count)) ** 2).astype(int))
+        # Only the counts that storing those articles would leave, which are all that the view reads.
+        with graph.store.write() as transaction:
+            transaction.insert("INSERT INTO authors", "(?, ?, '', '')", [(n, f"a{n}") for n in range(len(articles))])
+            transaction.insert("INSERT INTO beats", "(?, 1, ?)", list(enumerate(articles.tolist())))
+        started = time.process_time()
+        print(graph.leading_authors(entity="z")[0], f"{1000 * (time.process_time() - started):.1f} ms")
+
+
 def scale(folder, count="1000000"):
     """Twenty follows an author, two thirds of them within their own topic. A fifth have a profile."""
     folder, count, random = Path(folder), int(count), np.random.default_rng(0)
@@ -129,4 +144,4 @@ def scale(folder, count="1000000"):
 
 
 if __name__ == "__main__":
-    {"blogcatalog": blogcatalog, "bylines": bylines, "scale": scale}[sys.argv[1]](*sys.argv[2:])
+    {"blogcatalog": blogcatalog, "bylines": bylines, "leaders": leaders, "scale": scale}[sys.argv[1]](*sys.argv[2:])

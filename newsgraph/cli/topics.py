@@ -140,9 +140,7 @@ def train_topics(
         )
     if report.adopted or taxonomy or report.from_labels:
         made = ", made of your labels" * report.from_labels
-        note(
-            f"{db} now has {counted(report.topics, 'topic')}{made}. `newsgraph relink` applies them to stored articles."
-        )
+        note(f"{db} now has {counted(report.topics, 'topic')}{made}. `newsgraph relink --stale` applies them.")
 
 
 COMMANDS: list[Callable[..., None]] = [topics, authors]

@@ -79,7 +79,7 @@ def handle_of(written: str) -> str:
     folded = written.strip().lstrip("@").casefold()
     if " " not in folded:
         return folded if folded.isascii() and folded.strip("-.?") else _composed(folded)
-    plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", folded))
+    plain = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", folded).lower())
     letters = "".join(" " if unicodedata.category(each)[0] in "PZC" else each for each in plain)
     return "-".join(_composed(letters).split())
 
@@ -90,5 +90,6 @@ def _composed(text: str) -> str:
 
 @lru_cache(4096)
 def network_of(written: str) -> str:
-    name = " ".join(written.casefold().split()).removeprefix("www.").removesuffix(".com")
+    name = " ".join(unicodedata.normalize("NFKC", written).casefold().split())
+    name = name.rstrip(".").removeprefix("www.").removesuffix(".com")
     return _SAME_NETWORK.get(name, name)

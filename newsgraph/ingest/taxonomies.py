@@ -51,7 +51,7 @@ def _concepts(source: Source) -> Iterator[Concept]:
         elif syntax is Syntax.xml:
             yield from _news_ml(stream)
         elif syntax in TABULAR:
-            yield from _table(source, stream)
+            yield from _with_plain_parents(list(islice(_table(source, stream), MAX_TOPICS + 1)))
         else:
             raise BadInput(f"this is {syntax}, not a taxonomy")
 
@@ -154,6 +154,15 @@ def _table(source: Source, stream: Stream) -> Iterator[Concept]:
                 yield _concept(given, place)
         except BadInput as cause:
             raise BadInput(f"{place}: {cause}") from None
+
+
+def _with_plain_parents(concepts: list[Concept]) -> Iterator[Concept]:
+    """In a column of numbers with gaps, pandas writes 1 as 1.0, and R writes a gap as NA."""
+    known = {concept.id for concept in concepts} | {concept.name for concept in concepts}
+    for concept in concepts:
+        if (parent := concept.parent) and parent not in known:
+            concept = concept._replace(parent=None if cells.is_missing(parent) else parent.removesuffix(".0"))
+        yield concept
 
 
 def _concept(given: Cells, place: str) -> Concept:

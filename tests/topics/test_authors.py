@@ -189,6 +189,15 @@ def test_similar_authors_and_fitting_articles(graph, run):
     assert "no author 'nobody'" in run("authors", "nobody", status=1).stderr
 
 
+def test_a_new_taxonomys_id_does_not_rename_what_was_written(graph, file):
+    graph.train_topics(taxonomy=file("a.csv", "id,name\n1,football\n"))
+    post(graph, "Ada Quill", SPORT, 3)
+    graph.train_topics(taxonomy=file("b.csv", "id,name\n1,medicine\n"))
+    graph.load(file("known.csv", "author,topics\nbo,medicine\n"))
+    graph.assign_authors()
+    assert [list(topics(graph, author)) for author in ("Ada Quill", "bo")] == [["football"], ["medicine"]]
+
+
 def test_a_graph_without_authors_or_topics(graph):
     assert graph.assign_authors().authors == 0
     graph.link([{"text": "Hello", "author": "Ada Quill"}])

@@ -73,6 +73,10 @@ def test_a_broken_table_names_the_row(read, rows, cause):
         read("bad.csv", f"id,name,parent\n{rows}")
 
 
+def test_parents_as_pandas_and_r_write_them(read):
+    assert [each.parent for each in read("t.csv", "id,name,parent\n1,Pets,NA\n2,Cats,1.0\n")] == [None, "1"]
+
+
 def test_half_a_file_is_no_taxonomy(read):
     for name in ("cptall.json", "cptall.xml", "cptall.ttl"):
         with pytest.raises(BadInput, match=name):

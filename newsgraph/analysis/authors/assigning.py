@@ -79,9 +79,12 @@ def _write(
 ) -> None:
     used = np.unique(np.concatenate([each.topic for each in found]))
     by_id = {topic.id: topic for topic in stock.topics}
-    topics = [stock.topics[at] for at in used.tolist()]
+    topics = [stock.topics[at] for at in used.tolist() if at not in stock.topic_keys]
     keys = topic_keys(transaction, [each for topic in topics for each in _lineage(topic, by_id)])
-    topic_key, fame = np.array([keys.get(topic.id, 0) for topic in stock.topics], int), renown(stock.material)
+    topic_key = np.array(
+        [stock.topic_keys.get(at) or keys.get(each.id, 0) for at, each in enumerate(stock.topics)], int
+    )
+    fame = renown(stock.material)
     transaction.db.execute("DELETE FROM bags")
     transaction.db.execute("DELETE FROM interests")
     transaction.insert("INSERT INTO bags", "(?, ?, ?, ?)", [(key, *name) for key, name in enumerate(names)])

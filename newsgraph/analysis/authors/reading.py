@@ -28,6 +28,7 @@ class Stock(NamedTuple):
     material: Material
     authors: Ints  # their keys
     topics: list[Topic]
+    topic_keys: dict[int, int]  # by position, of those that stored articles have
     foreign: Bools  # for each topic, whether it was only stated, and is in no taxonomy
 
 
@@ -49,6 +50,7 @@ class _Reader:
         self.owner, self.network = np.zeros(key.max(initial=0) + 1, np.int32), np.zeros(key.max(initial=0) + 1, np.int8)
         self.owner[key], self.network[key] = np.searchsorted(self.authors, author), network
         self.topics: dict[Topic, int] = {}  # their positions
+        self.topic_keys: dict[int, int] = {}
 
     def stock(self) -> Stock:
         tagged = self._tagged()
@@ -79,7 +81,7 @@ class _Reader:
             stated=stated_topics.sign(),
         )
         is_foreign = np.isin(np.arange(max(len(self.topics), 1)), [at for at in foreign if at >= known])
-        return Stock(material, self.authors, list(self.topics), is_foreign)
+        return Stock(material, self.authors, list(self.topics), self.topic_keys, is_foreign)
 
     def _network(self, name: str) -> int:
         return self.networks.index(name) if name in self.networks else 0
@@ -98,6 +100,7 @@ class _Reader:
         position = np.zeros((self.store.value("SELECT max(key) FROM topics") or 0) + 1, np.int32)
         for key, *topic in self.store.db.execute(query):
             position[key] = self._position(Topic(*topic))
+            self.topic_keys[int(position[key])] = key
         article, topic_key, score = self._columns("article_topics", "article", "topic", "CAST(1000 * score AS INTEGER)")
         return [article, position[topic_key], score]
 
