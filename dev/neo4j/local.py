@@ -53,10 +53,12 @@ class LocalNeo4j:
         with closing(Server(self.settings)) as server:
             return [tuple(record) for record in server.run(cypher, **parameters)]
 
-    def wipe(self) -> None:
+    def wipe(self, *, keep_schema: bool = False) -> None:
+        """A change of schema makes Neo4j plan every query again, so newsgraph's constraints and indexes may stay."""
+        theirs = "NOT toLower(name) STARTS WITH 'newsgraph'" if keep_schema else "true"
         self.run("MATCH ()-[r]->() CALL { WITH r DELETE r } IN TRANSACTIONS")
         self.run("MATCH (n) CALL { WITH n DELETE n } IN TRANSACTIONS")
-        for (name,) in self.run("SHOW CONSTRAINTS YIELD name"):
+        for (name,) in self.run(f"SHOW CONSTRAINTS YIELD name WHERE {theirs}"):
             self.run(f"DROP CONSTRAINT {name}")
-        for (name,) in self.run("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name"):
+        for (name,) in self.run(f"SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' AND {theirs} RETURN name"):
             self.run(f"DROP INDEX {name}")

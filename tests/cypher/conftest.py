@@ -1,8 +1,10 @@
 import json
 import os
+import shutil
 
 import pytest
 
+import newsgraph
 from dev.neo4j.local import LocalNeo4j
 
 
@@ -26,7 +28,7 @@ def server(tmp_path_factory):
 def neo4j(server, monkeypatch):
     """An empty database. Commands use it, and so does a graph that is opened later."""
     server.start()
-    server.wipe()
+    server.wipe(keep_schema=True)
     monkeypatch.delenv("NEWSGRAPH_NEO4J_USER", raising=False)
     monkeypatch.delenv("NEWSGRAPH_NEO4J_DATABASE", raising=False)
     for name, value in server.environment.items():
@@ -45,6 +47,19 @@ def followed(sample, neo4j):
 def either(request):
     """The sample on each back end."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="module", params=["embedded", pytest.param("neo4j", marks=pytest.mark.neo4j)])
+def shared(request, sample_folder, tmp_path_factory):
+    """As `either`, for tests that only read: to fill a back end takes far longer than to ask it."""
+    with newsgraph.open(shutil.copytree(sample_folder, tmp_path_factory.mktemp("shared") / "db")) as graph:
+        graph.neo4j = None
+        if request.param == "neo4j":
+            server = request.getfixturevalue("server")
+            server.start()
+            server.wipe(keep_schema=True)
+            graph.neo4j = server.settings
+        yield graph
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ def assert_mended(followed, neo4j, dump):
     def check():
         followed.sync()
         mended = dump()
-        neo4j.wipe()
+        neo4j.wipe(keep_schema=True)
         followed.sync()
         assert mended == dump()
 
@@ -23,11 +23,12 @@ def assert_mended(followed, neo4j, dump):
 @pytest.fixture
 def sync_until(followed, monkeypatch):
     """A first sync in many transactions, during which a fault strikes among the edges."""
-    monkeypatch.setattr(sync, "CHUNK", 20)
+    monkeypatch.setattr(sync, "CHUNK", 40)
 
     def run(fault):
-        pending = [fault]
-        followed.sync(progress=lambda progress: progress.done > 250 and pending and pending.pop()())
+        # By the second report of edges, their first transaction has been committed.
+        pending, nodes = [fault, lambda: None], len(followed.to_networkx())
+        followed.sync(progress=lambda progress: progress.done > nodes and pending and pending.pop()())
 
     return run
 

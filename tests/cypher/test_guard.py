@@ -55,40 +55,40 @@ def test_a_parameter_that_no_back_end_can_hold_is_refused(value):
         guarded("RETURN $x", {"x": value})
 
 
-def test_keywords_are_harmless_in_strings_names_and_comments(either):
+def test_keywords_are_harmless_in_strings_names_and_comments(shared):
     query = """/* DELETE */ WITH {`set`: "CREATE; it's \\"fine\\""} AS m // LOAD CSV
         RETURN m.`set` AS `call`, $create AS p;"""
-    assert either.query(query, {"create": "') DELETE e //"}) == [
+    assert shared.query(query, {"create": "') DELETE e //"}) == [
         {"call": 'CREATE; it\'s "fine"', "p": "') DELETE e //"}
     ]
 
 
-def test_parameters_keep_their_types(either):
+def test_parameters_keep_their_types(shared):
     given = {"text": "[1]", "whole": 2**40, "part": 0.5, "flag": True, "nothing": None, "texts": ["é", "😀"]}
-    assert either.query(f"RETURN {', '.join(f'${name} AS {name}' for name in given)}", given) == [given]
+    assert shared.query(f"RETURN {', '.join(f'${name} AS {name}' for name in given)}", given) == [given]
     query = "MATCH (a:Article) WHERE a.published = $day OR a.id IN $none RETURN a.id"
-    assert either.query(query, {"day": date(2012, 4, 9), "none": []}) == [{"a.id": "demo-01"}]
+    assert shared.query(query, {"day": date(2012, 4, 9), "none": []}) == [{"a.id": "demo-01"}]
 
 
-def test_the_row_cap_says_when_it_cut(either):
-    cut, whole = (either.query("MATCH (a:Article) RETURN a.id", max_rows=cap) for cap in (19, 20))
+def test_the_row_cap_says_when_it_cut(shared):
+    cut, whole = (shared.query("MATCH (a:Article) RETURN a.id", max_rows=cap) for cap in (19, 20))
     assert (len(cut), cut.truncated, len(whole), whole.truncated) == (19, True, 20, False)
 
 
-def test_an_endless_query_is_stopped_and_the_next_one_runs(either):
+def test_an_endless_query_is_stopped_and_the_next_one_runs(shared):
     endless = """MATCH (a:Entity), (b:Entity), (c:Entity), (d:Entity), (e:Entity)
         WHERE a.name + b.name + c.name = d.name + e.name RETURN count(*)"""
     with pytest.raises(BadInput, match="time limit of 1 s"):
-        either.query(endless, timeout=1)
-    assert either.query("RETURN 1 AS x") == [{"x": 1}]
+        shared.query(endless, timeout=1)
+    assert shared.query("RETURN 1 AS x") == [{"x": 1}]
 
 
-def test_a_greedy_query_is_stopped_and_the_next_one_runs(either):
+def test_a_greedy_query_is_stopped_and_the_next_one_runs(shared):
     greedy = """MATCH (a:Entity), (b:Entity), (c:Entity), (d:Entity)
         RETURN size(collect(a.name + b.name + c.name + d.name))"""
     with pytest.raises(BadInput, match="memory limit of 100 MB"):
-        either.query(greedy, max_memory=100, timeout=120)
-    assert either.query("RETURN 1 AS x") == [{"x": 1}]
+        shared.query(greedy, max_memory=100, timeout=120)
+    assert shared.query("RETURN 1 AS x") == [{"x": 1}]
 
 
 def test_the_api_answers_and_refuses(either):

@@ -9,6 +9,7 @@ NEWS = [{"id": "n1", "text": "Maren Voskuijl, who founded Zyntrel Robotics, said
 
 @pytest.fixture
 def owned(neo4j):
+    neo4j.wipe()  # the owner's constraints come before newsgraph's indexes
     for label, property in (("Person", "name"), ("Article", "id"), ("Company", "code")):
         neo4j.run(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.{property} IS UNIQUE")
     neo4j.run(

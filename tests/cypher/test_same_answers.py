@@ -26,8 +26,8 @@ FACEBOOK = "(f:Entity {id: 'Q355'})"
         ("date('2024-03-07')", "2024-03-07"),
     ],
 )
-def test_expressions(either, expression, value):
-    assert either.query(f"WITH [1, 2, 3, 4] AS xs RETURN {expression}") == [{expression: value}]
+def test_expressions(shared, expression, value):
+    assert shared.query(f"WITH [1, 2, 3, 4] AS xs RETURN {expression}") == [{expression: value}]
 
 
 @pytest.mark.parametrize(
@@ -39,19 +39,19 @@ def test_expressions(either, expression, value):
         "-[:ACQUIRED*2..2]-(b)",
     ],
 )
-def test_a_pattern_never_walks_one_edge_twice(either, pattern):
-    assert either.query(f"MATCH {FACEBOOK}{pattern} RETURN b.id") == []
+def test_a_pattern_never_walks_one_edge_twice(shared, pattern):
+    assert shared.query(f"MATCH {FACEBOOK}{pattern} RETURN b.id") == []
 
 
-def test_return_star_shows_only_the_querys_own_variables(either):
-    rows = either.query(f"MATCH {FACEBOOK}<-[:MENTIONS]-()-[:MENTIONS]->(b) RETURN *")
+def test_return_star_shows_only_the_querys_own_variables(shared):
+    rows = shared.query(f"MATCH {FACEBOOK}<-[:MENTIONS]-()-[:MENTIONS]->(b) RETURN *")
     assert rows.columns in (["b", "f"], ["f", "b"])
     assert rows and all(row["b"]["id"] != "Q355" for row in rows)
 
 
-def test_nodes_edges_and_paths_come_as_their_properties(either):
+def test_nodes_edges_and_paths_come_as_their_properties(shared):
     path = f"{FACEBOOK}-[r:ACQUIRED]->(b {{name: 'Instagram'}})"
-    (row,) = either.query(f"MATCH p = {path} RETURN f, r, b, p, type(r), 'Entity' IN labels(b)")
+    (row,) = shared.query(f"MATCH p = {path} RETURN f, r, b, p, type(r), 'Entity' IN labels(b)")
     assert row["r"] == {"origin": "edges.csv", "status": "current", "date": "2012"}
     assert row["f"].keys() == {"id", "name", "type", "description", "popularity", "aliases"}
     assert row["p"] == [row["f"], row["r"], row["b"]]

@@ -19,12 +19,13 @@ def test_every_write_reaches_neo4j_and_ends_equal_to_a_first_sync(followed, neo4
         assert dump() != before
         assert not followed.sync(full=True, dry_run=True)
     stepwise = dump()
-    neo4j.wipe()
+    neo4j.wipe(keep_schema=True)
     assert followed.sync().full
     assert dump() == stepwise
 
 
 def test_it_has_the_schema_with_constraints_and_indexes(followed, neo4j):
+    neo4j.wipe()
     followed.sync()
     assert neo4j.run("MATCH (:Entity:Person {name: 'Jeff Bezos'})<-[:FOUNDED_BY]-(o:Organization) RETURN o.id") != []
     assert neo4j.run("MATCH (:Entity)-[r]->(:Entity) RETURN count(r)") == [(followed.stats()["edges"],)]
@@ -55,6 +56,7 @@ def test_a_merge_and_its_undoing_reach_both_back_ends(either, file):
 
 
 def test_a_dry_run_writes_nothing(followed, neo4j, run):
+    neo4j.wipe()
     previewed = json.loads(run("sync", "--dry-run", "--format", "json").stdout)
     assert neo4j.run("MATCH (n) RETURN n") == neo4j.run("SHOW CONSTRAINTS") == []
     assert previewed[0] == {"kind": "entities", "added": followed.stats()["entities"], "changed": 0, "removed": 0}
