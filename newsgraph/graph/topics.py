@@ -6,6 +6,10 @@ from newsgraph.findings import Topic
 from newsgraph.graph.findings import Read
 from newsgraph.graph.store import Transaction
 
+# Readers see a topic only while something has it.
+IN_USE = """(articles > 0 OR EXISTS (
+    SELECT 1 FROM interests CROSS JOIN authors ON authors.key = author WHERE topic = topics.key))"""
+
 
 def write_topics(transaction: Transaction, read: dict[int, Read]) -> None:
     found = [(key, topic) for key, each in read.items() for topic in each.findings.topics or ()]

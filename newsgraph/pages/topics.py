@@ -3,17 +3,17 @@
 from newsgraph.errors import NotFound
 from newsgraph.graph.search_index import KEY_MASK, Tag
 from newsgraph.graph.store import AMONG, Store, to_json
+from newsgraph.graph.topics import IN_USE
 from newsgraph.records import Json
 
 ARTICLE_COLUMNS = "articles.id, title, url, published, source"
 _SHOWN = "id, name, parent, root, articles"
-_IN_USE = "(articles > 0 OR EXISTS (SELECT 1 FROM interests WHERE topic = topics.key))"
 _SAMPLE = 300  # of a topic's latest articles, in which its entities are counted
 
 
 def topic_list(store: Store) -> list[Json]:
     """Those in use, each after its parent and with its `depth`. Of sisters, the one with most articles is first."""
-    topics = store.rows(f"SELECT {_SHOWN} FROM topics WHERE {_IN_USE} ORDER BY articles DESC, name")
+    topics = store.rows(f"SELECT {_SHOWN} FROM topics WHERE {IN_USE} ORDER BY articles DESC, name")
     children: dict[str | None, list[Json]] = {topic["id"]: [] for topic in topics} | {None: []}
     for topic in topics:
         children.get(topic["parent"], children[None]).append(topic)
@@ -45,7 +45,7 @@ def topic_page(store: Store, id_or_name: str, limit: int = 20) -> Json:
         key = topic_key(store, id_or_name)
         (page,) = store.rows(f"SELECT {_SHOWN} FROM topics WHERE key = ?", key)
         latest = latest_articles(store, key, max(limit, _SAMPLE))
-        below = f"SELECT id, name, articles FROM topics WHERE parent = ? AND {_IN_USE} ORDER BY articles DESC, name"
+        below = f"SELECT id, name, articles FROM topics WHERE parent = ? AND {IN_USE} ORDER BY articles DESC, name"
         articles = f"""SELECT {ARTICLE_COLUMNS}, score FROM json_each(?) CROSS JOIN articles ON articles.key = value
             CROSS JOIN article_topics ON article = value AND topic = ?"""
         entities = f"""SELECT id, name, articles FROM (

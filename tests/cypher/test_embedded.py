@@ -41,6 +41,17 @@ def test_catching_up_ends_equal_to_a_rebuild(sample, changes):
     assert seen[-1] == contents(sample)
 
 
+def test_a_topic_goes_with_its_last_article_and_author(graph):
+    graph.link([{"id": "n1", "text": "The striker scored twice to win the cup.", "author": "Cy Doe"}])
+    graph.assign_authors()
+    before = contents(graph)
+    assert graph.query("MATCH (:Author)-[:INTERESTED_IN]->(t:Topic {name: 'sport'})<-[:ABOUT]-(a) RETURN a.id")
+    graph.remove(article="n1")
+    assert contents(graph) == graph.topics() == []
+    graph.remove(article="n1", undo=True)
+    assert contents(graph) == before
+
+
 def test_a_small_change_is_not_a_rebuild(sample):
     sample.query("RETURN 1")
     sample.link([{"text": "Jeff Bezos founded Amazon."}])

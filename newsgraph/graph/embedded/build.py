@@ -92,8 +92,7 @@ class _Draft:
         for edge, implied, other in items.implied_ends():
             pattern = f"(x:{implied.kind.label})-[:{'|'.join(edge.types)}]-(n:{other.kind.label})"
             scope[implied.kind].update(self._about(f"MATCH {pattern}", scope[other.kind], "x.id"))
-        for whole in scope.whole:
-            scope[whole].update(id for (id,) in self.run(f"MATCH (n:{whole.label}) RETURN n.id"))
+        scope.add_unlogged(self.store, lambda kind: (id for (id,) in self.run(f"MATCH (n:{kind.label}) RETURN n.id")))
         if not all(self._columns_fit(kind, scope) for kind in KINDS):
             return False
         held = {node: self._about(f"MATCH (n:{node.label})", scope[node], "n.id") for node in NODES}

@@ -102,14 +102,17 @@ class _Comparison:
                     WHERE r.{PROPERTIES} IS NOT NULL RETURN DISTINCT n.{ID}"""
                 for ids in batches(self.scope[other.kind], CHUNK):
                     self.scope[implied.kind].update(id for (id,) in self.server.stream(query, ids=ids))
+            self.scope.add_unlogged(self.store, self._held)
         for kind in NODES:
-            held = (id for (id,) in self.server.stream(f"MATCH (n:{marker(kind)}) RETURN n.{ID}"))
-            if self.scope is not None and kind in self.scope.whole:
-                self.scope[kind].update(held)
-            chunks = batches(held if self.scope is None else self.scope[kind], CHUNK)
+            chunks = batches(self._held(kind) if self.scope is None else self.scope[kind], CHUNK)
             self.gone[kind] = [
                 id for ids in chunks for id in set(ids).difference(items.node_ids(self.store, kind, ids))
             ]
+
+    def _held(self, kind: NodeKind) -> Iterator[str]:
+        """Not a node that was withdrawn, and stays only for what the owner put on it."""
+        query = f"MATCH (n:{marker(kind)}) WHERE $all OR n.{PROPERTIES} <> '[]' RETURN n.{ID}"
+        return (id for (id,) in self.server.stream(query, all=self.scope is None))
 
     def _put_nodes(self) -> Iterator[list[Statement]]:
         for kind in NODES:

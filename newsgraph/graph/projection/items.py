@@ -28,7 +28,13 @@ class Scope(defaultdict[NodeKind, set[str]]):
 
     def __init__(self, ids: Mapping[NodeKind, set[str]] = {}) -> None:
         super().__init__(set, ids)
-        self.whole: list[NodeKind] = []  # of these kinds, so may any node that only the copy has
+        self.all_authors = False
+
+    def add_unlogged(self, store: Store, held: Callable[[NodeKind], Iterable[str]]) -> None:
+        """What only a look at the copy can tell. `held` gives the ids that it has."""
+        self[TOPIC] |= set(held(TOPIC)).symmetric_difference(node_ids(store, TOPIC))
+        if self.all_authors:
+            self[AUTHOR].update(held(AUTHOR), node_ids(store, AUTHOR))
 
 
 class Node(NamedTuple):
@@ -88,10 +94,8 @@ def scope_since(store: Store, revision: int) -> Scope | None:
     scope = Scope()
     if ALL_AUTHORS in changes.articles:
         changes.articles.remove(ALL_AUTHORS)
-        scope.whole.append(AUTHOR)
-        scope[AUTHOR].update(node_ids(store, AUTHOR))
-    for id, key in store.db.execute("SELECT id, key FROM topics WHERE revision > ?", [revision]):
-        scope[TOPIC].update([id, id.removesuffix(f"~{key}")])  # see `topic_keys`
+        scope.all_authors = True
+    scope[TOPIC].update(id for (id,) in store.db.execute("SELECT id FROM topics WHERE revision > ?", [revision]))
     for kind, keys, tables in (
         (ENTITY, changes.entities, ["ids"]),
         (ARTICLE, changes.articles, ["articles", "removed_articles"]),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from newsgraph.findings import SENTIMENTS
+from newsgraph.graph.topics import IN_USE
 from newsgraph.records import RELATIONS, RELEVANT, TYPES, digest
 
 
@@ -106,7 +107,7 @@ AUTHOR = NodeKind(
 TOPIC = NodeKind(
     name="topics",
     label="Topic",
-    rows="topics",
+    rows=f"(SELECT * FROM topics WHERE {IN_USE}) AS topics",
     properties={name: Property(str, f"topics.{name}") for name in ("id", "name", "parent", "root")},
 )
 

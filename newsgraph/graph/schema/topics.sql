@@ -1,4 +1,4 @@
--- The topics that an article or an author has had. One stays when its last article goes.
+-- The topics that an article or an author has had. A row stays when they go, unseen.
 CREATE TABLE topics (
     key      INTEGER PRIMARY KEY AUTOINCREMENT,
     id       TEXT NOT NULL UNIQUE,
