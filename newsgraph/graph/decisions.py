@@ -12,6 +12,7 @@ from newsgraph.graph.store import Store, to_json
 from newsgraph.records import EntityType, Status
 
 REVIEW = "review"  # the origin of the names and edges that people accepted
+REVIEW_IS_REMOVED = f"EXISTS (SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = '{REVIEW}')"
 
 
 class _Decision(Struct, tag_field="kind", frozen=True, kw_only=True, omit_defaults=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from newsgraph.graph.decisions import REVIEW_IS_REMOVED
 from newsgraph.graph.statements import EXTRACTED, Triple, triple, type_and_predicate
 from newsgraph.graph.store import Transaction
 from newsgraph.graph.testimony import weigh
@@ -61,9 +62,10 @@ def rebuild(transaction: Transaction) -> None:
 def revise(transaction: Transaction, edges: Collection[int]) -> None:
     """Make these edges what their evidence says, and log those that differ."""
     db = transaction.db
-    query = """SELECT key, head, tail, sentences, stories, revision, status, since, properties, (
-        SELECT holds FROM verdicts WHERE (head, tail, relation) = (edge.head, edge.tail, edge.relation)
-        ORDER BY decision DESC) FROM extracted AS edge WHERE key {}"""
+    query = f"""SELECT key, head, tail, sentences, stories, revision, status, since, properties, (
+        SELECT iif(holds AND {REVIEW_IS_REMOVED}, NULL, holds) FROM verdicts
+        WHERE (head, tail, relation) = (edge.head, edge.tail, edge.relation)
+        ORDER BY decision DESC) FROM extracted AS edge WHERE key {{}}"""
     update = """UPDATE extracted SET (revision, accepted, status, score, since, properties) = (?, ?, ?, ?, ?, ?)
         WHERE key = ?"""
     for key, head, tail, sentences, stories, revision, *held, accepted in transaction.among(query, edges).fetchall():

@@ -68,6 +68,8 @@ def take_out(store: Store, transaction: Transaction, kind: Kind, id: str) -> dic
         db.execute("DELETE FROM bookmarks")
     summary = _summary(transaction, where["tombstone"])
     _note(transaction, where["tombstone"], kind)
+    if (kind, id) == ("origin", REVIEW):  # its edges count as accepted no more
+        verdicts.rebuild(store, transaction)
     return summary
 
 

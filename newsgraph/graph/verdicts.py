@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
-from newsgraph.graph.decisions import REVIEW, OnEdge, address, entries, standing
+from newsgraph.graph.decisions import REVIEW, REVIEW_IS_REMOVED, OnEdge, address, entries, standing
 from newsgraph.graph.extracted import KEY_OF_TRIPLE, revise
 from newsgraph.graph.ids import Keys, lead_of
 from newsgraph.graph.statements import SYMMETRIC, Triple, triple, type_and_predicate
 from newsgraph.graph.store import Store, Transaction
 
 ACCEPTED = "accepted "  # with its relation, the statement of an accepted edge. views.sql has it too
-_REMOVED = f"SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = '{REVIEW}'"
 ACCEPTED_EDGES = f"""edges WHERE origin = (SELECT key FROM origins WHERE name = '{REVIEW}')
     AND statement GLOB '{ACCEPTED}*'"""
 _LATEST = "SELECT * FROM verdicts WHERE (head, tail, relation) = (?, ?, ?) ORDER BY decision DESC LIMIT 1"
@@ -76,7 +75,7 @@ def _enforce(transaction: Transaction, facts: Iterable[Triple]) -> None:
         accepted = db.execute(
             f"""REPLACE INTO edges (head, tail, own_head, own_tail, status, origin, statement, type, predicate)
             SELECT {lead_of("own_head")}, {lead_of("own_tail")}, own_head, own_tail, status, ?, ?, ?, ?
-            FROM ({_LATEST}) WHERE holds AND NOT EXISTS ({_REMOVED})
+            FROM ({_LATEST}) WHERE holds AND NOT {REVIEW_IS_REMOVED}
             RETURNING head, tail""",
             [origin, statement, *type_and_predicate(fact.relation), *fact],
         )

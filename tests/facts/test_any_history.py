@@ -52,6 +52,7 @@ def test_any_history_ends_as_a_rebuild_would(desk, file, seed):
         if step % 10 == 9:
             assert [each for each in desk.graph.check(dry_run=True) if each.faults] == []
             edges = desk.graph.store.rows("SELECT head, type, tail FROM relations")
+            assert desk.graph.stats()["edges"] == len(edges)
             facts = Counter(
                 (it["type"], *(sorted if it["type"] in SYMMETRIC else list)([it["head"], it["tail"]])) for it in edges
             )
