@@ -74,7 +74,8 @@ def _headline(fact: Row) -> str:
         fact["review"],
         fact["known_to"] and f"also in {', '.join(fact['known_to'])}",
     ]
-    return f"{fact['since'][:10]}  {head} {fact['relation']} {tail}  ({'; '.join(filter(None, details))})"
+    day = fact["since"][:10] if fact["first_published"] else "undated"
+    return f"{day:<10}  {head} {fact['relation']} {tail}  ({'; '.join(filter(None, details))})"
 
 
 def _flat(fact: Row) -> Row:

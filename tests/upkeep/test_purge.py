@@ -36,7 +36,7 @@ def leaked(sample):
     sample.link([SECRET | {"text": f"Google met Bob Xqdraft. {WIRE}"}], origin="leak")
     sample.link([SECRET], origin="leak")
     sample.link([{"id": "copy", "text": WIRE}])
-    assert traces(sample)
+    assert "xqword" in sample.fact("Q355", "ACQUIRED", "Q2283")["evidence"][0]["sentence"]
     return sample
 
 
