@@ -78,3 +78,10 @@ def stored():
         return graph.store.db.execute(query, [article]).fetchall()
 
     return mentions
+
+
+@pytest.fixture
+def sample(sample):
+    """With every stage, or `relink` would find each article behind."""
+    sample.relink(workers=1)
+    return sample
