@@ -32,6 +32,7 @@ from newsgraph.relations.extractor import Extractor
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of, languages_of
 from newsgraph.text.lexicon import Lexicon, Traits
+from newsgraph.text.network import Network
 from newsgraph.text.tagger import NEUTRAL, Tagger
 from newsgraph.text.tokens import SIGN, Texts, tokenise
 
@@ -95,7 +96,11 @@ class Pipeline:
     def tagger(self, language: str) -> Tagger:
         """By a language's code."""
         if language not in self._taggers:
-            self._taggers[language] = Tagger.from_arrays(self.models.read(f"names-{language}"))
+            tagger, paths = Tagger.from_arrays(self.models.read(f"names-{language}")), self.models.paths
+            # The headlines' network goes with the tagger that it came from, not with one that a user trained.
+            if language == ENGLISH and paths["headlines"].parent == paths["names-en"].parent:
+                tagger = tagger._replace(headlines=Network.from_arrays(self.models.read("headlines")))
+            self._taggers[language] = tagger
         return self._taggers[language]
 
     def analyst(self, stage: str) -> Analyst:

@@ -21,7 +21,7 @@ from newsgraph.text.language import ENGLISH
 from newsgraph.text.meanings import Meanings
 
 SHIPPED, OWN = "relations", "relations-"  # an own model's name goes on with its language
-LIKELY = -3.2  # the hashed model's logit from which a pair is looked at again
+LIKELY = -2.6  # the hashed model's logit from which a pair is looked at again
 _RESOLVED = 0.88  # how often a pronoun is taken for the right name
 _TENSE = 0.4  # the probability from which a relation is past, or announced
 SECOND_OPINION = 0.6  # the network's share in a logit

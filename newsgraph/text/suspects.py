@@ -45,6 +45,7 @@ class Suspects(NamedTuple):
     sentence: Ints
     stretch: Ints  # the first row of its article, or of its part of a very long one
     echo: Ints  # the first row of the same word within its stretch
+    headline: Bools  # whether its sentence is set as one: mostly capitals, and no full stop
 
 
 def namelike(texts: Texts, traits: Traits, script: Script) -> Bools:
@@ -141,6 +142,7 @@ def _describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
     window = np.zeros((len(chosen), 2 * REACH + 1), np.int32)
     features = np.empty((len(chosen), TOKEN_FEATURES), np.int64)
     sentence, stretch, echo = np.empty((3, len(chosen)), np.int32)
+    headline = np.empty(len(chosen), np.bool_)
     # By folded word: the last article that had it in small letters or with a capital mid-sentence, and its stretch.
     small_in, capital_in, echoed_in = np.full((3, len(words.key)), -1, np.int32)
     first_echo = np.empty(len(words.key), np.int32)
@@ -183,8 +185,12 @@ def _describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
             if echoed_in[folded] != begun:
                 echoed_in[folded], first_echo[folded] = begun, row
             sentence[row], stretch[row], echo[row] = max(start, chosen[begun]), begun, first_echo[folded]
+            stopped = (
+                texts.characters.codes[tokens.end[end - 1] - 1] == ord(".") and words.case[tokens.word[end - 1]] == SIGN
+            )
+            headline[row] = style >= 3 and end - start >= 3 and not stopped
             row += 1
-    return Suspects(chosen, window, features, sentence, stretch, echo)
+    return Suspects(chosen, window, features, sentence, stretch, echo, headline)
 
 
 @lean

@@ -15,6 +15,7 @@ from newsgraph.text.network import Network
 from newsgraph.text.suspects import STRETCH, Hints, Script, Suspects
 from newsgraph.text.tokens import UNCASED, Texts
 
+_HEADLINE_SAY = np.float32(0.75)
 NEUTRAL = "xx"  # the tagger for the languages that have none of their own
 _NO_COUNTS = np.zeros((0, 0), np.float32)
 
@@ -28,10 +29,16 @@ class Tagging(NamedTuple):
 class Tagger(NamedTuple):
     network: Network
     script: Script
+    headlines: Network | None = None  # which has most of the say in them
 
     def tag(self, texts: Texts, traits: Traits, hints: Hints) -> Tagging:
         found = suspects.find(texts, traits, hints, self.script)
-        scores = self._scores(suspects.word_features(texts, traits), found)
+        word_features = suspects.word_features(texts, traits)
+        scores = _scores(self.network, word_features, found)
+        if self.headlines and len(rows := np.flatnonzero(found.headline)):
+            scores[rows] += _HEADLINE_SAY * (
+                _scores(self.headlines, *_alone(word_features, found, rows)) - scores[rows]
+            )
         self._trust_the_graph(scores, texts, hints, found.token)
         if self.script.english:
             favour_capitals(scores, texts, traits, found.token)
@@ -41,14 +48,6 @@ class Tagger(NamedTuple):
         row[found.token] = np.arange(len(belief))
         outside = np.eye(1, crf.TAGS, crf.OUTSIDE, np.float32)
         return Tagging(crf.decode(belief, found.token, starts), np.concatenate([belief, outside]), row)
-
-    def _scores(self, word_features: Ints, found: Suspects) -> Floats:
-        """A few whole stretches at a time."""
-        scores = np.empty((len(found.token), crf.TAGS), np.float32)
-        for start, end in pairwise([*np.unique(found.stretch[:: 2 * STRETCH]).tolist(), len(scores)]):
-            part = take(found, slice(start, end))
-            scores[start:end] = self.network.forward(word_features, part._replace(echo=part.echo - start)).scores
-        return scores
 
     def _trust_the_graph(self, scores: Floats, texts: Texts, hints: Hints, tokens: Ints) -> None:
         """The training graph has no names in scripts without case, so their worth could not be learned."""
@@ -62,6 +61,26 @@ class Tagger(NamedTuple):
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Tagger":
         return cls(Network.from_arrays(arrays), Script(*arrays["script"].tolist()))
+
+
+def _scores(network: Network, word_features: Ints, found: Suspects) -> Floats:
+    """A few whole stretches at a time."""
+    scores = np.empty((len(found.token), crf.TAGS), np.float32)
+    for start, end in pairwise([*np.unique(found.stretch[:: 2 * STRETCH]).tolist(), len(scores)]):
+        part = take(found, slice(start, end))
+        scores[start:end] = network.forward(word_features, part._replace(echo=part.echo - start)).scores
+    return scores
+
+
+def _alone(word_features: Ints, found: Suspects, rows: Ints) -> tuple[Ints, Suspects]:
+    """Some suspects and their words, as if there were no others."""
+    part = take(found, rows)
+    words, window = np.unique(part.window, return_inverse=True)
+    _, first, echo = np.unique(part.echo, return_index=True, return_inverse=True)
+    window, echo, stretch = (
+        column.astype(np.int32) for column in (window.reshape(len(rows), -1), first[echo], rows.searchsorted(part.stretch))
+    )
+    return word_features[words], part._replace(window=window, echo=echo, stretch=stretch)
 
 
 def run_starts(found: Suspects) -> Bools:

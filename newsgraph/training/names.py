@@ -79,13 +79,13 @@ class TaggerSchool:
 
     def english(self, labelled: Sequence[Passage], taught: Sequence[Passage]) -> Tagger:
         passages = [*labelled, *taught]
-        passages += [*recased(passages, 0.15), *renamed(taught, self._names, chance=0.5)]
+        passages += [*recased(passages, 0.15), *renamed(taught, self.names, chance=0.5)]
         return self._fit(ENGLISH, passages, Regimen(epochs=8, min_count=25))
 
     def others(self, labelled: Mapping[str, Sequence[Passage]]) -> Iterator[tuple[str, Tagger]]:
         """The neutral tagger learns from many languages at once, and each language's own goes on from it."""
         mixed = [passage for language, own in labelled.items() if language not in _UNLIKE_OTHERS for passage in own]
-        mixed += renamed(mixed[:], self._names, chance=0.5)
+        mixed += renamed(mixed[:], self.names, chance=0.5)
         neutral = self._fit(NEUTRAL, mixed, Regimen(epochs=6, min_count=25))
         yield NEUTRAL, neutral
         for language, own in labelled.items():
@@ -104,7 +104,7 @@ class TaggerSchool:
         return lambda progress: self.progress(progress._replace(task=f"{progress.task} ({language})"))
 
     @cached_property
-    def _names(self) -> dict[EntityType, list[str]]:
+    def names(self) -> dict[EntityType, list[str]]:
         """Plain names from the graph, to stand in for those of the passages."""
         names: dict[EntityType, list[str]] = {"person": [], "organization": [], "location": [], "product": []}
         for name, type in zip(self.material.name, self.material.type.tolist(), strict=True):

@@ -23,7 +23,16 @@ from newsgraph.training.relations.sets import LabelledSet, labelled_sets
 _BATCH = 300  # documents
 _COMMON = 12  # uses of a feature
 _EPOCHS = 16
-THRESHOLDS = dict.fromkeys(TYPES, 0.5)
+# About where a held-out edge between two known entities is as often right as wrong. Most lie far above it.
+THRESHOLDS = dict.fromkeys(TYPES, 0.45) | {
+    "WORKS_FOR": 0.75,
+    "FOUNDED_BY": 0.7,
+    "BORN_IN": 0.6,
+    "CEO_OF": 0.6,
+    "HEADQUARTERED_IN": 0.6,
+    "SPOUSE_OF": 0.6,
+    "SUBSIDIARY_OF": 0.5,
+}
 
 
 def train_relations(corpus: Corpus, pipeline: Pipeline, with_torch: bool, progress: OnProgress) -> Model:
@@ -45,7 +54,7 @@ def model_of(course: Course, lessons: Lessons, meanings: Meanings | None, progre
     scores, targets = logits(model.weights, lessons.features), np.zeros_like(lessons.weights)
     targets[lessons.bags.pair, lessons.bags.label] = shares(scores, lessons.bags)
     # It will read only what the first model lets through.
-    likely = (scores[:, :PAST].max(axis=1) > LIKELY - 1) | (targets.max(axis=1) > 0.3)
+    likely = (scores[:, :PAST].max(axis=1) > LIKELY - 1.5) | (targets.max(axis=1) > 0.3)
     weights = lessons.weights * likely[:, None]
     return model._replace(network=fit_reader(course.passages, targets, weights, meanings, _EPOCHS, progress))
 

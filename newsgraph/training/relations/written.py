@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
+from newsgraph.records import EntityType
 from newsgraph.training.relations.gold import TYPES, Judged, Span, facts_of
 
 WRITTEN = Path(__file__).with_name("model-written.txt")
+SLOT_TYPES: dict[str, EntityType] = {"o": "organization", "p": "person", "l": "location", "d": "product"}
 _SLOT = re.compile(r"\{(\w+)(?::([^}]*))?\}")
 # By a slot's letter: the relation, and the end of it, whose names can fill it.
 _FILLERS = {
@@ -24,13 +26,17 @@ _FILLERS = {
 _FILLINGS = 2
 
 
+def written_lines() -> list[list[str]]:
+    """Each is a sentence and its facts."""
+    return [line.rsplit(" |", 1) for line in WRITTEN.read_text(encoding="utf-8").splitlines()]
+
+
 def written_sentences(labelled: list[Judged]) -> Iterator[Judged]:
     """With names drawn from some labelled documents."""
     draw, names = random.Random(0), {letter: _names(labelled, *place) for letter, place in _FILLERS.items()}
-    for number, line in enumerate(WRITTEN.read_text(encoding="utf-8").splitlines()):
-        sentence, listed = line.rsplit("|", 1)
+    for number, (sentence, listed) in enumerate(written_lines()):
         for _ in range(_FILLINGS):
-            text, spans = _filled(sentence.strip(), {letter: draw.sample(pool, 9) for letter, pool in names.items()})
+            text, spans = filled(sentence, {letter: draw.sample(pool, 9) for letter, pool in names.items()})
             facts = [
                 fact
                 for type, heads, tails, *status in map(str.split, filter(str.strip, listed.split(";")))
@@ -52,7 +58,7 @@ def _names(documents: list[Judged], type: str, end: str) -> list[str]:
     return sorted(name for name in written if re.fullmatch(r"(?!The )[A-Z][\w -]{3,}", name))
 
 
-def _filled(sentence: str, names: dict[str, list[str]]) -> tuple[str, dict[str, list[Span]]]:
+def filled(sentence: str, names: dict[str, list[str]]) -> tuple[str, dict[str, list[Span]]]:
     text, spans, at = "", defaultdict(list), 0
     for slot in _SLOT.finditer(sentence):
         text += sentence[at : slot.start()]
