@@ -2,13 +2,16 @@ PYTHON ?= python3
 NEO4J_PORT ?= 7687
 BIN := .venv/bin
 
-.PHONY: demo test test-neo4j neo4j lint setup
+.PHONY: demo test test-neo4j test-ray neo4j lint setup
 
 demo: setup
 	$(BIN)/newsgraph demo
 
 test: setup
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+test-ray: setup
+	$(BIN)/pytest -q tests/ingest -m ray
 
 test-neo4j: setup .neo4j/fetched
 	$(BIN)/pytest -q tests/cypher -m neo4j

@@ -70,10 +70,10 @@ class Lanes:
             return ThreadPoolExecutor(_THREADS[lane], lane, self.connect)
         import loky
 
-        from newsgraph.ingest.workers import _SINGLE_THREADED, _enlist
+        from newsgraph.ingest.workers import SINGLE_THREADED, enlist
 
         pool: Executor = loky.ProcessPoolExecutor(
-            _PROCESSES[lane], initializer=_enlist, initargs=(os.getpid(),), env=_SINGLE_THREADED
+            _PROCESSES[lane], initializer=enlist, initargs=(os.getpid(),), env=SINGLE_THREADED
         )
         return pool
 

@@ -29,15 +29,16 @@ def train_all(
     data: Annotated[Path, Argument(metavar="DATA", help="A folder of labelled data, as docs/models.md describes.")],
     db: Db = DEFAULT_DB,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write the models here, not into the database.")] = None,
-    teacher: Annotated[bool, Option(help="Also learn from news labelled by BERT, as the shipped models did.")] = False,
+    teacher: Annotated[bool, Option(help="Also learn from large models, as the shipped ones did.")] = False,
+    only: Annotated[list[str] | None, Option(metavar="PART", help="Such as links or relations. Repeatable.")] = None,
 ) -> None:
-    """Rebuild every shipped model from a data folder."""
+    """Rebuild the shipped models from a data folder."""
     from newsgraph.training import shipped
 
     folder = out or db / "models"
     with progress_shown() as progress:
-        score = shipped.train_all(data, folder, teacher, progress)
-    note(f"Wrote the models to {folder}; link F1 on held-out documents is {score:.1f}.")
+        shipped.train_all(data, folder, teacher, progress, only or ())
+    note(f"Wrote the models to {folder}.")
 
 
 @train_app.command("names")
@@ -97,7 +98,7 @@ for name, trainer in {**sentiment.TRAINERS, **topics.TRAINERS, "vectors": train_
 
 def evaluate(
     gold: Annotated[list[Path], Argument(metavar="GOLD...", help="JSON Lines files of labelled documents.")],
-    task: Annotated[str, Option(help="links (span and entity), names (span and type) or relevance.")] = "links",
+    task: Annotated[str, Option(help="links, names, relevance, relations, sentiment, aspects or topics.")] = "links",
     db: Db = DEFAULT_DB,
     format: Shape = Format.table,
 ) -> None:

@@ -44,6 +44,7 @@ def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
 
 def link_summary(report: "LinkReport", stored: bool) -> str:
     fates = {fate: getattr(report, fate) for fate in ("new", "corrected", "relinked", "unchanged", "skipped")}
+    fates["in a language with no relation model"] = report.without_relations
     rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words > 100_000 else ""
     return (
         f"Linked {report.linked:,} of {counted(report.mentions, 'name')} in {counted(report.articles, 'article')} "

@@ -68,7 +68,7 @@ def _write_node(file: IO[str], node: Node) -> None:
     file.write(f"\n{term(node)}\n    " + " ;\n    ".join(pairs(node)) + " .\n")
 
 
-def _reference(id: str) -> Node:
+def iri_of(id: str) -> Node:
     if authority(id) == WIKIDATA:
         return {"@id": PREFIXES["wd"] + id}
     # One that `load` would take for another id is spelled out like a table's own.
@@ -103,9 +103,9 @@ def _nodes(store: Store) -> Iterator[Node]:
             "schema:description": description,
             "ng:popularity": None if popularity is None else repr(popularity),
             "ng:properties": to_json(properties) if properties else None,
-            "owl:sameAs": [_reference(other) for (other,) in others if not other.startswith(EVENT)],
+            "owl:sameAs": [iri_of(other) for (other,) in others if not other.startswith(EVENT)],
         }
-        yield _reference(id) | _node(node | _edges(store, key))
+        yield iri_of(id) | _node(node | _edges(store, key))
 
 
 def _edges(store: Store, key: int) -> Json:
@@ -116,7 +116,7 @@ def _edges(store: Store, key: int) -> Json:
         JOIN ids ON ids.key = tail LEFT JOIN predicates ON predicates.id = predicate WHERE head = ? ORDER BY 1, 2, 3""",
         key,
     ):
-        tail = _reference(edge.pop("tail"))
+        tail = iri_of(edge.pop("tail"))
         if tail not in (plain := edges.setdefault(f"ng:{edge['type']}", []))[-1:]:
             plain.append(tail)
         edges["ng:edge"].append(
@@ -138,7 +138,7 @@ def _news(store: Store) -> Iterator[Node]:
 
 
 def _named(kind: NodeKind, id: str) -> Node:
-    return _reference(id) if kind is ENTITY else {"@id": f"_:{kind.label}{id.encode().hex()}"}
+    return iri_of(id) if kind is ENTITY else {"@id": f"_:{kind.label}{id.encode().hex()}"}
 
 
 def _stated(properties: Json, declared: Collection[str]) -> Node:

@@ -58,6 +58,8 @@ def link(
             report.mentions += len(annotations.entity)
             report.linked += int((annotations.entity != UNLINKED).sum())
             report.skipped += batch.skipped
+            if "relations" in pipeline.stages:
+                report.without_relations += sum(found.relations is None for found in annotations.findings)
             meter.advance(len(batch.items))
 
 

@@ -51,6 +51,7 @@ class LinkReport(Report):
     mentions: int = 0
     linked: int = 0  # mentions with an entity
     skipped: int = 0  # records of an archive or a wiki that are no articles
+    without_relations: int = 0  # articles in a language that has no relation model
     new: int = 0
     corrected: int = 0
     relinked: int = 0  # the same text, read again after a load or with new models

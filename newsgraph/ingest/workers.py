@@ -23,7 +23,7 @@ from newsgraph.pipeline import Pipeline
 from newsgraph.records import Article, Json
 
 _IN_PROCESS = 8  # batches that take no longer here than workers would to start
-_SINGLE_THREADED = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+SINGLE_THREADED = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 # Turns a batch's records into what an output takes. It runs in the worker.
@@ -90,7 +90,7 @@ def in_pool(opening: AbstractContextManager[Pool], batches: Iterator[Batch[Artic
 def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]:
     import loky
 
-    executor = loky.ProcessPoolExecutor(count, initializer=_enlist, initargs=(os.getpid(),), env=_SINGLE_THREADED)
+    executor = loky.ProcessPoolExecutor(count, initializer=enlist, initargs=(os.getpid(),), env=SINGLE_THREADED)
     submit = partial(executor.submit, _work, pipeline.folders, pipeline.stages, encode)
     try:
         yield Pool(lambda *batch: submit(*batch).result, lambda: count)
@@ -100,7 +100,7 @@ def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]
         executor.shutdown(kill_workers=True)
 
 
-def _enlist(parent: int) -> None:
+def enlist(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
     def watch() -> None:

@@ -3,12 +3,12 @@
 Methods import what they need, so that reading a page does not wait for numba to load.
 """
 
+from newsgraph.library.answering import Answering
 from newsgraph.library.cypher import Querying
 from newsgraph.library.models import Modelling
 from newsgraph.library.news import News
 from newsgraph.library.reading import Reading
 from newsgraph.library.relations import Relating
-from newsgraph.library.reviewing import Reviewing
 from newsgraph.library.sentiment import Judging
 from newsgraph.library.topics import Classifying
 from newsgraph.library.upkeep import Upkeep
@@ -16,5 +16,5 @@ from newsgraph.library.vectors import Vectors
 from newsgraph.library.writing import Writing
 
 
-class Graph(Writing, Reading, Reviewing, Querying, Modelling, Judging, Classifying, Relating, Upkeep, News, Vectors):
+class Graph(Writing, Reading, Answering, Querying, Modelling, Judging, Classifying, Relating, Upkeep, News, Vectors):
     """A database folder. Threads may share one, and other processes may use the folder meanwhile."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class Modelling(Database):
     def evaluate(self, gold: PathLike, task: str = "links") -> Json:
-        """Precision, recall and F1 of "links", "names" or "relevance" on labelled documents."""
+        """Score a task, such as "links", "relations" or "sentiment", on labelled documents."""
         from newsgraph.training.evaluation import evaluate
 
         return evaluate(self._pipeline(), Path(gold), task)

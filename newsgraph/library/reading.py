@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from newsgraph.errors import BadInput
 from newsgraph.ingest.articles import BATCH, GivenArticle, article_of, weight_of
-from newsgraph.library.answering import Answering
+from newsgraph.library.base import Database
 from newsgraph.pages.bounds import at_least_one
 from newsgraph.pages.entity import entity_page
 from newsgraph.pages.stats import stats, totals
 from newsgraph.records import Article, Json
 
 
-class Reading(Answering):
+class Reading(Database):
     def annotate(self, article: GivenArticle, *, only: Sequence[str] | None = None, explain: bool = False) -> Json:
         """The record of a text, or of a mapping with a "text". Nothing is stored.
 

@@ -188,13 +188,20 @@ class Writing(Database):
         progress: OnProgress = quiet,
     ) -> None:
         from newsgraph.annotations import EXPLAIN
+        from newsgraph.graph.bulk import articles_in_bulk
         from newsgraph.ingest.linking import link, record_file
 
-        with record_file(out, sources, self.folder) as output, self._pinned(progress) as (pipeline, revision):
+        # A pipe or a program may stall, and other writers with it.
+        steady = store and sources and all(source.size is not None for source in sources)
+        with (
+            record_file(out, sources, self.folder) as output,
+            self._pinned(progress) as (pipeline, revision),
+            articles_in_bulk(self.store) if steady else nullcontext(self.store) as target,
+        ):
             if not pipeline.index.size[0]:
                 log.warning("No entities are loaded, so names are found but not linked. `newsgraph load` adds them.")
             reading = Reading(pipeline.version, revision, stages or pipeline.stages)
-            writer = ArticleWriter(self.store, reading, update=update) if store else None
+            writer = ArticleWriter(target, reading, update=update) if store else None
             link(
                 pipeline.running((*reading.stages, EXPLAIN) if explain else reading.stages),
                 batches,

@@ -75,10 +75,11 @@ def _scores(network: Network, word_features: Ints, found: Suspects) -> Floats:
 def _alone(word_features: Ints, found: Suspects, rows: Ints) -> tuple[Ints, Suspects]:
     """Some suspects and their words, as if there were no others."""
     part = take(found, rows)
-    words, window = np.unique(part.window, return_inverse=True)
-    _, first, echo = np.unique(part.echo, return_index=True, return_inverse=True)
+    words, word = np.unique(part.window, return_inverse=True)
+    _, first, echoed = np.unique(part.echo, return_index=True, return_inverse=True)
     window, echo, stretch = (
-        column.astype(np.int32) for column in (window.reshape(len(rows), -1), first[echo], rows.searchsorted(part.stretch))
+        column.astype(np.int32)
+        for column in (word.reshape(len(rows), -1), first[echoed], rows.searchsorted(part.stretch))
     )
     return word_features[words], part._replace(window=window, echo=echo, stretch=stretch)
 

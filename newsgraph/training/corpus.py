@@ -121,10 +121,10 @@ class Corpus:
             raise BadInput(f"{folder} is not a data folder: it has no {', '.join(missing)}")
 
     def names(self, file: str) -> list[Gold]:
-        return self._clean(read_gold(self.folder / "labelled" / "ner" / f"{file}.jsonl.gz"))
+        return self.untested(read_gold(self.folder / "labelled" / "ner" / f"{file}.jsonl.gz"))
 
     def links(self, file: str) -> list[Gold]:
-        return self._clean(read_gold(self.folder / "linking" / "gold" / f"{file}.jsonl.gz"))
+        return self.untested(read_gold(self.folder / "linking" / "gold" / f"{file}.jsonl.gz"))
 
     def relations(self, file: str) -> list[Json]:
         """As the source has them."""
@@ -138,7 +138,7 @@ class Corpus:
         articles = (
             gold for gold in read_gold(self.folder / "news") if "bbc" not in f"{gold.source} {gold.url}".lower()
         )
-        return sorted(self._clean(articles), key=checksum)
+        return sorted(self.untested(articles), key=checksum)
 
     def passages(self, sets: Iterable[NameSet]) -> list[Passage]:
         return [passage_of(gold, each.unmarked, each.chance) for each in sets for gold in self.names(each.file)]
@@ -157,9 +157,9 @@ class Corpus:
         short = [
             gold for file in POSTS for gold in read_gold(self.folder / "labelled" / "sentiment" / f"{file}.jsonl.gz")
         ]
-        return [gold.text for gold in self.news + self._clean(short)] + self.world_news
+        return [gold.text for gold in self.news + self.untested(short)] + self.world_news
 
-    def _clean(self, documents: Iterable[Gold]) -> list[Gold]:
+    def untested(self, documents: Iterable[Gold]) -> list[Gold]:
         return [gold for gold in documents if self._tested.isdisjoint(_sentences(gold.text))]
 
     @cached_property

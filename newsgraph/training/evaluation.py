@@ -6,19 +6,29 @@ from pathlib import Path
 from newsgraph.errors import BadInput
 from newsgraph.pipeline import Pipeline
 from newsgraph.records import Json
-from newsgraph.training.gold import Gold, read_gold
-from newsgraph.training.relations.gold import Judged
+from newsgraph.training.gold import Gold, read_gold, read_labelled
+from newsgraph.training.relations.gold import Judged, tally_relations
 from newsgraph.training.scoring import TASKS, summarise, tallies
 
 _BATCH = 500  # documents
 
 
 def evaluate(pipeline: Pipeline, path: Path, task: str) -> Json:
-    if task not in TASKS:
-        raise BadInput(f"there is no task {task!r}. The tasks are: {', '.join(TASKS)}")
-    documents = read_gold(path)
-    score = summarise(tallies(task, documents, records_of(pipeline, documents)))
-    if not score["gold"]:
+    from newsgraph.training.sentiment.scoring import evaluate_aspects, evaluate_sentiment
+    from newsgraph.training.topics import evaluate_topics
+
+    others = {"sentiment": evaluate_sentiment, "aspects": evaluate_aspects, "topics": evaluate_topics}
+    if task in others:
+        return others[task](pipeline, path)
+    if task == "relations":
+        judged = read_labelled(path, Judged)
+        counted = list(map(tally_relations, judged, records_of(pipeline.running(("links", task)), judged)))
+    elif task in TASKS:
+        documents = read_gold(path)
+        counted = tallies(task, documents, records_of(pipeline.running(("links", "relevance")), documents))
+    else:
+        raise BadInput(f"there is no task {task!r}. The tasks are: {', '.join([*TASKS, 'relations', *others])}")
+    if not (score := summarise(counted))["gold"]:
         raise BadInput(f"{path} has no labels for the task {task!r}. Check --task")
     return score
 

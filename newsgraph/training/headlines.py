@@ -59,7 +59,9 @@ def _tagged(school: TaggerSchool, tagger: Tagger, sentences: list[str]) -> Itera
 def _written(names: Mapping[EntityType, Sequence[str]], random: Random) -> Iterator[Passage]:
     """Business news, which the other sentences lack."""
     for sentence, _ in written_lines() * 3:
-        fillers = {letter: random.sample(names[type], 9) for letter, type in SLOT_TYPES.items()}
+        fillers = {
+            letter: random.choices(names[type] or names["organization"], k=9) for letter, type in SLOT_TYPES.items()
+        }
         text, spans = filled(sentence.removesuffix("."), fillers)
         marked = [
             Marked(span.start, span.end, (SLOT_TYPES[slot[0]],))

@@ -21,7 +21,7 @@ from newsgraph.records import OnProgress, Progress
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.meanings import Meanings, unit
 from newsgraph.training.corpus import WORLD_NEWS, Corpus
-from newsgraph.training.meanings import HEADLINES, is_held_out, train_meanings
+from newsgraph.training.meanings import HEADLINES, is_held_out
 from newsgraph.training.topics import gists_of, read_labelled
 
 TAXONOMY = "formats/taxonomies/iptc-mediatopic-cptall-en-GB.json.gz"
@@ -62,11 +62,9 @@ class Examples(NamedTuple):
     labels: list[list[int]]
 
 
-def train_shipped_topics(corpus: Corpus, pipeline: Pipeline, out: Path, teacher: bool, progress: OnProgress) -> None:
-    """`pipeline` has the training graph. Only with `teacher` are the meanings made anew: other models rest on them."""
-    meanings = train_meanings(corpus, progress) if teacher else pipeline.models.read("meanings")
-    if teacher:
-        write_model(out / "meanings.npz", meanings, TEXT_VERSION)
+def train_shipped_topics(corpus: Corpus, pipeline: Pipeline, out: Path, progress: OnProgress) -> None:
+    """`pipeline` has the training graph."""
+    meanings = pipeline.models.read("meanings")
     progress(Progress("Learning topics"))
     model, headlines, articles = material(corpus, pipeline, meanings)
     write_model(

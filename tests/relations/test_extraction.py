@@ -128,6 +128,26 @@ def test_a_long_list_costs_in_proportion(sample):
     assert np.bincount(candidates.left).max() <= REACH
 
 
-def test_another_language_gets_none(sample):
+def test_another_language_gets_none_and_is_counted(sample, file, run):
     german = {"text": "Microsoft hat Nokia gekauft.", "language": "de"}
     assert sample.annotate(german)["relations"] is None
+    path = file("two.jsonl", [german, {"text": "Microsoft bought Nokia."}])
+    assert "1 in a language with no relation model" in run("link", path).stderr
+
+
+def test_a_verb_in_a_headline_is_no_part_of_a_name(sample):
+    assert stated(sample, "Apple Acquires Zyntrel") == {("Apple", "ACQUIRED", "Zyntrel")}
+
+
+def test_evaluate_counts_direction_and_only_the_judged_types(sample, file):
+    buyer, bought = [{"start": 0, "end": 9}], [{"start": 17, "end": 22}]
+    documents = [
+        {
+            "text": "Microsoft bought Nokia.",
+            "judged": judged,
+            "relations": [{"type": "ACQUIRED", "head": head, "tail": tail}],
+        }
+        for judged, head, tail in [(["ACQUIRED"], buyer, bought), (["ACQUIRED"], bought, buyer), ([], bought, buyer)]
+    ]
+    score = sample.evaluate(file("gold.jsonl", documents), "relations")
+    assert (score["precision"], score["recall"], score["gold"]) == (50, 50, 2)

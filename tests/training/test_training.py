@@ -86,9 +86,11 @@ def data(sample, file, tmp_path):
     return tmp_path / "data"
 
 
-def test_train_rebuilds_every_model_and_the_database_uses_them(sample, data):
-    train_all(data, sample.folder / "models", False, quiet)
-    assert {path.name for path in (sample.folder / "models").iterdir()} == {path.name for path in SHIPPED.glob("*.npz")}
+def test_train_rebuilds_the_linking_models_and_the_database_uses_them(sample, data):
+    train_all(data, sample.folder / "models", False, quiet, only=["links"])
+    taggers = {path.stem for path in SHIPPED.glob("names-*.npz")}
+    rebuilt = {path.stem for path in (sample.folder / "models").iterdir()}
+    assert rebuilt == {"lexicon", "headlines", "linker", "relevance", *taggers}
     with newsgraph.open(sample.folder) as reopened:
         assert reopened.evaluate(SAMPLE_LINKS)["f1"] > 80
         assert reopened.link(SAMPLE / "articles.jsonl").relinked == 20

@@ -10,7 +10,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 from newsgraph.api.common import InLanes, body_of, takes
 from newsgraph.api.link import MAX_EXPLAINED
 from newsgraph.errors import BadInput
-from newsgraph.graph.rdf import CLASSES, PREFIXES, _reference
+from newsgraph.graph.rdf import CLASSES, PREFIXES, iri_of
 from newsgraph.library import Graph
 from newsgraph.records import MAX_ARTICLE_BYTES, Json
 
@@ -97,6 +97,6 @@ def _disambiguated(text: str, spans: dict[NamedNode, tuple[int, int]], mentions:
 
 
 def _meaning(node: NamedNode, name: str, entity: str | None, score: float) -> Iterator[Triple]:
-    iri = _reference(entity)["@id"] if entity else _UNKNOWN + quote(name.replace(" ", "_"), safe="")
+    iri = iri_of(entity)["@id"] if entity else _UNKNOWN + quote(name.replace(" ", "_"), safe="")
     yield Triple(node, NamedNode(ITS + "taIdentRef"), NamedNode(iri))
     yield Triple(node, NamedNode(ITS + "taConfidence"), Literal(float(score)))

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from newsgraph.api.common import InLanes, fields, form_of, json_response, takes
 from newsgraph.errors import BadInput
 from newsgraph.graph.ids import key_of
-from newsgraph.graph.rdf import CLASSES, _reference
+from newsgraph.graph.rdf import CLASSES, iri_of
 from newsgraph.library import Graph
 from newsgraph.records import Json
 
@@ -60,7 +60,7 @@ def _resources(graph: Graph, text: str) -> list[Json]:
     support = {each["id"]: int(store.value(query, key_of(store, each["id"])) or 0) for each in record["entities"]}
     return [
         {
-            "@URI": _reference(mention["entity"])["@id"],
+            "@URI": iri_of(mention["entity"])["@id"],
             "@support": str(support[mention["entity"]]),
             "@types": f"Schema:{CLASSES[type]}" + (f",DBpedia:{_DBPEDIA[type]}" if type in _DBPEDIA else ""),
             "@surfaceForm": mention["text"],

@@ -20,8 +20,8 @@ from newsgraph.pipeline import Pipeline
 from newsgraph.records import OnProgress, Progress
 from newsgraph.relations.candidates import Candidates, every_pairing, find_candidates
 from newsgraph.relations.extractor import OWN, SHIPPED
-from newsgraph.relations.fit import Regimen, fit
-from newsgraph.relations.model import Model, chances, logits
+from newsgraph.relations.fit import Lessons, Regimen, fit
+from newsgraph.relations.model import Model, Weights, chances, logits
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of
 from newsgraph.training.relations.lessons import Course, Notebook
@@ -31,7 +31,7 @@ MIN_PRECISION = 0.5  # against the graph, which lacks some true facts
 _MOST_TYPES = 24
 _MOST_SENTENCES = 12  # of one pair of entities, so that the famous do not drown the rest
 _MOST_NEGATIVES = 400_000  # pairs with no edge
-_LEAK = 0.02
+_LEAK, _SUSPECT = 0.02, 0.5
 _BATCH = 200  # articles
 _EDGES = """SELECT pair.key, iif(edge.type = 'RELATED_TO', predicate, edge.type),
     head = json_extract(pair.value, '$[0]')
@@ -133,8 +133,8 @@ def _course(sightings: Iterator[_Sighting], types: list[str], share: float) -> t
 
 
 def _try(course: Course, entities: Ints, counts: dict[str, int], pipeline: Pipeline, language: str) -> dict[str, Trial]:
-    types, regimen = list(counts), Regimen(epochs=8, rate=0.05)
-    own = Model(types, fit(course.without_held_out(), regimen), np.zeros(len(types)), course.fits)
+    types = list(counts)
+    own = Model(types, _fit(course.without_held_out()), np.zeros(len(types)), course.fits)
     shipped = Model.from_arrays(pipeline.models.read(SHIPPED))
     scores, theirs = (chances(logits(model.weights, course.lessons.features)) for model in (own, shipped))
     trials, thresholds = {}, np.full(len(types), np.inf)
@@ -152,9 +152,20 @@ def _try(course: Course, entities: Ints, counts: dict[str, int], pipeline: Pipel
         figures = round(100 * precision, 1), round(100 * recall, 1)
         trials[type] = Trial(type, counts[type], outcome, *figures, adopted=outcome == "adopted")
     if np.isfinite(thresholds).any():
-        model = own._replace(weights=fit(course.lessons, regimen), thresholds=thresholds)
+        model = own._replace(weights=_fit(course.lessons), thresholds=thresholds)
         write_model(pipeline.models.folder / f"{OWN}{language}.npz", model.to_arrays(), TEXT_VERSION)
     return trials
+
+
+def _fit(lessons: Lessons) -> Weights:
+    """A pair that reads like an edge but has none may be a fact that the graph lacks, so it is no lesson.
+
+    A first model finds those: one too coarse to learn a pair by heart.
+    """
+    coarse = fit(lessons, Regimen(epochs=3, rate=0.03, min_count=20))
+    suspect = chances(logits(coarse, lessons.features)) > _SUSPECT
+    suspect[lessons.bags.pair] = False
+    return fit(lessons._replace(weights=lessons.weights * ~suspect), Regimen(rate=0.05))
 
 
 def _held_out(course: Course, entities: Ints, type: str, own: int, scores: Floats, at: int) -> tuple[Floats, Bools]:

@@ -1,7 +1,6 @@
 """Rebuild the shipped sentiment model from a data folder."""
 
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from threadpoolctl import threadpool_limits
 from newsgraph.analysis.sentiment.judge import SENTIMENT
 from newsgraph.analysis.sentiment.masking import MARKS, SENTENCE
 from newsgraph.arrays import Floats, owners
-from newsgraph.errors import NewsgraphError
 from newsgraph.ingest.sources import find_sources
 from newsgraph.linking.linked import LinkedBatch
 from newsgraph.models import write_model
@@ -39,8 +37,6 @@ _REGIMEN = Regimen(epochs=16, rate=0.006, word_rate=0.015, noise=0.15)
 
 def rebuild_sentiment(corpus: Corpus, pipeline: Pipeline, out: Path, teacher: bool, progress: OnProgress) -> None:
     """`pipeline` is on the data folder's graph. Without the teacher the model learns from the labels alone."""
-    if teacher and not (find_spec("torch") and find_spec("transformers")):
-        raise NewsgraphError("--teacher needs torch and transformers. Install newsgraph with its `teacher` extra")
     sets, drilled = [_labels(corpus, name) for name in _SETS], list(drills(each=200))
     reviews = sorted({judged.text for judged in _labels(corpus, _REVIEWS)})
     news = [gold.article() for gold in corpus.news]
@@ -81,7 +77,7 @@ def _with_wholes(lessons: Lessons) -> Lessons:
 
 def _labels(corpus: Corpus, name: str) -> list[Judged]:
     labelled = read_labels(find_sources([corpus.folder / "labelled" / "sentiment" / f"{name}.jsonl.gz"]))
-    kept = {gold.text for gold in corpus._clean(Gold(judged.text) for judged in labelled)}
+    kept = {gold.text for gold in corpus.untested(Gold(judged.text) for judged in labelled)}
     return [judged for judged in labelled if judged.text in kept]
 
 
