@@ -66,10 +66,18 @@ def load(
         if WIKIDATA in origins or bookmarks.used:
             settle_types(store)
         tidy_aliases(store)
-        if match or store.facts_revision > writer.since:
-            report.merged, report.proposed = match_entities(store, join=match, since=writer.since)
+        _match(store, report, join=match)
     bookmarks.clear()
     return report
+
+
+def _match(store: Store, report: LoadReport, *, join: bool) -> None:
+    """From where matching last ended, since a load that was stopped may have written all but this."""
+    revision, since = store.facts_revision, store.value("SELECT value FROM meta WHERE name = 'matched'") or 0
+    if join or revision > since:
+        report.merged, report.proposed = match_entities(store, join=join, since=since)
+        with store.write() as transaction:
+            transaction.db.execute("REPLACE INTO meta VALUES ('matched', ?)", [revision])
 
 
 def weight(facts: Sequence[Fact]) -> int:

@@ -135,3 +135,14 @@ def test_a_stopped_relink_goes_on_from_where_it_was(sample, monkeypatch, option,
         sample.relink(**{option: True}, workers=1, progress=stop)
     assert sample.relink(**{option: True}, workers=1).read == due - 5
     assert sample.relink(stale=True).read == 0
+
+
+def test_a_load_that_was_stopped_before_it_sought_twins_seeks_them_the_next_time(sample, file, monkeypatch):
+    def stop(*_, **__):
+        raise KeyboardInterrupt
+
+    twins = file("twins.csv", "id,name,type\nfb,Facebook,organization\n")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("newsgraph.ingest.loading.match_entities", stop)
+        sample.load(twins)
+    assert sample.load(twins).proposed == 1
