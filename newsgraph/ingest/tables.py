@@ -139,6 +139,8 @@ def edge(row: Json, prefix: str, _: Habits | None = None, headers: Headers | Non
     stated_type = cells.required(*given.take("type"))
     type = re.sub(r"[\s-]+", "_", stated_type).upper()
     predicate = None if type in RELATIONS else stated_type
+    if type == "RELATED_TO":  # as `export` writes one
+        predicate = cells.text(*given.take("predicate"))
     status = (cells.text(*given.take("status")) or "current").lower()
     if status not in STATUSES:
         raise BadInput(f"status must be one of {', '.join(STATUSES)}, not {status!r}")

@@ -15,8 +15,6 @@ from newsgraph.graph.projection.kinds import ENTITY, RELATION
 from newsgraph.ingest import articles
 from newsgraph.records import RELATIONS, STATUSES, TYPES
 
-LOSES_PREDICATES = pytest.mark.xfail(reason="a table of edges is read without its column `predicate`")
-
 
 def records(graph, given, **options):
     graph.link(given, out=(out := io.BytesIO()), store=False, **options)
@@ -84,7 +82,7 @@ def test_the_order_of_rows_files_and_loads_changes_nothing(graph, file, seed):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-@pytest.mark.parametrize("format", [pytest.param("parquet", marks=LOSES_PREDICATES), "turtle", "json-ld"])
+@pytest.mark.parametrize("format", ["parquet", "turtle", "json-ld"])
 def test_an_export_loads_back_as_the_same_graph(graph, file, seed, format):
     entities, edges = random_graph(random.Random(seed))
     graph.load(file("entities.jsonl", entities), file("edges.jsonl", edges))
