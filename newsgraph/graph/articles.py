@@ -1,7 +1,7 @@
 """Write articles and their mentions to the store: once each, a correction in place of what it corrects."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -11,7 +11,7 @@ from newsgraph.graph.facts import Outcome
 from newsgraph.graph.findings import Read, erase_findings, write_gists, write_mentions
 from newsgraph.graph.removal import forget, trace_of
 from newsgraph.graph.statements import write_statements
-from newsgraph.graph.store import Store, Transaction, to_column
+from newsgraph.graph.store import AMONG, Store, Transaction, to_column, to_json
 from newsgraph.graph.stories import join_story
 from newsgraph.graph.topics import write_topics
 from newsgraph.records import Article, digest
@@ -109,7 +109,7 @@ class ArticleWriter:
                     outcome.counts["removed"] += 1
                     continue
                 fingerprint, held = digest(article), self._earlier(article)
-                if held and held.digest == fingerprint and held.has_had(self.reading) and held.decided == decided:
+                if held and self._is_current(held, fingerprint, decided):
                     key, fate = held.key, "unchanged"
                 elif held and not (held.digest == fingerprint or self.update or self._corrects(article, held)):
                     outcome.refused[at] = (
@@ -124,6 +124,19 @@ class ArticleWriter:
                 outcome.counts[fate] += 1
                 transaction.db.execute("INSERT OR IGNORE INTO met VALUES (?)", [key])
         return outcome
+
+    def counts_if_held(self, articles: Sequence[Article], decided: Callable[[int], int]) -> tuple[int, int] | None:
+        """Their mentions and links, if the store has every one just as this run would leave it."""
+        keys = []
+        for at, article in enumerate(articles):
+            held = self._earlier(article)
+            if not held or not self._is_current(held, digest(article), decided(at)):
+                return None
+            keys.append((held.key,))
+        self.store.db.executemany("INSERT OR IGNORE INTO met VALUES (?)", keys)
+        query = f"SELECT count(*), count(entity) FROM mentions WHERE article {AMONG}"
+        mentions, linked = self.store.db.execute(query, [to_json([key for (key,) in keys])]).fetchone()
+        return mentions, linked
 
     def reread(self, read: Sequence[Read]) -> int:
         """Replace what was found in stored articles, unless they were corrected meanwhile. Returns how many changed."""
@@ -153,6 +166,9 @@ class ArticleWriter:
                 write(transaction, self._written)
             followers.enter(transaction, self._written)
             transaction.changes.articles.update(self._written)
+
+    def _is_current(self, held: _Held, fingerprint: int, decided: int) -> bool:
+        return held.digest == fingerprint and held.has_had(self.reading) and held.decided == decided
 
     def _earlier(self, article: Article) -> _Held | None:
         db = self.store.db

@@ -39,6 +39,7 @@ def link(
 ) -> None:
     meter = Meter("Linking", "articles", sources, progress)
     encode: Encode = output.encode if output else False
+    batches = _unread(batches, None if output else writer, rulebook, report, meter)
     if ray:
         from newsgraph.ingest.cluster import ray_pool
 
@@ -61,6 +62,25 @@ def link(
             if "relations" in pipeline.stages:
                 report.without_relations += sum(found.relations is None for found in annotations.findings)
             meter.advance(len(batch.items))
+
+
+def _unread(
+    batches: Iterator[Batch[Article]],
+    writer: ArticleWriter | None,
+    rulebook: Rulebook,
+    report: LinkReport,
+    meter: Meter,
+) -> Iterator[Batch[Article]]:
+    """Without the batches that have only skipped records, and those that an earlier run has stored."""
+    for batch in batches:
+        articles = batch.items
+        counts = (writer and writer.counts_if_held(articles, rulebook(articles).fingerprint)) if articles else (0, 0)
+        if not counts:
+            yield batch
+            continue
+        report.add({"articles": len(articles), "unchanged": len(articles), "skipped": batch.skipped})
+        report.add({"mentions": counts[0], "linked": counts[1]})
+        meter.advance(len(articles))
 
 
 @contextmanager

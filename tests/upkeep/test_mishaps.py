@@ -146,3 +146,16 @@ def test_a_load_that_was_stopped_before_it_sought_twins_seeks_them_the_next_time
         patch.setattr("newsgraph.ingest.loading.match_entities", stop)
         sample.load(twins)
     assert sample.load(twins).proposed == 1
+
+
+def test_a_second_link_reads_only_what_the_first_did_not_store(sample, monkeypatch):
+    monkeypatch.setattr(articles, "BATCH", 1)
+    first = sample.link(NEWS[:4], workers=1)
+    again = sample.link(NEWS[:6], workers=1)
+    assert (again.unchanged, again.new, again.words, again.linked) == (4, 2, first.words / 2, first.linked * 1.5)
+
+
+def test_a_file_of_only_skipped_records_is_no_error(graph, file):
+    page = "<page><title>A</title><ns>0</ns><revision><text>{{stub}}</text></revision></page>"
+    report = graph.link(file("wiki.xml", f"<mediawiki>{page}</mediawiki>"), out="records.jsonl")
+    assert (report.articles, report.skipped, report.rejected) == (0, 1, 0)
