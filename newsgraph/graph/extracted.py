@@ -7,13 +7,16 @@ from newsgraph.graph.statements import EXTRACTED, Triple, triple, type_and_predi
 from newsgraph.graph.store import Transaction
 from newsgraph.graph.testimony import weigh
 
-_LINKED = """SELECT said.article, number, relation, sentence, coalesce(articles.published, ''), arrived,
+# A weaker statement, or one with a doubtful link, is in its article's record but makes no edge.
+MIN_SCORE, MIN_LINK = 0.8, 0.6
+_LINKED = f"""SELECT said.article, number, relation, sentence, coalesce(articles.published, ''), arrived,
         head_id.id, head_id.key, tail_id.id, tail_id.key
     FROM statements AS said CROSS JOIN articles ON articles.key = said.article
     CROSS JOIN mentions AS head ON (head.article, head.field, head.start) = (said.article, head_field, head_start)
     CROSS JOIN mentions AS tail ON (tail.article, tail.field, tail.start) = (said.article, tail_field, tail_start)
     CROSS JOIN ids AS head_id ON head_id.key = head.entity CROSS JOIN ids AS tail_id ON tail_id.key = tail.entity
-    WHERE said.article {} AND head.entity != tail.entity"""
+    WHERE said.article {{}} AND head.entity != tail.entity
+    AND said.score >= {MIN_SCORE} AND min(head.score, tail.score) >= {MIN_LINK}"""
 _FIRST_TO_SAY = """INSERT INTO witnesses
     SELECT edge, evidence.sentence, article, number, story, evidence.published, status, amount NOT NULL, date NOT NULL
     FROM evidence CROSS JOIN statements USING (article, number) CROSS JOIN articles ON key = article

@@ -9,6 +9,7 @@ import msgspec
 
 from newsgraph.graph.decisions import OnAlias, standing
 from newsgraph.graph.ids import LEAD_OF_ID, WIKIDATA
+from newsgraph.graph.matching import bearing
 from newsgraph.graph.store import AMONG, Store, from_column, to_json
 
 if TYPE_CHECKING:
@@ -37,12 +38,7 @@ def tidy_aliases(store: Store) -> None:
         changes = store.changes_since(since, extracted=False)
         if not changes.rebuild and not changes.entities:
             return
-        # A place bears on the aliases of every company.
-        place = f"SELECT 1 FROM profiles WHERE entity {AMONG} AND type = 'location' AND revision > ?"
-        if changes.rebuild or store.value(place, to_json(list(changes.entities)), since):
-            scopes = _everything(store)
-        else:
-            scopes = [f"IN ({', '.join(map(str, changes.entities))})"]
+        scopes = _everything(store) if changes.rebuild else _around(store, changes.entities, since)
         verdicts = _judge(store, scopes)
         held = {row for scope in scopes for row in db.execute(f"SELECT * FROM set_aside WHERE entity {scope}")}
     with store.write() as transaction:
@@ -65,6 +61,18 @@ def rebuild(store: Store) -> None:
     with store.write() as transaction:
         transaction.db.execute("DELETE FROM meta WHERE name = 'tidied'")
     tidy_aliases(store)
+
+
+def _around(store: Store, keys: set[int], since: int) -> list[str]:
+    """A place bears on the companies that have its name for an alias, and on those that had its old one."""
+    query = f"SELECT name FROM profiles WHERE entity {AMONG} AND type = 'location' AND revision > ?"
+    if places := [name for (name,) in store.db.execute(query, [to_json(list(keys)), since])]:
+        from newsgraph.graph.index.namesakes import possible_bearers
+
+        if (bearers := possible_bearers(store, places)) is None:
+            return _everything(store)
+        keys = keys.union(bearers, *store.db.execute("SELECT entity FROM set_aside WHERE reason = ?", [PLACE]))
+    return [f"IN ({', '.join(map(str, keys))})"]
 
 
 def _everything(store: Store) -> list[str]:
@@ -98,7 +106,8 @@ def _judge(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:
                     if properties and alias in properties and alias in map(from_column(properties).get, _SEATS):
                         verdicts[_Suspect(entity, alias)] = PLACE
         verdicts |= dict.fromkeys(_common(words), COMMON_WORD)
-    for (name,) in store.db.execute("SELECT name FROM profiles WHERE type = 'location'") if perhaps_places else ():
+    near = bearing(store, perhaps_places) if perhaps_places and scopes[0].startswith("IN") else bool(perhaps_places)
+    for (name,) in store.db.execute(f"SELECT name FROM profiles WHERE type = 'location' AND {near}"):
         if suspects := perhaps_places.get(name.lower()):
             verdicts |= dict.fromkeys(suspects, PLACE)
     aside = {each: reason for each, reason in verdicts.items() if not _is_attested(store, each, reason)}

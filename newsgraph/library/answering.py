@@ -11,13 +11,13 @@ class Answering(Reviewing):
     def doubts(self, limit: int = 20, *, kinds: Collection[str] | None = None) -> list[Json]:
         """The questions that are most worth an answer. Each has a "ref" to answer it by."""
         from newsgraph.review.doubts import doubts
-        from newsgraph.review.sheets import _QUESTIONS, _ref
+        from newsgraph.review.sheets import QUESTIONS, ref_of
 
         pipeline = self._pipeline()
         with self.store.snapshot():
             found = doubts(self.store, pipeline, [kinds] if isinstance(kinds, str) else kinds, limit)
         return [
-            doubt._asdict() | {"question": _QUESTIONS[asked.kind], "kind": asked.kind, "ref": _ref(asked)}
+            doubt._asdict() | {"question": QUESTIONS[asked.kind], "kind": asked.kind, "ref": ref_of(asked)}
             for doubt in found
             for asked in [doubt.question]
         ]

@@ -51,7 +51,7 @@ class LinkedBatch:
     @cached_property
     def referents(self) -> Referents:
         """They mean something only in English."""
-        return find_referents(self.texts, self.links, self.chains)
+        return find_referents(self.texts, self.traits, self.links, self.chains)
 
     def text_of(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.texts.first_token, tokens, "right") - 1

@@ -9,10 +9,11 @@ from newsgraph.kernels import kernel, lean
 from newsgraph.linking.linker import UNLINKED, Links
 from newsgraph.records import TYPES
 from newsgraph.text.alphabet import keys_of
-from newsgraph.text.tokens import CAPITALS, SIGN, SMALL, Texts
+from newsgraph.text.lexicon import MAX_RARITY, Traits
+from newsgraph.text.tokens import CAPITALISED, CAPITALS, SIGN, SMALL, Texts
 
 UNRESOLVED = -1
-HE, HIS, SHE, HER, IT, ITS, FIRM, _THE, _PREPOSITION, _MR, _MRS = range(11)
+HE, HIS, SHE, HER, IT, ITS, FIRM, _THE, _STRANGE, _PREPOSITION, _MR, _MRS = range(12)
 _WORDS = {
     HE: "he him",
     HIS: "his",
@@ -32,6 +33,7 @@ _KINDS = np.array([*(kind for kind, words in _WORDS.items() for _ in words.split
 _PERSON, _ORGANIZATION = TYPES.index("person"), TYPES.index("organization")
 _MEMORY = 32  # mentions that may be referred back to
 _REACH = 4  # sentences
+_CLEAR_LEAD = 2
 
 
 class Referents(NamedTuple):
@@ -41,6 +43,7 @@ class Referents(NamedTuple):
     last: Ints
     kind: Ints  # from HE to FIRM
     link: Ints  # the row of the name that it stands for, or UNRESOLVED
+    clear: Ints  # 1 if no other name came near
 
 
 @kernel
@@ -63,9 +66,11 @@ def chains_of(texts: Texts, links: Links) -> Ints:
     return chains
 
 
-def find_referents(texts: Texts, links: Links, chains: Ints) -> Referents:
+def find_referents(texts: Texts, traits: Traits, links: Links, chains: Ints) -> Referents:
     kinds = _KINDS[numbers_of(_LOOKUP, texts.words.key)]
     kinds[texts.words.case == CAPITALS] = -1  # IT
+    # A name that the tagger missed may be the one that is meant.
+    kinds[(kinds < 0) & (texts.words.case == CAPITALISED) & (traits.rarity >= MAX_RARITY - 1)] = _STRANGE
     return Referents(*_resolve(texts, links, chains, kinds))
 
 
@@ -80,13 +85,13 @@ class _Discourse(NamedTuple):
 
 
 @kernel
-def _resolve(texts: Texts, links: Links, chains: Ints, kinds: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+def _resolve(texts: Texts, links: Links, chains: Ints, kinds: Ints) -> tuple[Ints, ...]:
     word, opens, count = texts.tokens.word, texts.tokens.opens, len(chains)
-    found, said = np.empty((4, len(word)), np.int32), np.empty((3, len(word)), np.int32)
+    found, said = np.empty((5, len(word)), np.int32), np.empty((3, len(word)), np.int32)
     told = _Discourse(said[0], said[1], said[2], np.zeros(count, np.int32), np.full(count, -1, np.int32))
     rows = mentions = link = sentence = 0
     for article in range(len(texts.first_token) // 2):
-        token, earliest, subject_seen = texts.first_token[2 * article], mentions, False
+        token, earliest, subject_seen, missed = texts.first_token[2 * article], mentions, False, -2
         while token < texts.first_token[2 * article + 2]:
             if opens[token]:
                 sentence, subject_seen = sentence + 1, False
@@ -98,6 +103,8 @@ def _resolve(texts: Texts, links: Links, chains: Ints, kinds: Ints) -> tuple[Int
                 title = max(before, kind)  # it may be part of the name
                 if title >= _MR:
                     told.gender[chains[meant]] = HE if title == _MR else SHE
+            elif kind == _STRANGE:
+                missed = sentence
             elif kind >= 0:
                 if kind == _THE:
                     last = _description_end(texts, kinds, token, next_name)
@@ -105,10 +112,10 @@ def _resolve(texts: Texts, links: Links, chains: Ints, kinds: Ints) -> tuple[Int
                 elif kind == FIRM:
                     kind = _THE  # a bare noun stands for nothing
                 if kind <= FIRM:
-                    meant = _antecedent(
-                        told, links, chains, max(earliest, mentions - _MEMORY), mentions, sentence, kind
-                    )
+                    start = max(earliest, mentions - _MEMORY)
+                    meant, clear = _antecedent(told, links, chains, start, mentions, sentence, kind)
                     found[0, rows], found[1, rows], found[2, rows], found[3, rows] = token, last, kind, meant
+                    found[4, rows] = clear and sentence - missed > 1
                     rows += 1
             if meant != UNRESOLVED:
                 subject = before != _PREPOSITION and not subject_seen and links.type[meant] <= _ORGANIZATION
@@ -118,7 +125,7 @@ def _resolve(texts: Texts, links: Links, chains: Ints, kinds: Ints) -> tuple[Int
                 told.uses[chains[meant]] += 1
                 mentions += 1
             token = last
-    return found[0, :rows], found[1, :rows], found[2, :rows], found[3, :rows]
+    return found[0, :rows], found[1, :rows], found[2, :rows], found[3, :rows], found[4, :rows]
 
 
 @lean
@@ -127,7 +134,7 @@ def _description_end(texts: Texts, kinds: Ints, the: int, next_name: int) -> int
     word, case = texts.tokens.word, texts.words.case
     for noun in range(the + 1, min(the + 4, next_name)):
         kind = kinds[word[noun]]
-        if texts.tokens.opens[noun] or case[word[noun]] == SIGN or (kind >= 0 and kind != FIRM):
+        if texts.tokens.opens[noun] or case[word[noun]] == SIGN or (kind >= 0 and kind not in (FIRM, _STRANGE)):
             break
         if kind == FIRM and (case[word[noun]] == SMALL or noun == the + 1):
             goes_on = not texts.tokens.opens[noun + 1] and (noun + 1 == next_name or kinds[word[noun + 1]] == FIRM)
@@ -137,9 +144,14 @@ def _description_end(texts: Texts, kinds: Ints, the: int, next_name: int) -> int
 
 
 @lean
-def _antecedent(told: _Discourse, links: Links, chains: Ints, start: int, end: int, sentence: int, kind: int) -> int:
-    """The recent mention that fits best: subjects, and those that the article keeps returning to, before others."""
-    best, most, gender = UNRESOLVED, -np.inf, HE if kind <= HIS else SHE
+def _antecedent(
+    told: _Discourse, links: Links, chains: Ints, start: int, end: int, sentence: int, kind: int
+) -> tuple[int, bool]:
+    """The recent mention that fits best, and whether no other came near.
+
+    Subjects, and those that the article keeps returning to, come before others.
+    """
+    best, most, next_most, gender = UNRESOLVED, -np.inf, -np.inf, HE if kind <= HIS else SHE
     for mention in range(start, end):
         link, ago = told.link[mention], sentence - told.sentence[mention]
         if links.type[link] != (_PERSON if kind <= HER else _ORGANIZATION) or ago > (1 if kind == IT else _REACH):
@@ -151,10 +163,12 @@ def _antecedent(told: _Discourse, links: Links, chains: Ints, start: int, end: i
             score += 1.5
         if ago == 0 and kind == FIRM and told.prominence[mention] < 2:
             score -= 4  # a sentence that has just named its object goes on with "it"
+        if best != UNRESOLVED and chains[link] != chains[best]:
+            next_most = max(next_most, min(score, most))
         if score >= most:
             best, most = link, score
     if most < -4.5:
-        return UNRESOLVED
+        return UNRESOLVED, False
     if kind <= HER and told.gender[chains[best]] < 0:
         told.gender[chains[best]] = gender
-    return best
+    return best, most >= 0 and most - next_most >= _CLEAR_LEAD

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.arrays import Bools, Ints, join, take
+from newsgraph.graph.index.layout import UNTYPED
 from newsgraph.kernels import kernel, lean
 from newsgraph.linking.linked import LinkedBatch
 from newsgraph.linking.linker import UNLINKED
@@ -30,6 +31,8 @@ class Ends(NamedTuple):
     form: Ints  # NAME, or a kind of referent
     link: Ints  # its name's row among the batch's links, or UNRESOLVED
     chain: Ints  # the same for the ends that mean one thing
+    clear: Ints  # 1, unless it is a pronoun that may well stand for another name
+    known_as: Ints  # its entity's type in the graph, or UNTYPED
 
 
 class Lists(NamedTuple):
@@ -66,13 +69,27 @@ def every_pairing() -> Bools:
 def _ends(batch: LinkedBatch) -> Ends:
     links, count = batch.links, len(batch.links.first)
     # A text may treat China as an organization, but nobody founded it or is its chief executive.
-    known = np.flatnonzero((links.entity != UNLINKED) & (links.type <= ORGANIZATION))
-    type = links.type.copy()
-    type[known[batch.index.entities.type[links.entity[known]] == LOCATION]] = LOCATION
-    names = Ends(links.first, links.last, type, np.full(count, NAME), np.arange(count), batch.chains)
-    first, last, kind, link = take(batch.referents, batch.english[batch.text_of(batch.referents.first) // 2])
+    linked, known_as = np.flatnonzero(links.entity != UNLINKED), np.full(count + 1, UNTYPED)
+    known_as[linked] = batch.index.entities.type[links.entity[linked]]
+    type = np.where((known_as[:-1] == LOCATION) & (links.type <= ORGANIZATION), LOCATION, links.type)
+    names = Ends(
+        links.first,
+        links.last,
+        type,
+        np.full(count, NAME),
+        np.arange(count),
+        batch.chains,
+        np.ones(count, int),
+        known_as[:-1],
+    )
+    first, last, kind, link, clear = take(batch.referents, batch.english[batch.text_of(batch.referents.first) // 2])
     chain = np.where(link == UNRESOLVED, count + np.arange(len(link)), np.append(batch.chains, 0)[link])
-    ends = join([names, Ends(first, last, np.where(kind <= HER, PERSON, ORGANIZATION), kind, link, chain)])
+    ends = join(
+        [
+            names,
+            Ends(first, last, np.where(kind <= HER, PERSON, ORGANIZATION), kind, link, chain, clear, known_as[link]),
+        ]
+    )
     order = np.argsort(ends.first, kind="stable")
     return Ends(*(column[order].astype(np.int32) for column in ends))
 

@@ -22,7 +22,7 @@ from newsgraph.text.meanings import Meanings
 
 SHIPPED, OWN = "relations", "relations-"  # an own model's name goes on with its language
 LIKELY = -2.6  # the hashed model's logit from which a pair is looked at again
-_RESOLVED = 0.88  # how often a pronoun is taken for the right name
+_RESOLVED = np.array([0.65, 0.92])  # the belief in a pronoun's name where it has a rival, and where it has none
 _TENSE = 0.4  # the probability from which a relation is past, or announced
 SECOND_OPINION = 0.6  # the network's share in a logit
 
@@ -64,9 +64,8 @@ class Extractor:
                 self.shipped, units, candidates, logits(self.shipped.weights, features_of(units, candidates))
             )
         status = np.where(tense[:, PAST:].max(axis=1) > _TENSE, 1 + tense[:, PAST:].argmax(axis=1), 0)
-        forms = candidates.ends.form
-        certainty = np.where((forms[candidates.left] == NAME) & (forms[candidates.right] == NAME), 1, _RESOLVED)
-        chance = chance * fitting[likely] * certainty[:, None]
+        meant = np.where(candidates.ends.form == NAME, 1, _RESOLVED[candidates.ends.clear])
+        chance = chance * fitting[likely] * (meant[candidates.left] * meant[candidates.right])[:, None]
         pair, label = np.nonzero(chance[:, :PAST] >= model.thresholds.repeat(2))
         columns = candidates.left[pair], candidates.right[pair], label, chance[pair, label].round(3), status[pair]
         for left, right, number, score, when in zip(*(column.tolist() for column in columns), strict=True):

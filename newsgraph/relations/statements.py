@@ -9,17 +9,37 @@ import numpy as np
 
 from newsgraph.findings import Statement
 from newsgraph.linking.linked import LinkedBatch
-from newsgraph.records import Status
-from newsgraph.relations.candidates import NAME, Candidates
+from newsgraph.records import RELATIONS, Status
+from newsgraph.relations.candidates import LOCATION, NAME, PERSON, Candidates
 from newsgraph.relations.hedges import MASK, Wording, is_hedged
 from newsgraph.relations.terms import amount_in, date_in
 
-# A sentence says at most one of these of a pair.
+# A sentence says at most one of these of a pair, or one of a user's own types.
 _RIVALS = ("ACQUIRED", "INVESTED_IN", "SUBSIDIARY_OF", "PARTNERS_WITH", "COMPETES_WITH", "PRODUCT_OF")
 _PRICED = ("ACQUIRED", "INVESTED_IN")
 # What has happened stays true, so it is not past.
 _NEVER = {"ACQUIRED": ["past"], "FOUNDED_BY": ["past"], "EDUCATED_AT": ["past"], "BORN_IN": ["past", "announced"]}
+# Of which relations a person or a place of the graph may be the head, and the tail. "The German firm" leads to Germany.
+_ROLES = {
+    PERSON: (
+        [
+            "ACQUIRED",
+            "ADVISES",
+            "BORN_IN",
+            "CEO_OF",
+            "CITIZEN_OF",
+            "EDUCATED_AT",
+            "INVESTED_IN",
+            "MEMBER_OF",
+            "SPOUSE_OF",
+            "WORKS_FOR",
+        ],
+        ["ADVISES", "FOUNDED_BY", "SPOUSE_OF"],
+    ),
+    LOCATION: (["LOCATED_IN", "MEMBER_OF"], ["BORN_IN", "CITIZEN_OF", "HEADQUARTERED_IN", "LOCATED_IN"]),
+}
 _CONTEXT = 300  # characters on each side of a pair that are read, and given as evidence, in an endless sentence
+_OUTBID = 0.25  # the lead in probability
 _SIGNS = re.compile(r"[,()-]")
 
 
@@ -42,6 +62,7 @@ class _End(NamedTuple):
     chain: int
     opener: int
     closer: int
+    known_as: int
 
 
 class _Sentence(NamedTuple):
@@ -68,7 +89,16 @@ def _sentences(batch: LinkedBatch, found: Candidates, numbers: np.ndarray) -> It
     ends, lists = found.ends, found.lists
     text, start, end = batch.locate(ends.first[rows], ends.last[rows])
     mention = ends.link[rows] - batch.first_link[text // 2]
-    columns = start, end, ends.form[rows] == NAME, mention, ends.chain[rows], lists.opener[rows], lists.closer[rows]
+    columns: tuple[np.ndarray, ...] = (
+        start,
+        end,
+        ends.form[rows] == NAME,
+        mention,
+        ends.chain[rows],
+        lists.opener[rows],
+        lists.closer[rows],
+    )
+    columns += (ends.known_as[rows],)
     described = list(zip(rows.tolist(), map(_End, *(column.tolist() for column in columns)), strict=True))
     stops = np.searchsorted(found.sentence[rows], numbers, "right")
     places = (*batch.locate(batch.sentences[numbers], batch.sentences[numbers + 1]), np.append(0, stops)[:-1], stops)
@@ -83,17 +113,29 @@ def _distinct(sentence: _Sentence, claims: list[Claim]) -> list[Claim]:
     best: dict[tuple[frozenset[int], str], Claim] = {}
     for claim in sorted(claims, key=lambda claim: claim.minus_score):
         things = frozenset((sentence.ends[claim.left].chain, sentence.ends[claim.right].chain))
-        best.setdefault((things, _RIVALS[0] if claim.type in _RIVALS else claim.type), claim)
-    return sorted(it for (things, kind), it in best.items() if kind != "WORKS_FOR" or (things, "CEO_OF") not in best)
+        rival = claim.type in _RIVALS or claim.type not in RELATIONS
+        best.setdefault((things, _RIVALS[0] if rival else claim.type), claim)
+    kept = [it for (things, kind), it in best.items() if kind != "WORKS_FOR" or (things, "CEO_OF") not in best]
+    return sorted(claim for claim in kept if not any(_outbids(sentence, other, claim) for other in kept))
+
+
+def _outbids(sentence: _Sentence, other: Claim, claim: Claim) -> bool:
+    """Two claims that differ in one end, which is in no list with the other's, are seldom both meant."""
+    if other.type != claim.type or other.minus_score > claim.minus_score - _OUTBID:
+        return False
+    theirs, mine = ([sentence.ends[end].opener for end in (each.left, each.right)] for each in (other, claim))
+    return len({*theirs, *mine}) == 3
 
 
 def _statement(sentence: _Sentence, claim: Claim, claims: list[Claim]) -> Statement | None:
     left, right = sentence.ends[claim.left], sentence.ends[claim.right]
+    head, tail = (left, right) if claim.forwards else (right, left)
+    if claim.type in RELATIONS and not (_may_be(head, claim.type, 0) and _may_be(tail, claim.type, 1)):
+        return None
     start, end = max(sentence.start, left.start - _CONTEXT), min(sentence.end, right.end + _CONTEXT)
     if sentence.english and is_hedged(claim.type, _wording(sentence, claim, start, end)):
         return None
     status = "current" if claim.status in _NEVER.get(claim.type, ()) else claim.status
-    head, tail = (left, right) if claim.forwards else (right, left)
     stated = Statement(claim.type, head.mention, tail.mention, status, -claim.minus_score, sentence.field, start, end)
     if claim.type not in _PRICED:
         return stated
@@ -101,6 +143,10 @@ def _statement(sentence: _Sentence, claim: Claim, claims: list[Claim]) -> Statem
     # One price for several companies is the price of none of them.
     amount = amount_in(stretch) if tail.opener == tail.closer else None
     return stated._replace(amount=amount and amount[0], currency=amount and amount[1], date=date_in(stretch))
+
+
+def _may_be(end: _End, type: str, side: int) -> bool:
+    return end.known_as not in _ROLES or type in _ROLES[end.known_as][side]
 
 
 def _wording(sentence: _Sentence, claim: Claim, start: int, end: int) -> Wording:

@@ -26,7 +26,7 @@ _WIDTHS = {
     **{"question": 22, "name": 20, "context": 70, PROPOSED: 40, PRESENT: 9, RELEVANT: 9, RIGHT: 22},
     **{"other candidates": 45, "score": 7, "relevance": 10, "article": 35, REF: 8},
 }
-_QUESTIONS = {
+QUESTIONS = {
     "link": "Is the proposed entity meant here?",
     "name": "Should this name join the graph?",
     "merge": "Are these two one entity?",
@@ -60,7 +60,7 @@ def check_target(path: Path) -> None:
 
 
 def write_sheet(path: Path, doubts: Sequence[Doubt]) -> None:
-    rows = [[*map(_safe, _cells(doubt)), _ref(doubt.question)] for doubt in doubts]
+    rows = [[*map(_safe, _cells(doubt)), ref_of(doubt.question)] for doubt in doubts]
     if path.suffix.lower() == ".xlsx":
         _write_workbook(path, rows)
         return
@@ -69,7 +69,7 @@ def write_sheet(path: Path, doubts: Sequence[Doubt]) -> None:
 
 
 def _cells(doubt: Doubt) -> list[Cell]:
-    asked = _QUESTIONS[doubt.question.kind], doubt.name, doubt.context, doubt.proposed
+    asked = QUESTIONS[doubt.question.kind], doubt.name, doubt.context, doubt.proposed
     return [*asked, *[None] * len(ANSWERS), doubt.others, doubt.score, doubt.relevance, doubt.article]
 
 
@@ -102,7 +102,7 @@ def _write_workbook(path: Path, rows: list[list[Cell]]) -> None:
     book.save(path)
 
 
-def _ref(question: Decision) -> str:
+def ref_of(question: Decision) -> str:
     """The whole question and a checksum, in letters that no spreadsheet takes for a number or a date."""
     return "r" + base64.b32encode(zlib.compress(msgspec.json.encode(question))).decode().rstrip("=").lower()
 

@@ -92,13 +92,16 @@ def _decided(store: Store, pipeline: Pipeline) -> Iterator[tuple[Evidence, Rulin
 def _link_cases(pipeline: Pipeline, evidence: Evidence, rulings: Rulings, folds: Ints) -> _Cases:
     scored = pipeline.linker.score(evidence)
     spans, entity = scored.evidence.spans, scored.evidence.candidates.entity
-    article, first, last = map(scored.evidence.of_span, (spans.article, spans.first, spans.last))
+    article, first, last, key = map(scored.evidence.of_span, (spans.article, spans.first, spans.last, spans.key))
     answer, disputed = np.full(len(entity), np.nan, np.float32), np.zeros(len(entity), np.bool_)
     for number, ruling in each_ruling(rulings):
         start, end = tokens_of(evidence.texts, number, ruling)
         for decided, right in ((ruling.wrong, False), (ruling.meant, True)):
-            answer[(first == start) & (last == end) & (entity == decided)] = right
-            disputed |= (article == number) & (entity == decided)
+            here = (article == number) & (entity == decided)
+            exact = here & (first == start) & (last == end)
+            # Within an article one name means one thing, so its other mentions are answered too.
+            answer[exact | (here & np.isin(key, key[exact]) & np.isnan(answer))] = right
+            disputed |= here
     return take(_Cases(scored.features.T, answer, folds[article]), ~disputed | ~np.isnan(answer))
 
 

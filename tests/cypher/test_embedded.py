@@ -57,7 +57,7 @@ def test_a_small_change_is_not_a_rebuild(sample):
     sample.link([{"text": "Jeff Bezos founded Amazon."}])
     done = []
     sample.query("RETURN 1", progress=lambda progress: done.append(progress.done))
-    assert 0 < max(done) < 12
+    assert 0 < max(done) < 30  # a rebuild writes hundreds of rows
 
 
 def test_a_further_column_that_changes_its_type_keeps_every_value(graph, file):

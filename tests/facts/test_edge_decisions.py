@@ -64,9 +64,9 @@ def test_only_an_edge_that_articles_state_can_be_decided(desk):
 
 def test_a_sheet_asks_about_the_least_sure_edges_that_no_source_has(desk, file):
     desk.graph.load(file("edges.csv", "source,type,target\nann,CEO_OF,acme\n"))
-    desk.say("Ann leads Acme.", "CEO_OF", score=0.5)
+    desk.say("Ann leads Acme.", "CEO_OF", score=0.82)
     desk.say("Acme bought Bolt.", score=0.9)
-    desk.say("Cork will buy Zinc.", status="announced", score=0.6)
+    desk.say("Cork will buy Zinc.", status="announced", score=0.85)
     assert desk.graph.export_review("edges-sheet.csv", kinds="edges") == {"edge": 2}
     rows = list(csv.DictReader(Path("edges-sheet.csv").read_text("utf-8-sig").splitlines()))
     assert (rows[0]["proposed"], rows[0]["context"]) == (

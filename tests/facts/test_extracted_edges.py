@@ -221,3 +221,8 @@ def test_the_embedded_database_follows_each_change(desk):
     assert list(desk.graph.query(query)) == [{"id": "bolt", "status": "current", "evidence": ["Acme bought Bolt."]}]
     desk.graph.decide_edge("acme", "ACQUIRED", "bolt", False)
     assert list(desk.graph.query(query)) == []
+
+
+def test_a_weak_statement_makes_no_edge(desk):
+    desk.say("Acme bought Bolt.", score=0.79)
+    assert desk.graph.facts() == []

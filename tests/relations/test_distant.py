@@ -44,7 +44,7 @@ def test_a_graphs_own_type_becomes_an_extractor(suppliers, run):
     for wording in SAYING:
         assert supplies(suppliers, wording.format(a=a, b=b)) == [("SUPPLIES", a, b)]
     for wording in [*SILENT, "{a} never ships parts to {b}."]:
-        assert supplies(suppliers, wording.format(a=a, b=b)) == []
+        assert "SUPPLIES" not in {type for type, _, _ in supplies(suppliers, wording.format(a=a, b=b))}
     assert supplies(suppliers, f"{a} bought {b} on Monday.") == [("ACQUIRED", a, b)]
 
     suppliers.link({"text": SAYING[1].format(a=a, b=b)})

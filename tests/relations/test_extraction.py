@@ -135,6 +135,12 @@ def test_another_language_gets_none_and_is_counted(sample, file, run):
     assert "1 in a language with no relation model" in run("link", path).stderr
 
 
+def test_a_country_is_no_company_and_a_doubtful_pronoun_makes_no_edge(sample):
+    assert not {fact for fact in stated(sample, "The French drinks brand is owned by Microsoft.") if "French" in fact}
+    sample.link({"text": "Microsoft and Google met on Monday. Google warned Microsoft. It bought Nokia."})
+    assert sample.facts(type="ACQUIRED") == []
+
+
 def test_a_verb_in_a_headline_is_no_part_of_a_name(sample):
     assert stated(sample, "Apple Acquires Zyntrel") == {("Apple", "ACQUIRED", "Zyntrel")}
 
