@@ -19,7 +19,7 @@ from newsgraph.errors import BadInput
 SAMPLE = Path(newsgraph.__file__).parent / "sample"
 _ORIGIN = "sample"
 _QUESTION = """MATCH (buyer:Entity)-[:ACQUIRED]->(target:Entity)<-[:MENTIONS]-(article:Article)
-RETURN buyer.name AS buyer, target.name AS target, count(article) AS articles
+RETURN buyer.name AS buyer, target.name AS target, count(DISTINCT article) AS articles
 ORDER BY articles DESC, target LIMIT 5"""
 _NAMESAKES = "Amazon, which Jeff Bezos founded near Seattle, is named after a river."
 

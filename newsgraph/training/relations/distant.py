@@ -165,7 +165,8 @@ def _fit(lessons: Lessons) -> Weights:
     coarse = fit(lessons, Regimen(epochs=3, rate=0.03, min_count=20))
     suspect = chances(logits(coarse, lessons.features)) > _SUSPECT
     suspect[lessons.bags.pair] = False
-    return fit(lessons._replace(weights=lessons.weights * ~suspect), Regimen(rate=0.05))
+    epochs = min(max(200_000 // len(suspect), 8), 40)  # few lessons need more rounds to make it sure
+    return fit(lessons._replace(weights=lessons.weights * ~suspect), Regimen(epochs, rate=0.05))
 
 
 def _held_out(course: Course, entities: Ints, type: str, own: int, scores: Floats, at: int) -> tuple[Floats, Bools]:
