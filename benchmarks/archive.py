@@ -15,7 +15,6 @@ import shutil
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import nullcontext
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
@@ -25,7 +24,7 @@ from xopen import xopen
 
 import newsgraph
 from newsgraph.graph.articles import ArticleWriter, Reading
-from newsgraph.graph.bulk import in_bulk
+from newsgraph.graph.bulk import articles_in_bulk
 from newsgraph.graph.findings import Read
 from newsgraph.graph.store import Store
 from newsgraph.ingest.articles import BATCH
@@ -113,10 +112,9 @@ def main() -> None:
         parser.add_argument(name, type=Path)
     parser.add_argument("--articles", type=int, default=1_000_000)
     parser.add_argument("--words", type=int, default=120, help="at least so many in each article")
-    parser.add_argument("--bulk", action="store_true", help="let batches share transactions, as `load` does")
     given = parser.parse_args()
     graph = newsgraph.open(shutil.copytree(given.kb, given.out), create=False)
-    with graph, in_bulk(graph.store) if given.bulk else nullcontext(graph.store) as store:
+    with graph, articles_in_bulk(graph.store) as store:
         pipeline = graph._pipeline()
         real = list(islice(passages(given.news, given.words), PASSAGES))
         batch = BATCH * len(real) // sum(len(article.text) + 100 for article in real)

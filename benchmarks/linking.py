@@ -99,6 +99,9 @@ def bulk(data: Path, db: Path, spacy: str, scratch: Path, news: list[str]) -> No
     print(f"news: {words(news):,} words; spaCy reads {peer:,.0f} a second; load {os.getloadavg()[0]:.1f}")
     links = "--no-store", "--out", out, "--only", "links"
     show("links only, one core", words(news), peer, command("link", data / "news", "--db", db, *links, "--workers", 1))
+    unstored = "link", data / "news", "--db", db, "--no-store", "--out", out, "--workers", 1
+    show("with relations", words(news), peer, command(*unstored, "--only", "relations"))
+    show("every stage", words(news), peer, command(*unstored))
     given = articles_file(scratch / "news.jsonl", news)
     show("the same from Python's objects", words(news), peer, python("-c", BATCHES, db, given, out))
     stored = command("link", data / "news", "--db", shutil.copytree(db, scratch / "db"), "--workers", 1)
