@@ -4,7 +4,6 @@ Methods import what they need, so that reading a page does not wait for numba to
 """
 
 from newsgraph.library.answering import Answering
-from newsgraph.library.cypher import Querying
 from newsgraph.library.models import Modelling
 from newsgraph.library.news import News
 from newsgraph.library.reading import Reading
@@ -16,5 +15,5 @@ from newsgraph.library.vectors import Vectors
 from newsgraph.library.writing import Writing
 
 
-class Graph(Writing, Reading, Answering, Querying, Modelling, Judging, Classifying, Relating, Upkeep, News, Vectors):
+class Graph(Writing, Reading, Answering, Upkeep, Modelling, Judging, Classifying, Relating, News, Vectors):
     """A database folder. Threads may share one, and other processes may use the folder meanwhile."""

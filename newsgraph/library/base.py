@@ -1,18 +1,24 @@
 """What every part of the Python interface stands on: the store, and the pipeline for its present entities."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from newsgraph.errors import NotFound
+from newsgraph.graph.ids import key_of
 from newsgraph.graph.store import Store
 from newsgraph.ingest.sources import PathLike
+from newsgraph.pages.labels import entity_key
 from newsgraph.records import OnProgress, quiet
 
 if TYPE_CHECKING:
     from newsgraph.graph.rulings import Rulebook
     from newsgraph.pipeline import Pipeline
+
+log = logging.getLogger("newsgraph")
 
 
 class Database:
@@ -33,6 +39,24 @@ class Database:
     def close(self) -> None:
         self._ready = None
         self.store.close()
+
+    def identify(self, entity: str) -> str:
+        """The id that an id or a name stands for: the likeliest, if several bear the name. Raises NotFound."""
+        if key := key_of(self.store, entity):
+            return str(self.store.value("SELECT id FROM ids WHERE key = ?", key))
+        from newsgraph.pages.search import find_entities
+
+        found = find_entities(self.store, self._pipeline().index, entity, 3, (), complete=False)
+        if not found or found[0]["match"] == "typo":
+            guess = "".join(f". Perhaps you mean {each['name']} ({each['id']})" for each in found[:1])
+            raise NotFound(f"no entity has the id or name {entity!r}{guess}")
+        best, *others = found
+        if any(other["match"] == best["match"] for other in others):
+            log.info("%r is taken to be %s (%s). For another, give its id.", entity, best["name"], best["id"])
+        return str(best["id"])
+
+    def _key_named(self, entity: str) -> int:
+        return entity_key(self.store, self.identify(entity))
 
     def _written(self, progress: OnProgress) -> None:
         """Called after each change to the store, for the copies that follow it."""

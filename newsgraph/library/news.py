@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from newsgraph.errors import BadInput, NotFound
-from newsgraph.graph.ids import key_of
 from newsgraph.ingest.sources import PathLike, find_sources
 from newsgraph.library.base import Database
 from newsgraph.pages import breakdowns, digest
@@ -115,21 +114,6 @@ class News(Database):
             digest.remember(self.store, name or default, reached)
         return found
 
-    def identify(self, entity: str) -> str:
-        """The id that an id or a name stands for: the likeliest, if several bear the name. Raises NotFound."""
-        if key := key_of(self.store, entity):
-            return str(self.store.value("SELECT id FROM ids WHERE key = ?", key))
-        from newsgraph.pages.search import find_entities
-
-        found = find_entities(self.store, self._pipeline().index, entity, 3, (), complete=False)
-        if not found or found[0]["match"] == "typo":
-            guess = "".join(f". Perhaps you mean {each['name']} ({each['id']})" for each in found[:1])
-            raise NotFound(f"no entity has the id or name {entity!r}{guess}")
-        best, *others = found
-        if any(other["match"] == best["match"] for other in others):
-            log.info("%r is taken to be %s (%s). For another, give its id.", entity, best["name"], best["id"])
-        return str(best["id"])
-
     @contextmanager
     def _hits(self, q: str | None, filters: Json) -> Iterator[Hits]:
         known = [field.name for field in fields(Search)]
@@ -158,7 +142,7 @@ class News(Database):
         keys = []
         for entity in dict.fromkeys(listed):
             try:
-                keys.append(entity_key(self.store, self.identify(entity)))
+                keys.append(self._key_named(entity))
             except (NotFound, BadInput) as cause:
                 log.warning("Left out of the digest: %s", cause)
         if not keys:

@@ -1,15 +1,11 @@
 """The facts that articles state."""
 
-import logging
 from datetime import date
 
-from newsgraph.errors import BadInput, NotFound
-from newsgraph.graph.ids import key_of
+from newsgraph.errors import BadInput
 from newsgraph.library.base import Database
 from newsgraph.pages.facts import fact_page, facts, relation_named
 from newsgraph.records import Json
-
-log = logging.getLogger("newsgraph")
 
 
 class Relating(Database):
@@ -35,17 +31,6 @@ class Relating(Database):
     def fact(self, head: str, type: str, tail: str, *, limit: int = 100, offset: int = 0) -> Json:
         """One extracted edge, with a page of all its evidence. `type` may be the predicate of a RELATED_TO."""
         return fact_page(self.store, head, type, tail, limit=limit, offset=offset)
-
-    def _key_named(self, entity: str) -> int | None:
-        """By its id, or the likeliest bearer of a name."""
-        if key := key_of(self.store, entity):
-            return key
-        from newsgraph.pages.search import find_entities
-
-        if not (found := find_entities(self.store, self._pipeline().index, entity, 1, (), complete=False)):
-            raise NotFound(f"no entity has the id or name {entity!r}")
-        log.info("%r is taken for %s, %s.", entity, found[0]["id"], found[0]["description"] or found[0]["name"])
-        return key_of(self.store, found[0]["id"])
 
 
 def _moment(since: str | date | None) -> str | None:

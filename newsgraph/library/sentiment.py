@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from newsgraph.findings import SENTIMENTS
 from newsgraph.ingest.sources import PathLike, find_sources
-from newsgraph.library.relations import Relating
+from newsgraph.library.base import Database
 from newsgraph.records import RELEVANT, Json, OnProgress, quiet
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _ABOUT = f"WHERE article IN (SELECT article FROM mentions WHERE entity = ? AND coalesce(relevance, 1) >= {RELEVANT})"
 
 
-class Judging(Relating):
+class Judging(Database):
     def aspects(self, entity: str | None = None) -> list[Json]:
         """Each aspect, with how often the stored articles, or those about an entity, speak well and ill of it."""
         where, keys = ("", []) if entity is None else (_ABOUT, [self._key_named(entity)])

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from newsgraph.errors import BadInput, NewsgraphError
 from newsgraph.graph import removal
@@ -11,16 +11,15 @@ from newsgraph.graph.backups import back_up
 from newsgraph.graph.hygiene import tidy_aliases
 from newsgraph.graph.store import STORE_FILE
 from newsgraph.ingest.sources import PathLike
-from newsgraph.library.base import Database
+from newsgraph.library.cypher import Querying
 from newsgraph.records import OnProgress, quiet
 
 if TYPE_CHECKING:
     from newsgraph.graph.checking import Finding
     from newsgraph.graph.purging import PurgeReport
-    from newsgraph.library.cypher import Querying
 
 
-class Upkeep(Database):
+class Upkeep(Querying):
     def remove(
         self, *, article: str | None = None, entity: str | None = None, origin: str | None = None, undo: bool = False
     ) -> dict[str, int]:
@@ -54,14 +53,13 @@ class Upkeep(Database):
         from newsgraph.graph.checking import Part, check
         from newsgraph.graph.copies import derived_files
 
-        graph = cast("Querying", self)
         parts = derived_files(self.store, progress)
-        if graph.neo4j:
-            parts.append(Part("Neo4j graph", partial(_differences, graph, progress), partial(_sync, graph, progress)))
+        if self.neo4j:
+            parts.append(Part("Neo4j graph", partial(_differences, self, progress), partial(_sync, self, progress)))
         findings = list(check(self.store, parts, not dry_run, progress))
         if any(finding.state == "rebuilt" for finding in findings):
             self._ready = None  # what these hold open may be the damaged files
-            graph._embedded.close()
+            self._embedded.close()
         return findings
 
 
@@ -73,7 +71,7 @@ def _named(article: str | None, entity: str | None, origin: str | None) -> tuple
     return chosen[0]
 
 
-def _differences(graph: "Querying", progress: OnProgress) -> list[str]:
+def _differences(graph: Querying, progress: OnProgress) -> list[str]:
     try:
         report = graph.sync(full=True, dry_run=True, progress=progress)
     except NewsgraphError as error:
@@ -81,6 +79,6 @@ def _differences(graph: "Querying", progress: OnProgress) -> list[str]:
     return [f"{count:,} {kind} have to be {action}" for (kind, action), count in report.counts.items() if count]
 
 
-def _sync(graph: "Querying", progress: OnProgress) -> None:
+def _sync(graph: Querying, progress: OnProgress) -> None:
     with suppress(NewsgraphError):  # the comparison that follows says why
         graph.sync(full=True, progress=progress)
