@@ -1,10 +1,11 @@
 """Read nodes and edges from the store: all of them, or those that a change may have touched."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -19,6 +20,10 @@ K = TypeVar("K")
 OWN_PREFIX = "newsgraph_"  # of the properties that newsgraph keeps for itself
 HOME = f"{OWN_PREFIX}home"  # the further property of a fact that was read from a user's Neo4j
 ENDS = ("source", "type", "target")  # an edge's first columns in a table
+_NUMBERS: dict[type, Any] = {
+    int: Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)],
+    float: Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)],  # so not "NaN"
+}
 
 Ids = Collection[str]
 
@@ -183,7 +188,24 @@ def _read(store: Store, kind: Kind, identity: list[str], among: dict[str, Ids]) 
 def _further(kind: Kind, column: str) -> tuple[Json, Any]:
     stated = from_column(column)
     home = stated.pop(HOME, None)
-    return {_free_name(kind, name): _plain(value) for name, value in stated.items() if value is not None}, home
+    return dict(_property(kind, name, value) for name, value in stated.items() if value is not None), home
+
+
+def _property(kind: Kind, name: str, value: object) -> tuple[str, object]:
+    """A CSV file's cells are text, and one such `score` would make a column of text of all the others."""
+    if not (type := kind.expected.get(name)):
+        return _free_name(kind, name), _plain(value)
+    try:
+        return name, _texts(value) if type is list else msgspec.convert(value, _NUMBERS[type], strict=False)
+    except msgspec.DecodeError:
+        return f"stated_{name}", _plain(value)
+
+
+def _texts(value: object) -> list[str]:
+    """A list, or one as `export` writes it in a cell."""
+    if isinstance(value, str):
+        value = msgspec.json.decode(value) if value.startswith('["') else value.split("|")
+    return msgspec.convert(value, list[str])
 
 
 def _free_name(kind: Kind, name: str) -> str:

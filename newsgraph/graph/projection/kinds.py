@@ -23,7 +23,8 @@ class Kind:
     properties: dict[str, Property]
     further: str = "NULL"  # a JSON object of the properties that came from users' own columns
     grouped_by: str = ""
-    expected: dict[str, type] = field(default_factory=dict)  # further ones that a query may name before any exists
+    # Further ones that a query may name before any exists, and whose type is the same from every source.
+    expected: dict[str, type] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -127,7 +128,7 @@ RELATION = EdgeKind(
         "label": Property(str, "iif(relations.type = 'RELATED_TO', coalesce(label, predicate), NULL)"),
     },
     further="relations.properties",
-    expected={"score": float, "evidence": list},
+    expected={"score": float, "evidence": list, "articles": list, "sentences": int, "stories": int, "amount": float},
 )
 
 MENTIONS = EdgeKind(
