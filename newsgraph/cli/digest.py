@@ -10,7 +10,7 @@ from typer import Option
 
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format
-from newsgraph.cli.output import Row, print_json, print_rows, printable
+from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
 from newsgraph.cli.progress import progress_shown
 from newsgraph.errors import BadInput
 
@@ -50,7 +50,7 @@ def digest(
             sys.stdout.flush()
 
     with newsgraph.open(db, create=False) as graph, progress_shown():
-        graph.digest(
+        found = graph.digest(
             entities,
             origin=origin,
             since=since,
@@ -60,6 +60,8 @@ def digest(
             deliver=deliver,
             dry_run=dry_run,
         )
+    if out:
+        note(f"Wrote the news of {counted(len(found['entities']), 'entity')} to {out}.")
 
 
 def _print_digest(found: Row, format: Writing) -> None:

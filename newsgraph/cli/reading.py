@@ -29,7 +29,8 @@ def show(
         except NotFound:
             if not (found := graph.entities(entity, limit=6, complete=False) or graph.entities(entity, limit=6)):
                 raise
-            page, namesakes = graph.entity(found[0]["id"]), found[1:]
+            id = graph.identify(entity) if found[0]["match"] in ("name", "short form") else found[0]["id"]
+            page, namesakes = graph.entity(id), [other for other in found if other["id"] != id]
     if format is Format.json:
         print_json(page)
     elif format is Format.csv:

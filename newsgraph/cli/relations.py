@@ -44,16 +44,16 @@ def facts(
 
 
 def evidence(
-    head: Annotated[str, Argument(metavar="HEAD", help="An entity's id.")],
+    head: Annotated[str, Argument(metavar="HEAD", help="An entity's id or name.")],
     type: Annotated[str, Argument(metavar="TYPE", help="Such as ACQUIRED.")],
-    tail: Annotated[str, Argument(metavar="TAIL", help="An entity's id.")],
+    tail: Annotated[str, Argument(metavar="TAIL", help="An entity's id or name.")],
     limit: Limit = 100,
     db: Db = DEFAULT_DB,
     format: Shape = Format.table,
 ) -> None:
     """List the sentences that state one extracted edge, the latest first."""
-    with newsgraph.open(db, create=False) as graph:
-        fact = graph.fact(head, type, tail, limit=limit)
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        fact = graph.fact(graph.identify(head), type, graph.identify(tail), limit=limit)
     rows = fact["evidence"]
     if format is Format.table:
         print(printable(_headline(fact)), end="\n\n")

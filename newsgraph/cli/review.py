@@ -75,15 +75,15 @@ def dismiss(names: Names, db: Db = DEFAULT_DB) -> None:
 
 @review_app.command()
 def edge(
-    head: Annotated[str, Argument(metavar="HEAD", help="An entity's id.")],
+    head: Annotated[str, Argument(metavar="HEAD", help="An entity's id or name.")],
     relation: Annotated[str, Argument(metavar="TYPE", help="Such as ACQUIRED.")],
-    tail: Annotated[str, Argument(metavar="TAIL", help="An entity's id.")],
+    tail: Annotated[str, Argument(metavar="TAIL", help="An entity's id or name.")],
     holds: Annotated[bool, Option("--accept/--reject", help="Let it feed linking, or keep it out of the graph.")],
     db: Db = DEFAULT_DB,
 ) -> None:
     """Accept or reject one extracted edge, as `facts` lists it."""
     with newsgraph.open(db, create=False) as graph, progress_shown():
-        report = graph.decide_edge(head, relation, tail, holds)
+        report = graph.decide_edge(graph.identify(head), relation, graph.identify(tail), holds)
     verdict = "accepted" if holds else "rejected"
     note(f"The edge is {verdict}{'' if report.decisions else ' already'}.{_undoing(report.decisions)}")
 

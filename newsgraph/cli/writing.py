@@ -27,7 +27,7 @@ from newsgraph.cli.options import (
     column_pairs,
     words,
 )
-from newsgraph.cli.output import note, print_rows
+from newsgraph.cli.output import counted, note, print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.records import print_record
 from newsgraph.cli.summaries import finish, link_summary, load_summary
@@ -241,7 +241,9 @@ def merge(
         raise BadParameter("give two ids")
     with newsgraph.open(db, create=False) as graph, progress_shown():
         if not ids:
-            print_rows(graph.proposed_merges(), format, ["id", "name", "twin", "twin_name", "twin_description"])
+            proposals = graph.proposed_merges()
+            print_rows(proposals, format, ["id", "name", "twin", "twin_name", "twin_description"])
+            note(f"{counted(len(proposals), 'proposal')}. `newsgraph merge ID OTHER` joins any two entities.")
             return
         lead = graph.merge(ids[0], ids[1], undo=undo)
     note(f"{ids[0]} and {ids[1]} are " + ("apart." if undo else f"one entity, {lead}. --undo parts them."))

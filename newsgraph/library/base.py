@@ -41,17 +41,20 @@ class Database:
         self.store.close()
 
     def identify(self, entity: str) -> str:
-        """The id that an id or a name stands for: the likeliest, if several bear the name. Raises NotFound."""
+        """The id that an id or a name stands for. Raises NotFound.
+
+        Of several bearers, it is the one that the stored articles mostly mean, or else the likeliest.
+        """
         if key := key_of(self.store, entity):
             return str(self.store.value("SELECT id FROM ids WHERE key = ?", key))
-        from newsgraph.pages.search import find_entities
+        from newsgraph.pages.search import find_entities, usual_bearer
 
         found = find_entities(self.store, self._pipeline().index, entity, 3, (), complete=False)
         if not found or found[0]["match"] == "typo":
             guess = "".join(f". Perhaps you mean {each['name']} ({each['id']})" for each in found[:1])
             raise NotFound(f"no entity has the id or name {entity!r}{guess}")
-        best, *others = found
-        if any(other["match"] == best["match"] for other in others):
+        best = usual_bearer(self.store, entity) or found[0]
+        if any(other["id"] != best["id"] and other["match"] == found[0]["match"] for other in found):
             log.info("%r is taken to be %s (%s). For another, give its id.", entity, best["name"], best["id"])
         return str(best["id"])
 

@@ -10,6 +10,7 @@ from newsgraph.errors import BadInput
 from newsgraph.graph.ids import key_of
 from newsgraph.graph.index.layout import NAME, UNTYPED, WHOLE, Index
 from newsgraph.graph.index.typos import near_names
+from newsgraph.graph.rulings import key_of_name
 from newsgraph.graph.store import AMONG, Store, to_json
 from newsgraph.pages.completions import entities_with_word, names_starting
 from newsgraph.records import TYPES, Json
@@ -22,6 +23,7 @@ _COMPLETIONS = 100  # names, and as many entities
 _OF_ALIAS = 0.05  # of that, where it starts a nickname: "paris" does not mean San Francisco, the Paris of the West
 _CODE = 4  # letters of an alias that may be a chance match, as an airport's code is
 _BEARERS = 100  # of one name
+_MENTIONS = 1_000  # that say what a name means in the stored articles
 
 
 class _Match(NamedTuple):
@@ -56,6 +58,15 @@ def find_entities(
         for worth, key, how, similarity, _ in best.values()
         if key in rows and (not types or rows[key]["type"] in types)
     ][:limit]
+
+
+def usual_bearer(store: Store, name: str) -> Json | None:
+    """The entity that most of the name's latest links lead to. In business news, "Ford" is no president."""
+    query = """WITH latest AS (
+            SELECT entity FROM mentions WHERE name_key = ? AND +entity NOT NULL ORDER BY article DESC LIMIT ?)
+        SELECT id, name FROM entities WHERE key = (
+            SELECT entity FROM latest GROUP BY entity HAVING 2 * count(*) > (SELECT count(*) FROM latest))"""
+    return next(iter(store.rows(query, key_of_name(name), _MENTIONS)), None)
 
 
 def _matches(index: Index, query: str, types: list[int], complete: bool) -> Iterator[_Match]:

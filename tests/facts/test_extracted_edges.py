@@ -3,6 +3,7 @@ import itertools
 import pytest
 
 import newsgraph
+from newsgraph.errors import NotFound
 from newsgraph.graph.articles import is_behind
 from newsgraph.graph.projection.items import arcs
 from newsgraph.graph.projection.kinds import RELATION
@@ -191,12 +192,25 @@ def test_an_export_loads_back(desk, format, path, read):
     assert "Acme will buy Bolt." in edge["properties"]["evidence"]
 
 
+@pytest.mark.parametrize("sentence", ["Acme bought Bolt.", "Acme bought Bolt | Wire"])
+def test_an_edge_from_csv_has_the_types_of_an_extracted_one(desk, file, sentence):
+    desk.say(sentence, amount=3.0)
+    desk.graph.export("out", "csv")
+    own = file("own.csv", "source,type,target,score,amount\ncork,ACQUIRED,zinc,high,NaN\n")
+    assert not desk.graph.load("out/relations.csv", own).rejected
+    asked = "r.score, r.amount, r.stories, r.evidence, r.stated_score, r.stated_amount"
+    rows = desk.graph.query(f"MATCH (a)-[r:ACQUIRED]->() RETURN {asked} ORDER BY a.id")
+    said, unreadable = [0.8, 3.0, 1, [sentence], None, None], [None, None, None, None, "high", "NaN"]
+    assert [list(row.values()) for row in rows] == [said, said, unreadable]
+
+
 def test_the_commands_list_facts_and_their_evidence(desk, run):
     desk.say("Acme bought Bolt.", on="2024-03-05", amount=2e9, currency="USD")
     shown = run("facts", "--new", "--since", "2024-03").stdout
     assert "2024-03-05  Acme [acme] ACQUIRED Bolt [bolt]  (2,000,000,000 USD; score 0.80; 1 story)" in shown
     assert run("facts", "--format", "csv").stdout.splitlines()[1].startswith("acme,Acme,ACQUIRED,bolt,Bolt,current,")
     assert "Acme bought Bolt." in run("evidence", "acme", "ACQUIRED", "bolt").stdout
+    assert "Acme bought Bolt." in run("evidence", "Acme", "ACQUIRED", "Bolt").stdout
     assert "--since" in run("facts", "--since", "soon", status=1).stderr
     assert "rejected" in run("review", "edge", "acme", "ACQUIRED", "bolt", "--reject").stderr
     assert desk.edges() == []
@@ -226,3 +240,20 @@ def test_the_embedded_database_follows_each_change(desk):
 def test_a_weak_statement_makes_no_edge(desk):
     desk.say("Acme bought Bolt.", score=0.79)
     assert desk.graph.facts() == []
+
+
+def test_a_misspelt_name_is_not_taken_for_its_neighbour(sample):
+    for ask in (sample.facts, sample.aspects):
+        with pytest.raises(NotFound, match="Perhaps you mean Facebook"):
+            ask("Facebok")
+
+
+def test_a_name_means_what_the_stored_articles_mean_by_it(sample, run):
+    country, player = "Q810", "Q41421"
+    assert sample.entities("Jordan")[0]["id"] == country
+    assert sample.identify("Jordan") == player
+    shown = run("show", "Jordan")
+    assert player in shown.stdout.splitlines()[0]
+    assert country in shown.stderr
+    sample.remove(entity=player)
+    assert sample.identify("Jordan") != player
