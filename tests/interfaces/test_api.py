@@ -164,3 +164,9 @@ def test_stats_count_an_extracted_edge_once_whatever_is_decided(graph, wire):
             1,
             1,
         ]
+
+
+def test_an_articles_page_lists_a_repeated_claim_once(api, sample):
+    sample.link([{"id": "twice", "text": "Microsoft acquired LinkedIn. Later, Microsoft acquired LinkedIn."}])
+    assert [each["type"] for each in sample.article("twice")["relations"]] == ["ACQUIRED"] * 2
+    assert api.get("/articles/twice").text.count('class="claim"') == 1

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse
 from newsgraph import __version__
 from newsgraph.api.common import in_path, to_text
 from newsgraph.api.site import drawing
-from newsgraph.pages.wording import heading, pieces, templates
+from newsgraph.pages.wording import heading, pieces, templates, terms
 from newsgraph.records import Json
 from newsgraph.review.unknown import MARKED
 
@@ -49,6 +49,15 @@ def _bracketed(context: str) -> list[tuple[str, bool]]:
     return [(text, bool(at % 2)) for at, text in enumerate(re.split(f"{before}(.+?){after}", context))]
 
 
+def _claims(relations: list[Json]) -> list[Json]:
+    """Each once, however many sentences make it."""
+    first: dict[tuple[object, ...], Json] = {}
+    for relation in relations:
+        ends = (relation[end].get("entity") or relation[end].get("text") for end in ("head", "tail"))
+        first.setdefault((*ends, relation["type"], *terms(relation)), relation)
+    return list(first.values())
+
+
 def _linked_to(folder: str, id: str) -> str:
     return folder + in_path(id)
 
@@ -66,6 +75,7 @@ _TEMPLATES.filters |= {
     "marked": _marked,
     "highlighted": lambda text, marks: pieces(text, ((start, end, True) for start, end in marks)),
     "bracketed": _bracketed,
+    "claims": _claims,
     "bars": drawing.bars,
     "neighbourhood": drawing.neighbourhood,
 }
