@@ -51,7 +51,8 @@ def search(
         elif breakdown:
             _print_breakdown(graph.breakdown(limit=limit, **filters), format)
         elif like:
-            _print_hits(graph.similar_articles(like, limit), format)
+            _print_hits(similar := graph.similar_articles(like, limit), format)
+            note(f"{counted(len(similar), 'similar story')} found.")
         else:
             found = graph.search(order=order, limit=limit, copies=copies, **filters)
             _print_hits(found["articles"], format)
