@@ -27,7 +27,7 @@ def query(
 ) -> None:
     """Ask the graph a question in Cypher.
 
-    For example: MATCH (a)-[:ACQUIRED]->(b) RETURN a.name, b.name
+    For example: MATCH (a)-[:ACQUIRED]->(b) RETURN DISTINCT a.name, b.name
     """
     text, parameters = sys.stdin.read() if cypher == "-" else cypher, dict(map(_parameter, param or ()))
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:

@@ -51,7 +51,7 @@ def demo(
 Try next:
   newsgraph link {where} --no-store --text "{_NAMESAKES}"
   newsgraph show {where} Jaguar
-  newsgraph query {where} "MATCH (a)-[:FOUNDED_BY]->(b) RETURN a.name, b.name LIMIT 10"
+  newsgraph query {where} "MATCH (a)-[:FOUNDED_BY]->(b) RETURN DISTINCT a.name, b.name LIMIT 10"
   newsgraph serve {where}
 Then with your own files:
   newsgraph load entities.csv
