@@ -1,6 +1,6 @@
 """Store a large archive through the real writer, and report what that costs as it grows.
 
-    python -m benchmarks.archive KB NEWS OUT [--articles 1000000] [--words 120] [--bulk]
+    python -m benchmarks.archive KB NEWS OUT [--articles 1000000] [--words 120]
 
 KB is a loaded database folder, which is copied to OUT. Passages of the real articles in NEWS are linked once. Each
 stored article is one of them with a word of every sentence changed, a third of its less common entities exchanged for
