@@ -22,6 +22,7 @@ def suppliers(graph, file):
     edges = list(zip(names[:150], names[150:300], strict=True))
     rows = [{"source": a, "type": "SUPPLIES", "target": b} for a, b in edges]
     rows += [{"source": a, "type": "ADVISES", "target": b} for a, b in edges[:5]]
+    rows += [{"source": a, "type": "RELATED_TO", "target": b} for a, b in edges[:5]]  # which says nothing to learn
     graph.load(file("firms.jsonl", [{"id": name, "name": name, "type": "organization"} for name in names]))
     graph.load(file("edges.jsonl", rows))
     texts = [draw.choice(wordings).format(a=a, b=b) for a, b in edges for wordings in (SAYING, SILENT)]

@@ -27,7 +27,7 @@ from newsgraph.text.language import ENGLISH, code_of
 from newsgraph.training.relations.lessons import Course, Notebook
 
 MIN_FACTS = 40  # edges of a type whose two ends share a sentence
-MIN_PRECISION = 0.5  # against the graph, which lacks some true facts
+MIN_MERIT = 0.6  # against the graph, which lacks some true facts
 _MOST_TYPES = 24
 _MOST_SENTENCES = 12  # of one pair of entities, so that the famous do not drown the rest
 _MOST_NEGATIVES = 400_000  # pairs with no edge
@@ -36,7 +36,8 @@ _BATCH = 200  # articles
 _EDGES = """SELECT pair.key, iif(edge.type = 'RELATED_TO', predicate, edge.type),
     head = json_extract(pair.value, '$[0]')
     FROM json_each(?) AS pair CROSS JOIN trusted_relations AS edge
-    ON head = json_extract(pair.value, '$[{}]') AND tail = json_extract(pair.value, '$[{}]')"""
+    ON head = json_extract(pair.value, '$[{}]') AND tail = json_extract(pair.value, '$[{}]')
+    WHERE edge.type != 'RELATED_TO' OR predicate NOT NULL"""
 
 Fact = tuple[str, int, int]  # type, head and tail
 
@@ -141,7 +142,7 @@ def _try(course: Course, entities: Ints, counts: dict[str, int], pipeline: Pipel
     for number, type in enumerate(types):
         threshold, precision, recall = _best_cut(*_held_out(course, entities, type, number, scores, number))
         outcome = "adopted"
-        if precision < MIN_PRECISION:
+        if _merit(precision, recall) < MIN_MERIT:
             outcome = "the articles do not state it clearly enough"
         elif language == ENGLISH and type in shipped.types:
             at = shipped.types.index(type)
