@@ -65,7 +65,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
     def on_start(self, compilation: Any) -> None:
         if not self.given and compilation.data["dispatcher"].py_func.__module__.startswith("newsgraph."):
             self.given = True
-            logging.getLogger("newsgraph").info("Compiling for this machine. It takes about half a minute, once.")
+            logging.getLogger("newsgraph").info("Compiling for this machine. It takes about a minute, once.")
 
     def on_end(self, compilation: Any) -> None:
         pass
