@@ -118,6 +118,12 @@ def group_max(values: NDArray[Any], groups: Ints) -> Floats:
     return most[groups]
 
 
+def unit(vectors: Floats) -> Floats:
+    """Each row at a length of 1. Zeros stay zeros."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return scaled
+
+
 def offsets(sizes: Sequence[int] | Ints) -> Ints:
     """Where each of some runs starts, and the last one ends."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])

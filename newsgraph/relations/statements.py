@@ -57,8 +57,8 @@ class Claim(NamedTuple):
 class _End(NamedTuple):
     start: int  # in its field
     end: int
-    named: bool
     mention: int
+    named: bool
     chain: int
     opener: int
     closer: int
@@ -89,16 +89,8 @@ def _sentences(batch: LinkedBatch, found: Candidates, numbers: np.ndarray) -> It
     ends, lists = found.ends, found.lists
     text, start, end = batch.locate(ends.first[rows], ends.last[rows])
     mention = ends.link[rows] - batch.first_link[text // 2]
-    columns: tuple[np.ndarray, ...] = (
-        start,
-        end,
-        ends.form[rows] == NAME,
-        mention,
-        ends.chain[rows],
-        lists.opener[rows],
-        lists.closer[rows],
-    )
-    columns += (ends.known_as[rows],)
+    of_ends = (ends.form == NAME, ends.chain, lists.opener, lists.closer, ends.known_as)
+    columns = (start, end, mention, *(column[rows] for column in of_ends))
     described = list(zip(rows.tolist(), map(_End, *(column.tolist() for column in columns)), strict=True))
     stops = np.searchsorted(found.sentence[rows], numbers, "right")
     places = (*batch.locate(batch.sentences[numbers], batch.sentences[numbers + 1]), np.append(0, stops)[:-1], stops)

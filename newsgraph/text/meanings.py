@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints, intern, numbers_of
+from newsgraph.arrays import Floats, Ints, intern, numbers_of, unit
 from newsgraph.kernels import kernel
 from newsgraph.models import Arrays
 from newsgraph.text.lexicon import fingerprints
@@ -42,12 +42,6 @@ class Meanings:
         """A unit vector for each, or zeros if none of its words is known. The product of two is their cosine."""
         texts = tokenise(phrases)
         return unit(self.sums(texts, texts.first_token[:-1], texts.first_token[1:]))
-
-
-def unit(vectors: Floats) -> Floats:
-    """Each row at a length of 1. Zeros stay zeros."""
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-    return scaled
 
 
 @kernel

@@ -12,14 +12,14 @@ from newsgraph.analysis.topics.classifier import MODEL
 from newsgraph.analysis.topics.describing import describe
 from newsgraph.analysis.topics.fitting import fit
 from newsgraph.analysis.topics.model import TopicModel
-from newsgraph.arrays import Floats
+from newsgraph.arrays import Floats, unit
 from newsgraph.ingest.sources import find_sources
 from newsgraph.ingest.taxonomies import read_taxonomy
 from newsgraph.models import Arrays, write_model
 from newsgraph.pipeline import Pipeline
 from newsgraph.records import OnProgress, Progress
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.meanings import Meanings, unit
+from newsgraph.text.meanings import Meanings
 from newsgraph.training.corpus import WORLD_NEWS, Corpus
 from newsgraph.training.meanings import HEADLINES, is_held_out
 from newsgraph.training.topics import gists_of, read_labelled

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from newsgraph.arrays import unit
 from newsgraph.models import SHIPPED, Models
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.meanings import NO_MEANING, Meanings, unit
+from newsgraph.text.meanings import NO_MEANING, Meanings
 from newsgraph.text.tokens import tokenise
 from newsgraph.text.training.meanings import distil, vocabulary
 

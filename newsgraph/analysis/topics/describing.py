@@ -7,10 +7,10 @@ import numpy as np
 from newsgraph.analysis.topics.classifier import with_own_words
 from newsgraph.analysis.topics.model import Anchors, TopicModel
 from newsgraph.analysis.topics.taxonomy import Concept
-from newsgraph.arrays import Floats, Ints, owners
+from newsgraph.arrays import Floats, Ints, owners, unit
 from newsgraph.models import Arrays
 from newsgraph.text.lexicon import fingerprints
-from newsgraph.text.meanings import NO_MEANING, STEPS, Meanings, unit
+from newsgraph.text.meanings import NO_MEANING, STEPS, Meanings
 from newsgraph.text.tokens import SMALL, tokenise
 
 _SHARPNESS = 20.0  # logits for a cosine of 1

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints, offsets, owners
+from newsgraph.arrays import Floats, Ints, offsets, owners, unit
 from newsgraph.graph.index.layout import Entities
 from newsgraph.kernels import kernel
 from newsgraph.linking.linked import LinkedBatch
 from newsgraph.linking.linker import UNLINKED
 from newsgraph.records import TYPES
-from newsgraph.text.meanings import STEPS, Meanings, unit
+from newsgraph.text.meanings import STEPS, Meanings
 from newsgraph.text.tokens import Texts, tokenise
 
 _READ = 600  # tokens of a text: its subject is plain by then

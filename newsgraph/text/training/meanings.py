@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy import sparse
 
-from newsgraph.arrays import Floats, Ints, owners
+from newsgraph.arrays import Floats, Ints, owners, unit
 from newsgraph.models import Arrays
 from newsgraph.text.lexicon import fingerprints
-from newsgraph.text.meanings import STEPS, Meanings, unit
+from newsgraph.text.meanings import STEPS, Meanings
 from newsgraph.text.tokens import HANDLE, NUMBER, tokenise
 from newsgraph.text.training.lexicon import chunks
 

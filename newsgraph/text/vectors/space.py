@@ -7,7 +7,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from newsgraph.arrays import Floats
+from newsgraph.arrays import Floats, unit
 from newsgraph.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.models import Models, write_model
 from newsgraph.text.alphabet import TEXT_VERSION
@@ -71,8 +71,3 @@ class WordVectors:
         best = np.argpartition(-cosines, min(limit, len(cosines) - 1))[: limit + 1]
         rows = [row for row in best[np.argsort(-cosines[best])] if self.words[row] != word]
         return [Neighbour(kind, near, self.words[row], round(float(cosines[row]), 3)) for row in rows[:limit]]
-
-
-def unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
-    return scaled
