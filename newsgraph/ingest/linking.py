@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import IO
 
@@ -90,7 +90,9 @@ def record_file(out: Out | None, sources: list[Source], database: Path) -> Itera
     elif hasattr(out, "write"):
         yield Output(json_lines, out.write)
     elif out == "-":
-        yield Output(json_lines, lambda records: (sys.stdout.buffer.write(records), sys.stdout.flush()))
+        stdout = sys.stdout
+        with redirect_stdout(sys.stderr):  # Ray prints its notices, such as of a lost node, whatever it is told
+            yield Output(json_lines, lambda records: (stdout.buffer.write(records), stdout.flush()))
     elif Path(out).suffix.lower() == ".parquet":
         from newsgraph.ingest.partitions import partitioned
 

@@ -4,6 +4,7 @@ import io
 import json
 import socket
 import threading
+from contextlib import suppress
 
 import pytest
 
@@ -43,18 +44,23 @@ def cluster(tmp_path, monkeypatch):
         cluster.shutdown()
 
 
-def workers_of(node):
+def family(pid, detail):
+    """A process and its descendants, each with a list of psutil's. Ray's idle workers may end meanwhile."""
     import psutil  # Ray brings it
 
-    raylet = psutil.Process(node.all_processes["raylet"][0].process.pid)
-    return [child for child in raylet.children(True) if any("lookup" in part.path for part in child.memory_maps())]
+    parent = psutil.Process(pid)
+    for process in [parent, *parent.children(True)]:
+        with suppress(psutil.Error):
+            yield process, getattr(process, detail)()
+
+
+def workers_of(node):
+    mapped = family(node.all_processes["raylet"][0].process.pid, "memory_maps")
+    return [process for process, parts in mapped if any("lookup" in part.path for part in parts)]
 
 
 def listening():
-    import psutil
-
-    family = [psutil.Process(), *psutil.Process().children(True)]
-    ends = [end for process in family for end in process.net_connections() if end.status == "LISTEN"]
+    ends = [end for _, ends in family(None, "net_connections") for end in ends if end.status == "LISTEN"]
     return {end.laddr.ip.removeprefix("::ffff:") for end in ends}
 
 
@@ -73,7 +79,7 @@ def test_a_cluster_that_loses_a_node_gives_the_records_of_one_machine(sample, cl
             elif not killing and len(sent) % 20 == 0 and (workers := workers_of(doomed)):
                 assert listening() == {"127.0.0.1"}
                 workers[0].suspend()  # so that the run goes on until it waits for this worker's batch
-                killing.append(threading.Timer(2, kill, workers))
+                killing.append(threading.Timer(2, kill, workers[:1]))
                 killing[0].start()
 
     def kill(worker):
@@ -82,6 +88,7 @@ def test_a_cluster_that_loses_a_node_gives_the_records_of_one_machine(sample, cl
 
     before, there, here = sample.stats()["articles"], io.BytesIO(), io.BytesIO()
     report = sample.link(articles(), out=there, ray=cluster.address)
+    killing[0].join()
     sample.link(sent, out=here, store=False, workers=1)
     assert there.getvalue() == here.getvalue()
     assert report.articles == len(sent) == sample.stats()["articles"] - before

@@ -111,3 +111,13 @@ def test_ctrl_c_leaves_the_store_whole_and_no_worker_behind(sample):
     assert process.returncode == 130
     assert sample.store.value("PRAGMA integrity_check") == "ok"
     assert sample.store.value("SELECT count(*) FROM texts") == sample.stats()["articles"]
+
+
+def test_nothing_else_is_printed_among_the_records(sample, capfd):
+    def articles():
+        yield {"id": "a", "text": "Facebook"}
+        print("a library's notice")
+
+    sample.link(articles(), out="-", store=False)
+    out, err = capfd.readouterr()
+    assert (json.loads(out)["id"], err) == ("a", "a library's notice\n")

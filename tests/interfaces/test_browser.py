@@ -43,7 +43,8 @@ def test_from_the_home_page_to_an_article_by_keyboard(sample, visit):
     page = visit(sample)
     page.goto("/")
     page.keyboard.press("/")
-    page.keyboard.type("Faceb")
+    with page.expect_response("**/api/entities?q=Faceb&*"):
+        page.keyboard.type("Faceb")
     expect(page.get_by_role("option").first).to_contain_text("Facebook")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
@@ -68,6 +69,7 @@ def test_searching_linking_and_querying(sample, visit):
     expect(page.locator(".news mark").first).to_have_text("billion")
 
     page.goto("/link")
+    expect(page.get_by_label("A text to link")).to_be_focused()  # autofocus waits for a frame, which may follow load
     page.keyboard.type("Jeff Bezos founded Amazon.")
     page.keyboard.press("Control+Enter")
     page.locator(".text").get_by_role("link", name="Amazon").click()
