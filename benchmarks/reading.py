@@ -20,6 +20,7 @@ import inputs
 from newsgraph.graph.store import Store
 from newsgraph.ingest import articles, loading
 from newsgraph.ingest.batches import batches_of, readers_of
+from newsgraph.ingest.bookmarks import Bookmarks
 from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.entities.recognising import Recogniser
 from newsgraph.ingest.entities.wikidata.items import ItemReader
@@ -95,7 +96,8 @@ def read(command: str, path: str) -> None:
     """Reads it all, stores nothing, and prints this process's peak."""
     with tempfile.TemporaryDirectory() as folder:
         rejects, sources = Rejects(Path(folder)), find_sources([path])
-        recognise = Recogniser(Store(Path(folder), create=True), Choices(), ItemReader(["en"], lambda _: True), rejects)
+        store, items = Store(Path(folder), create=True), ItemReader(["en"], lambda _: True)
+        recognise = Recogniser(store, Bookmarks(store, Choices(), afresh=False), items, rejects)
         facts = batches_of(readers_of(sources, recognise, rejects), loading.weight, loading.BATCH, rejects)
         assert sum(
             len(batch.items)

@@ -1,27 +1,39 @@
 """Let a load of a dump that was stopped go on from where it was."""
 
 import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from hashlib import blake2b
 from itertools import dropwhile
+from pathlib import Path
+
+from filelock import FileLock
 
 from newsgraph.graph.store import Store, Transaction, to_json
 from newsgraph.ingest.batches import Batch, Reader
 from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.sources import Source
 from newsgraph.records import Fact
 
 log = logging.getLogger("newsgraph")
 
+_WORTH_A_SHELF = 2**24  # bytes of a file
+_ABANDONED = 30 * 86400  # seconds
+
 
 class Bookmarks:
-    def __init__(self, store: Store, choices: Choices) -> None:
-        self.store, self.choices = store, choices
+    def __init__(self, store: Store, choices: Choices, *, afresh: bool) -> None:
+        """`afresh` reads every file from its start."""
+        self.store, self.choices, self.afresh = store, choices, afresh
         self.used: set[str] = set()
+        self._folder, self._shelves = store.folder / "loading", set[str]()
 
     def resumed(self, reader: Reader[Fact]) -> Reader[Fact]:
         """The rows before its bookmark are unpacked again, but not parsed."""
-        if not (file := self._file(reader)) or not (
-            last := self.store.value("SELECT row FROM bookmarks WHERE file = ?", file)
-        ):
+        file = reader.resumable and not self.afresh and self._file(reader.source)
+        if not file or not (last := self.store.value("SELECT row FROM bookmarks WHERE file = ?", file)):
             return reader
         log.info(
             "%s: going on from %s %s, where an earlier load stopped", reader.source, reader.table.unit, f"{last:,}"
@@ -31,21 +43,32 @@ class Bookmarks:
         return replace(reader, table=replace(reader.table, rows=rows))
 
     def note(self, batch: Batch[Fact], transaction: Transaction) -> None:
-        if batch.items and (file := self._file(batch.places[-1][0])):
-            self.used.add(file)
-            transaction.db.execute("REPLACE INTO bookmarks VALUES (?, ?)", [file, batch.places[-1][1].number])
+        for reader, row in batch.places[-1:]:
+            if reader.resumable and (file := self._file(reader.source)):
+                self.used.add(file)
+                transaction.db.execute("REPLACE INTO bookmarks VALUES (?, ?)", [file, row.number])
+
+    @contextmanager
+    def shelf(self, source: Source) -> Iterator[Path | None]:
+        """A place that outlasts a stop, for the sorting of a large file that must be read whole before any is stored."""
+        if self.afresh or (source.root.size or 0) < _WORTH_A_SHELF or not (file := self._file(source)):
+            yield None
+            return
+        self._shelves.add(name := blake2b(file.encode(), digest_size=8).hexdigest())
+        with FileLock(self._folder / f"{name}.lock"):
+            yield self._folder / f"{name}.sqlite"
 
     def clear(self) -> None:
         if self.used:
             with self.store.write() as transaction:
                 transaction.among("DELETE FROM bookmarks WHERE file {}", self.used)
+        for path in self._folder.glob("*"):
+            if path.stem in self._shelves or time.time() - path.stat().st_mtime > _ABANDONED:
+                path.unlink(missing_ok=True)
 
-    def _file(self, reader: Reader[Fact]) -> str | None:
+    def _file(self, source: Source) -> str | None:
         """Names the file as it is now, and the choices that decide what is read from it."""
-        root = reader.source.root
-        if not reader.resumable or not root.path or not root.size:
+        if not (root := source.root).path or not root.size:
             return None
-        member = str(reader.source).removeprefix(str(root))
-        return to_json(
-            [root.name, member, root.size, root.modified, list(self.choices.languages), list(self.choices.keep)]
-        )
+        member, choices = str(source).removeprefix(str(root)), self.choices
+        return to_json([root.name, member, root.size, root.modified, root.encoding, choices.languages, choices.keep])

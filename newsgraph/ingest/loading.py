@@ -43,17 +43,16 @@ def load(
 ) -> LoadReport:
     if replacing and not choices.origin:
         raise BadInput("--replace needs --origin, to say what is replaced. `stats` lists the origins")
-    selection = _selection(store, sources, choices, progress)
+    bookmarks = Bookmarks(store, choices, afresh=replacing)  # what is not read again would look deleted
+    selection = _selection(bookmarks, sources, rejects, progress)
     report, meter, origins = LoadReport(), Meter("Loading", "records", sources, progress), set()
     # A pipe may stall, and other writers with it.
     piped = any(source.size is None for source in sources)
     with rare_collections():
         with nullcontext(store) if piped else in_bulk(store) as target:
-            recognise = Recogniser(target, choices, ItemReader(choices.languages, selection.wants), rejects)
-            writer, bookmarks = FactWriter(target, update=update), Bookmarks(store, choices)
-            readers = readers_of(sources, recognise, rejects)
-            # What is not read again would look deleted.
-            readers = readers if replacing else map(bookmarks.resumed, readers)
+            items, writer = ItemReader(choices.languages, selection.wants), FactWriter(target, update=update)
+            recognise = Recogniser(target, bookmarks, items, Unheard() if selection.needs_classes else rejects)
+            readers = map(bookmarks.resumed, readers_of(sources, recognise, rejects))
             for batch in batches_of(readers, weight, BATCH, rejects):
                 outcome = writer.write(batch.items, batch.origin, partial(bookmarks.note, batch))
                 batch.reject(outcome.refused, rejects)
@@ -84,16 +83,17 @@ def weight(facts: Sequence[Fact]) -> int:
     return len(facts) + len(facts[0].edges) if facts and type(facts[0]) is Entity else len(facts)
 
 
-def _selection(store: Store, sources: list[Source], choices: Choices, progress: OnProgress) -> Selection:
+def _selection(bookmarks: Bookmarks, sources: list[Source], rejects: Rejects, progress: OnProgress) -> Selection:
     """A dump names classes in any order, so to keep a class with its subclasses takes a first reading."""
+    store, choices = bookmarks.store, bookmarks.choices
     selection = Selection(choices.keep)
     if not selection.needs_classes:
         return selection
     if any(source.size is None for source in sources):
         raise BadInput("--keep reads a dump twice, first for its classes, so it needs a file and not a pipe")
     Meter("Reading classes", "records", sources, progress)
-    unheard = Unheard()  # the second reading reports what is broken
-    recognise = Recogniser(store, choices, ItemReader(choices.languages, lambda _: True, unnamed=True), unheard)
+    unheard = Unheard()  # the second reading reports what is broken, but for RDF, which it may not parse again
+    recognise = Recogniser(store, bookmarks, ItemReader(choices.languages, lambda _: True, unnamed=True), rejects)
     readers = (_classes_only(reader) for reader in readers_of(sources, recognise, unheard) if reader.origin == WIKIDATA)
     items = (item for batch in batches_of(readers, weight, BATCH, unheard) for item in batch.items)
     edges = (edge for item in items if isinstance(item, Entity) for edge in item.edges)

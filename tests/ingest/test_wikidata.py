@@ -4,7 +4,9 @@ import pytest
 from helpers import edges, names
 
 from newsgraph.errors import BadInput
-from newsgraph.ingest import loading
+from newsgraph.ingest import bookmarks, loading
+from newsgraph.ingest.entities.rdf import parsing
+from newsgraph.ingest.formats import groups
 
 
 def snak(value):
@@ -184,6 +186,40 @@ def test_truthy_triples(graph, file):
     ]
     graph.load(file("truthy.nt", " .\n".join(lines) + " .\n"))
     assert (names(graph), edges(graph)) == ({"Q1": "Café", "Q2": "Ada"}, [("Q1", "FOUNDED_BY", "Q2", "current", {})])
+
+
+@pytest.mark.parametrize("keep", [(), ("people",)])
+@pytest.mark.parametrize("suffix", ["nt", "ttl"])
+def test_a_stopped_load_of_triples_resumes(graph, file, monkeypatch, suffix, keep):
+    settings = (loading, "BATCH", 600), (bookmarks, "_WORTH_A_SHELF", 0), (groups, "_IN_MEMORY", 50)
+    for setting in (*settings, (parsing, "_SAVE_EVERY", 900), (parsing, "_QUADS_AT_ONCE", 500)):
+        monkeypatch.setattr(*setting)
+    wd, label = "<http://www.wikidata.org/entity/", "<http://www.w3.org/2000/01/rdf-schema#label>"
+    lines = [f'{wd}Q{n}> {label} "Name {n}"@en .\n' for n in range(100, 2100)]
+    lines += [f"{wd}Q{n}> <http://www.wikidata.org/prop/direct/P31> {wd}Q5> .\n" for n in range(100, 2100)]
+    path, parsed, sort_in = file(f"wd.{suffix}", PREFIXES * (suffix == "ttl") + "".join(lines)), [], parsing._sort_in
+
+    def counted(quads, *rest):
+        parsed.extend(quads := list(quads))
+        last = sort_in(quads, *rest)
+        if len(parsed) - len(quads) < 2500 <= len(parsed):
+            raise KeyboardInterrupt
+        return last
+
+    def stop(progress):
+        if progress.task == "Loading" and progress.done >= 1000:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(parsing, "_sort_in", counted)
+    for _ in ("while it parses", "while it stores"):
+        with pytest.raises(KeyboardInterrupt):
+            graph.load(path, keep=keep, progress=stop)
+    stored = len(names(graph))
+    report = graph.load(path, keep=keep)
+    assert 4000 < len(parsed) < 5600
+    assert (report.entities, report.unchanged) == (2000 - stored, 1)
+    assert graph.store.value("SELECT count(*) FROM entities WHERE type = 'person'") == 2000
+    assert list(graph.folder.glob("loading/*")) == []
 
 
 @pytest.mark.parametrize("format", ["csv", "json", "bindings"])

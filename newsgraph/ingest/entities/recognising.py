@@ -9,7 +9,7 @@ from newsgraph.graph.ids import WIKIDATA, WIKIPEDIA
 from newsgraph.graph.store import Store
 from newsgraph.ingest import social, tables
 from newsgraph.ingest.batches import NothingToRead, Reader
-from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.bookmarks import Bookmarks
 from newsgraph.ingest.entities.crunchbase.reader import crunchbase_reader, is_crunchbase
 from newsgraph.ingest.entities.wikidata.items import ItemReader, is_dump
 from newsgraph.ingest.entities.wikidata.results import results_reader, subject_column
@@ -28,8 +28,10 @@ log = logging.getLogger("newsgraph")
 
 
 class Recogniser:
-    def __init__(self, store: Store, choices: Choices, items: ItemReader, rejects: Rejects) -> None:
-        self.store, self.choices, self.items, self.rejects = store, choices, items, rejects
+    def __init__(self, store: Store, bookmarks: Bookmarks, items: ItemReader, rejects: Rejects) -> None:
+        """`rejects` hears of broken RDF, which is parsed before its reader is chosen."""
+        self.store, self.choices = store, bookmarks.choices
+        self.bookmarks, self.items, self.rejects = bookmarks, items, rejects
         self._rdf_files: Counter[str] = Counter()  # by origin
 
     def __call__(self, source: Source, stream: Stream) -> Reader[Fact]:
@@ -97,7 +99,8 @@ class Recogniser:
         from newsgraph.ingest.entities.rdf.parsing import gather
         from newsgraph.ingest.entities.rdf.reader import is_wikidata, rdf_reader, wikidata_reader
 
-        subjects, predicates = gather(source, stream, syntax, self.choices.languages, self.rejects)
+        with self.bookmarks.shelf(source) as shelf:
+            subjects, predicates = gather(source, stream, syntax, self.choices.languages, self.rejects, shelf)
         if is_wikidata(subjects, predicates):
             return wikidata_reader(source, subjects, self.items)
         origin = self.choices.origin or source.name

@@ -1,9 +1,12 @@
 """Parse RDF, and gather the triples by subject. Nothing that a file refers to is fetched."""
 
 import json
+import logging
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -18,13 +21,18 @@ from newsgraph.ingest.formats.table import Row, Table
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.sources import Source
 
+log = logging.getLogger("newsgraph")
+
 SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
 ABOUT = "is the subject of"  # schema:about, turned round
 
 # A predicate, its value, and the value's language: "" for a literal without one, None for an IRI or a blank node.
 Statement = tuple[str, str, str | None]
+Portion = tuple[int, Iterable[Any]]  # how many lines or quads are done once these quads are
 
-_NODES_AT_ONCE = 500
+_NODES_AT_ONCE, _QUADS_AT_ONCE = 500, 10_000
+_SAVE_EVERY = 2_000_000  # lines or quads: a few seconds
+_WHOLE = -1  # in place of their number
 _SCHEMA_ORG = {"@vocab": "https://schema.org/", "id": "@id", "type": "@type"}
 _CITATIONS = (
     "http://www.wikidata.org/reference/",
@@ -34,16 +42,37 @@ _CITATIONS = (
 
 
 def gather(
-    source: Source, stream: Stream, syntax: Syntax, languages: Sequence[str], rejects: Rejects
+    source: Source, stream: Stream, syntax: Syntax, languages: Sequence[str], rejects: Rejects, shelf: Path | None = None
 ) -> tuple[Groups, set[str]]:
-    """The statements of each subject, without texts in other languages, and the predicates that were met."""
-    subjects, literal, named = Groups(), ox.Literal, ox.NamedNode
-    wanted = _Languages(languages)
-    predicates: dict[Any, str] = {}
-    last, subject = None, ""
+    """The statements of each subject, without texts in other languages, and the predicates that were met.
+
+    On a `shelf` the work is saved as it goes, and taken up where it was left.
+    """
+    subjects, wanted, predicates = Groups(shelf), _Languages(languages), _Predicates()
+    saved, met = subjects.note or (0, [])
+    if saved == _WHOLE:
+        return subjects, set(met)
+    if saved:
+        unit = "line" if syntax is Syntax.quads else "triple"
+        log.info("%s: going on after %s %s, where an earlier load stopped", source, unit, f"{saved:,}")
+    try:
+        for done, quads in _portions(source, stream, syntax, rejects, saved):
+            last = _sort_in(quads, subjects, wanted, predicates)
+            if done >= saved + _SAVE_EVERY and _can_go_on_after(last, syntax):
+                subjects.save((saved := done, [*{*met, *predicates.values()}]))
+    except (SyntaxError, BadInput) as error:
+        rejects.file(source, _cause(error, syntax))
+    subjects.save((_WHOLE, met := [*{*met, *predicates.values()}]), last=True)
+    return subjects, set(met)
+
+
+def _sort_in(quads: Iterable[Any], subjects: Groups, wanted: "_Languages", predicates: "_Predicates") -> Any:
+    """Returns the last quad."""
+    literal, named = ox.Literal, ox.NamedNode
+    quad, last, subject = None, None, ""
     run: list[Statement] = []
     try:
-        for quad in _quads(source, stream, syntax, rejects):
+        for quad in quads:
             term = quad.object
             if type(term) is literal:
                 if not wanted[language := term.language or ""]:
@@ -55,17 +84,30 @@ def gather(
                 if run:
                     subjects.add(subject, run)
                 last, subject, run = node, node.value if type(node) is named else str(node), []
-            if (predicate := predicates.get(verb := quad.predicate)) is None:
-                predicate = predicates[verb] = "" if verb.value.startswith(_CITATIONS) else verb.value
+            predicate = predicates[quad.predicate]
             if predicate == "http://schema.org/about" and value.startswith("http://www.wikidata.org/entity/"):
                 subjects.add(value, [(ABOUT, subject, None)])
             if predicate:
                 run.append((predicate, value, language))
-    except (SyntaxError, BadInput) as error:
-        rejects.file(source, _cause(error, syntax))
-    if run:
-        subjects.add(subject, run)
-    return subjects, set(predicates.values())
+    finally:  # what stands before a fault is kept
+        if run:
+            subjects.add(subject, run)
+    return quad
+
+
+def _can_go_on_after(quad: Any, syntax: Syntax) -> bool:
+    """Not from within a node without a name, since the parser gives it another each time."""
+    if syntax is Syntax.turtle:
+        return ox.BlankNode not in (type(quad.subject), type(quad.object))
+    return syntax is Syntax.quads
+
+
+class _Predicates(dict[Any, str]):
+    """As text, and empty for those that are of no use."""
+
+    def __missing__(self, verb: Any) -> str:
+        self[verb] = "" if verb.value.startswith(_CITATIONS) else verb.value
+        return self[verb]
 
 
 class _Languages(dict[str, bool]):
@@ -86,30 +128,40 @@ def _cause(error: Exception, syntax: Syntax) -> object:
     return not_utf8("the text") if "utf-8" in message.lower() else f"not valid {syntax}: {message}"
 
 
-def _quads(source: Source, stream: Stream, syntax: Syntax, rejects: Rejects) -> Iterable[Any]:
+def _portions(source: Source, stream: Stream, syntax: Syntax, rejects: Rejects, done: int) -> Iterator[Portion]:
+    """All that follows the first `done` lines or quads."""
+    if syntax is Syntax.quads:
+        yield from _lines(source, as_utf8(stream, source.encoding), rejects, done)
+        return
+    quads = islice(_quads(source, stream, syntax), done, None)
+    for first in quads:
+        yield (done := done + _QUADS_AT_ONCE), chain([first], islice(quads, _QUADS_AT_ONCE - 1))
+
+
+def _quads(source: Source, stream: Stream, syntax: Syntax) -> Iterable[Any]:
     base = f"urn:newsgraph:file:/{quote(source.name)}"  # for relative IRIs
     if syntax is Syntax.rdf_xml:
         return ox.parse(_as_utf8_xml(stream), ox.RdfFormat.RDF_XML, base_iri=base, lenient=True)
     stream = as_utf8(stream, source.encoding)
     if syntax is Syntax.turtle:
         return ox.parse(stream, ox.RdfFormat.TRIG, base_iri=base, lenient=True)
-    return _json_ld(stream, base) if syntax is Syntax.json_ld else chain.from_iterable(_lines(source, stream, rejects))
+    return _json_ld(stream, base)
 
 
-def _lines(source: Source, stream: Stream, rejects: Rejects) -> Iterator[list[Any]]:
+def _lines(source: Source, stream: Stream, rejects: Rejects, done: int) -> Iterator[Portion]:
     """A broken line costs only itself."""
-    first = 1
+    deque(islice(stream, done), 0)
     while lines := stream.readlines(2**16):
         try:
-            yield list(ox.parse(b"".join(lines), ox.RdfFormat.N_QUADS, lenient=True))
+            yield done + len(lines), list(ox.parse(b"".join(lines), ox.RdfFormat.N_QUADS, lenient=True))
         except SyntaxError:
-            for number, line in enumerate(lines, first):
+            for number, line in enumerate(lines, done + 1):
                 try:
-                    yield list(ox.parse(line, ox.RdfFormat.N_QUADS, lenient=True))
+                    yield number, list(ox.parse(line, ox.RdfFormat.N_QUADS, lenient=True))
                 except SyntaxError as error:
                     cause = re.sub(r"Parser error[^:]*: ", "", str(_cause(error, Syntax.quads)))
                     rejects.row(source, Table(iter(())), Row(number, line), cause)
-        first += len(lines)
+        done += len(lines)
 
 
 def _json_ld(stream: Stream, base: str) -> Iterator[Any]:

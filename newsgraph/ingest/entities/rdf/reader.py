@@ -27,7 +27,11 @@ def is_wikidata(subjects: Groups, predicates: set[str]) -> bool:
 def wikidata_reader(source: Source, subjects: Groups, items: ItemReader) -> Reader[Fact]:
     found = (each for each in subjects.items() if each[0].startswith(_WIKIDATA_ENTITY))
     table = Table((Row(number, parsed=each) for number, each in enumerate(found, 1)), unit="subject")
-    return Reader(source, table, lambda row: item_facts(row.parsed[0], row.parsed[1], subjects, items), WIKIDATA)
+
+    def read(row: Row) -> list[Fact]:
+        return item_facts(row.parsed[0], row.parsed[1], subjects, items)
+
+    return Reader(source, table, read, WIKIDATA, resumable=True)
 
 
 def rdf_reader(source: Source, describer: Describer, origin: str) -> Reader[Fact]:
