@@ -87,7 +87,10 @@ def readers_of(sources: Iterable[Source], recognise: Recognise[T], rejects: Reje
         except (BadInput, PermissionError, FileNotFoundError) as cause:
             if isinstance(cause, Bomb) and source.depth:
                 raise
-            rejects.file(source, cause)
+            if source.may_be_notes:
+                rejects.passed_over(source, f"it seems to hold notes: {cause}")
+            else:
+                rejects.file(source, cause)
 
 
 def batches_of(

@@ -42,6 +42,7 @@ class Source:
         self.size = path.stat().st_size if path and path.is_file() else None  # None for a pipe
         self.modified = path.stat().st_mtime_ns if path else 0
         self.root, self.depth = self, 0  # the file on disk, and how many archives deep this lies in it
+        self.may_be_notes = False  # a sheet beside a table, of which it is no fault if it is not understood
         self.consumed = 0  # bytes read so far, before unpacking
         self.on_read: Callable[[], None] = lambda: None
         self._unpacked: Counter[int] = Counter()  # bytes, by depth

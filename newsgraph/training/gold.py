@@ -69,7 +69,7 @@ def documents_of(source: Source, shape: type[Document]) -> list[Document]:
             if table := read_table(source, stream, lambda columns: "text" in columns):
                 for row in table.rows:
                     where = f"{source}, {table.unit} {row.number:,}"
-                    documents.append(msgspec.convert(table.cells(row), shape))
+                    documents.append(msgspec.convert(table.cells(row), shape, strict=False))
     except (BadInput, msgspec.ValidationError) as error:
         raise BadInput(f"{where}: {error}") from None
     return documents

@@ -119,6 +119,15 @@ def test_a_web_archive_that_is_cut_off_says_so(graph, file):
     assert len(stored(graph)) == 1
 
 
+@pytest.mark.parametrize(
+    ("was", "now", "cause"), [(b"Some text.", b"Some more text.", "Content-Length"), (b"\r\n", b"\r", "line ends")]
+)
+def test_a_web_archive_that_was_edited_gives_no_cut_text(graph, file, was, now, cause):
+    edited = b"WARC/" + web_archive().rpartition(b"WARC/")[2].replace(was, now)
+    assert cause in graph.link(file("a.wet", edited)).causes[0]
+    assert stored(graph) == []
+
+
 RSS = """<?xml version="1.0" encoding="ISO-8859-1"?><rss version="2.0"><channel><title>Wire</title><item><title>Café</title>
 <link>https://a.example/x</link><pubDate>Sun, 31 Mar 2024 11:30:00 +0200</pubDate>
 <description>&lt;p&gt;AT&amp;amp;T rose.&lt;/p&gt;&lt;p&gt;Then fell.&lt;/p&gt;</description></item></channel></rss>"""

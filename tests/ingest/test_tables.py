@@ -72,9 +72,20 @@ def test_every_sheet_of_a_workbook(graph):
     for row in (["source", "type", "target", "on"], [1, "acquired", "NA", date(2020, 2, 1)]):
         sheet.append(row)
     book.create_sheet("empty")
+    book.create_sheet("Sheet3", 0).append(["Exported on Monday"])
+    book.create_sheet("Read me").append(["Source", "our CRM"])
     book.save("e.xlsx")
     assert_loaded(graph, graph.load("e.xlsx"))
     assert edges(graph) == [("1", "ACQUIRED", "NA", "current", {"on": "2020-02-01"})]
+
+
+def test_a_workbook_of_one_strange_column_is_not_taken_for_notes(graph):
+    book = openpyxl.Workbook()
+    for row in (["Firm"], ["Zyntrel"]):
+        book.active.append(row)
+    book.create_sheet("empty")
+    book.save("e.xlsx")
+    assert "--column" in graph.load("e.xlsx").causes[0]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])

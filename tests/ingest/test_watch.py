@@ -1,8 +1,11 @@
 import gzip
+import ssl
+import subprocess
 import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -131,6 +134,25 @@ def test_a_link_is_never_followed_to_a_private_address(graph, site, look, file):
         assert private.asked == []
     assert set(stored(graph)) == {"A teaser."}
     assert ("/story", 200) not in site.asked
+
+
+def test_https_needs_a_certificate_that_is_trusted(graph, site, monkeypatch):
+    request = (
+        "req -x509 -newkey rsa:2048 -nodes -subj /CN=wire -addext subjectAltName=IP:127.0.0.1 -keyout key -out own.pem"
+    )
+    subprocess.run(["openssl", *request.split()], check=True, capture_output=True)
+    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain("own.pem", "key")
+    accept = site.get_request
+
+    def secured():
+        plain, address = accept()
+        return context.wrap_socket(plain, server_side=True), address
+
+    site.get_request, site.pages["/feed"] = secured, feed("/story")
+    look = partial(graph.watch, f"https://{site.host}/feed", once=True, allow_hosts=[site.host])
+    assert "certificate verify failed" in look().causes[0]
+    monkeypatch.setenv("SSL_CERT_FILE", "own.pem")
+    assert (look().new, stored(graph, "url")) == (1, [f"https://{site.host}/story"])
 
 
 def test_which_addresses_are_private():

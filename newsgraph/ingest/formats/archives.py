@@ -2,19 +2,24 @@
 
 import csv
 import io
+import re
 import tarfile
 import tempfile
 import zipfile
 from collections.abc import Iterator
 from datetime import date
 from pathlib import PurePath
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from newsgraph.errors import BadInput
 from newsgraph.ingest.formats.streams import Stream
 from newsgraph.ingest.sources import Member, Source, check_ratio, is_hidden, reading_order
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
 _MAX_DEPTH = 3
+_NOTES = re.compile(r"read ?me|notes?|about|info|cover|legend|metadata", re.IGNORECASE)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -70,17 +75,26 @@ def _sheets(source: Source, file: IO[bytes]) -> Iterator[Source]:
     file.seek(0)
     try:
         with file, CalamineWorkbook.from_filelike(file) as workbook:
-            for name in workbook.sheet_names:
-                if not (sheet := workbook.get_sheet_by_name(name, load_merged_cells=False)).height:
-                    continue
-                text = io.TextIOWrapper(tempfile.TemporaryFile(), "utf-8", newline="")  # noqa: SIM115
-                csv.writer(text).writerows(map(_written, row) for row in sheet.iter_rows())
-                text.seek(0)
-                member = Member(source, name, text.detach())
-                member.name, member.encoding = source.name, "utf-8"
-                yield member
+            sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
+            notes, has_table = [], False
+            for sheet in (sheet for sheet in sheets if sheet.height):
+                if sheet.width == 1 or _NOTES.fullmatch(sheet.name):
+                    notes.append(sheet)
+                else:
+                    has_table = True
+                    yield _as_csv(source, sheet, may_be_notes=False)
+            yield from (_as_csv(source, sheet, may_be_notes=has_table) for sheet in notes)
     except CalamineError as error:
         raise BadInput(f"the workbook cannot be read: {error}") from None
+
+
+def _as_csv(workbook: Source, sheet: "CalamineSheet", may_be_notes: bool) -> Source:
+    text = io.TextIOWrapper(tempfile.TemporaryFile(), "utf-8", newline="")  # noqa: SIM115
+    csv.writer(text).writerows(map(_written, row) for row in sheet.iter_rows())
+    text.seek(0)
+    member = Member(workbook, sheet.name, text.detach())
+    member.name, member.encoding, member.may_be_notes = workbook.name, "utf-8", may_be_notes
+    return member
 
 
 def _written(cell: object) -> object:

@@ -16,9 +16,13 @@ def warc_table(stream: Stream) -> Table:
 
     def rows() -> Iterator[Row]:
         try:
-            for number, record in enumerate(ArchiveIterator(stream), 1):
+            for number, record in enumerate(records := ArchiveIterator(stream), 1):
+                if not record.rec_type:
+                    raise ArchiveLoadFailed("a record has no WARC-Type. Its line ends may have been changed")
                 if record.rec_type in ("response", "resource", "conversion"):
-                    yield Row(number, parsed=_capture(record))
+                    capture, faults = _capture(record), records.err_count
+                    records.read_to_end()
+                    yield Row(number, parsed=capture and (*capture, records.err_count == faults))
         except ArchiveLoadFailed as error:
             raise BadInput(f"the web archive is damaged from here on: {error}") from None
 
@@ -41,8 +45,11 @@ def warc_articles(row: Row, encoding: str) -> list[Article]:
     """The day of the crawl is not the day of publication, and is not taken for it."""
     if not row.parsed:
         return []
-    url, content_type, content = row.parsed
+    url, content_type, content, whole = row.parsed
+    if not whole:
+        raise BadInput("it is longer than its Content-Length says. The archive may have been edited as text")
     if "html" in content_type.lower():
         return [page] if (page := page_article(content, url, content_type, encoding)) else []
     title, _, text = decoded(content, "utf-8").partition("\n")
+    title = title.removesuffix("\r")
     return [Article(text, title=title, url=url) if text.strip() else Article(title, url=url)]

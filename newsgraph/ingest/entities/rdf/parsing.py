@@ -42,7 +42,12 @@ _CITATIONS = (
 
 
 def gather(
-    source: Source, stream: Stream, syntax: Syntax, languages: Sequence[str], rejects: Rejects, shelf: Path | None = None
+    source: Source,
+    stream: Stream,
+    syntax: Syntax,
+    languages: Sequence[str],
+    rejects: Rejects,
+    shelf: Path | None = None,
 ) -> tuple[Groups, set[str]]:
     """The statements of each subject, without texts in other languages, and the predicates that were met.
 
