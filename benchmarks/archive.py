@@ -11,6 +11,7 @@ import argparse
 import json
 import random
 import re
+import resource
 import shutil
 import time
 from collections import Counter, defaultdict
@@ -123,9 +124,8 @@ def main() -> None:
         words = sum(len(f"{article.title} {article.text}".split()) for article in real) / len(real)
         writer = ArticleWriter(store, Reading(pipeline.version, store.facts_revision, pipeline.stages))
         articles, empty, step = Varied(graph, read).articles(given.articles), _bytes(store), given.articles // 10
-        print(
-            f"{len(real):,} passages of {words:.0f} words, {batch} a batch\n  articles  CPU µs a word  bytes an article"
-        )
+        print(f"{len(real):,} passages of {words:.0f} words, {batch} a batch")
+        print("  articles  CPU µs a word  bytes an article  peak MB")
         for tenth in range(1, 11):
             seconds, these = 0.0, islice(articles, step)
             while some := list(islice(these, batch)):
@@ -133,7 +133,8 @@ def main() -> None:
                 writer.write(some, "archive")
                 seconds += time.process_time() - started
             size = (_bytes(store) - empty) / (tenth * step)
-            print(f"{tenth * step:>10,}{seconds / step / words * 1e6:>15.2f}{size:>18,.0f}", flush=True)
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            print(f"{tenth * step:>10,}{seconds / step / words * 1e6:>15.2f}{size:>18,.0f}{peak:>9,.0f}", flush=True)
 
 
 def _bytes(store: Store) -> int:

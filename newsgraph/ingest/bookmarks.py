@@ -50,7 +50,7 @@ class Bookmarks:
 
     @contextmanager
     def shelf(self, source: Source) -> Iterator[Path | None]:
-        """A place that outlasts a stop, for the sorting of a large file that must be read whole before any is stored."""
+        """A place that outlasts a stop, to sort a large file that must be read whole before any of it is stored."""
         if self.afresh or (source.root.size or 0) < _WORTH_A_SHELF or not (file := self._file(source)):
             yield None
             return
