@@ -15,8 +15,9 @@ from newsgraph.analysis.topics.describing import describe
 from newsgraph.analysis.topics.taxonomy import Concept
 from newsgraph.ingest.sources import find_sources
 from newsgraph.training.corpus import Corpus
+from newsgraph.training.labelled import read_labelled
 from newsgraph.training.media_topics import Examples, material, taught
-from newsgraph.training.topics import evaluate_topics, gists_of, read_labelled
+from newsgraph.training.topics import LABELS, evaluate_topics, gists_of
 
 # Sections of the US news, and the second-level topic that each stands for. No model learned from these labels.
 SECTIONS = {
@@ -88,11 +89,11 @@ def main(db, data):
         classifier = Classifier(pipeline.models)
         for name in ("bbc.all", "masakhanews-en.test"):
             print(name, evaluate_topics(pipeline, folder / f"{name}.jsonl.gz"))
-            names_alone(pipeline, classifier, read_labelled(find_sources([folder / f"{name}.jsonl.gz"])))
-        news = read_labelled(find_sources([Path(data, "news/allsides-general.jsonl.gz")]))
+            names_alone(pipeline, classifier, read_labelled(find_sources([folder / f"{name}.jsonl.gz"]), LABELS))
+        news = read_labelled(find_sources([Path(data, "news/allsides-general.jsonl.gz")]), LABELS)
         second_level(pipeline, classifier, news)
         speed(pipeline, classifier, "news", [each.article for each in news[:2000]], 100)
-        posts = read_labelled(find_sources([folder / "xtopic-en.test.jsonl.gz"]))
+        posts = read_labelled(find_sources([folder / "xtopic-en.test.jsonl.gz"]), LABELS)
         speed(pipeline, classifier, "posts", [each.article for each in posts] * 10, 800)
         cross_validated(pipeline, Path(data))
 

@@ -13,7 +13,7 @@ from newsgraph.text.tokens import HANDLE, SMALL, Texts
 
 HEAD, MODIFIER = 1, 2  # the bits of a role: "war" can be both, "nuclear" only the second
 STEPS = 200  # to a weight of 1
-_UNSEEN = STEPS * 0.8, HEAD | MODIFIER
+UNSEEN = STEPS * 0.8, HEAD | MODIFIER  # the weight and the role of a word that the glossary lacks
 
 
 class Keywords(NamedTuple):
@@ -27,8 +27,8 @@ class Keywords(NamedTuple):
 class Glossary:
     def __init__(self, arrays: Arrays) -> None:
         self._lookup = intern(arrays["fingerprint"].astype(np.int64) + 1)[0]
-        self._weight = (np.append(arrays["weight"], _UNSEEN[0]) / STEPS).astype(np.float32)
-        self._role = np.append(arrays["role"], _UNSEEN[1]).astype(np.uint8)
+        self._weight = (np.append(arrays["weight"], UNSEEN[0]) / STEPS).astype(np.float32)
+        self._role = np.append(arrays["role"], UNSEEN[1]).astype(np.uint8)
 
     def describe(self, texts: Texts) -> Keywords:
         words = texts.words

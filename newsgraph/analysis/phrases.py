@@ -1,5 +1,6 @@
 """The key phrases of an article: the noun phrases and names that it dwells on, or opens with."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,19 +11,58 @@ from newsgraph.arrays import Floats, Ints, mix, new_table, slot_of
 from newsgraph.kernels import inlined, kernel, lean
 from newsgraph.linking.linked import LinkedBatch
 from newsgraph.linking.linker import Links
-from newsgraph.models import Models
+from newsgraph.models import Models, style_in
 from newsgraph.records import TYPES
 from newsgraph.text.forms import case_of
 from newsgraph.text.tokens import SMALL, Texts
 
+MODEL = "phrases"  # a user's own: a glossary and a style
 PHRASES = 10
 _WORDS = 3  # of a phrase that is no name, at most
 _READ = 3000  # tokens of an article
 _LONGEST = 80  # characters
 _TELLING = 0.2  # the weight under which a word is in no phrase: "new", "year"
-_EARLY = 60  # tokens, after which half the worth of coming first is gone
-_BY_SIZE = np.arange(_WORDS + 1, dtype=np.float32).clip(1) ** -0.6
-_NAME_WEIGHTS = np.array([{"location": 0.55, "other": 0.45}.get(type, 0.7) for type in TYPES], np.float32)
+
+
+class PhraseStyle(NamedTuple):
+    """What makes a good key phrase. `train phrases` fits these to a user's own."""
+
+    early: float = 1.0  # what the first word gains over a late one
+    reach: float = 60.0  # tokens, after which half of that is gone
+    repeats: float = 0.5  # the power of a phrase's uses
+    two_words: float = 2**-0.6  # beside one word
+    three_words: float = 3**-0.6
+    once: float = 0.6  # for several words that stand together only once
+    yielding: float = 2.0  # a word gives way to a phrase that has one in so many of its uses
+    person: float = 0.7
+    organization: float = 0.7
+    location: float = 0.55
+    product: float = 0.7
+    other: float = 0.45
+
+
+class Worth(NamedTuple):
+    """A style, as the kernels look it up."""
+
+    by_place: Floats
+    by_uses: Floats
+    by_size: Floats
+    by_type: Floats
+    once: float
+    yielding: float
+
+    @classmethod
+    @lru_cache(1)
+    def of(cls, style: PhraseStyle) -> "Worth":
+        counts = np.arange(_READ + 1)
+        tables = (
+            1 + style.early * style.reach / (style.reach + counts),
+            np.abs(counts - 0.5) ** style.repeats,
+            [1, 1, style.two_words, style.three_words],
+            [getattr(style, type) for type in TYPES],
+        )
+        by_place, by_uses, by_size, by_type = (np.array(table, np.float32) for table in tables)
+        return cls(by_place, by_uses, by_size, by_type, style.once, style.yielding)
 
 
 class Tally(NamedTuple):
@@ -37,10 +77,12 @@ class Tally(NamedTuple):
 
 class PhraseFinder:
     def __init__(self, models: Models) -> None:
-        self.glossary = Glossary(models.read("keywords"))
+        arrays = models.read(MODEL if MODEL in models.paths else "keywords")
+        self.glossary, self.style = Glossary(arrays), style_in(arrays, PhraseStyle)
 
     def read(self, batch: LinkedBatch) -> list[list[str] | None]:
-        first, last, bounds = _phrases(batch.texts, self.glossary.describe(batch.texts), batch.links, batch.first_link)
+        words, worth = self.glossary.describe(batch.texts), Worth.of(self.style)
+        first, last, bounds = _phrases(batch.texts, words, worth, batch.links, batch.first_link)
         fields = [text for article in batch.articles for text in (article.title or "", article.text)]
         spans = zip(*(column.tolist() for column in batch.locate(first, last)), strict=True)
         phrases = [" ".join(fields[text][start:end].split()) for text, start, end in spans]
@@ -49,7 +91,7 @@ class PhraseFinder:
 
 
 @kernel
-def _phrases(texts: Texts, words: Keywords, links: Links, first_link: Ints) -> tuple[Ints, Ints, Ints]:
+def _phrases(texts: Texts, words: Keywords, worth: Worth, links: Links, first_link: Ints) -> tuple[Ints, Ints, Ints]:
     """The first token of each phrase, the token after its last, and where each article's phrases start."""
     count, room = len(first_link) - 1, _WORDS * _READ
     first, last = np.empty((2, PHRASES * count), np.int64)
@@ -59,7 +101,8 @@ def _phrases(texts: Texts, words: Keywords, links: Links, first_link: Ints) -> t
     for article in range(count):
         start = texts.first_token[2 * article]
         end = min(texts.first_token[2 * article + 2], start + _READ)
-        scores = _scores(texts, tally, _count(texts, words, links, first_link[article], start, end, tally))
+        found = _count(texts, words, worth, links, first_link[article], start, end, tally)
+        scores = _scores(texts, worth, tally, found)
         kept = bounds[article]
         while kept < bounds[article] + PHRASES and len(scores):
             best = scores.argmax()
@@ -72,22 +115,24 @@ def _phrases(texts: Texts, words: Keywords, links: Links, first_link: Ints) -> t
 
 
 @kernel
-def _count(texts: Texts, words: Keywords, links: Links, link: int, start: int, end: int, tally: Tally) -> int:
+def _count(
+    texts: Texts, words: Keywords, worth: Worth, links: Links, link: int, start: int, end: int, tally: Tally
+) -> int:
     """Every name, and every noun with up to two of the words that qualify it. Returns how many differ."""
     table = new_table(2 * (end - start))
     rows, found, token, floor = np.empty(len(table), np.int32), 0, start, start
     while token < end:
-        floor, early = token if texts.tokens.opens[token] else floor, 1 + _EARLY / (_EARLY + token - start)
+        floor, early = token if texts.tokens.opens[token] else floor, worth.by_place[token - start]
         if link < len(links.first) and links.first[link] == token:
             floor, who = links.last[link], links.key[link] if links.entity[link] < 0 else mix(links.entity[link], 0)
             row = _row(table, rows, who, found)
-            found += _add_use(tally, row, found, token, floor, early * _NAME_WEIGHTS[links.type[link]])
+            found += _add_use(tally, row, found, token, floor, early * worth.by_type[links.type[link]])
             if tally.last[row] - tally.first[row] == 1 < floor - token:  # the title's "Musk" is "Elon Musk"
                 tally.first[row], tally.last[row] = token, floor
             token, link = floor, link + 1
             continue
         if _can_be(HEAD, texts, words, token) and not _hyphen(texts, token + 1):
-            found = _count_nouns(texts, words, floor, token, early, tally, table, rows, found)
+            found = _count_nouns(texts, words, worth, floor, token, early, tally, table, rows, found)
         token += 1
     return found
 
@@ -96,6 +141,7 @@ def _count(texts: Texts, words: Keywords, links: Links, link: int, start: int, e
 def _count_nouns(
     texts: Texts,
     words: Keywords,
+    worth: Worth,
     floor: int,
     token: int,
     early: float,
@@ -113,7 +159,7 @@ def _count_nouns(
             first -= 2
             continue
         shorter, row = row, _row(table, rows, state, found)
-        found += _add_use(tally, row, found, first, token + 1, early * weight * _BY_SIZE[size])
+        found += _add_use(tally, row, found, first, token + 1, early * weight * worth.by_size[size])
         if size > 1:
             front = slot_of(table, mix(0, words.stem[word[first]]))
             tally.parts[row, 0], tally.parts[row, 1] = shorter, rows[front] if table[front] else -1
@@ -161,17 +207,17 @@ def _can_be(role: int, texts: Texts, words: Keywords, token: int) -> bool:
 
 
 @kernel
-def _scores(texts: Texts, tally: Tally, found: int) -> Floats:
+def _scores(texts: Texts, worth: Worth, tally: Tally, found: int) -> Floats:
     """What is mostly part of a longer phrase gives way to it: "trade" and "war" to "trade war"."""
     scores = np.empty(found, np.float32)
     for row in range(found):
-        scores[row] = tally.weight[row] * np.sqrt(tally.uses[row] - 0.5)
+        scores[row] = tally.weight[row] * worth.by_uses[tally.uses[row]]
         if tally.uses[row] == 1 and tally.parts[row, 0] >= 0:
             # Without a grammar, "court rules" might be no phrase at all, least of all in a headline.
-            scores[row] *= 0.6 if case_of(texts, tally.last[row] - 1) == SMALL else 0.2
+            scores[row] *= worth.once / (1 if case_of(texts, tally.last[row] - 1) == SMALL else 3)
     for row in range(found):
         for part in tally.parts[row]:
-            if part >= 0 and tally.uses[row] > 1 and 2 * tally.uses[row] >= tally.uses[part]:
+            if part >= 0 and tally.uses[row] > 1 and worth.yielding * tally.uses[row] >= tally.uses[part]:
                 scores[row], scores[part] = max(scores[row], scores[part]), 0
     return scores
 

@@ -1,6 +1,7 @@
 """The few sentences that sum an article up: those that hold most of what it dwells on, and can stand alone."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,11 +9,12 @@ from newsgraph.analysis.keywords import Glossary, Keywords
 from newsgraph.arrays import Floats, Ints
 from newsgraph.kernels import kernel, lean
 from newsgraph.linking.linked import LinkedBatch
-from newsgraph.models import Models
+from newsgraph.models import Models, style_in
 from newsgraph.text.alphabet import is_among, keys_of
 from newsgraph.text.tokens import Texts
 
-SENTENCES = 3
+MODEL = "summary"  # a user's own style
+_MOST = 10  # sentences of a summary
 _SHORTEST, _LONGEST = 6, 80  # tokens of a sentence
 _READ = 200  # sentences of an article
 _OWN_USE = np.float32(0.98)  # a word counts for its uses in other sentences
@@ -23,19 +25,33 @@ _LEANING = keys_of(
 _ENDINGS = np.array([ord(mark) for mark in ".!\"')"])
 
 
+class SummaryStyle(NamedTuple):
+    """What makes a good summary. `train summary` fits these to a user's own."""
+
+    sentences: float = 3.0
+    early: float = 1.0  # news starts with the point
+    fade: float = 100.0  # sentences, after which one is worth half
+    brevity: float = 0.3  # the power of a sentence's length that its worth is divided by
+    title: float = 2.0  # for a word's use there
+    heading: float = 0.3  # for what does not end as a statement does
+    leaning: float = 0.85  # for what needs the sentence before it
+
+
 class Summariser:
     def __init__(self, models: Models) -> None:
         self.glossary = Glossary(models.read("keywords"))
+        self.style = style_in(models.read(MODEL) if MODEL in models.paths else {}, SummaryStyle)
 
     def read(self, batch: LinkedBatch) -> list[list[tuple[int, int]] | None]:
         """In the order of the text."""
-        return [spans and sorted(spans) for spans in self.best(batch, SENTENCES)]
+        most = min(max(round(self.style.sentences), 1), _MOST)
+        return [spans and sorted(spans) for spans in self.best(batch, most)]
 
     def best(self, batch: LinkedBatch, most: int) -> list[list[tuple[int, int]] | None]:
         """For each article, so many sentences, the best first."""
         sentences, texts = batch.sentences, batch.texts
         first_sentence = np.searchsorted(sentences, texts.first_token)
-        chosen, bounds = _choose(texts, self.glossary.describe(texts), sentences, first_sentence, most)
+        chosen, bounds = _choose(texts, self.glossary.describe(texts), self.style, sentences, first_sentence, most)
         _, start, end = batch.locate(sentences[chosen], sentences[chosen + 1])
         spans = list(zip(start.tolist(), end.tolist(), strict=True))
         each = zip(pairwise(bounds.tolist()), batch.english.tolist(), strict=True)
@@ -43,7 +59,9 @@ class Summariser:
 
 
 @kernel
-def _choose(texts: Texts, words: Keywords, sentences: Ints, first_sentence: Ints, most: int) -> tuple[Ints, Ints]:
+def _choose(
+    texts: Texts, words: Keywords, style: SummaryStyle, sentences: Ints, first_sentence: Ints, most: int
+) -> tuple[Ints, Ints]:
     """The sentences, and where each article's start among them."""
     count, word = len(first_sentence) // 2, texts.tokens.word
     chosen, bounds = np.empty(most * count, np.int64), np.zeros(count + 1, np.int64)
@@ -54,10 +72,10 @@ def _choose(texts: Texts, words: Keywords, sentences: Ints, first_sentence: Ints
         title, body = first_sentence[2 * article], first_sentence[2 * article + 1]
         size = min(first_sentence[2 * article + 2] - body, _READ)
         for token in range(sentences[title], sentences[body + size]):
-            uses[words.stem[word[token]]] += 1 + (token < sentences[body])
+            uses[words.stem[word[token]]] += style.title if token < sentences[body] else 1
         for at in range(size):
             first, last, end, worth = sentences[body + at], sentences[body + at + 1], starts[at], np.float32(0)
-            fitness = _fitness(texts, first, last) * (1 + 1 / (4 + at)) / (1 + at / 100)  # news starts with the point
+            fitness = _fitness(texts, style, first, last) * (1 + style.early / (4 + at)) / (1 + at / style.fade)
             for token in range(first, last if fitness else first):
                 stem = words.stem[word[token]]
                 new = (words.weight[word[token]] > 0) & (met_in[stem] != body + at)
@@ -76,19 +94,18 @@ def _choose(texts: Texts, words: Keywords, sentences: Ints, first_sentence: Ints
 
 
 @lean
-def _fitness(texts: Texts, first: int, last: int) -> float:
+def _fitness(texts: Texts, style: SummaryStyle, first: int, last: int) -> float:
     """How well a sentence stands alone, for its length. Headings, questions, and those that lean on another do not."""
     tokens, text = texts.tokens, texts.characters
     if not _SHORTEST <= last - first <= _LONGEST:
         return 0.0
-    fitness: float = (last - first + 5) ** -0.3
+    fitness: float = (last - first + 5) ** -style.brevity
     ending = text.plain[text.codes[tokens.end[last - 1] - 1]]
     if not is_among(ending, _ENDINGS) or ending == text.codes[tokens.end[last - 1] - 2]:  # "More videos..."
-        fitness *= 0.3
-    if is_among(texts.words.key[tokens.word[first]], _LEANING) or text.plain[text.codes[tokens.start[first]]] == ord(
-        '"'
-    ):
-        fitness *= 0.85
+        fitness *= style.heading
+    quoted = text.plain[text.codes[tokens.start[first]]] == ord('"')
+    if quoted or is_among(texts.words.key[tokens.word[first]], _LEANING):
+        fitness *= style.leaning
     return fitness
 
 

@@ -8,8 +8,8 @@ from typer import Argument, Option, Typer
 from typer.core import TyperGroup
 
 import newsgraph
-from newsgraph.cli import sentiment, topics
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
+from newsgraph.cli import gists, sentiment, topics
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape, check_paths
 from newsgraph.cli.output import counted, note, print_json, print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.vectors import train_vectors
@@ -48,9 +48,7 @@ def train_names(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Teach the tagger your language or domain."""
-    from newsgraph.ingest.sources import find_sources
-
-    find_sources(paths)  # a mistyped path makes no database
+    check_paths(paths)
     with newsgraph.open(db) as graph, progress_shown() as progress:
         report = graph.train_names(*paths, language=language, progress=progress)
     verdict = f"{db} now uses it" if report.adopted else "it is no better, and was not kept"
@@ -92,13 +90,15 @@ def train_decisions(db: Db = DEFAULT_DB) -> None:
         note(f"The {trial.model} model, with {counted(trial.decisions, 'decision')}: {outcome}.")
 
 
-for name, trainer in {**sentiment.TRAINERS, **topics.TRAINERS, "vectors": train_vectors}.items():
+for name, trainer in {**sentiment.TRAINERS, **topics.TRAINERS, **gists.TRAINERS, "vectors": train_vectors}.items():
     train_app.command(name)(trainer)
 
 
 def evaluate(
-    gold: Annotated[list[Path], Argument(metavar="GOLD...", help="JSON Lines files of labelled documents.")],
-    task: Annotated[str, Option(help="links, names, relevance, relations, sentiment, aspects or topics.")] = "links",
+    gold: Annotated[list[Path], Argument(metavar="GOLD...", help="Files of labelled documents or authors.")],
+    task: Annotated[
+        str, Option(help="links, names, relevance, relations, sentiment, aspects, topics, authors, phrases or summary.")
+    ] = "links",
     db: Db = DEFAULT_DB,
     format: Shape = Format.table,
 ) -> None:

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -39,3 +40,10 @@ def column_pairs(given: list[str] | None) -> dict[str, str]:
 
 def words(joined: str) -> list[str]:
     return [word.strip() for word in joined.split(",") if word.strip()]
+
+
+def check_paths(paths: Iterable[Path | str]) -> None:
+    """Before the graph is opened, so that a mistyped path makes no database."""
+    from newsgraph.ingest.sources import find_sources
+
+    find_sources(paths)

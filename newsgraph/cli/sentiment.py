@@ -2,20 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape, check_paths
 from newsgraph.cli.output import counted, note, print_rows
 from newsgraph.cli.progress import progress_shown
-
-if TYPE_CHECKING:
-    from newsgraph.training.sentiment.own import SentimentReport
+from newsgraph.cli.summaries import RELINK, tell_trial
 
 _COLUMNS = "aspect", "positive", "neutral", "negative", "seeds"
-_RELINK = "`newsgraph relink` applies it to the stored articles"
 
 Labels = Annotated[list[Path], Argument(metavar="PATH...", help="Tables of text, target and label, or JSON Lines.")]
 
@@ -40,13 +37,13 @@ def aspects(
     seeds: dict[str, list[str]] = {}
     for name, _, words in (each.partition("=") for each in given or ()):
         seeds.setdefault(name, []).append(words)
-    _check_paths([file] if file else [])
+    check_paths([file] if file else [])
     with newsgraph.open(db, create=bool(given or file)) as graph, progress_shown():
         if changes:
             graph.set_aspects(file or seeds, exact=exact)
         rows = graph.aspects(entity)
     if changes:
-        note(f"The list now has {counted(len(rows), 'aspect')}. {_RELINK}.")
+        note(f"The list now has {counted(len(rows), 'aspect')}. {RELINK}.")
         return
     print_rows(
         rows if format is Format.json else [row | {"seeds": ", ".join(row["seeds"])} for row in rows], format, _COLUMNS
@@ -57,33 +54,20 @@ def aspects(
 
 def train_sentiment(paths: Labels, db: Db = DEFAULT_DB) -> None:
     """Learn your own labels of sentiment towards names, or of whole texts."""
-    _check_paths(paths)
+    check_paths(paths)
     with newsgraph.open(db) as graph, progress_shown() as progress:
         report = graph.train_sentiment(*paths, progress=progress)
-    _tell(report)
+    tell_trial(report.labels, "label", report)
 
 
 def train_aspects(paths: Labels, db: Db = DEFAULT_DB) -> None:
     """Learn your own labels of sentiment towards aspect terms."""
-    _check_paths(paths)
+    check_paths(paths)
     with newsgraph.open(db) as graph, progress_shown() as progress:
         report = graph.train_aspects(*paths, progress=progress)
         listed = len(graph.aspects())
-    _tell(report)
+    tell_trial(report.labels, "label", report)
     note(f"The list has {counted(listed, 'aspect')}." + " Name some with `newsgraph aspects --set`." * (not listed))
-
-
-def _check_paths(paths: list[Path]) -> None:
-    """A mistyped path makes no database."""
-    from newsgraph.ingest.sources import find_sources
-
-    find_sources(paths)
-
-
-def _tell(report: "SentimentReport") -> None:
-    verdict = f"adopted, and {_RELINK}" if report.adopted else "it is no better, and was not kept"
-    change = f"Held-out F1 went from {report.before} to {report.after}"
-    note(f"Trained on {counted(report.labels, 'label')}. {change}: {verdict}.")
 
 
 COMMANDS: list[Callable[..., None]] = [aspects]

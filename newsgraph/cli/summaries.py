@@ -1,4 +1,4 @@
-"""The line that ends a run of `load`, `link` or `watch`."""
+"""The line that ends a run of `load`, `link`, `watch` or `train`."""
 
 from typing import TYPE_CHECKING
 
@@ -8,7 +8,10 @@ from newsgraph.cli.output import counted, note
 
 if TYPE_CHECKING:
     from newsgraph.ingest.report import LinkReport, LoadReport, Report
+    from newsgraph.training.gists.own import GistsReport
+    from newsgraph.training.sentiment.own import SentimentReport
 
+RELINK = "`newsgraph relink` applies it to the stored articles"
 _NOUNS = {"entities": "entity", "aliases": "alias", "edges": "edge", "events": "event", "articles": "article"}
 _OF_AUTHORS = {"accounts": "account", "follows": "follow", "listings": "listing", "reactions": "reaction"}
 
@@ -64,3 +67,8 @@ def finish(summary: str, report: "Report") -> None:
         copies = f", and the rejected rows in {report.rejects}" if any(report.rejects.iterdir()) else ""
         note(f"Every cause is in {report.rejects}.log{copies}")
         raise Exit(1)
+
+
+def tell_trial(count: int, noun: str, report: "SentimentReport | GistsReport") -> None:
+    verdict = f"adopted, and {RELINK}" if report.adopted else "it is no better, and was not kept"
+    note(f"Trained on {counted(count, noun)}. Held-out F1 went from {report.before} to {report.after}: {verdict}.")

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape, check_paths
 from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
 from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.summaries import finish, load_summary
 
 if TYPE_CHECKING:
     from newsgraph.library import Graph
@@ -128,9 +129,7 @@ def train_topics(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Use your own taxonomy, which needs no labelled articles, or learn topics from articles that you labelled."""
-    from newsgraph.ingest.sources import find_sources
-
-    find_sources([*(paths or ()), *([taxonomy] if taxonomy and taxonomy != "iptc" else [])])  # a typo makes no database
+    check_paths([*(paths or ()), *([taxonomy] if taxonomy and taxonomy != "iptc" else [])])
     with newsgraph.open(db) as graph, progress_shown() as progress:
         report = graph.train_topics(*paths or (), taxonomy=taxonomy, encoding=encoding, progress=progress)
     if report.labelled:
@@ -143,5 +142,18 @@ def train_topics(
         note(f"{db} now has {counted(report.topics, 'topic')}{made}. `newsgraph relink --stale` applies them.")
 
 
+def train_authors(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Tables of author and topics.")],
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Learn how to weigh the sources from authors whose topics you know. Short for `load`, and then `authors`."""
+    check_paths(paths)
+    with newsgraph.open(db, create=False) as graph:
+        with progress_shown() as progress:
+            loaded = graph.load(paths, progress=progress)
+        finish(load_summary(loaded), loaded)
+        _assign(graph, 10, Format.table)
+
+
 COMMANDS: list[Callable[..., None]] = [topics, authors]
-TRAINERS: dict[str, Callable[..., None]] = {"topics": train_topics}
+TRAINERS: dict[str, Callable[..., None]] = {"topics": train_topics, "authors": train_authors}

@@ -9,6 +9,7 @@ from newsgraph.records import Json, OnProgress, quiet
 
 if TYPE_CHECKING:
     from newsgraph.training.decisions import Trial
+    from newsgraph.training.gists.own import GistsReport
     from newsgraph.training.own_names import NamesReport
     from newsgraph.training.relations import distant
 
@@ -18,7 +19,7 @@ class Modelling(Database):
         """Score a task, such as "links", "relations" or "sentiment", on labelled documents."""
         from newsgraph.training.evaluation import evaluate
 
-        return evaluate(self._pipeline(), Path(gold), task)
+        return evaluate(self.store, self._pipeline(), Path(gold), task)
 
     def train_decisions(self, *, progress: OnProgress = quiet) -> "list[Trial]":
         """Teach the linker and relevance what review decided. Each is adopted only if it wins when held out."""
@@ -43,5 +44,20 @@ class Modelling(Database):
         from newsgraph.training.own_names import train_own_names
 
         report = train_own_names(self._pipeline(), find_sources(paths), language, progress)
+        self._ready = None
+        return report
+
+    def train_phrases(self, *paths: PathLike, progress: OnProgress = quiet) -> "GistsReport":
+        """Learn from articles with a column of key phrases. It is adopted only if it wins on a held-out fifth."""
+        return self._train_gists("phrases", paths, progress)
+
+    def train_summary(self, *paths: PathLike, progress: OnProgress = quiet) -> "GistsReport":
+        """The same from articles with a column of summaries, which need not be their own sentences."""
+        return self._train_gists("summary", paths, progress)
+
+    def _train_gists(self, stage: str, paths: tuple[PathLike, ...], progress: OnProgress) -> "GistsReport":
+        from newsgraph.training.gists.own import train_gists
+
+        report = train_gists(stage, self._pipeline(), find_sources(paths), progress)
         self._ready = None
         return report

@@ -2,7 +2,7 @@
 
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from newsgraph.errors import NewsgraphError
 SHIPPED = Path(__file__).parent
 
 Arrays = dict[str, NDArray[Any]]
+Style = TypeVar("Style", bound=NamedTuple)
 
 
 class Models:
@@ -35,6 +36,11 @@ class Models:
         if arrays.pop("text_version") != self.text_version:
             raise outdated(self.paths[name])
         return arrays
+
+
+def style_in(arrays: Arrays, kind: type[Style]) -> Style:
+    """A few named numbers, each of which has a default."""
+    return kind(**{name: float(arrays[name]) for name in kind._fields if name in arrays})  # type: ignore[call-overload, no-any-return]
 
 
 def outdated(model: object) -> NewsgraphError:

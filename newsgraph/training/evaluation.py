@@ -1,9 +1,11 @@
 """`evaluate`: run the pipeline over labelled documents and score it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from newsgraph.errors import BadInput
+from newsgraph.graph.store import Store
 from newsgraph.pipeline import Pipeline
 from newsgraph.records import Json
 from newsgraph.training.gold import Gold, read_gold, read_labelled
@@ -13,11 +15,20 @@ from newsgraph.training.scoring import TASKS, summarise, tallies
 _BATCH = 500  # documents
 
 
-def evaluate(pipeline: Pipeline, path: Path, task: str) -> Json:
+def evaluate(store: Store, pipeline: Pipeline, path: Path, task: str) -> Json:
+    from newsgraph.training.authors import evaluate_authors
+    from newsgraph.training.gists.scoring import evaluate_gists
     from newsgraph.training.sentiment.scoring import evaluate_aspects, evaluate_sentiment
     from newsgraph.training.topics import evaluate_topics
 
-    others = {"sentiment": evaluate_sentiment, "aspects": evaluate_aspects, "topics": evaluate_topics}
+    others: dict[str, Callable[[Pipeline, Path], Json]] = {
+        "sentiment": evaluate_sentiment,
+        "aspects": evaluate_aspects,
+        "topics": evaluate_topics,
+        "authors": partial(evaluate_authors, store),
+        "phrases": partial(evaluate_gists, "phrases"),
+        "summary": partial(evaluate_gists, "summary"),
+    }
     if task in others:
         return others[task](pipeline, path)
     if task == "relations":

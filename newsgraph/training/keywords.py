@@ -34,7 +34,7 @@ def rebuild_keywords(corpus: Corpus, out: Path) -> None:
 
 
 def count_keywords(articles: Sequence[str]) -> Arrays:
-    prints, case, article = _tokens(articles)
+    prints, case, article = tokens_of(articles)
     known, word, uses = np.unique(prints, return_inverse=True, return_counts=True)
 
     def among(*words: str) -> Bools:
@@ -64,7 +64,7 @@ def count_keywords(articles: Sequence[str]) -> Arrays:
     }
 
 
-def _tokens(articles: Sequence[str]) -> list[Ints]:
+def tokens_of(articles: Sequence[str]) -> list[Ints]:
     """Each one's word, case and article. A hyphen stands first."""
     parts, done = [], 0
     for texts in chunks(["-", *articles]):

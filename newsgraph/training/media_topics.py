@@ -21,8 +21,9 @@ from newsgraph.records import OnProgress, Progress
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.meanings import Meanings
 from newsgraph.training.corpus import WORLD_NEWS, Corpus
+from newsgraph.training.labelled import read_labelled
 from newsgraph.training.meanings import HEADLINES, is_held_out
-from newsgraph.training.topics import gists_of, read_labelled
+from newsgraph.training.topics import LABELS, gists_of
 
 TAXONOMY = "formats/taxonomies/iptc-mediatopic-cptall-en-GB.json.gz"
 CREDIT = "Media Topics, (c) IPTC (https://iptc.org), CC BY 4.0. Retired topics and the definitions are left out."
@@ -92,7 +93,7 @@ def material(corpus: Corpus, pipeline: Pipeline, meanings: Arrays) -> tuple[Topi
     }
     kept = [
         each
-        for each in read_labelled(find_sources([corpus.folder / HEADLINES]))
+        for each in read_labelled(find_sources([corpus.folder / HEADLINES]), LABELS)
         if each.labels[0] in sections and not is_held_out(each.article.text)
     ]
     headlines = gists_of(pipeline, known, [each.article for each in kept])

@@ -1,11 +1,8 @@
 """`train topics` and `evaluate --task topics`: a user's own taxonomy, and their labelled articles."""
 
-import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 
@@ -18,31 +15,16 @@ from newsgraph.analysis.topics.taxonomy import Concept, ordered
 from newsgraph.arrays import Bools, Floats
 from newsgraph.errors import BadInput
 from newsgraph.findings import Topic
-from newsgraph.ingest import cells
-from newsgraph.ingest.cells import Cells
-from newsgraph.ingest.habits import Habits
-from newsgraph.ingest.news.fields import article, holds_articles
-from newsgraph.ingest.rows import read_table
 from newsgraph.ingest.sources import Source, find_sources
 from newsgraph.models import SHIPPED, Models, write_model
-from newsgraph.pipeline import Pipeline, texts_of
+from newsgraph.pipeline import Pipeline
 from newsgraph.records import Article, Json, OnProgress, Progress
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.language import ENGLISH, code_of, languages_of
 from newsgraph.text.meanings import Meanings
+from newsgraph.training.labelled import BATCH, Column, Labelled, check_enough, in_english, read_labelled
 
-log = logging.getLogger("newsgraph")
-
-MIN_LABELLED = 20
-_LABELS = ("labels", "label", "topics", "topic", "categories", "category", "section")
+LABELS = Column(("labels", "topics", "category", "label", "topic", "categories", "section"))
 _STIFFNESS = 0.05  # of the pull back to the untrained model, against one example
-_BATCH = 500  # articles
-
-
-class Labelled(NamedTuple):
-    article: Article
-    labels: list[str]
-    place: str
 
 
 @dataclass
@@ -55,55 +37,9 @@ class TopicsReport:
     adopted: bool = True
 
 
-def read_labelled(sources: Sequence[Source]) -> list[Labelled]:
-    """Articles as `link` reads them, with a column of labels. A row without any is left out."""
-    labelled = [each for source in sources for each in _labelled_in(source) if each.labels]
-    if not labelled:
-        raise BadInput(
-            f"{sources[0]} has no labelled articles. They need a text, and a column {' or '.join(_LABELS[::2])}"
-        )
-    return labelled
-
-
-def _labelled_in(source: Source) -> Iterator[Labelled]:
-    def is_header(columns: Collection[str]) -> bool:
-        return holds_articles(columns) and any(name in columns for name in _LABELS)
-
-    place = str(source)
-    try:
-        with source.open() as stream:
-            table = read_table(source, stream, is_header)
-            for row in table.rows if table else ():
-                assert table
-                place, given = f"{source}, {table.unit} {row.number:,}", Cells(table.cells(row))
-                labels = cells.texts(*given.take(_LABELS[0], _LABELS[1:]))
-                wording = {name: cell for name, cell in given.rest.items() if _is_wording(name)}
-                yield Labelled(article(wording, Habits()), labels, place)
-    except BadInput as cause:
-        raise BadInput(f"{place}: {cause}") from None
-
-
-def _is_wording(column: str) -> bool:
-    name = "_".join(column.lower().split())
-    return holds_articles([name]) or name in ("title", "headline", "language", "lang")
-
-
 def gists_of(pipeline: Pipeline, meanings: Meanings, articles: Sequence[Article]) -> Floats:
-    batches = (list(articles[at : at + _BATCH]) for at in range(0, len(articles), _BATCH))
+    batches = (list(articles[at : at + BATCH]) for at in range(0, len(articles), BATCH))
     return np.concatenate([gists_of_articles(meanings, pipeline.linked(batch)) for batch in batches])
-
-
-def _english(pipeline: Pipeline, labelled: list[Labelled]) -> list[Labelled]:
-    kept = []
-    for at in range(0, len(labelled), _BATCH):
-        texts = texts_of(articles := [each.article for each in labelled[at : at + _BATCH]])
-        languages = languages_of(articles, texts, pipeline.lexicon.describe(texts))
-        kept += [labelled[at + row] for row, each in enumerate(languages) if code_of(each or ENGLISH) == ENGLISH]
-    if not kept:
-        raise BadInput("none of the labelled articles is in English, the only language with a model of topics")
-    if len(kept) < len(labelled):
-        log.warning("%s articles are not in English, and were left out.", f"{len(labelled) - len(kept):,}")
-    return kept
 
 
 def train_topics(
@@ -120,7 +56,7 @@ def train_topics(
     """
     models = Models(pipeline.models.folder, TEXT_VERSION)
     meanings, lender = models.read("meanings"), TopicModel(Models(SHIPPED, TEXT_VERSION).read(MODEL))
-    labelled = _english(pipeline, read_labelled(sources)) if sources else []
+    labelled = in_english(pipeline, read_labelled(sources, LABELS)) if sources else []
     model, report = lender if afresh else TopicModel(models.read(MODEL)), TopicsReport(0, len(labelled))
     if concepts is None and not afresh and model.ids == lender.ids:
         concepts = _taxonomy_of(labelled, model)
@@ -131,8 +67,8 @@ def train_topics(
         progress(Progress("Learning topics"))
         labels = _numbered(labelled, model.numbers())
         gists = gists_of(pipeline, with_own_words(meanings, model.arrays), [each.article for each in labelled])
-        held_out = np.array([crc32(each.article.text.encode()) % 5 == 0 for each in labelled])
-        model = _better(model, gists, labels, held_out, report)
+        check_enough(labelled)
+        model = _better(model, gists, labels, np.array([each.held_out for each in labelled]), report)
     if model is lender:
         (models.folder / f"{MODEL}.npz").unlink(missing_ok=True)
     elif report.adopted or concepts is not None:
@@ -163,8 +99,6 @@ def _better(
     model: TopicModel, gists: Floats, labels: list[list[int]], held_out: Bools, report: TopicsReport
 ) -> TopicModel:
     """The model that has learned from all the labels, unless to learn from four fifths did harm on the rest."""
-    if len(labels) < MIN_LABELLED or held_out.all() or not held_out.any():
-        raise BadInput(f"{len(labels)} labelled articles are too few: it takes {MIN_LABELLED} different ones")
 
     def learned(rows: Sequence[int]) -> TopicModel:
         each, label = zip(*((row, [topic]) for row in rows for topic in labels[row]), strict=True)
@@ -203,7 +137,10 @@ def evaluate_topics(pipeline: Pipeline, path: Path) -> Json:
 
     `accuracy` is that of the surest topic, and `forced` that of the surest among the topics that the labels use.
     """
-    classifier, labelled = Classifier(pipeline.models), _english(pipeline, read_labelled(find_sources([path])))
+    classifier, labelled = (
+        Classifier(pipeline.models),
+        in_english(pipeline, read_labelled(find_sources([path]), LABELS)),
+    )
     model, numbers = classifier.model, classifier.model.numbers()
     strange = sorted(
         {label for each in labelled for label in each.labels if not {label, label.casefold()} & numbers.keys()}

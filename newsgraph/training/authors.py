@@ -1,0 +1,71 @@
+"""`evaluate --task authors`: compare authors' stored topics with those that they are known to have."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean
+
+from newsgraph.analysis.topics.classifier import MODEL
+from newsgraph.analysis.topics.model import TopicModel
+from newsgraph.errors import BadInput, NotFound
+from newsgraph.graph.accounts import Account
+from newsgraph.graph.store import Store
+from newsgraph.ingest.choices import Choices
+from newsgraph.ingest.rows import read_table
+from newsgraph.ingest.social import social_kind, social_reader
+from newsgraph.ingest.sources import find_sources
+from newsgraph.pages.authors import author_key
+from newsgraph.pipeline import Pipeline
+from newsgraph.records import Json
+from newsgraph.training.scoring import summarise
+
+_STATED = "SELECT 1 FROM accounts CROSS JOIN account_profiles ON account = key WHERE author = ? AND topics NOT NULL"
+_FOUND = "SELECT id FROM interests CROSS JOIN topics ON key = topic WHERE author = ?"
+
+
+def evaluate_authors(store: Store, pipeline: Pipeline, path: Path) -> Json:
+    """Over the topics that the labels use. An author whose topics were loaded is left out: those are no guess."""
+    model = TopicModel(pipeline.models.read(MODEL))
+    numbers, gold, unknown = model.numbers(), defaultdict[int, set[str]](set), 0
+    with store.snapshot() as db:
+        if not store.value("SELECT 1 FROM interests"):
+            raise BadInput("no author has topics yet. Run `newsgraph authors` first")
+        for account in _accounts(path):
+            try:
+                key = author_key(store, account.owner or account.handle)
+            except NotFound:
+                unknown += 1
+                continue
+            for label in account.topics:
+                number = numbers.get(label, numbers.get(label.casefold()))
+                gold[key].add(label.casefold() if number is None else model.ids[number].casefold())
+        judged = {key: wanted for key, wanted in gold.items() if not store.value(_STATED, key)}
+        if not judged:
+            raise BadInput(f"{path} has no author who is in the graph, and whose topics were not loaded for training")
+        used = set[str]().union(*judged.values())
+        pairs = [({id.casefold() for (id,) in db.execute(_FOUND, [key])} & used, each) for key, each in judged.items()]
+    right = Counter(topic for found, wanted in pairs for topic in found & wanted)
+    given = Counter(topic for found, wanted in pairs for topic in (*found, *wanted))
+    return {
+        "authors": len(judged),
+        **summarise([(len(found & wanted), len(found), len(wanted)) for found, wanted in pairs]),
+        "macro_f1": round(mean(200 * right[topic] / given[topic] for topic in used), 1),
+        "trained_on": len(gold) - len(judged),
+        "not_in_graph": unknown,
+    }
+
+
+def _accounts(path: Path) -> Iterator[Account]:
+    for source in find_sources([path]):
+        place = str(source)
+        try:
+            with source.open() as stream:
+                table = read_table(source, stream, lambda columns: social_kind(columns) == "accounts")
+                if not table or social_kind(table.columns) != "accounts":
+                    raise BadInput("it needs the columns author and topics")
+                read = social_reader(source, table, "accounts", Choices()).read
+                for row in table.rows:
+                    place = f"{source}, {table.unit} {row.number:,}"
+                    yield from (account for account in read(row) if account.topics)
+        except BadInput as cause:
+            raise BadInput(f"{place}: {cause}") from None

@@ -1,0 +1,1 @@
+"""`train` and `evaluate` for key phrases and summaries."""
