@@ -11,7 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import event, types
+from numba.core.registry import CPUDispatcher
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,17 +34,36 @@ def inlined(function: F) -> F:
     return _compiled(function, _nrt=False, forceinline=True)
 
 
-def _compiled(function: F, **options: bool) -> F:
+class _Callee(CPUDispatcher):  # type: ignore[misc]
+    """A kernel as others call it. numba would compile it again for each constant that it is given."""
+
+    def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    """A kernel as Python calls it. Only this one unpacks arguments, which takes more code than most kernels."""
+
+    callee: _Callee
+
+    @property
+    def _numba_type_(self) -> Any:
+        return types.Dispatcher(self.callee)
+
+
+def _compiled(function: F, **options: Any) -> F:
+    # Only "contract": sums keep their order, so a result does not depend on its place in a batch.
+    options |= {"nopython": True, "error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
+    compiled = _Kernel(function, targetoptions=options | {"nogil": True})
+    compiled.callee = _Callee(function, targetoptions=options | {"no_cpython_wrapper": True})
     # numba notices a change in a kernel's own file but not in one that it calls, so the folder is named for both.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE / _fingerprint(function.__module__))
     try:
-        # Only "contract": sums keep their order, so a result does not depend on its place in a batch.
-        compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath={"contract"}, **options)
         if os.access(next(folder for folder in CACHE.parents if folder.exists()), os.W_OK):
             compiled.enable_caching()
-        return cast(F, compiled)
     finally:
         numba.config.CACHE_DIR = theirs
+    return cast(F, compiled)
 
 
 @cache
@@ -65,7 +85,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
     def on_start(self, compilation: Any) -> None:
         if not self.given and compilation.data["dispatcher"].py_func.__module__.startswith("newsgraph."):
             self.given = True
-            logging.getLogger("newsgraph").info("Compiling for this machine. It takes about a minute, once.")
+            logging.getLogger("newsgraph").info("Compiling for this machine. It takes about half a minute, once.")
 
     def on_end(self, compilation: Any) -> None:
         pass
