@@ -27,16 +27,17 @@ stats
 search "data OR deal"
 trends
 paths Q355 Q95
-digest --entities {watched} --since 2000
 facts
 aspects
 topics
 authors
 review unknown
 review export {out}.csv
+load {watched}
 merge
-merge Q355 Q95
-merge Q355 Q95 --undo
+merge own Q95
+digest --entities {watched} --since 2000
+merge own Q95 --undo
 remove --entity Q95
 remove --entity Q95 --undo
 relink --all
@@ -48,7 +49,7 @@ export {out}.ttl
 export {out}.jsonld
 check
 backup {out}-backup
-evaluate {data}/linking/gold/news-fair.test.jsonl.gz
+evaluate {data}/linking/gold/news-fair.jsonl.gz
 train relations
 train vectors {text}
 similar Zuckerburg
@@ -64,7 +65,7 @@ def main() -> None:
     (inbox := folder / "inbox").mkdir(parents=True)
     (inbox / "a.txt").write_text("Google opened an office in Lagos.")
     os.utime(inbox / "a.txt", (0, 0))  # or it is taken to be still written
-    (watched := folder / "watched.txt").write_text("Q355\nQ95\n")
+    (watched := folder / "watched.csv").write_text("id,name\nown,Google\n")
     os.environ["NEWSGRAPH_CACHE"] = str(folder / "cache")
     for name in ("demo, which compiles", "demo"):
         print(f"{name:<60}{command('demo', '--db', folder / name, pinned=False).seconds:8.1f}", flush=True)

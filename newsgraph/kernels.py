@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event, types
+from numba.core import event
 from numba.core.registry import CPUDispatcher
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -38,7 +38,7 @@ class _Callee(CPUDispatcher):  # type: ignore[misc]
     """A kernel as others call it. numba would compile it again for each constant that it is given."""
 
     def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
-        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+        return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
 
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
@@ -48,7 +48,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 
     @property
     def _numba_type_(self) -> Any:
-        return types.Dispatcher(self.callee)
+        return numba.types.Dispatcher(self.callee)
 
 
 def _compiled(function: F, **options: Any) -> F:

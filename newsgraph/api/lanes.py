@@ -78,8 +78,9 @@ class Lanes:
         return pool
 
     def connect(self) -> None:
-        """For this thread. Mapped pages are shared, and outlast the writes that empty a connection's own cache."""
-        self.graph.store.db.executescript(f"PRAGMA cache_size = -{_CACHE}; PRAGMA mmap_size = {2**40}")
+        """For this thread."""
+        self.graph.store.db.execute(f"PRAGMA cache_size = -{_CACHE}")
+        self.graph.store.map_pages()
 
 
 @cache

@@ -71,7 +71,11 @@ def train_relations(
     """Learn to extract your graph's edges from your stored articles."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
         trials = graph.train_relations(*type or (), language=language, articles=articles, progress=progress)
-    print_rows([trial._asdict() for trial in trials], format)
+    # A large graph has hundreds of rare predicates.
+    shown = [trial for trial in trials if trial.precision is not None] if format is Format.table and not type else []
+    print_rows([{"type": each.type, "label": each.label} | each._asdict() for each in shown or trials], format)
+    if shown and (untried := len(trials) - len(shown)):
+        note(f"{counted(untried, 'rarer type')} went untried. `--format csv` lists all, with the reasons.")
     if adopted := sum(trial.adopted for trial in trials):
         note(f"Adopted {counted(adopted, 'type')}. `newsgraph relink` reads the stored articles for them.")
     else:

@@ -14,7 +14,7 @@ from newsgraph.graph.generations import damaged_files, discard, layouts
 from newsgraph.graph.index.current import current_index
 from newsgraph.graph.index.layout import Index, mapped
 from newsgraph.graph.projection import items
-from newsgraph.graph.projection.kinds import EDGES, NODES
+from newsgraph.graph.projection.kinds import EDGES, NODES, Kind
 from newsgraph.graph.store import Store
 from newsgraph.records import OnProgress
 
@@ -61,11 +61,10 @@ def _index_faults(store: Store, progress: OnProgress) -> Iterator[str]:
 
 
 def _cypher_faults(store: Store, progress: OnProgress) -> Iterator[str]:
-    counted = [(kind.name, f"(:{kind.label})", items.node_ids(store, kind)) for kind in NODES] + [
-        (kind.name, f"()-[:{'|'.join(kind.types)}]->()", items.arcs(store, kind)) for kind in EDGES
-    ]
+    patterns: dict[Kind, str] = {kind: f"(:{kind.label})" for kind in NODES}
+    patterns |= {kind: f"()-[:{'|'.join(kind.types)}]->()" for kind in EDGES}
     with closing(Embedded(store)) as embedded:
-        for name, pattern, rows in counted:
+        for kind, pattern in patterns.items():
             (row,) = embedded.query(guarded(f"MATCH {pattern} RETURN count(*) AS held", {}), _UNHURRIED, progress)
-            if row["held"] != (due := sum(1 for _ in rows)):
-                yield f"it has {row['held']:,} {name} where the store has {due:,}"
+            if row["held"] != (due := items.count(store, kind)):
+                yield f"it has {row['held']:,} {kind.name} where the store has {due:,}"

@@ -134,6 +134,10 @@ class Store:
         db: sqlite3.Connection = self._local.db
         return db
 
+    def map_pages(self) -> None:
+        """For this thread's reads. Mapped pages are shared, and outlast the writes that empty a connection's cache."""
+        self.db.execute(f"PRAGMA mmap_size = {2**40}").fetchall()
+
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()

@@ -6,12 +6,12 @@ import numpy as np
 
 from newsgraph.arrays import Bools, Floats, Ints, absorb, group_offsets, join, number_of, ranges, take
 from newsgraph.graph.index.layout import INITIALS, WHOLE, Index
-from newsgraph.graph.index.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.typos import MIN_LETTERS, near_names
 from newsgraph.graph.index.variants import MAX_LETTERS, spelling_bits
 from newsgraph.kernels import inlined, kernel, lean
 from newsgraph.linking.matches import is_spelled_so, whole_bearer
 from newsgraph.linking.spans import AS_FIRST_WORDS, Antecedents, Spans
+from newsgraph.prefetch import AHEAD, expect, prefetch
 from newsgraph.text import forms
 from newsgraph.text.alphabet import finish_key, name_key, unstretched_key, write_letters
 from newsgraph.text.tokens import HANDLE, Texts

@@ -4,10 +4,10 @@ import numpy as np
 
 from newsgraph.arrays import Floats, Ints, number_of
 from newsgraph.graph.index.layout import Lists
-from newsgraph.graph.index.prefetch import AHEAD, prefetch
 from newsgraph.kernels import kernel
 from newsgraph.linking.candidates import Candidates
 from newsgraph.linking.spans import Spans
+from newsgraph.prefetch import AHEAD, prefetch
 from newsgraph.text.tokens import Texts
 
 

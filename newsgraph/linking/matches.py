@@ -6,9 +6,9 @@ import numpy as np
 
 from newsgraph.arrays import Bools, Ints, absorb, number_of, numbers_of
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, Index
-from newsgraph.graph.index.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.variants import MAX_LETTERS, MAX_NAME_TOKENS, spelling_bits
 from newsgraph.kernels import inlined, kernel, lean
+from newsgraph.prefetch import AHEAD, expect, prefetch
 from newsgraph.text import forms
 from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, write_letters
 from newsgraph.text.crf import BEGINS, CONTINUES, KINDS

@@ -90,10 +90,16 @@ def leading_authors(
         subject = -topic_key(store, topic) if topic is not None else 0 if entity is None else ids.key_of(store, entity)
         if subject is None:
             raise NotFound(f"there is no entity {entity!r}")
-        score = ", (SELECT score FROM interests WHERE author = authors.key AND topic = -?1) AS score" * (subject < 0)
-        query = f"""SELECT authors.id, name, {_WRITTEN.format("?1")} AS articles{score}
-            FROM json_each(?2) CROSS JOIN authors ON authors.key = value"""
-        return store.rows(query, subject, to_json(_leaders(store, subject, _checked(limit))))
+        return leaders_on(store, subject, _checked(limit))
+
+
+def leaders_on(store: Store, subject: int, limit: int) -> list[Json]:
+    """By a subject's number in the table `beats`."""
+    score = ", (SELECT score FROM interests WHERE author = authors.key AND topic = -?1) AS score" * (subject < 0)
+    query = f"""SELECT authors.id, name, {_WRITTEN.format("?1")} AS articles{score}
+        FROM json_each(?2) CROSS JOIN authors ON authors.key = value"""
+    leaders = _leaders(store, subject, limit)
+    return store.rows(query, subject, to_json(leaders)) if leaders else []
 
 
 def _leaders(store: Store, subject: int, count: int) -> list[int]:

@@ -3,7 +3,7 @@
 from newsgraph.graph.ids import EVENT, lead_of
 from newsgraph.graph.merges import Reason
 from newsgraph.graph.store import Store, from_column
-from newsgraph.pages.authors import leading_authors
+from newsgraph.pages.authors import leaders_on
 from newsgraph.pages.coverage import article_count, coverage, latest, originals
 from newsgraph.pages.labels import entities_of, entity_key, main_topics, most_named
 from newsgraph.pages.ties import in_order, resembling, ties_of, without_home
@@ -32,7 +32,7 @@ def entity_page(store: Store, id: str, limit: int) -> Json:
             "co_mentioned": [named[other] | {"stories": n} for other, n in company.items() if other in named][:_LISTED],
             "similar": [named[other] | {"score": alike[other]} for other in kin[:_LISTED]],
             "topics": main_topics(store, (card.labels for card in stories), _LISTED),
-            "authors": leading_authors(store, entity=id, limit=_LISTED),
+            "authors": leaders_on(store, key, _LISTED),
         }
 
 

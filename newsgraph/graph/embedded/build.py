@@ -7,27 +7,28 @@ and it is counted against the store before it becomes a generation.
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import ladybug
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph.embedded.dialect import MACROS
 from newsgraph.graph.generations import Generation
 from newsgraph.graph.projection import items
-from newsgraph.graph.projection.columns import Columns, arrays, columns_of, common_type, texts
-from newsgraph.graph.projection.items import Arc, Scope
-from newsgraph.graph.projection.kinds import EDGES, KINDS, NODES, EdgeKind, Kind, NodeKind
+from newsgraph.graph.projection.columns import Columns, columns_of, common_type, table_of
+from newsgraph.graph.projection.items import Scope
+from newsgraph.graph.projection.kinds import EDGES, KINDS, NODES, EdgeKind, End, Kind, NodeKind
 from newsgraph.graph.store import Store
 from newsgraph.records import OnProgress, Progress
 
 MAX_COLUMNS = 250
 _TASK = "Preparing the graph for Cypher"
-_ROWS_READ, _ROWS_COPIED = 50_000, 2_000_000
+_SHEETS_COPIED = 1000
 _REPLACED = 5_000  # edges, or a twentieth of them all, from which to build anew is quicker than to delete
 
 _TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOL", list: "STRING[]"}
@@ -79,12 +80,12 @@ class _Draft:
             self.run(f"CREATE MACRO {macro}")
         for node in NODES:
             self.run(f"CREATE NODE TABLE {node.label}({', '.join(self._define(node))}, PRIMARY KEY (id))")
-            self._copy_nodes(node, None)
+            self._copy(node, self._read(node))
         for edge in EDGES:
             definition = ", ".join([f"FROM {edge.head.kind.label} TO {edge.tail.kind.label}", *self._define(edge)])
             for type in edge.types:
                 self.run(f"CREATE REL TABLE {type}({definition})")
-            self._copy_arcs(edge, items.arcs(self.store, edge))
+            self._copy(edge, self._read(edge))
         self._check({})
 
     def update(self, scope: Scope) -> bool:
@@ -104,9 +105,9 @@ class _Draft:
                 self.run(f"MATCH (n:{node.label}) WHERE n.id IN $ids DETACH DELETE n", ids=held[node])
         kept = {kind: self._count(kind) for kind in KINDS}
         for node in NODES:
-            self._copy_nodes(node, scope[node])
+            self._copy(node, self._read(node, {End(node, node.id): scope[node]}))
         for edge in EDGES:
-            self._copy_arcs(edge, items.arcs_around(self.store, edge, scope))
+            self._copy(edge, self._around(edge, scope))
         self._check(kept)
         return True
 
@@ -142,30 +143,38 @@ class _Draft:
                 self.run(f"ALTER TABLE {table} ADD `{name}` {_TYPES[type]}")
         return all(common_type({type, wanted.get(name, type)}) is type for name, type in held.items())
 
-    def _copy_nodes(self, kind: NodeKind, ids: items.Ids | None) -> None:
-        read = items.batches((node.properties for node in items.nodes(self.store, kind, ids)), _ROWS_READ)
-        self._copy(kind, ((kind.label, [*arrays(nodes, self.columns[kind]).values()]) for nodes in read))
+    def _read(self, kind: Kind, among: Mapping[End, items.Ids] | None = None) -> Iterator[pa.Table]:
+        return (table_of(sheet, self.columns[kind]) for sheet in items.sheets(self.store, kind, among))
 
-    def _copy_arcs(self, kind: EdgeKind, arcs: Iterable[Arc]) -> None:
-        def parts() -> Iterator[tuple[str, list[pa.Array]]]:
-            for batch in items.batches(arcs, _ROWS_READ):
-                for type, alike in items.grouped(batch, lambda arc: arc.type).items():
-                    ends = texts([arc.head for arc in alike]), texts([arc.tail for arc in alike])
-                    yield type, [*ends, *arrays([arc.properties for arc in alike], self.columns[kind]).values()]
+    def _around(self, kind: EdgeKind, scope: Scope) -> Iterator[pa.Table]:
+        """Each edge with an end in the scope, once."""
+        heads = scope[kind.head.kind]
+        yield from self._read(kind, {kind.head: heads})
+        done = pa.array(heads, pa.string())
+        for rows in self._read(kind, {kind.tail: scope[kind.tail.kind]}):
+            yield rows.filter(pc.invert(pc.is_in(rows["source"], done)))
 
-        self._copy(kind, parts())
-
-    def _copy(self, kind: Kind, parts: Iterable[tuple[str, list[pa.Array]]]) -> None:
+    def _copy(self, kind: Kind, parts: Iterable[pa.Table]) -> None:
         """Each COPY has a large fixed cost, so rows gather as compact arrays first."""
-        for gathered in items.batches(self._counted(kind, parts), _ROWS_COPIED // _ROWS_READ * len(_tables(kind))):
-            for table, alike in items.grouped(gathered, lambda part: part[0]).items():
-                self.run(f"COPY {table} FROM $rows", rows=pa.concat_tables(rows for _, rows in alike))
+        for gathered in items.batches(self._counted(kind, parts), _SHEETS_COPIED):
+            for table, rows in _by_table(kind, pa.concat_tables(gathered)):
+                if len(rows):
+                    self.run(
+                        f"COPY {table} FROM $rows",
+                        rows=rows.rename_columns([f"c{at}" for at in range(rows.num_columns)]),
+                    )
 
-    def _counted(self, kind: Kind, parts: Iterable[tuple[str, list[pa.Array]]]) -> Iterator[tuple[str, pa.Table]]:
-        for table, columns in parts:
-            self.copied[kind] += len(columns[0])
+    def _counted(self, kind: Kind, parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
+        for rows in parts:
+            self.copied[kind] += len(rows)
             self.progress(Progress(_TASK, sum(self.copied.values())))
-            yield table, pa.table(columns, names=[f"c{at}" for at in range(len(columns))])
+            yield rows
+
+
+def _by_table(kind: Kind, rows: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+    for table in _tables(kind):
+        own = rows if isinstance(kind, NodeKind) else rows.filter(pc.equal(rows["type"], table)).drop_columns("type")
+        yield table, own.combine_chunks()
 
 
 def _tables(kind: Kind) -> tuple[str, ...]:

@@ -1,47 +1,48 @@
 """A table for each kind of node and edge. Those of entities and relations have the columns that `load` reads."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from newsgraph.graph.export.cells import no_formula
+from newsgraph.graph.export.cells import FORMULA, no_formula
 from newsgraph.graph.projection import items
-from newsgraph.graph.projection.columns import Columns, arrays, columns_of
-from newsgraph.graph.projection.items import ENDS
-from newsgraph.graph.projection.kinds import EDGES, NODES
+from newsgraph.graph.projection.columns import cells_of, columns_of, schema_of, table_of
+from newsgraph.graph.projection.kinds import KINDS
 from newsgraph.graph.store import Store, to_json
-from newsgraph.records import Json
 
-_ROW_GROUP = 100_000
+_ROW_GROUP = 50  # sheets
 
 
 def write_csv(store: Store, folder: Path) -> None:
-    for name, columns, rows in _tables(store):
-        with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+    for kind in KINDS:
+        columns = columns_of(store, kind)
+        with (folder / f"{kind.name}.csv").open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
-            writer.writerow(map(no_formula, columns))
-            writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
+            writer.writerow(map(no_formula, schema_of(kind, columns).names))
+            for sheet in items.sheets(store, kind):
+                writer.writerows(zip(*map(_written, cells_of(sheet, columns).values()), strict=True))
 
 
 def write_parquet(store: Store, folder: Path) -> None:
-    for name, columns, rows in _tables(store):
-        with pq.ParquetWriter(folder / f"{name}.parquet", pa.table(arrays([], columns)).schema) as writer:
-            for batch in items.batches(rows, _ROW_GROUP):
-                writer.write_table(pa.table(arrays(batch, columns)))
+    for kind in KINDS:
+        columns = columns_of(store, kind)
+        with pq.ParquetWriter(folder / f"{kind.name}.parquet", schema_of(kind, columns)) as writer:
+            for group in items.batches((table_of(sheet, columns) for sheet in items.sheets(store, kind)), _ROW_GROUP):
+                writer.write_table(pa.concat_tables(group))
 
 
-def _tables(store: Store) -> Iterator[tuple[str, Columns, Iterator[Json]]]:
-    for node in NODES:
-        yield node.name, columns_of(store, node), (each.properties for each in items.nodes(store, node))
-    for edge in EDGES:
-        rows = (dict(zip(ENDS, arc, strict=False)) | arc.properties for arc in items.arcs(store, edge))
-        yield edge.name, dict.fromkeys(ENDS, str) | columns_of(store, edge), rows
+def _written(column: Sequence[Any]) -> Sequence[object]:
+    types = set(map(type, column))
+    if list in types:
+        column = [_joined(cell) if type(cell) is list else cell for cell in column]
+    if str in types or list in types:
+        column = [no_formula(cell) if type(cell) is str and cell[:1] in FORMULA else cell for cell in column]
+    return column
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, list):
-        value = to_json(value) if any("|" in item for item in value) else "|".join(value)
-    return no_formula(value) if isinstance(value, str) else value
+def _joined(items: list[str]) -> str:
+    return to_json(items) if any("|" in item for item in items) else "|".join(items)

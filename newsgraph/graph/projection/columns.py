@@ -1,13 +1,14 @@
 """Nodes and edges as typed columns, for the copies that need a fixed schema."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import pyarrow as pa
 
-from newsgraph.graph.projection.items import Scope, further_properties
-from newsgraph.graph.projection.kinds import Kind
+from newsgraph.graph.projection.items import ENDS, Scope, Sheet, further_properties
+from newsgraph.graph.projection.kinds import EdgeKind, Kind
 from newsgraph.graph.store import Store, to_json
-from newsgraph.records import Json
 
 Columns = dict[str, type]
 
@@ -28,12 +29,24 @@ def common_type(types: set[type]) -> type:
     return next(iter(types)) if len(types) == 1 else float if types == {int, float} else str
 
 
-def arrays(rows: Sequence[Json], columns: Columns) -> dict[str, pa.Array]:
-    return {name: _array([row.get(name) for row in rows], type) for name, type in columns.items()}
+def cells_of(sheet: Sheet, columns: Columns) -> dict[str, Sequence[Any]]:
+    """By column, with an edge's ends first."""
+    size, further = len(sheet.identity[0]), defaultdict[str, dict[int, object]](dict)
+    for at, (properties, _) in sheet.further.items():
+        for name, value in properties.items():
+            further[name][at] = value
+    held = sheet.declared | {name: list(map(cells.get, range(size))) for name, cells in further.items()}
+    ends, empty = dict(zip(ENDS, sheet.identity, strict=True)) if len(sheet.identity) > 1 else {}, [None] * size
+    return ends | {name: held.get(name, empty) for name in columns}
 
 
-def texts(values: list[str]) -> pa.Array:
-    return _array(values, str)
+def table_of(sheet: Sheet, columns: Columns) -> pa.Table:
+    return pa.table({name: _array(cells, columns.get(name, str)) for name, cells in cells_of(sheet, columns).items()})
+
+
+def schema_of(kind: Kind, columns: Columns) -> pa.Schema:
+    ends = dict.fromkeys(ENDS if isinstance(kind, EdgeKind) else (), str)
+    return pa.schema({name: _ARROW[type] for name, type in (ends | columns).items()})
 
 
 def _array(values: Sequence[object], type: type) -> pa.Array:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
 from typing import Annotated, Any, NamedTuple, TypeVar
@@ -20,6 +20,7 @@ K = TypeVar("K")
 OWN_PREFIX = "newsgraph_"  # of the properties that newsgraph keeps for itself
 HOME = f"{OWN_PREFIX}home"  # the further property of a fact that was read from a user's Neo4j
 ENDS = ("source", "type", "target")  # an edge's first columns in a table
+_SHEET = 2_000  # rows: few enough to stay in the cache
 _NUMBERS: dict[type, Any] = {
     int: Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)],
     float: Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)],  # so not "NaN"
@@ -58,24 +59,65 @@ class Arc(NamedTuple):
     home: Any = None
 
 
+class Sheet(NamedTuple):
+    """Some nodes or edges, by column."""
+
+    identity: list[Sequence[str]]  # a node's id, or an edge's head, type and tail
+    declared: dict[str, Sequence[Any]]  # with None for null
+    further: dict[int, tuple[Json, Any]]  # the other properties and the home, of the rows that have any
+
+    def rows(self) -> Iterator[tuple[Any, Json, Any]]:
+        names, size = list(self.declared), len(self.identity[0])
+        rows = zip(*self.declared.values(), strict=True) if names else [()] * size
+        for at, (identity, row) in enumerate(zip(zip(*self.identity, strict=True), rows, strict=True)):
+            properties, home = {name: it for name, it in zip(names, row, strict=True) if it is not None}, None
+            if at in self.further:
+                further, home = self.further[at]
+                properties |= further
+            yield identity, properties, home
+
+
 def reader(store: Store) -> closing[Store]:
     """A connection for one long read. A cursor that an error leaves open would pin a shared one to its revision."""
-    return closing(Store(store.folder))
+    own = Store(store.folder)
+    own.map_pages()
+    return closing(own)
+
+
+def sheets(store: Store, kind: Kind, among: Mapping[End, Ids] | None = None) -> Iterator[Sheet]:
+    """The nodes that have these ids, or the edges whose ends have."""
+    wanted = {end.id: ids for end, ids in (among or {}).items()}
+    if not all(wanted.values()):
+        return
+    identity = [end.id for end in ends_of(kind)]
+    if isinstance(kind, EdgeKind):
+        identity.insert(1, kind.type or f"'{kind.types[0]}'")
+    columns = [kind.further, *identity, *(declared.sql for declared in kind.properties.values())]
+    query = _select(kind, columns, [f"{column} {AMONG}" for column in wanted])
+    cursor = store.db.execute(query, [to_json(list(ids)) for ids in wanted.values()])
+    while rows := cursor.fetchmany(_SHEET):
+        further, *cells = zip(*rows, strict=True)
+        declared = _decoded(kind, dict(zip(kind.properties, cells[len(identity) :], strict=True)))
+        yield Sheet(
+            [*cells[: len(identity)]], declared, {at: _further(kind, it) for at, it in enumerate(further) if it}
+        )
 
 
 def nodes(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[Node]:
-    for (id,), properties, home in _read(store, kind, [kind.id], {} if ids is None else {kind.id: ids}):
-        if "aliases" in kind.properties:
-            properties["aliases"] = sorted({*properties["aliases"]} - {properties["name"]})
-        yield Node(id, properties, home)
+    for sheet in sheets(store, kind, None if ids is None else dict.fromkeys(ends_of(kind), ids)):
+        for (id,), properties, home in sheet.rows():
+            yield Node(id, properties, home)
 
 
 def arcs(store: Store, kind: EdgeKind, among: Mapping[End, Ids] | None = None) -> Iterator[Arc]:
     """Those whose ends have these ids."""
-    identity = [kind.head.id, kind.type or f"'{kind.types[0]}'", kind.tail.id]
-    wanted = {end.id: ids for end, ids in (among or {}).items()}
-    for (head, type, tail), properties, home in _read(store, kind, identity, wanted):
-        yield Arc(head, type, tail, properties, home)
+    for sheet in sheets(store, kind, among):
+        for (head, type, tail), properties, home in sheet.rows():
+            yield Arc(head, type, tail, properties, home)
+
+
+def count(store: Store, kind: Kind) -> int:
+    return int(store.value(f"SELECT count(*) FROM ({_select(kind, ['1'])})"))
 
 
 def arcs_around(store: Store, kind: EdgeKind, scope: Scope) -> Iterator[Arc]:
@@ -136,7 +178,7 @@ def further_properties(store: Store, kind: Kind, scope: Scope | None = None) -> 
     else:
         cursors = [
             store.db.execute(_select(kind, [kind.further], [stated, f"{end.id} {AMONG}"]), [to_json(scope[end.kind])])
-            for end in _ends(kind)
+            for end in ends_of(kind)
         ]
     yield from (_further(kind, column)[0] for cursor in cursors for (column,) in cursor)
 
@@ -153,7 +195,7 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return groups
 
 
-def _ends(kind: Kind) -> list[End]:
+def ends_of(kind: Kind) -> list[End]:
     if isinstance(kind, NodeKind):
         return [End(kind, kind.id)]
     assert isinstance(kind, EdgeKind)
@@ -166,23 +208,16 @@ def _select(kind: Kind, columns: Iterable[str], conditions: Iterable[str] = ()) 
     return f"SELECT {', '.join(columns)} FROM {kind.rows} WHERE {where or 1}{grouping}"
 
 
-def _read(store: Store, kind: Kind, identity: list[str], among: dict[str, Ids]) -> Iterator[tuple[Any, Json, Any]]:
-    if not all(among.values()):
-        return
-    columns = [*(declared.sql for declared in kind.properties.values()), kind.further, *identity]
-    query = _select(kind, columns, [f"{column} {AMONG}" for column in among])
-    names, width = list(kind.properties), len(kind.properties)
-    decoders: dict[type, Any] = {list: msgspec.json.decode, bool: bool}
-    encoded = {name: decoders[type] for name, (type, _) in kind.properties.items() if type in decoders}
-    for row in store.db.execute(query, [to_json(list(ids)) for ids in among.values()]):
-        properties, home = {name: value for name, value in zip(names, row, strict=False) if value is not None}, None
-        for name in encoded:
-            if name in properties:
-                properties[name] = encoded[name](properties[name])
-        if row[width]:
-            further, home = _further(kind, row[width])
-            properties |= further
-        yield row[width + 1 :], properties, home
+def _decoded(kind: Kind, columns: dict[str, Sequence[Any]]) -> dict[str, Sequence[Any]]:
+    for name, (type, _) in kind.properties.items():
+        if type is list:
+            columns[name] = msgspec.json.decode(f"[{','.join(columns[name])}]")
+        elif type is bool:
+            columns[name] = [None if cell is None else bool(cell) for cell in columns[name]]
+    if "aliases" in columns:
+        each = zip(columns["aliases"], columns["name"], strict=True)
+        columns["aliases"] = [sorted({*names} - {own}) for names, own in each]
+    return columns
 
 
 def _further(kind: Kind, column: str) -> tuple[Json, Any]:

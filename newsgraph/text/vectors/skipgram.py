@@ -7,11 +7,13 @@ import numba
 import numpy as np
 
 from newsgraph.arrays import Floats, Ints, mix
-from newsgraph.kernels import inlined, kernel, lean
+from newsgraph.kernels import inlined, kernel
+from newsgraph.prefetch import prefetch
 from newsgraph.text.vectors.corpus import BREAK, Corpus
 
 _NEGATIVES = 5  # for each true pair
 _NOISE_BITS = 20
+_CACHE_LINE = 16  # numbers
 _COMMON = 1e-4  # the share of the text above which a word is thinned out
 _MIN_COMMON = 100  # occurrences: a short text has none to spare
 
@@ -64,6 +66,8 @@ def learn_pairs(vectors: Floats, contexts: Contexts, pairs: Pairs, rate: float, 
     pull = np.zeros(vectors.shape[1], np.float32)
     for pair in range(len(pairs.word)):
         vector = vectors[pairs.word[pair]]
+        following = min(pair + 1, len(pairs.word) - 1)
+        _expect(contexts, pairs.context[following], mix(seed, following))
         _contrast(vector, contexts, pairs.context[pair], pull, rate, mix(seed, pair))
         _add(vector, pull, rate)
         pull[:] = 0
@@ -76,18 +80,34 @@ def vector_errors(vectors: Floats, contexts: Contexts, near: Ints, rate: float, 
     for row in range(len(vectors)):
         for context in near[row]:
             seed = mix(seed, row)
+            _expect(contexts, context, mix(seed, row))
             _contrast(vectors[row], contexts, context, pulls[row], rate, seed)
     return pulls / np.float32(-near.shape[1])
 
 
-@lean
+@inlined
+def _drawn(contexts: Contexts, context: int, seed: int, draw: int) -> int:
+    """The true context, and then false ones."""
+    return int(contexts.noise[mix(seed, draw) & (2**_NOISE_BITS - 1)] if draw else context)
+
+
+@inlined
+def _expect(contexts: Contexts, context: int, seed: int) -> None:
+    """To wait for the contexts' vectors takes longer than all that is done with them."""
+    for draw in range(1 + _NEGATIVES):
+        vector = contexts.vectors[_drawn(contexts, context, seed, draw)]
+        for at in range(0, len(vector), _CACHE_LINE):
+            prefetch(vector, at)
+
+
+@inlined
 def _contrast(vector: Floats, contexts: Contexts, context: int, pull: Floats, rate: float, seed: int) -> None:
     """One true pair and some false ones: move their contexts, and add to `pull` where the vector should go."""
     for draw in range(1 + _NEGATIVES):
-        other = contexts.noise[mix(seed, draw) & (2**_NOISE_BITS - 1)] if draw else context
+        other = _drawn(contexts, context, seed, draw)
         if draw == 0 or other != context:
             against = contexts.vectors[other]
-            surprise = (draw == 0) - 1 / (1 + np.exp(-_dot(vector, against)))
+            surprise = np.float32(draw == 0) - np.float32(1) / (np.float32(1) + np.exp(-_dot(vector, against)))
             _add(pull, against, surprise)
             _add(against, vector, surprise * rate)
 

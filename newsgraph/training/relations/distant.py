@@ -1,13 +1,14 @@
 """`train relations`: learn to read a graph's own edges in its own articles, with no labelling."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints, pair_hashes
+from newsgraph.arrays import Bools, Floats, Ints, group_max, pair_hashes
 from newsgraph.errors import BadInput
 from newsgraph.graph.articles import stored_articles
 from newsgraph.graph.rulings import Rulebook
@@ -33,6 +34,7 @@ _MOST_SENTENCES = 12  # of one pair of entities, so that the famous do not drown
 _MOST_NEGATIVES = 400_000  # pairs with no edge
 _LEAK, _SUSPECT = 0.02, 0.5
 _BATCH = 200  # articles
+_KEPT = 12_000_000  # tokens that are linked only once, and held in memory meanwhile
 _EDGES = """SELECT pair.key, iif(edge.type = 'RELATED_TO', predicate, edge.type),
     head = json_extract(pair.value, '$[0]')
     FROM json_each(?) AS pair CROSS JOIN trusted_relations AS edge
@@ -51,6 +53,7 @@ class Trial(NamedTuple):
     precision: float | None = None
     recall: float | None = None
     adopted: bool = False
+    label: str | None = None  # of a predicate
 
 
 class _Sighting(NamedTuple):
@@ -76,13 +79,18 @@ def train_distant(
     if not keys:
         raise BadInput(f"there is no stored article in the language {language!r} to learn from. `link` some first")
 
-    def sightings(task: str) -> Iterator[_Sighting]:
+    kept: dict[int, _Sighting] = {}  # from the first reading, for the second
+
+    def sightings(task: str, keeping: int = 0) -> Iterator[_Sighting]:
         for at in range(0, len(keys), _BATCH):
             progress(Progress(task, at, "articles", at / len(keys)))
-            yield _sight(store, pipeline, keys[at : at + _BATCH], language)
+            seen = kept.pop(at, None) or _sight(store, pipeline, keys[at : at + _BATCH], language)
+            if (keeping := keeping - len(seen.batch.texts.tokens.word)) > 0:
+                kept[at] = seen
+            yield seen
 
     facts, pairs = set(), 0
-    for seen in sightings("Looking for the graph's edges"):
+    for seen in sightings("Looking for the graph's edges", _KEPT):
         facts |= {seen.fact(*edge) for edge in seen.edges}
         pairs += len(seen.entities)
     counts = Counter(type for type, _, _ in facts)
@@ -100,7 +108,8 @@ def train_distant(
         course, entities = _course(sightings("Reading their sentences"), learnable, _MOST_NEGATIVES / pairs)
         progress(Progress("Training"))
         trials |= _try(course, entities, {type: counts[type] for type in learnable}, pipeline, language)
-    return list(trials.values())
+    label = "SELECT label FROM predicates WHERE id = ?"
+    return [trial._replace(label=store.value(label, trial.type)) for trial in trials.values()]
 
 
 def _sight(store: Store, pipeline: Pipeline, keys: list[int], language: str) -> _Sighting:
@@ -135,7 +144,9 @@ def _course(sightings: Iterator[_Sighting], types: list[str], share: float) -> t
 
 def _try(course: Course, entities: Ints, counts: dict[str, int], pipeline: Pipeline, language: str) -> dict[str, Trial]:
     types = list(counts)
-    own = Model(types, _fit(course.without_held_out()), np.zeros(len(types)), course.fits)
+    with ThreadPoolExecutor(2) as pool:  # the kernels let go of the interpreter
+        tried, final = pool.map(_fit, [course.without_held_out(), course.lessons])
+    own = Model(types, tried, np.zeros(len(types)), course.fits)
     shipped = Model.from_arrays(pipeline.models.read(SHIPPED))
     scores, theirs = (chances(logits(model.weights, course.lessons.features)) for model in (own, shipped))
     trials, thresholds = {}, np.full(len(types), np.inf)
@@ -153,7 +164,7 @@ def _try(course: Course, entities: Ints, counts: dict[str, int], pipeline: Pipel
         figures = round(100 * precision, 1), round(100 * recall, 1)
         trials[type] = Trial(type, counts[type], outcome, *figures, adopted=outcome == "adopted")
     if np.isfinite(thresholds).any():
-        model = own._replace(weights=_fit(course.lessons), thresholds=thresholds)
+        model = own._replace(weights=final, thresholds=thresholds)
         write_model(pipeline.models.folder / f"{OWN}{language}.npz", model.to_arrays(), TEXT_VERSION)
     return trials
 
@@ -175,13 +186,15 @@ def _held_out(course: Course, entities: Ints, type: str, own: int, scores: Float
 
     `own` is the type's number in the course, and `at` in the scores.
     """
-    bags, best, true = course.lessons.bags, defaultdict[tuple[int, ...], float](float), set()
+    bags, facts, said, true = course.lessons.bags, [], [], []
     for way in range(1 if type in SYMMETRIC else 2):
         ends = np.sort(entities) if type in SYMMETRIC else entities[:, :: 1 - 2 * way]
-        true |= set(map(tuple, ends[bags.pair[bags.label == 2 * own + way]].tolist()))
-        for fact, score in zip(ends[course.held_out].tolist(), scores[course.held_out, 2 * at + way], strict=True):
-            best[*fact] = max(best[*fact], score)
-    return np.array(list(best.values())), np.array([fact in true for fact in best], np.bool_)
+        fact = pair_hashes(*ends.T)
+        true.append(fact[bags.pair[bags.label == 2 * own + way]])
+        facts.append(fact[course.held_out])
+        said.append(scores[course.held_out, 2 * at + way])
+    distinct, first, number = np.unique(np.concatenate(facts), return_index=True, return_inverse=True)
+    return group_max(np.concatenate(said), number)[first], np.isin(distinct, np.concatenate(true))
 
 
 def _best_cut(chance: Floats, true: Bools) -> tuple[float, float, float]:
