@@ -1,10 +1,10 @@
 """Time the server on loopback, beside the same entity page from Cypher on Neo4j.
 
-    python -m benchmarks.pages LARGE SMALL NEWS [latency] [throughput] [neo4j] [linking] [stalls]
+    python -m benchmarks.pages LARGE SMALL NEWS [latency] [throughput] [linking] [stalls]
 
 LARGE and SMALL are database folders from `benchmarks.archive`, of 1,000,000 and 10,000 articles. NEWS is a JSON Lines
-file of real articles. `throughput` needs wrk, and `neo4j` the jars that `make test-neo4j` fetches. The figures marked
-CPU are the server's own, and hold on a busy machine too.
+file of real articles. `throughput` needs wrk, the jars that `make test-neo4j` fetches, and a NEO4J_PAGE_CACHE that
+holds the graph. The figures marked CPU are the server's own, and hold on a busy machine too.
 """
 
 import argparse
@@ -13,7 +13,6 @@ import os
 import random
 import re
 import resource
-import shutil
 import socket
 import subprocess
 import sys
@@ -21,7 +20,8 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection
 from itertools import cycle, islice
 from pathlib import Path
@@ -32,23 +32,11 @@ import numpy as np
 from xopen import xopen
 
 import newsgraph
+from benchmarks.cypher_page import CYPHER, encoded
 from dev.neo4j.local import LocalNeo4j
+from newsgraph.graph.neo4j.settings import Settings
 
 SECONDS, CLIENTS = 15, 8
-# The entity page without its similar entities and its folding of copies, and with months for its chart.
-CYPHER = """MATCH (e:Entity {id: $id})
-CALL (e) { MATCH (e)-[r]-(other:Entity) WITH r, other LIMIT 1000
-    WITH type(r) AS type, startNode(r) = e AS out, collect([other.id, other.name, other.type, properties(r)]) AS ends
-    RETURN collect([type, out, size(ends), ends[..25]]) AS relations }
-CALL (e) { MATCH (e)<-[m:MENTIONS]-(a) WITH left(toString(a.published), 7) AS month, m.sentiment AS tone, count(*) AS n
-    RETURN collect([month, tone, n]) AS timeline }
-CALL (e) { MATCH (e)<-[m:MENTIONS]-(a) WITH a, m ORDER BY a.published DESC LIMIT 50
-    RETURN collect(a) AS latest, collect([properties(a), properties(m)])[..15] AS articles }
-CALL (latest) { UNWIND latest AS a MATCH (a)-[:MENTIONS|ABOUT]->(other)
-    WITH other, count(*) AS n ORDER BY n DESC LIMIT 20 RETURN collect([other.id, other.name, n]) AS company }
-CALL (e) { MATCH (e)<-[:MENTIONS {relevant: true}]-()<-[:WROTE]-(author)
-    WITH author, count(*) AS n ORDER BY n DESC LIMIT 10 RETURN collect([author.name, n]) AS authors }
-RETURN properties(e), relations, timeline, articles, company, authors"""
 
 
 def cpu_of(pid: int) -> float:
@@ -84,12 +72,16 @@ class Served:
         show(what, f"median {median:6.1f}  p95 {p95:6.1f} ms   CPU {cpu_median:6.1f} {cpu_p95:6.1f}")
 
 
+def served(folder: Path, workers: int = 1) -> AbstractContextManager[Served]:
+    return running(["newsgraph", "serve", "--db", str(folder)], workers)
+
+
 @contextmanager
-def served(folder: Path, workers: int = 1) -> Iterator[Served]:
+def running(module: list[str], workers: int, **environment: str) -> Iterator[Served]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = ["--db", folder, "--port", str(port), "--workers", str(workers)]
-    with subprocess.Popen([sys.executable, "-m", "newsgraph", "serve", *options], stderr=subprocess.DEVNULL) as process:
+    line = [sys.executable, "-m", *module, "--port", str(port), "--workers", str(workers)]
+    with subprocess.Popen(line, stderr=subprocess.DEVNULL, env=os.environ | environment) as process:
         try:
             while process.poll() is None:
                 with suppress(OSError):
@@ -185,27 +177,52 @@ def latency(large: Path, small: Path, news: Path) -> None:
 
 
 def throughput(folder: Path) -> None:
+    """Ours, and then Neo4j's: straight from its driver, and behind the same web server."""
     ids = ordinary(in_the_news(folder), 20_000)
-    with served(folder, workers=2) as server, tempfile.NamedTemporaryFile("w") as script:
+    with served(folder, workers=2) as server:
+        _under_load(f"{folder.name}: entity pages", server, ids)
+    with copied_to_neo4j(folder) as local:
+        shares = [ids[number::CLIENTS] for number in range(CLIENTS)]
+        with ProcessPoolExecutor(CLIENTS) as clients:
+            for _ in range(6):  # the last one counts: Java needs that long to warm
+                used = cpu_of(local._process.pid)
+                pages, cpu = map(sum, zip(*clients.map(partial(_ask_neo4j, local.settings), shares), strict=True))
+        _show_rate("  from Neo4j's driver, with no web server", pages, cpu + cpu_of(local._process.pid) - used)
+        peer = ["uvicorn", "benchmarks.cypher_page:application", "--factory", "--no-access-log"]
+        with running(peer, 2, **local.environment) as server:
+            _under_load("  from Neo4j, behind the same web server", server, ids, local._process.pid)
+
+
+@contextmanager
+def copied_to_neo4j(folder: Path) -> Iterator[LocalNeo4j]:
+    with tempfile.TemporaryDirectory() as home:
+        local = LocalNeo4j(Path(home, "neo4j"))
+        with newsgraph.open(folder, create=False) as graph:
+            graph.export(files := Path(home, "import"), "neo4j-admin")
+        local.admin("dbms", "set-initial-password", local.settings.password, folder=files)
+        local.admin("database", "import", "full", "neo4j", "@import.args", folder=files)
+        local.start()
+        try:
+            local.run("CREATE INDEX FOR (e:Entity) ON (e.id)")
+            local.run("CALL db.awaitIndexes(600)")
+            yield local
+        finally:
+            local.kill()
+
+
+def _under_load(what: str, server: Served, ids: list[str], *helpers: int) -> None:
+    with tempfile.NamedTemporaryFile("w") as script:
         script.write(f"paths = {{{json.dumps(list(map(page, ids)))[1:-1]}}}; at = 0\n")
         script.write('request = function() at = at % #paths + 1; return wrk.format("GET", paths[at]) end\n')
         script.flush()
-        command = [
-            "wrk",
-            "-t1",
-            "-c16",
-            f"-d{SECONDS}s",
-            "--timeout=10s",
-            "-s",
-            script.name,
-            f"http://127.0.0.1:{server.port}",
-        ]
-        subprocess.run(command, check=True, capture_output=True)  # to warm it, as Neo4j is
-        used, report = cpu_of(server.pid), subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        assert "Non-2xx" not in report, report
-        _show_rate(
-            f"{folder.name}: entity pages", int(re.search(r"(\d+) requests in", report)[1]), cpu_of(server.pid) - used
-        )
+        options = f"-t1 -c32 -d{SECONDS}s --timeout=10s -s {script.name} http://127.0.0.1:{server.port}"
+        runs = []
+        for _ in range(5):  # the best counts: one worker may happen to accept nearly all the connections
+            used = sum(map(cpu_of, pids := [server.pid, *helpers]))
+            report = subprocess.run(["wrk", *options.split()], check=True, capture_output=True, text=True).stdout
+            assert "Non-2xx" not in report, report
+            runs.append((int(re.search(r"(\d+) requests in", report)[1]), sum(map(cpu_of, pids)) - used))
+    _show_rate(what, *max(runs))
 
 
 def _show_rate(what: str, pages: int, cpu: float) -> None:
@@ -215,39 +232,18 @@ def _show_rate(what: str, pages: int, cpu: float) -> None:
     )
 
 
-def _ask_neo4j(uri: str, password: str, ids: list[str]) -> tuple[int, float]:
+def _ask_neo4j(settings: Settings, ids: list[str]) -> tuple[int, float]:
     count, used, end = 0, time.process_time(), time.monotonic() + SECONDS
-    with neo4j.GraphDatabase.driver(uri, auth=("neo4j", password)) as driver, driver.session() as session:
+    with (
+        neo4j.GraphDatabase.driver(settings.uri, auth=("neo4j", settings.password)) as driver,
+        driver.session() as session,
+    ):
         for id in cycle(ids):
-            json.dumps(session.run(CYPHER, id=id).single(strict=True).values(), default=str)
+            encoded(session.run(CYPHER, id=id).single(strict=True))
             count += 1
             if time.monotonic() > end:
                 break
     return count, time.process_time() - used
-
-
-def on_neo4j(small: Path) -> None:
-    """Straight from the driver, with no web server, and on the small archive: both are in its favour."""
-    ids = ordinary(in_the_news(small), 20_000)
-    with tempfile.TemporaryDirectory() as home:
-        local = LocalNeo4j(Path(home, "neo4j"))
-        local.start()
-        try:
-            with newsgraph.open(shutil.copytree(small, Path(home, "db"))) as graph:
-                graph.neo4j = local.settings
-                graph.sync()
-            shares = (
-                [local.settings.uri] * CLIENTS,
-                [local.settings.password] * CLIENTS,
-                [ids[n::CLIENTS] for n in range(CLIENTS)],
-            )
-            with ProcessPoolExecutor(CLIENTS) as clients:
-                for _ in range(6):  # the last one counts: Java needs that long to warm
-                    used = cpu_of(local._process.pid)
-                    pages, cpu = map(sum, zip(*clients.map(_ask_neo4j, *shares), strict=True))
-            _show_rate(f"{small.name}: the page from Cypher on Neo4j", pages, cpu + cpu_of(local._process.pid) - used)
-        finally:
-            local.kill()
 
 
 def linking(small: Path, news: Path) -> None:
@@ -310,8 +306,7 @@ def main() -> None:
     given = parser.parse_args()
     parts = {
         "latency": lambda: latency(given.large, given.small, given.news),
-        "throughput": lambda: [throughput(folder) for folder in dict.fromkeys([given.large, given.small])],
-        "neo4j": lambda: on_neo4j(given.small),
+        "throughput": lambda: throughput(given.large),
         "linking": lambda: linking(given.small, given.news),
         "stalls": lambda: stalls(given.large, given.news),
     }
