@@ -25,6 +25,7 @@ from newsgraph.linking.evidence import gather
 from newsgraph.linking.explanation import explain
 from newsgraph.linking.linked import LinkedBatch, locate
 from newsgraph.linking.linker import Linker
+from newsgraph.memory import keep_freed_memory
 from newsgraph.models import Models
 from newsgraph.overruling import overrule_links, overrule_relevance
 from newsgraph.records import Article, Json
@@ -79,9 +80,7 @@ class Pipeline:
         self._analysts: dict[str, Analyst] = {}
         self.linker = Linker.from_arrays(self.models.read("linker"))
         self._blas = ThreadpoolController()
-        # glibc hands freed arrays back to the system, and faults their pages in again for the next batch,
-        # unless it has once seen a larger block freed.
-        np.empty(31 * 2**20, np.uint8)
+        keep_freed_memory()
 
     @cached_property
     def version(self) -> str:

@@ -16,8 +16,8 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from fastapi import HTTPException
 
 from newsgraph.graph.neo4j.settings import Settings
-from newsgraph.ingest.batches import rare_collections
 from newsgraph.library import Graph
+from newsgraph.memory import rare_collections
 
 P = ParamSpec("P")
 T = TypeVar("T")

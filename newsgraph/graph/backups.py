@@ -14,7 +14,7 @@ from newsgraph.records import OnProgress, Progress, quiet
 
 BACKUPS = "backups"  # within a database folder: those made before a migration
 
-_LEFT_OUT = shutil.ignore_patterns(BACKUPS, "derived", "locks", "rejects", "store.sqlite*", ".*", "*.draft")
+_LEFT_OUT = shutil.ignore_patterns(BACKUPS, "derived", "loading", "locks", "rejects", "store.sqlite*", ".*", "*.draft")
 _PAGES = 2048  # copied between two looks at Ctrl-C
 
 

@@ -1,9 +1,8 @@
 """Read sources as batches of good items, setting aside each row and file that is broken."""
 
-import gc
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Generic, TypeVar
@@ -58,17 +57,6 @@ class Batch(Generic[T]):
 
 
 Recognise = Callable[[Source, Stream], Reader[T]]
-
-
-@contextmanager
-def rare_collections() -> Iterator[None]:
-    """A batch is a great many small lists and no cycles, and searching it for cycles took a tenth of the time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, *thresholds[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def readers_of(sources: Iterable[Source], recognise: Recognise[T], rejects: Rejects) -> Iterator[Reader[T]]:

@@ -15,7 +15,7 @@ from newsgraph.graph.ids import WIKIDATA
 from newsgraph.graph.matching import match_entities
 from newsgraph.graph.stale import delete_stale
 from newsgraph.graph.store import Store
-from newsgraph.ingest.batches import Reader, batches_of, rare_collections, readers_of
+from newsgraph.ingest.batches import Reader, batches_of, readers_of
 from newsgraph.ingest.bookmarks import Bookmarks
 from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.entities.recognising import Recogniser
@@ -24,6 +24,7 @@ from newsgraph.ingest.entities.wikidata.selection import Selection
 from newsgraph.ingest.rejects import Rejects, Unheard
 from newsgraph.ingest.report import LoadReport
 from newsgraph.ingest.sources import Meter, Source
+from newsgraph.memory import rare_collections
 from newsgraph.records import Entity, Fact, OnProgress, quiet
 
 BATCH = 50_000  # facts: about half a second, which is what another writer may have to wait

@@ -18,7 +18,8 @@ import msgspec
 from newsgraph.annotations import Annotations
 from newsgraph.errors import NewsgraphError
 from newsgraph.graph.rulings import Rulebook, Rulings
-from newsgraph.ingest.batches import Batch, rare_collections
+from newsgraph.ingest.batches import Batch
+from newsgraph.memory import rare_collections
 from newsgraph.pipeline import Pipeline
 from newsgraph.records import Article, Json
 

@@ -1,11 +1,12 @@
 """What every part of the Python interface stands on: the store, and the pipeline for its present entities."""
 
 import logging
+import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from newsgraph.errors import NotFound
 from newsgraph.graph.ids import key_of
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from newsgraph.pipeline import Pipeline
 
 log = logging.getLogger("newsgraph")
+
+Paths = PathLike | Iterable[PathLike]
 
 
 class Database:
@@ -94,3 +97,8 @@ class Database:
             yield pipeline, generation.revision
         finally:
             generation.close()
+
+
+def each_of(given: Any) -> Iterator[Any]:
+    """One path or article stands for a list of one."""
+    return iter([given] if isinstance(given, str | os.PathLike | Mapping) else given)

@@ -13,8 +13,7 @@ from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import Report
 from newsgraph.ingest.sources import Source, find_sources, share_read
-from newsgraph.library.base import Database
-from newsgraph.library.writing import Paths, _each
+from newsgraph.library.base import Database, Paths, each_of
 from newsgraph.records import Json, OnProgress, Progress, quiet
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ class Vectors(Database):
 
         started, rejects, report = time.perf_counter(), Rejects(self.rejects_folder), VectorsReport()
         settings = Settings(dimensions, window, epochs, min_count)
-        sources = find_sources(chain.from_iterable(map(_each, paths)), encoding)
+        sources = find_sources(chain.from_iterable(map(each_of, paths)), encoding)
 
         def texts() -> Iterator[list[str]]:
             for articles, share in _from_files(sources, rejects) if paths else _from_store(self.store):

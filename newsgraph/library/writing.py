@@ -7,19 +7,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from newsgraph.errors import BadInput
 from newsgraph.graph import matching, merges
 from newsgraph.graph.articles import ArticleWriter, Reading, is_behind
 from newsgraph.graph.hygiene import tidy_aliases
 from newsgraph.ingest.articles import GivenArticle, given_articles, read_articles
-from newsgraph.ingest.batches import Batch, rare_collections
+from newsgraph.ingest.batches import Batch
 from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import LinkReport, LoadReport
 from newsgraph.ingest.sources import PathLike, Source, find_sources
-from newsgraph.library.base import Database
+from newsgraph.library.base import Database, Paths, each_of
+from newsgraph.memory import rare_collections
 from newsgraph.records import Article, Json, OnProgress, quiet
 
 if TYPE_CHECKING:
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
 log = logging.getLogger("newsgraph")
 
 _SMALL_GRAPH = 50_000  # entities that are indexed within a second
-
-Paths = PathLike | Iterable[PathLike]
 
 
 class Writing(Database):
@@ -55,8 +54,8 @@ class Writing(Database):
         from newsgraph.ingest.loading import load
 
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
-        choices = Choices(origin, id_prefix, columns, date_order, list(_each(languages)), list(_each(keep)))
-        sources = find_sources(chain.from_iterable(map(_each, paths)), encoding)
+        choices = Choices(origin, id_prefix, columns, date_order, list(each_of(languages)), list(each_of(keep)))
+        sources = find_sources(chain.from_iterable(map(each_of, paths)), encoding)
         with self.store.rehearsal() if dry_run else nullcontext(self.store) as store:
             report = load(
                 store,
@@ -111,7 +110,7 @@ class Writing(Database):
         if ray and workers:
             raise BadInput("--workers is for this machine, and --ray uses every core of a cluster. Give one of them")
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
-        given, choices = _each(articles), Choices(origin, id_prefix, columns, date_order)
+        given, choices = each_of(articles), Choices(origin, id_prefix, columns, date_order)
         first = list(islice(given, 1))
         if first and isinstance(first[0], str | os.PathLike):
             sources = find_sources(chain(first, given), encoding)
@@ -156,7 +155,7 @@ class Writing(Database):
         from newsgraph.ingest.watch.web import Web
 
         check_places(named := list(map(str, places)))
-        web, choices = Web(list(_each(allow_hosts)), timeout, max_bytes), Choices(origin, "", columns, date_order)
+        web, choices = Web(list(each_of(allow_hosts)), timeout, max_bytes), Choices(origin, "", columns, date_order)
         watcher = Watcher(self.store, web, choices, encoding)
         while True:
             started, rejects, report = time.perf_counter(), Rejects(self.rejects_folder), LinkReport()
@@ -227,8 +226,3 @@ class Writing(Database):
     def proposed_merges(self) -> list[Json]:
         """Namesakes from different sources that may be one entity."""
         return matching.proposals(self.store)
-
-
-def _each(given: Any) -> Iterator[Any]:
-    """One path or article stands for a list of one."""
-    return iter([given] if isinstance(given, str | os.PathLike | Mapping) else given)

@@ -24,6 +24,7 @@ from newsgraph.graph.projection.columns import Columns, columns_of, common_type,
 from newsgraph.graph.projection.items import Scope
 from newsgraph.graph.projection.kinds import EDGES, KINDS, NODES, EdgeKind, End, Kind, NodeKind
 from newsgraph.graph.store import Store
+from newsgraph.memory import rare_collections
 from newsgraph.records import OnProgress, Progress
 
 MAX_COLUMNS = 250
@@ -36,6 +37,7 @@ _TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOL", list: "STR
 _COLUMN_NAME = re.compile(r"(?!(?:from|to)\Z)[^\W_][\w ()%/-]*", re.IGNORECASE)
 
 
+@rare_collections()
 def write_database(store: Store, file: Path, earlier: Generation | None, progress: OnProgress) -> None:
     progress(Progress(_TASK))
     if earlier and (scope := items.scope_since(store, earlier.revision)) is not None:

@@ -12,6 +12,7 @@ from newsgraph.graph.export.tables import write_csv, write_parquet
 from newsgraph.graph.projection.items import reader
 from newsgraph.graph.rdf import write_json_ld, write_turtle
 from newsgraph.graph.store import Store
+from newsgraph.memory import rare_collections
 from newsgraph.records import OnProgress, Progress
 
 
@@ -30,6 +31,7 @@ FORMATS = {
 }
 
 
+@rare_collections()
 def export(store: Store, path: Path, format: str | None, progress: OnProgress) -> list[Path]:
     """The files written, which are of one revision and appear all at once."""
     by_suffix = {each.suffix: name for name, each in FORMATS.items() if each.suffix}
