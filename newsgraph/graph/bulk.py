@@ -14,7 +14,7 @@ from newsgraph.graph.disk import room_in
 from newsgraph.graph.store import Store, Transaction
 
 _CACHE = 3 * 2**20  # kilobytes at most: the pages that a transaction changes should not be written before its end
-_KEYS_A_BATCH = 30_000  # a transaction takes one batch more for so many keys in the store: about a quarter of it
+_KEYS_A_BATCH = 10_000  # a transaction takes one batch more for so many keys in the store: most of its size
 _MOST_BATCHES = 250
 _NEWS_WAITS, _NEWS_CACHE = 10, 2**19  # seconds, and kilobytes
 

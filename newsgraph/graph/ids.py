@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import msgspec
+
 from newsgraph.graph.store import Store, Transaction, to_json
 
 WIKIDATA, CRUNCHBASE, WIKIPEDIA, STDIN = "wikidata", "crunchbase", "wikipedia", "stdin"
@@ -46,9 +48,13 @@ class Keys(dict[str, int]):
     def __init__(self, transaction: Transaction, ids: Iterable[str]) -> None:
         """An id that is new gets a key."""
         distinct = dict.fromkeys(ids)
-        query = "SELECT ids.id, ids.key FROM json_each(?) CROSS JOIN ids ON ids.id = value"
-        super().__init__(transaction.db.execute(query, [to_json(sorted(distinct))]))
-        self.leads = leads_of(transaction, self.values())
+        # As one text each, which is much faster than a tuple for each row.
+        query = """SELECT json_group_object(ids.id, ids.key),
+            json_group_object(ids.key, canonical) FILTER (WHERE canonical NOT NULL)
+            FROM json_each(?) CROSS JOIN ids ON ids.id = value LEFT JOIN canonical ON entity = ids.key"""
+        known, leads = transaction.db.execute(query, [to_json(sorted(distinct))]).fetchone()
+        super().__init__(msgspec.json.decode(known))
+        self.leads = msgspec.json.decode(leads, type=dict[int, int])
         (self.first_new,) = transaction.db.execute("SELECT coalesce(max(key), 0) + 1 FROM ids").fetchone()
         new = [id for id in distinct if id not in self]
         transaction.db.execute(

@@ -82,9 +82,11 @@ class ProfileWriter:
         append_edges(step, edges, self.restated)
 
     def stubs(self, stubs: list[Stub]) -> None:
-        by_lead = {self.keys.lead(stub.id): stub for stub in reversed(stubs)}
-        query = f"SELECT entity, member, part FROM profiles WHERE entity {{}} AND origin = {self.step.origin}"
-        held = self.transaction.among(query, by_lead).fetchall()
+        keys, lead = self.keys, self.keys.leads.get
+        by_lead = {lead(key := keys[stub.id], key): stub for stub in reversed(stubs)}
+        query = f"""SELECT entity, member, part FROM json_each(?1) CROSS JOIN profiles ON entity = value
+            WHERE origin = {self.step.origin}"""
+        held = self.transaction.among(query, sorted(by_lead)).fetchall()
         self.met = {(member, part) for _, member, part in held if part == STUB}
         self._note_met()
         rows = [
