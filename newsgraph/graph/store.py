@@ -222,10 +222,15 @@ class Store:
                 return Changes(rebuild=True)
             query = "SELECT key FROM changes WHERE revision > ? AND kind = ?"
             entities, articles = ({key for (key,) in db.execute(query, [revision, k])} for k in ("entity", "article"))
-            pairs = {divmod(key, _KEYS) for (key,) in db.execute(query, [revision, "edge"])} if extracted else set()
+            pairs = self.extracted_since(revision) if extracted else set()
             # A copy looks again at all that surrounds an entity, so the end that is less in the news is chosen.
             news = {end: self.value(_MENTIONS_OF, end) for end in set(chain.from_iterable(pairs))}
             return Changes(entities | {min(pair, key=news.__getitem__) for pair in pairs}, articles)
+
+    def extracted_since(self, revision: int) -> set[tuple[int, int]]:
+        """The ends of the extracted edges that have come, gone or changed."""
+        logged = self.db.execute("SELECT key FROM changes WHERE revision > ? AND kind = 'edge'", [revision])
+        return {divmod(key, _KEYS) for (key,) in logged}
 
     def _begin(self) -> None:
         patiently(self.db, "BEGIN IMMEDIATE")

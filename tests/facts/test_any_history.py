@@ -7,11 +7,17 @@ from contextlib import suppress
 import pytest
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.graph.embedded import build
 from newsgraph.graph.statements import SYMMETRIC
 from newsgraph.records import STATUSES
 
 NAMES = ["Acme", "Acme2", "Bolt", "Zinc", "Stranger"]
 PAIRS = [("acme", "acme2"), ("bolt", "zinc"), ("acme", "zinc")]
+
+
+def in_cypher(desk):
+    rows = desk.graph.query("MATCH (a:Entity)-[r]->(b:Entity) RETURN a.id, type(r), b.id, r.origin")
+    return sorted(tuple(row.values()) for row in rows)
 
 
 def happen(desk, chance, file):
@@ -51,12 +57,35 @@ def test_any_history_ends_as_a_rebuild_would(desk, file, seed):
         happen(desk, chance, file)
         if step % 10 == 9:
             assert [each for each in desk.graph.check(dry_run=True) if each.faults] == []
+            assert in_cypher(desk) == sorted(desk.edges())
             edges = desk.graph.store.rows("SELECT head, type, tail FROM relations")
             assert desk.graph.stats()["edges"] == len(edges)
             facts = Counter(
                 (it["type"], *(sorted if it["type"] in SYMMETRIC else list)([it["head"], it["tail"]])) for it in edges
             )
             assert max(facts.values(), default=1) == 1
+
+
+def test_cypher_follows_the_edges_of_a_hub_without_a_rebuild(desk, file, monkeypatch):
+    spokes = range(50)
+    desk.graph.load(
+        file("spokes.csv", "id,name\n" + "".join(f"s{n},Spoke {n}\n" for n in spokes)),
+        file(
+            "e.csv", "source,type,target\n" + "".join(f"s{n},ADVISES,{it}\n" for n in spokes for it in ("acme", "bolt"))
+        ),
+        file("more.csv", "source,type,target\nbolt,ADVISES,acme\n"),
+    )
+    assert len(in_cypher(desk)) == 101
+    monkeypatch.setattr(build, "_REPLACED", 20)
+    monkeypatch.delattr(build._Draft, "build")
+    for step in (
+        lambda: desk.say("Acme bought Bolt.", id="deal", amount=5.0, currency="EUR"),
+        lambda: desk.say("Acme joined Cork.", "PARTNERS_WITH"),
+        lambda: desk.graph.remove(article="deal"),
+        lambda: desk.graph.remove(article="deal", undo=True),
+    ):
+        step()
+        assert in_cypher(desk) == sorted(desk.edges())
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,17 +18,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from newsgraph.errors import NewsgraphError
+from newsgraph.graph.decisions import REVIEW
 from newsgraph.graph.embedded.dialect import MACROS
 from newsgraph.graph.generations import Generation
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.columns import Columns, columns_of, common_type, table_of
 from newsgraph.graph.projection.items import Scope
-from newsgraph.graph.projection.kinds import EDGES, KINDS, NODES, EdgeKind, End, Kind, NodeKind
+from newsgraph.graph.projection.kinds import EDGES, ENTITY, KINDS, NODES, RELATION, EdgeKind, End, Kind, NodeKind
+from newsgraph.graph.statements import EXTRACTED
 from newsgraph.graph.store import Store
 from newsgraph.memory import rare_collections
 from newsgraph.records import OnProgress, Progress
 
 MAX_COLUMNS = 250
+_STATED = {EXTRACTED, REVIEW}  # origins. An accepted edge shows under one or the other
 _TASK = "Preparing the graph for Cypher"
 _SHEETS_COPIED = 1000
 _REPLACED = 5_000  # edges, or a twentieth of them all, from which to build anew is quicker than to delete
@@ -40,11 +44,11 @@ _COLUMN_NAME = re.compile(r"(?!(?:from|to)\Z)[^\W_][\w ()%/-]*", re.IGNORECASE)
 @rare_collections()
 def write_database(store: Store, file: Path, earlier: Generation | None, progress: OnProgress) -> None:
     progress(Progress(_TASK))
-    if earlier and (scope := items.scope_since(store, earlier.revision)) is not None:
+    if earlier and (scope := items.scope_since(store, earlier.revision, extracted=False)) is not None:
         try:
             shutil.copyfile(earlier.path / file.name, file)
             with _drafting(store, file, progress) as draft:
-                if draft.update(scope):
+                if draft.update(scope, items.extracted_ends(store, earlier.revision)):
                     return
         except (NewsgraphError, FileNotFoundError):
             pass  # a damaged copy is no loss
@@ -90,13 +94,17 @@ class _Draft:
             self._copy(edge, self._read(edge))
         self._check({})
 
-    def update(self, scope: Scope) -> bool:
-        """Replace the nodes in the scope, with their edges. False if the draft has to be built anew instead."""
+    def update(self, scope: Scope, ends: set[str]) -> bool:
+        """Replace the nodes in the scope with their edges, and the extracted edges among some `ends`.
+
+        Those may be hubs, whose other edges are too many to replace. False if the draft has to be built anew instead.
+        """
         for edge, implied, other in items.implied_ends():
             pattern = f"(x:{implied.kind.label})-[:{'|'.join(edge.types)}]-(n:{other.kind.label})"
             scope[implied.kind].update(self._about(f"MATCH {pattern}", scope[other.kind], "x.id"))
         scope.add_unlogged(self.store, lambda kind: (id for (id,) in self.run(f"MATCH (n:{kind.label}) RETURN n.id")))
-        if not all(self._columns_fit(kind, scope) for kind in KINDS):
+        ends, wider = ends - scope[ENTITY], Scope({ENTITY: scope[ENTITY] | ends})
+        if not all(self._columns_fit(kind, wider if kind is RELATION else scope) for kind in KINDS):
             return False
         held = {node: self._about(f"MATCH (n:{node.label})", scope[node], "n.id") for node in NODES}
         replaced = sum(sum(self._about(f"MATCH (n:{node.label})-[r]-()", held[node], "count(r)")) for node in NODES)
@@ -105,11 +113,14 @@ class _Draft:
         for node in NODES:
             if held[node]:
                 self.run(f"MATCH (n:{node.label}) WHERE n.id IN $ids DETACH DELETE n", ids=held[node])
+        if ends:
+            among = "r.origin IN $origins AND a.id IN $ids AND b.id IN $ids"
+            self.run(f"MATCH (a:Entity)-[r]->(b:Entity) WHERE {among} DELETE r", ids=list(ends), origins=[*_STATED])
         kept = {kind: self._count(kind) for kind in KINDS}
         for node in NODES:
             self._copy(node, self._read(node, {End(node, node.id): scope[node]}))
         for edge in EDGES:
-            self._copy(edge, self._around(edge, scope))
+            self._copy(edge, chain(self._around(edge, scope), self._between(ends) if edge is RELATION else ()))
         self._check(kept)
         return True
 
@@ -152,9 +163,12 @@ class _Draft:
         """Each edge with an end in the scope, once."""
         heads = scope[kind.head.kind]
         yield from self._read(kind, {kind.head: heads})
-        done = pa.array(heads, pa.string())
         for rows in self._read(kind, {kind.tail: scope[kind.tail.kind]}):
-            yield rows.filter(pc.invert(pc.is_in(rows["source"], done)))
+            yield rows.filter(pc.invert(_is_among(rows["source"], heads)))
+
+    def _between(self, ends: set[str]) -> Iterator[pa.Table]:
+        for rows in self._read(RELATION, {RELATION.head: ends}):
+            yield rows.filter(pc.and_(_is_among(rows["target"], ends), _is_among(rows["origin"], _STATED)))
 
     def _copy(self, kind: Kind, parts: Iterable[pa.Table]) -> None:
         """Each COPY has a large fixed cost, so rows gather as compact arrays first."""
@@ -171,6 +185,10 @@ class _Draft:
             self.copied[kind] += len(rows)
             self.progress(Progress(_TASK, sum(self.copied.values())))
             yield rows
+
+
+def _is_among(column: pa.ChunkedArray, ids: set[str]) -> pa.ChunkedArray:
+    return pc.is_in(column, pa.array(ids, pa.string()))
 
 
 def _by_table(kind: Kind, rows: pa.Table) -> Iterator[tuple[str, pa.Table]]:

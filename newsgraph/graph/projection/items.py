@@ -133,9 +133,15 @@ def node_ids(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[s
     return (id for (id,) in store.db.execute(_select(kind, [kind.id], [f"{kind.id} {AMONG}" for _ in among]), among))
 
 
-def scope_since(store: Store, revision: int) -> Scope | None:
-    """What a copy of that revision must look at again. None is everything."""
-    changes = store.changes_since(revision)
+def extracted_ends(store: Store, revision: int) -> set[str]:
+    """The ids of the entities between which an extracted edge has changed since then."""
+    keys = [to_json([end for pair in store.extracted_since(revision) for end in pair])]
+    return {id for (id,) in store.db.execute(f"SELECT id FROM ids WHERE key {AMONG}", keys)}
+
+
+def scope_since(store: Store, revision: int, *, extracted: bool = True) -> Scope | None:
+    """What a copy of that revision must look at again, with or without those edges. None is everything."""
+    changes = store.changes_since(revision, extracted=extracted)
     if changes.rebuild:
         return None
     scope = Scope()
