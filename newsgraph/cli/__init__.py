@@ -1,6 +1,7 @@
 """The command line. Commands import the library only when they run, so that --help is instant."""
 
 import os
+import signal
 import sqlite3
 import sys
 from typing import Annotated
@@ -61,9 +62,19 @@ def _newsgraph(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only delay the start
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
     try:
         app(prog_name="newsgraph")
     except (NewsgraphError, OSError, sqlite3.Error, UnicodeError) as error:
         from newsgraph.cli.output import printable
 
-        sys.exit(f"Error: {printable(str(error), lines=True)}")
+        # Ctrl-C may come back as another error, as it does from a function that SQLite has called.
+        sys.exit(128 + signal.SIGINT if interrupted else f"Error: {printable(str(error), lines=True)}")

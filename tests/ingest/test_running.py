@@ -104,11 +104,11 @@ def test_ctrl_c_leaves_the_store_whole_and_no_worker_behind(sample):
         os.killpg(process.pid, signal.SIGINT)
         process.wait(60)
         # Workers share this pipe, so it ends only when the last of them has.
-        assert b"Traceback" not in process.communicate(timeout=60)[1]
+        said = process.communicate(timeout=60)[1]
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
-    assert process.returncode == 130
+    assert (process.returncode, b"Traceback" in said) == (130, False), said
     assert sample.store.value("PRAGMA integrity_check") == "ok"
     assert sample.store.value("SELECT count(*) FROM texts") == sample.stats()["articles"]
 
@@ -121,3 +121,16 @@ def test_nothing_else_is_printed_among_the_records(sample, capfd):
     sample.link(articles(), out="-", store=False)
     out, err = capfd.readouterr()
     assert (json.loads(out)["id"], err) == ("a", "a library's notice\n")
+
+
+def test_ctrl_c_within_a_function_that_sqlite_calls_is_no_error(sample):
+    program = """if True:
+        import signal
+        from newsgraph.cli import main
+        from newsgraph.graph import search_index
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        search_index.spaced = lambda text: signal.raise_signal(signal.SIGINT)
+        main()"""
+    done = subprocess.run([sys.executable, "-c", program, "link", "--text", "Facebook"], capture_output=True)
+    assert (done.returncode, b"Error" in done.stderr, sample.stats()["articles"]) == (130, False, 20)
