@@ -17,10 +17,7 @@ def train_phrases(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Learn to choose key phrases like your own."""
-    check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_phrases(*paths, progress=progress)
-    tell_trial(report.articles, "article", report)
+    _train("phrases", paths, db)
 
 
 def train_summary(
@@ -28,9 +25,13 @@ def train_summary(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Learn to choose summaries like your own."""
+    _train("summary", paths, db)
+
+
+def _train(stage: str, paths: list[Path], db: Path) -> None:
     check_paths(paths)
     with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_summary(*paths, progress=progress)
+        report = (graph.train_phrases if stage == "phrases" else graph.train_summary)(*paths, progress=progress)
     tell_trial(report.articles, "article", report)
 
 

@@ -42,8 +42,8 @@ def words(joined: str) -> list[str]:
     return [word.strip() for word in joined.split(",") if word.strip()]
 
 
-def check_paths(paths: Iterable[Path | str]) -> None:
+def check_paths(paths: Iterable[Path | str], encoding: str = "utf-8") -> None:
     """Before the graph is opened, so that a mistyped path makes no database."""
     from newsgraph.ingest.sources import find_sources
 
-    find_sources(paths)
+    find_sources(paths, encoding)

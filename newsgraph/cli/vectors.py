@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape, check_paths
 from newsgraph.cli.output import counted, print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.summaries import finish
@@ -25,9 +25,7 @@ def train_vectors(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Train word2vec and byte2vec on your articles, for `similar`."""
-    from newsgraph.ingest.sources import find_sources
-
-    find_sources(paths or (), encoding)  # a mistyped path makes no database
+    check_paths(paths or (), encoding)
     with newsgraph.open(db, create=bool(paths)) as graph, progress_shown() as progress:
         report = graph.train_vectors(
             *paths or (),

@@ -24,6 +24,7 @@ from newsgraph.cli.options import (
     Shape,
     Update,
     Workers,
+    check_paths,
     column_pairs,
     words,
 )
@@ -73,8 +74,6 @@ def load(
     what it holds: id and name for entities, id and alias for aliases, source, type and target for edges. An
     address such as neo4j://localhost:7687 reads the nodes of your own Neo4j graph.
     """
-    from newsgraph.ingest.sources import find_sources
-
     if any(map(_NEO4J.match, paths)):
         if len(paths) > 1:
             raise BadParameter("load a Neo4j address by itself, without other paths")
@@ -102,7 +101,7 @@ def load(
         name_property=name_property,
         alias_property=alias_property,
     )
-    find_sources(paths, encoding)  # a mistyped path makes no database
+    check_paths(paths, encoding)
     columns = column_pairs(column)
     with _opened(db, store=not dry_run) as graph, progress_shown() as progress:
         report = graph.load(
@@ -156,11 +155,9 @@ def link(
     Reads text files, web pages, feeds, WARC, MediaWiki XML, tweets, and tables (JSON, CSV, Parquet, Excel) with a
     column such as text or body, and optionally id, title, url, published, author, source and language.
     """
-    from newsgraph.ingest.sources import find_sources
-
     if (text is None) == (not paths):
         raise BadParameter("give either files of articles or --text")
-    find_sources(paths or (), encoding)
+    check_paths(paths or (), encoding)
     shown = io.BytesIO() if text is not None and out is None else None
     with _opened(db, store) as graph, progress_shown() as progress:
         report = graph.link(

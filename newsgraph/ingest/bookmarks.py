@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from hashlib import blake2b
 from itertools import dropwhile
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from newsgraph.graph.store import Store, Transaction, to_json
 from newsgraph.ingest.batches import Batch, Reader
 from newsgraph.ingest.choices import Choices
 from newsgraph.ingest.sources import Source
-from newsgraph.records import Fact
+from newsgraph.records import Fact, digest
 
 log = logging.getLogger("newsgraph")
 
@@ -54,7 +53,7 @@ class Bookmarks:
         if self.afresh or (source.root.size or 0) < _WORTH_A_SHELF or not (file := self._file(source)):
             yield None
             return
-        self._shelves.add(name := blake2b(file.encode(), digest_size=8).hexdigest())
+        self._shelves.add(name := f"{digest(file) % 2**64:016x}")
         with FileLock(self._folder / f"{name}.lock"):
             yield self._folder / f"{name}.sqlite"
 

@@ -16,7 +16,7 @@ from newsgraph.graph.neo4j import settings
 from newsgraph.ingest.rejects import Rejects
 from newsgraph.ingest.report import LoadReport
 from newsgraph.ingest.sources import PathLike
-from newsgraph.library.base import Database
+from newsgraph.library.base import Database, each_of
 from newsgraph.records import OnProgress, quiet
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class Querying(Database):
         from newsgraph.ingest.neo4j import Selection, load
 
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
-        selection = Selection(_several(labels), id_property, name_property, _several(alias_properties), id_prefix)
+        selection = Selection([*each_of(labels)], id_property, name_property, [*each_of(alias_properties)], id_prefix)
         with closing(Server(settings.for_source(uri, self.neo4j))) as source:
             report = load(self.store, source, selection, rejects, origin=origin, update=update, progress=progress)
         report.behind = is_behind(self.store)
@@ -148,7 +148,3 @@ class Querying(Database):
         if self._connected:
             self._connected.close()
             self._connected = None
-
-
-def _several(names: Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
