@@ -1,11 +1,13 @@
 """`@kernel`: a hot loop, compiled by numba once and kept in the user's cache folder."""
 
+import ast
 import logging
 import os
 import re
 from collections.abc import Callable
 from functools import cache
 from hashlib import blake2b
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -18,6 +20,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent
 CACHE = Path(os.environ.get("NEWSGRAPH_CACHE") or platformdirs.user_cache_path("newsgraph")) / "kernels"
+# A module's own import statements. Parsing these alone keeps the start quick.
+_IMPORT = re.compile(rb"^(?:from [\w.]+ import (?:\([^)]*\)|.*)|import [\w.]+(?:,| as |\r?$).*)", re.MULTILINE)
 
 
 def kernel(function: F) -> F:
@@ -68,13 +72,32 @@ def _compiled(function: F, **options: Any) -> F:
 
 @cache
 def _fingerprint(module: str) -> str:
-    """Of a module's source and that of all the modules of ours that it imports."""
+    """Of a module's source and that of every module of ours that it imports, directly or not."""
+    found, waiting = {}, [module]
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found[name], imported = _source_and_imports(name)
+            waiting += imported
+    return blake2b(b"".join(found[name] for name in sorted(found)), digest_size=8).hexdigest()
+
+
+@cache
+def _source_and_imports(module: str) -> tuple[bytes, list[str]]:
+    """Nothing for a name that is not a module of ours: `from a import b` may name a module, or something in one."""
     path = _PACKAGE.parent.joinpath(*module.split("."))
-    source = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
-    imported = re.findall(rb"^from (newsgraph\.[\w.]+) import", source, re.MULTILINE)
-    return blake2b(
-        source + "".join(_fingerprint(name.decode()) for name in imported).encode(), digest_size=8
-    ).hexdigest()
+    path, package = (
+        (path / "__init__.py", module) if path.is_dir() else (path.with_suffix(".py"), module.rpartition(".")[0])
+    )
+    if not path.is_relative_to(_PACKAGE) or not path.is_file():
+        return b"", []
+    source, imported = path.read_bytes(), []
+    for statement in ast.parse(b"\n".join(_IMPORT.findall(source))).body:
+        if isinstance(statement, ast.ImportFrom):
+            base = resolve_name("." * statement.level + (statement.module or ""), package)
+            imported += [base, *(f"{base}.{alias.name}" for alias in statement.names)]
+        elif isinstance(statement, ast.Import):
+            imported += [alias.name for alias in statement.names]
+    return source, imported
 
 
 class _Notice(event.Listener):  # type: ignore[misc]
