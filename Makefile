@@ -11,10 +11,10 @@ test: setup
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 test-ray: setup
-	$(BIN)/pytest -q tests/ingest -m ray
+	$(BIN)/pytest -q tests/pipeline -m ray
 
 test-neo4j: setup .neo4j/fetched
-	$(BIN)/pytest -q tests/cypher -m neo4j
+	$(BIN)/pytest -q tests/graph/cypher -m neo4j
 
 # Serves in the foreground until Ctrl-C, with its data in .neo4j/home.
 neo4j: .neo4j/fetched .neo4j/password

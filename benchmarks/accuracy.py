@@ -23,11 +23,11 @@ from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.layout import MISSING, NAME
 from newsgraph.graph.index.source import Material, read_material
 from newsgraph.library import Graph
-from newsgraph.pipeline import Pipeline
-from newsgraph.training import views
-from newsgraph.training.evaluation import records_of
-from newsgraph.training.gold import Gold, read_gold
-from newsgraph.training.scoring import summarise, tallies, tally_links
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.training.common.gold import Gold, read_gold
+from newsgraph.training.common.metrics import summarise, tallies, tally_links
+from newsgraph.training.evaluate import records_of
+from newsgraph.training.linking import graph_augmentation
 
 LINK_SETS = ("news-fair", "rss-500", "tweeki", "current-events-test")
 NAME_SETS = (
@@ -88,12 +88,12 @@ def links(graph: Graph, data: Path) -> None:
 def graphs(graph: Graph, data: Path) -> None:
     pipeline, material = graph._pipeline(), read_material(graph.store)
     documents = [gold for each in link_sets(data).values() for gold in each]
-    show_links("10 namesakes a name", on(pipeline, views.crowded(material, documents, 10)), data)
+    show_links("10 namesakes a name", on(pipeline, graph_augmentation.crowded(material, documents, 10)), data)
 
     named = sorted({mention.entity for gold in documents for mention in gold.mentions if mention.entity})
     watched = set(np.random.default_rng(0).permutation(named)[:2000].tolist())
-    listed = views.only(material, np.array([id in watched for id in material.id]))
-    listed = views.with_names(listed, listed.flags == NAME)._replace(
+    listed = graph_augmentation.only(material, np.array([id in watched for id in material.id]))
+    listed = graph_augmentation.with_names(listed, listed.flags == NAME)._replace(
         description=[""] * len(material.id),
         fame=np.full_like(material.fame, MISSING),
         head=material.head[:0],

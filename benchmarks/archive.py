@@ -24,13 +24,13 @@ from msgspec.structs import replace
 from xopen import xopen
 
 import newsgraph
-from newsgraph.graph.articles import ArticleWriter, Reading
-from newsgraph.graph.bulk import articles_in_bulk
-from newsgraph.graph.findings import Read
-from newsgraph.graph.store import Store
-from newsgraph.ingest.articles import BATCH
+from newsgraph.core.records import Article
+from newsgraph.graph.annotations.writer import Read
+from newsgraph.graph.articles.writer import ArticleWriter, Reading
+from newsgraph.graph.store.bulk import articles_in_bulk
+from newsgraph.graph.store.database import Store
+from newsgraph.ingest.articles.batches import BATCH
 from newsgraph.library import Graph
-from newsgraph.records import Article
 
 PASSAGES = 12_000
 START, SPAN = datetime(2016, 1, 1), timedelta(days=3650)

@@ -18,14 +18,14 @@ from pathlib import Path
 import numpy as np
 
 import newsgraph
-from newsgraph.analysis.authors.bags import bags_of
-from newsgraph.analysis.authors.interests import lesson_of, model_of, written_since
-from newsgraph.analysis.authors.material import UNDATED
-from newsgraph.analysis.authors.matrices import filled
-from newsgraph.analysis.authors.reading import read_stock
-from newsgraph.analysis.topics.classifier import Classifier
-from newsgraph.graph.authors import key_of
+from newsgraph.authors.bags import bags_of
+from newsgraph.authors.inputs import UNDATED
+from newsgraph.authors.interests import lesson_of, model_of, written_since
+from newsgraph.authors.matrices import filled
+from newsgraph.authors.read_store import read_stock
+from newsgraph.graph.authors.authorship import key_of
 from newsgraph.models import SHIPPED, Models
+from newsgraph.stages.topics.stage import Classifier
 from newsgraph.text.alphabet import TEXT_VERSION
 
 

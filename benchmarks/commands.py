@@ -11,7 +11,7 @@ import shlex
 from pathlib import Path
 
 from benchmarks.linking import command
-from newsgraph.cli.demo import SAMPLE
+from newsgraph.cli.commands.demo import SAMPLE
 
 # In order: each finds what those before it have stored. Q355 is Facebook, and Q95 Google.
 LINES = """

@@ -11,12 +11,12 @@ from collections.abc import Callable
 from itertools import count
 
 import newsgraph
-from newsgraph.findings import Findings, Statement
-from newsgraph.graph.articles import ArticleWriter, Reading
-from newsgraph.graph.facts import FactWriter
-from newsgraph.graph.findings import Read
-from newsgraph.pages.facts import fact_page
-from newsgraph.records import STATUSES, Article, Entity
+from newsgraph.core.findings import Findings, Statement
+from newsgraph.core.records import STATUSES, Article, Entity
+from newsgraph.graph.annotations.writer import Read
+from newsgraph.graph.articles.writer import ArticleWriter, Reading
+from newsgraph.graph.entities.writer import FactWriter
+from newsgraph.queries.facts import fact_page
 
 ENTITIES, BATCH = 1000, 250
 _numbers = count()

@@ -18,7 +18,7 @@ from statistics import mean
 import yake
 
 import newsgraph
-from newsgraph.records import Article
+from newsgraph.core.records import Article
 
 BATCH = 200
 RANKED = 12  # sentences, enough to fill any length

@@ -15,16 +15,16 @@ from threadpoolctl import threadpool_limits
 import newsgraph
 from benchmarks.accuracy import LINK_SETS as TEST_SETS
 from benchmarks.accuracy import link_sets, on, scored, show, show_links
+from newsgraph.core.records import quiet
 from newsgraph.graph.index.source import read_material
 from newsgraph.linking.coherence import HOP_FEATURES
-from newsgraph.records import quiet
 from newsgraph.text.lexicon import Lexicon
-from newsgraph.training import views
-from newsgraph.training.corpus import ENGLISH_SETS, LINK_SETS, Corpus, passage_of
-from newsgraph.training.gold import read_gold
-from newsgraph.training.links import Document, train_linker
-from newsgraph.training.names import TaggerSchool
-from newsgraph.training.taught import model_labelled
+from newsgraph.training.common.datasets import ENGLISH_SETS, LINK_SETS, Corpus, passage_of
+from newsgraph.training.common.gold import read_gold
+from newsgraph.training.linking import graph_augmentation
+from newsgraph.training.linking.shipped import Document, train_linker
+from newsgraph.training.ner.shipped import TaggerSchool
+from newsgraph.training.ner.teacher_labels import model_labelled
 
 
 def main(data: Path, db: Path) -> None:
@@ -39,7 +39,7 @@ def main(data: Path, db: Path) -> None:
     labelled = corpus.passages(ENGLISH_SETS)
     taught = [passage_of(gold) for gold in model_labelled(corpus.for_the_teacher(), quiet)]
     unclustered = Lexicon(shipped.lexicon.arrays | {"cluster": np.zeros_like(shipped.lexicon.arrays["cluster"])})
-    pipelines = {"an empty graph": on(shipped, views.only(material, np.zeros(len(material.id), np.bool_)))}
+    pipelines = {"an empty graph": on(shipped, graph_augmentation.only(material, np.zeros(len(material.id), np.bool_)))}
     for name, lexicon, passages in (("no clusters", unclustered, taught), ("no teacher", shipped.lexicon, [])):
         pipelines[name] = other = copy(shipped)
         tagger = TaggerSchool(material, shipped.index, lexicon, quiet).english(labelled, passages)

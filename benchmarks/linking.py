@@ -22,7 +22,7 @@ from fastapi.testclient import TestClient
 
 import newsgraph
 from newsgraph.api.app import create_app
-from newsgraph.training.gold import read_gold
+from newsgraph.training.common.gold import read_gold
 
 # Loading the model is left out of spaCy's time, and its speed is even, so a sample will do.
 SPACY = """

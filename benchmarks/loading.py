@@ -18,9 +18,9 @@ import inputs
 import rdflib
 
 import newsgraph
-from newsgraph.ingest.loading import load
-from newsgraph.ingest.rejects import Rejects
-from newsgraph.ingest.sources import find_sources
+from newsgraph.ingest.load import load
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import find_sources
 
 
 def into_store(path: Path) -> None:

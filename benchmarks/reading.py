@@ -17,16 +17,17 @@ from xml.sax.saxutils import escape
 
 import inputs
 
-from newsgraph.graph.store import Store
-from newsgraph.ingest import articles, loading
-from newsgraph.ingest.batches import batches_of, readers_of
-from newsgraph.ingest.bookmarks import Bookmarks
-from newsgraph.ingest.choices import Choices
-from newsgraph.ingest.entities.recognising import Recogniser
+from newsgraph.graph.store.database import Store
+from newsgraph.ingest import load
+from newsgraph.ingest.articles import batches
+from newsgraph.ingest.articles.html import page_article
+from newsgraph.ingest.entities.readers import Recogniser
 from newsgraph.ingest.entities.wikidata.items import ItemReader
-from newsgraph.ingest.news.html import page_article
-from newsgraph.ingest.rejects import Rejects
-from newsgraph.ingest.sources import find_sources
+from newsgraph.ingest.options import Choices
+from newsgraph.ingest.resume import Bookmarks
+from newsgraph.io.batches import batches_of, readers_of
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import find_sources
 
 
 def bodies(data: Path) -> None:
@@ -98,10 +99,10 @@ def read(command: str, path: str) -> None:
         rejects, sources = Rejects(Path(folder)), find_sources([path])
         store, items = Store(Path(folder), create=True), ItemReader(["en"], lambda _: True)
         recognise = Recogniser(store, Bookmarks(store, Choices(), afresh=False), items, rejects)
-        facts = batches_of(readers_of(sources, recognise, rejects), loading.weight, loading.BATCH, rejects)
+        facts = batches_of(readers_of(sources, recognise, rejects), load.weight, load.BATCH, rejects)
         assert sum(
             len(batch.items)
-            for batch in (facts if command == "load" else articles.read_articles(sources, Choices(), rejects))
+            for batch in (facts if command == "load" else batches.read_articles(sources, Choices(), rejects))
         )
         assert not rejects.count, rejects.first_causes
     print(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])

@@ -20,18 +20,18 @@ import numpy as np
 
 import newsgraph
 from benchmarks.accuracy import show
+from newsgraph.core.records import quiet
 from newsgraph.models import SHIPPED
-from newsgraph.pipeline import Pipeline
-from newsgraph.records import quiet
-from newsgraph.relations import extractor
-from newsgraph.relations.candidates import NAME
-from newsgraph.relations.features import ROWS
-from newsgraph.training.corpus import Corpus
-from newsgraph.training.evaluation import records_of
-from newsgraph.training.gold import read_gold, read_labelled
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.stages.relations import stage
+from newsgraph.stages.relations.candidates import NAME
+from newsgraph.stages.relations.features import ROWS
+from newsgraph.training.common.datasets import Corpus
+from newsgraph.training.common.gold import read_gold, read_labelled
+from newsgraph.training.evaluate import records_of
+from newsgraph.training.relations.datasets import labelled_sets
 from newsgraph.training.relations.gold import TYPES, Judged, tally_relations
-from newsgraph.training.relations.sets import labelled_sets
-from newsgraph.training.relations.supervised import course_of
+from newsgraph.training.relations.shipped import course_of
 
 SETS = ("knowledgenet.dev", "core.test", "fire.test", "redocred.test")
 
@@ -58,7 +58,7 @@ def sets(pipeline: Pipeline, data: Path) -> None:
 
 def sources(pipeline: Pipeline, data: Path) -> None:
     """The two kinds of candidate, each alone."""
-    find = extractor.find_candidates
+    find = stage.find_candidates
     for title, named in (("two names", True), ("a name and a pronoun", False)):
 
         def only(*given, named=named):
@@ -66,7 +66,7 @@ def sources(pipeline: Pipeline, data: Path) -> None:
             forms = found.ends.form
             return found.keeping(((forms[found.left] == NAME) & (forms[found.right] == NAME)) == named)
 
-        with patch.object(extractor, "find_candidates", only):
+        with patch.object(stage, "find_candidates", only):
             show_sets(title, pipeline, data)
 
 
@@ -93,7 +93,7 @@ def baseline(pipeline: Pipeline, data: Path) -> None:
             planes[:, label], biases[label] = svm.coef_[0], svm.intercept_[0]
         alone.shipped = alone.shipped._replace(thresholds=np.full(len(TYPES), 0.5))
         alone.models = [("en", alone.shipped)]
-        with patch.object(extractor, "logits", lambda _, features: matrix(features) @ planes + biases):
+        with patch.object(stage, "logits", lambda _, features: matrix(features) @ planes + biases):
             show_sets("linear SVM", pipeline, data)
 
 

@@ -14,12 +14,12 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 import newsgraph
-from newsgraph.ingest.sources import find_sources
-from newsgraph.pipeline import Pipeline
-from newsgraph.records import quiet
-from newsgraph.training.gold import read_gold
+from newsgraph.core.records import quiet
+from newsgraph.io.sources import find_sources
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.training.common.gold import read_gold
 from newsgraph.training.sentiment.files import read_labels
-from newsgraph.training.sentiment.own import train_own
+from newsgraph.training.sentiment.finetune import train_own
 from newsgraph.training.sentiment.scoring import evaluate_aspects, evaluate_sentiment
 
 TARGETED = "newsmtsc.devtest_rw", "newsmtsc.devtest_mt", "sentfin.test"

@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 import newsgraph
-from newsgraph.analysis.topics.classifier import Classifier
-from newsgraph.analysis.topics.describing import describe
-from newsgraph.analysis.topics.taxonomy import Concept
-from newsgraph.ingest.sources import find_sources
-from newsgraph.training.corpus import Corpus
-from newsgraph.training.labelled import read_labelled
-from newsgraph.training.media_topics import Examples, material, taught
-from newsgraph.training.topics import LABELS, evaluate_topics, gists_of
+from newsgraph.io.sources import find_sources
+from newsgraph.stages.topics.stage import Classifier
+from newsgraph.stages.topics.taxonomy import Concept
+from newsgraph.training.common.datasets import Corpus
+from newsgraph.training.common.labelled_articles import read_labelled
+from newsgraph.training.topics.finetune import LABELS, evaluate_topics, gists_of
+from newsgraph.training.topics.shipped import Examples, material, taught
+from newsgraph.training.topics.zero_shot import describe
 
 # Sections of the US news, and the second-level topic that each stands for. No model learned from these labels.
 SECTIONS = {

@@ -17,15 +17,15 @@ from threadpoolctl import threadpool_limits
 from xopen import xopen
 
 import newsgraph
-from newsgraph.arrays import offsets, unit
+from newsgraph.core.arrays import offsets, unit
 from newsgraph.graph.index.current import current_index
 from newsgraph.graph.index.layout import Index, mapped
 from newsgraph.graph.index.typos import MIN_LETTERS, near_names
 from newsgraph.text.alphabet import characters
-from newsgraph.text.vectors.corpus import plain
-from newsgraph.text.vectors.slips import Typist
-from newsgraph.text.vectors.space import KINDS
-from newsgraph.training.corpus import Corpus
+from newsgraph.training.common.datasets import Corpus
+from newsgraph.training.vectors.typos import Typist
+from newsgraph.vectors.corpus import plain
+from newsgraph.vectors.word_vectors import KINDS
 
 NEIGHBOURS = 10
 NAMES_TRIED = 500

@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 
 import newsgraph
-from newsgraph.cli.demo import SAMPLE
-from newsgraph.graph.store import FORMAT, STORE_FILE
+from newsgraph.cli.commands.demo import SAMPLE
+from newsgraph.graph.store.database import FORMAT, STORE_FILE
 from newsgraph.library import Graph
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "data" / "formats"

@@ -24,7 +24,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 import newsgraph
-from newsgraph.cli.demo import SAMPLE
+from newsgraph.cli.commands.demo import SAMPLE
 
 if TYPE_CHECKING:
     from newsgraph.library import Graph

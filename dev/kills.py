@@ -21,14 +21,15 @@ from typing import NamedTuple
 
 import newsgraph
 from dev.neo4j.local import LocalNeo4j
-from newsgraph.cli.demo import SAMPLE
+from newsgraph.cli.commands.demo import SAMPLE
 from newsgraph.graph.neo4j import sync
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.kinds import EDGES, NODES
-from newsgraph.graph.store import Store
-from newsgraph.ingest import articles, loading
+from newsgraph.graph.store.database import Store
+from newsgraph.ingest import load
+from newsgraph.ingest.articles import batches
 from newsgraph.library import Graph
-from newsgraph.review import relinking
+from newsgraph.review import relink
 
 FORK = multiprocessing.get_context("fork")
 QUESTION = "MATCH (a:Article)-[:MENTIONS]->(e) RETURN e.id AS id, count(a) AS articles ORDER BY id"
@@ -102,8 +103,8 @@ class Trial:
         self.scratch, self.chance, self.neo4j = scratch, random.Random(seed), neo4j
         write_data(scratch, size, self.chance)
         self.commands, self.unbroken = commands(scratch), dict[str, tuple[float, int, dict[str, object]]]()
-        loading.BATCH, sync.CHUNK = size, size  # so that small data takes many transactions
-        articles.BATCH = relinking.BATCH = 50 * size
+        load.BATCH, sync.CHUNK = size, size  # so that small data takes many transactions
+        batches.BATCH = relink.BATCH = 50 * size
         with newsgraph.open(scratch / "warm") as graph:
             graph.load(SAMPLE / "entities.csv")
             graph.link(SAMPLE / "articles.jsonl")

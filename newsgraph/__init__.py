@@ -8,7 +8,7 @@ with newsgraph.open("kg") as graph:
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from newsgraph.errors import NewsgraphError, NotFound
+from newsgraph.core.errors import NewsgraphError, NotFound
 
 if TYPE_CHECKING:
     from newsgraph.library import Graph

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import newsgraph
-from newsgraph.cli.demo import SAMPLE
-from newsgraph.pipeline import STAGES
+from newsgraph.cli.commands.demo import SAMPLE
+from newsgraph.pipeline.pipeline import STAGES
 
 
 @pytest.fixture(autouse=True)

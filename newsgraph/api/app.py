@@ -12,18 +12,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from newsgraph import __version__
-from newsgraph.api import articles, authors, cypher, entities, health, link, review
 from newsgraph.api.common import json_response
-from newsgraph.api.guard import Access, Guard
-from newsgraph.api.lanes import Lanes
+from newsgraph.api.executors import Lanes
 from newsgraph.api.protocols import nif, reconcile, spotlight
-from newsgraph.api.shapes import Error
-from newsgraph.api.site import reading, tools
+from newsgraph.api.routes import articles, authors, cypher, entities, health, link, review
+from newsgraph.api.schemas import Error
+from newsgraph.api.security import Access, Guard
+from newsgraph.api.site import browse, tools
 from newsgraph.api.site.rendering import page
-from newsgraph.errors import BadInput, NewsgraphError, NotFound
+from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
+from newsgraph.core.records import Json
 from newsgraph.library import Graph
-from newsgraph.pages.syntax import BadSearch
-from newsgraph.records import Json
+from newsgraph.queries.search.parser import BadSearch
 
 _API = (entities, link, articles, authors, cypher, review, reconcile, nif, spotlight, health)
 _STATUSES = {BadSearch: 400, NotFound: 404, BadInput: 422, ClientDisconnect: 400}  # any other is the server's fault
@@ -58,9 +58,9 @@ def create_app(
     app.state.graph, app.state.lanes, app.state.access = graph, lanes, Access(hosts, origins, token, private)
     for module in _API:
         app.include_router(module.router, responses={"4XX": {"model": Error, "description": "What is wrong"}})
-    for router in (reading.router, tools.router):
+    for router in (browse.router, tools.router):
         app.include_router(router, include_in_schema=False)
-    app.mount("/static", StaticFiles(packages=[("newsgraph.api", "static")]))
+    app.mount("/static", StaticFiles(packages=[("newsgraph.api.site", "static")]))
     for error in (NewsgraphError, RequestValidationError, HTTPException, ClientDisconnect, sqlite3.OperationalError):
         app.add_exception_handler(error, _error)
     app.add_middleware(Guard, access=app.state.access)

@@ -6,10 +6,10 @@ from urllib.parse import parse_qsl, quote
 import msgspec
 from fastapi import Depends, HTTPException, Request, Response
 
-from newsgraph.api.lanes import Lanes
-from newsgraph.errors import BadInput
+from newsgraph.api.executors import Lanes
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import MAX_ARTICLE_BYTES, Json
 from newsgraph.library import Graph
-from newsgraph.records import MAX_ARTICLE_BYTES, Json
 
 MAX_BODY = 1_000_000
 MAX_TEXTS = 3 * MAX_ARTICLE_BYTES  # a body with articles. JSON may spell a letter of two bytes with six

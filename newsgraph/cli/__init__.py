@@ -9,35 +9,35 @@ from typing import Annotated
 import typer
 
 from newsgraph import __version__
-from newsgraph.cli import (
+from newsgraph.cli.commands import (
     cypher,
     demo,
+    entities,
+    facts,
+    link,
+    maintenance,
     models,
-    news,
-    reading,
-    relations,
     review,
+    search,
     sentiment,
     serve,
     topics,
-    upkeep,
     vectors,
-    writing,
 )
-from newsgraph.errors import NewsgraphError
+from newsgraph.core.errors import NewsgraphError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
     demo.demo,
-    *writing.COMMANDS,
+    *link.COMMANDS,
     *cypher.COMMANDS,
-    *reading.COMMANDS,
-    *news.COMMANDS,
-    *relations.COMMANDS,
+    *entities.COMMANDS,
+    *search.COMMANDS,
+    *facts.COMMANDS,
     *sentiment.COMMANDS,
     *topics.COMMANDS,
     *review.COMMANDS,
-    *upkeep.COMMANDS,
+    *maintenance.COMMANDS,
     *vectors.COMMANDS,
     serve.serve,
     *models.COMMANDS,

@@ -44,6 +44,6 @@ def words(joined: str) -> list[str]:
 
 def check_paths(paths: Iterable[Path | str], encoding: str = "utf-8") -> None:
     """Before the graph is opened, so that a mistyped path makes no database."""
-    from newsgraph.ingest.sources import find_sources
+    from newsgraph.io.sources import find_sources
 
     find_sources(paths, encoding)

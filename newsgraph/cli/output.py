@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from newsgraph.cli.options import Format
-from newsgraph.graph.export.cells import no_formula
-from newsgraph.pages.wording import counted
+from newsgraph.display.wording import counted
+from newsgraph.graph.export.formula_escape import no_formula
 
 __all__ = ["Row", "counted", "note", "print_json", "print_rows", "printable", "sparkline"]
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from newsgraph.cli.output import note, printable
 
 if TYPE_CHECKING:
-    from newsgraph.records import OnProgress, Progress
+    from newsgraph.core.records import OnProgress, Progress
 
 _LOG_EVERY = 10  # seconds between lines, where there is no terminal to draw a bar on
 

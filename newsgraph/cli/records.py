@@ -2,7 +2,7 @@
 
 from newsgraph.cli.options import Format
 from newsgraph.cli.output import Row, print_json, print_rows, printable
-from newsgraph.pages.wording import terms
+from newsgraph.display.wording import terms
 
 _CANDIDATES_SHOWN = 5
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from newsgraph.ingest.rejects import Rejects
+from newsgraph.io.rejects import Rejects
 
 
 @dataclass

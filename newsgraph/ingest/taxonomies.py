@@ -7,17 +7,17 @@ from typing import Any
 
 import msgspec
 
-from newsgraph.analysis.topics.taxonomy import MAX_TOPICS, Concept, ordered
-from newsgraph.errors import BadInput
-from newsgraph.ingest import cells
-from newsgraph.ingest.cells import Cells
-from newsgraph.ingest.formats.archives import members
-from newsgraph.ingest.formats.streams import HEAD, Stream, as_utf8
-from newsgraph.ingest.formats.syntax import RDF, Syntax, syntax_of
-from newsgraph.ingest.formats.xml import elements
-from newsgraph.ingest.rejects import Unheard
-from newsgraph.ingest.rows import TABULAR, read_table
-from newsgraph.ingest.sources import Source
+from newsgraph.core.errors import BadInput
+from newsgraph.io import cells
+from newsgraph.io.archives import members
+from newsgraph.io.cells import Cells
+from newsgraph.io.detect_format import RDF, Syntax, syntax_of
+from newsgraph.io.rejects import Unheard
+from newsgraph.io.rows import TABULAR, read_table
+from newsgraph.io.sources import Source
+from newsgraph.io.streams import HEAD, Stream, as_utf8
+from newsgraph.io.xml import elements
+from newsgraph.stages.topics.taxonomy import MAX_TOPICS, Concept, ordered
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _MEDIA_TOPIC = re.compile(r"^https?://cv\.iptc\.org/newscodes/mediatopic/(?=\d)")

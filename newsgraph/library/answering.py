@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json, quiet
 from newsgraph.library.reviewing import Reviewing, ReviewReport
-from newsgraph.records import Json, quiet
 
 
 class Answering(Reviewing):
     def doubts(self, limit: int = 20, *, kinds: Collection[str] | None = None) -> list[Json]:
         """The questions that are most worth an answer. Each has a "ref" to answer it by."""
-        from newsgraph.review.doubts import doubts
+        from newsgraph.review.questions import doubts
         from newsgraph.review.sheets import QUESTIONS, ref_of
 
         pipeline = self._pipeline()

@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from newsgraph.errors import NotFound
-from newsgraph.graph.ids import key_of
-from newsgraph.graph.store import Store
-from newsgraph.ingest.sources import PathLike
-from newsgraph.pages.labels import entity_key
-from newsgraph.records import OnProgress, quiet
+from newsgraph.core.errors import NotFound
+from newsgraph.core.records import OnProgress, quiet
+from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.ids import key_of
+from newsgraph.io.sources import PathLike
+from newsgraph.queries.labels import entity_key
 
 if TYPE_CHECKING:
-    from newsgraph.graph.rulings import Rulebook
-    from newsgraph.pipeline import Pipeline
+    from newsgraph.pipeline.overrides import Rulebook
+    from newsgraph.pipeline.pipeline import Pipeline
 
 log = logging.getLogger("newsgraph")
 
@@ -50,7 +50,7 @@ class Database:
         """
         if key := key_of(self.store, entity):
             return str(self.store.value("SELECT id FROM ids WHERE key = ?", key))
-        from newsgraph.pages.search import find_entities, usual_bearer
+        from newsgraph.queries.entities.lookup import find_entities, usual_bearer
 
         found = find_entities(self.store, self._pipeline().index, entity, 3, (), complete=False)
         if not found or found[0]["match"] == "typo":
@@ -76,7 +76,7 @@ class Database:
             return pipeline
 
     def _rulebook(self) -> "Rulebook":
-        from newsgraph.graph.rulings import Rulebook
+        from newsgraph.pipeline.overrides import Rulebook
 
         if not self._rules or self._rules.revision != self.store.facts_revision:
             self._rules = Rulebook(self.store)
@@ -86,7 +86,7 @@ class Database:
     def _pinned(self, progress: OnProgress) -> Iterator[tuple["Pipeline", int]]:
         """The pipeline and its revision of the entities, whose files stay for workers to open."""
         from newsgraph.graph.index.current import current_index
-        from newsgraph.pipeline import Pipeline
+        from newsgraph.pipeline.pipeline import Pipeline
 
         generation = current_index(self.store, progress)
         try:

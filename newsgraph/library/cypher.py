@@ -8,21 +8,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from newsgraph.errors import BadInput, NewsgraphError, NotFound
-from newsgraph.graph.articles import is_behind
+from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
+from newsgraph.core.records import OnProgress, quiet
+from newsgraph.graph.articles.writer import is_behind
 from newsgraph.graph.cypher.limits import Limits, Rows
-from newsgraph.graph.ids import LEAD_OF_ID
 from newsgraph.graph.neo4j import settings
-from newsgraph.ingest.rejects import Rejects
+from newsgraph.graph.store.ids import LEAD_OF_ID
 from newsgraph.ingest.report import LoadReport
-from newsgraph.ingest.sources import PathLike
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import PathLike
 from newsgraph.library.base import Database, each_of
-from newsgraph.records import OnProgress, quiet
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
 
-    from newsgraph.graph.embedded.database import Embedded
+    from newsgraph.graph.cypher.embedded.database import Embedded
     from newsgraph.graph.neo4j.report import SyncReport
     from newsgraph.graph.neo4j.server import Server
 
@@ -89,7 +89,7 @@ class Querying(Database):
     ) -> LoadReport:
         """Add the nodes with these labels as entities. In that database, articles then get edges to the same nodes."""
         from newsgraph.graph.neo4j.server import Server
-        from newsgraph.ingest.neo4j import Selection, load
+        from newsgraph.ingest.entities.neo4j import Selection, load
 
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
         selection = Selection([*each_of(labels)], id_property, name_property, [*each_of(alias_properties)], id_prefix)
@@ -110,7 +110,7 @@ class Querying(Database):
         self, around: str | None = None, hops: int = 1, *, articles: bool = True
     ) -> "MultiDiGraph[Hashable]":
         """The whole graph, or all within `hops` of an entity. An entity's key is its id, any other's (label, id)."""
-        from newsgraph.graph.export.network import network
+        from newsgraph.graph.export.networkx_graph import network
 
         with self.store.snapshot():
             id = self.store.value(f"SELECT id FROM entities WHERE key = ({LEAD_OF_ID})", around)
@@ -129,7 +129,7 @@ class Querying(Database):
 
     @cached_property
     def _embedded(self) -> "Embedded":
-        from newsgraph.graph.embedded.database import Embedded
+        from newsgraph.graph.cypher.embedded.database import Embedded
 
         return Embedded(self.store)
 

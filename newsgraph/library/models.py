@@ -3,27 +3,27 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsgraph.ingest.sources import PathLike, find_sources
+from newsgraph.core.records import Json, OnProgress, quiet
+from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.base import Database
-from newsgraph.records import Json, OnProgress, quiet
 
 if TYPE_CHECKING:
-    from newsgraph.training.decisions import Trial
-    from newsgraph.training.gists.own import GistsReport
-    from newsgraph.training.own_names import NamesReport
+    from newsgraph.training.linking.finetune import Trial
+    from newsgraph.training.ner.finetune import NamesReport
+    from newsgraph.training.phrases.finetune import GistsReport
     from newsgraph.training.relations import distant
 
 
 class Modelling(Database):
     def evaluate(self, gold: PathLike, task: str = "links") -> Json:
         """Score a task, such as "links", "relations" or "sentiment", on labelled documents."""
-        from newsgraph.training.evaluation import evaluate
+        from newsgraph.training.evaluate import evaluate
 
         return evaluate(self.store, self._pipeline(), Path(gold), task)
 
     def train_decisions(self, *, progress: OnProgress = quiet) -> "list[Trial]":
         """Teach the linker and relevance what review decided. Each is adopted only if it wins when held out."""
-        from newsgraph.training.decisions import train_decisions
+        from newsgraph.training.linking.finetune import train_decisions
 
         trials = train_decisions(self.store, self._pipeline(), progress)
         self._ready = None
@@ -41,7 +41,7 @@ class Modelling(Database):
 
     def train_names(self, *paths: PathLike, language: str | None = None, progress: OnProgress = quiet) -> "NamesReport":
         """Learn from CoNLL or JSON Lines labels. The new tagger is adopted only if it wins on a held-out fifth."""
-        from newsgraph.training.own_names import train_own_names
+        from newsgraph.training.ner.finetune import train_own_names
 
         report = train_own_names(self._pipeline(), find_sources(paths), language, progress)
         self._ready = None
@@ -56,7 +56,7 @@ class Modelling(Database):
         return self._train_gists("summary", paths, progress)
 
     def _train_gists(self, stage: str, paths: tuple[PathLike, ...], progress: OnProgress) -> "GistsReport":
-        from newsgraph.training.gists.own import train_gists
+        from newsgraph.training.phrases.finetune import train_gists
 
         report = train_gists(stage, self._pipeline(), find_sources(paths), progress)
         self._ready = None

@@ -9,17 +9,18 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from newsgraph.errors import BadInput, NotFound
-from newsgraph.ingest.sources import PathLike, find_sources
+from newsgraph.core.errors import BadInput, NotFound
+from newsgraph.core.records import TYPES, Json
+from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.base import Database
-from newsgraph.pages import breakdowns, digest
-from newsgraph.pages.article import article_key, article_page, similar_articles
-from newsgraph.pages.bounds import at_least_one, in_time
-from newsgraph.pages.hits import Hits, Search, hits_of, moment
-from newsgraph.pages.labels import entity_key
-from newsgraph.pages.results import results
-from newsgraph.pages.trends import trends
-from newsgraph.records import TYPES, Json
+from newsgraph.queries import digest
+from newsgraph.queries.articles import article_key, article_page, similar_articles
+from newsgraph.queries.labels import entity_key
+from newsgraph.queries.limits import at_least_one, in_time
+from newsgraph.queries.search import breakdowns
+from newsgraph.queries.search.query import Hits, Search, hits_of, moment
+from newsgraph.queries.search.results import results
+from newsgraph.queries.trends import trends
 
 log = logging.getLogger("newsgraph")
 
@@ -79,7 +80,7 @@ class News(Database):
 
     def paths(self, source: str, target: str, limit: int = 5) -> list[Json]:
         """The shortest ways between two entities, of up to four edges."""
-        from newsgraph.pages.paths import paths
+        from newsgraph.queries.paths import paths
 
         at_least_one(limit=limit)
         with in_time(self.store):
@@ -132,7 +133,7 @@ class News(Database):
 
     def _watched(self, entities: PathLike | Iterable[str], encoding: str) -> tuple[list[int], str]:
         """An entity that the graph lacks is reported, and does not hold up the others' news."""
-        from newsgraph.pages.watchlist import read_watchlist
+        from newsgraph.ingest.watchlist import read_watchlist
 
         if isinstance(entities, str | os.PathLike):
             listed = [each for source in find_sources([entities], encoding) for each in read_watchlist(source)]

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest.articles import BATCH, GivenArticle, article_of, weight_of
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Article, Json
+from newsgraph.ingest.articles.batches import BATCH, GivenArticle, article_of, weight_of
 from newsgraph.library.base import Database
-from newsgraph.pages.bounds import at_least_one
-from newsgraph.pages.entity import entity_page
-from newsgraph.pages.stats import stats, totals
-from newsgraph.records import Article, Json
+from newsgraph.queries.entities.page import entity_page
+from newsgraph.queries.limits import at_least_one
+from newsgraph.queries.stats import stats, totals
 
 
 class Reading(Database):
@@ -37,7 +37,7 @@ class Reading(Database):
 
         `complete` adds those with a name that starts so.
         """
-        from newsgraph.pages.search import find_entities
+        from newsgraph.queries.entities.lookup import find_entities
 
         at_least_one(limit=limit)
         types = [type] if isinstance(type, str) else type
@@ -51,7 +51,7 @@ class Reading(Database):
         return totals(self.store)
 
     def _records(self, batches: Iterable[list[Article]], only: Sequence[str] | None, explain: bool) -> Iterator[Json]:
-        from newsgraph.pipeline import stages_for
+        from newsgraph.pipeline.pipeline import stages_for
 
         pipeline, rulebook = self._pipeline().running(stages_for(only, explain)), self._rulebook()
         for articles in batches:

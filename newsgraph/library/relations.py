@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json
 from newsgraph.library.base import Database
-from newsgraph.pages.facts import fact_page, facts, relation_named
-from newsgraph.records import Json
+from newsgraph.queries.facts import fact_page, facts, relation_named
 
 
 class Relating(Database):
@@ -34,7 +34,7 @@ class Relating(Database):
 
 
 def _moment(since: str | date | None) -> str | None:
-    from newsgraph.ingest.habits import Habits
+    from newsgraph.io.value_parser import Habits
 
     if since is None:
         return None

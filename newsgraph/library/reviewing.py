@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from newsgraph.errors import BadInput
-from newsgraph.graph.decisions import Decision, OnEdge, OnName
-from newsgraph.graph.hygiene import tidy_aliases
-from newsgraph.ingest.sources import PathLike, find_sources
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import TYPES, EntityType, Json, OnProgress, quiet
+from newsgraph.graph.decisions.stored import Decision, OnEdge, OnName
+from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.base import Database
-from newsgraph.pages.facts import fact_of, fact_page, keys_to_review
-from newsgraph.records import TYPES, EntityType, Json, OnProgress, quiet
+from newsgraph.queries.facts import fact_of, fact_page, keys_to_review
 
 if TYPE_CHECKING:
-    from newsgraph.review.relinking import RelinkReport
+    from newsgraph.review.relink import RelinkReport
 
 
 @dataclass
@@ -89,7 +89,7 @@ class Reviewing(Database):
         self, path: PathLike, *, limit: int = 100, kinds: Collection[str] | None = None
     ) -> dict[str, int]:
         """Write the most useful doubts to a new .csv or .xlsx file. Returns how many there are of each kind."""
-        from newsgraph.review.doubts import doubts
+        from newsgraph.review.questions import doubts
         from newsgraph.review.sheets import check_target, write_sheet
 
         check_target(Path(path))
@@ -115,13 +115,13 @@ class Reviewing(Database):
 
     def decisions(self) -> list[Json]:
         """Every decision with its number, the latest first."""
-        from newsgraph.review.ledger import listing
+        from newsgraph.review.decisions import listing
 
         return listing(self.store)
 
     def undo(self, *numbers: int, sheet: PathLike | None = None, progress: OnProgress = quiet) -> ReviewReport:
         """Take back decisions: by number, all from a sheet, or else those of the last import, accept or dismiss."""
-        from newsgraph.review.ledger import undo
+        from newsgraph.review.decisions import undo
 
         return self._followed(lambda: undo(self.store, numbers, Path(sheet).name if sheet else None), progress)
 
@@ -144,7 +144,7 @@ class Reviewing(Database):
             return [unknown_name(self.store, name) for name in names]
 
     def _decide(self, decisions: Mapping[str, Decision], source: str, progress: OnProgress) -> ReviewReport:
-        from newsgraph.review.ledger import record
+        from newsgraph.review.decisions import record
 
         report = self._followed(lambda: record(self.store, decisions, source), progress)
         report.unchanged = len(decisions) - report.decisions
@@ -169,7 +169,7 @@ class Reviewing(Database):
         since: int | None = None,
         workers: int | None = None,
     ) -> "RelinkReport":
-        from newsgraph.review.relinking import relink
+        from newsgraph.review.relink import relink
 
         with self._pinned(progress) as (pipeline, revision):
             report = relink(

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from newsgraph.findings import SENTIMENTS
-from newsgraph.ingest.sources import PathLike, find_sources
+from newsgraph.core.findings import SENTIMENTS
+from newsgraph.core.records import RELEVANT, Json, OnProgress, quiet
+from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.base import Database
-from newsgraph.records import RELEVANT, Json, OnProgress, quiet
 
 if TYPE_CHECKING:
-    from newsgraph.analysis.sentiment.aspects import AspectList
-    from newsgraph.training.sentiment.own import SentimentReport
+    from newsgraph.stages.sentiment.aspects import AspectList
+    from newsgraph.training.sentiment.finetune import SentimentReport
 
 _ABOUT = f"WHERE article IN (SELECT article FROM mentions WHERE entity = ? AND coalesce(relevance, 1) >= {RELEVANT})"
 
@@ -33,9 +33,9 @@ class Judging(Database):
 
         Words of like meaning count as seeds too, unless `exact`.
         """
-        from newsgraph.analysis.sentiment.aspects import AspectList
-        from newsgraph.analysis.sentiment.judge import ASPECTS
         from newsgraph.models import write_model
+        from newsgraph.stages.sentiment.aspects import AspectList
+        from newsgraph.stages.sentiment.stage import ASPECTS
         from newsgraph.text.alphabet import TEXT_VERSION
         from newsgraph.training.sentiment.files import gathered, read_aspects
 
@@ -55,7 +55,7 @@ class Judging(Database):
     def train_sentiment(self, *paths: PathLike, progress: OnProgress = quiet) -> "SentimentReport":
         """Learn from labels on names or on whole texts. The model is adopted only if it wins on a held-out fifth."""
         from newsgraph.training.sentiment.files import read_labels
-        from newsgraph.training.sentiment.own import train_own
+        from newsgraph.training.sentiment.finetune import train_own
 
         report = train_own(self._pipeline(), read_labels(find_sources(paths)), False, progress)
         self._ready = None
@@ -64,7 +64,7 @@ class Judging(Database):
     def train_aspects(self, *paths: PathLike, progress: OnProgress = quiet) -> "SentimentReport":
         """The same for aspect terms, in a model of their own. Terms that name their `aspect` join its seeds."""
         from newsgraph.training.sentiment.files import read_labels
-        from newsgraph.training.sentiment.own import train_own, with_labelled_terms
+        from newsgraph.training.sentiment.finetune import train_own, with_labelled_terms
 
         labelled, present = read_labels(find_sources(paths)), self._aspect_list()
         wider = with_labelled_terms(present, labelled)
@@ -75,9 +75,9 @@ class Judging(Database):
         return report
 
     def _aspect_list(self) -> "AspectList":
-        from newsgraph.analysis.sentiment.aspects import AspectList
-        from newsgraph.analysis.sentiment.judge import ASPECTS
         from newsgraph.models import Models
+        from newsgraph.stages.sentiment.aspects import AspectList
+        from newsgraph.stages.sentiment.stage import ASPECTS
         from newsgraph.text.alphabet import TEXT_VERSION
 
         models = Models(self.folder / "models", TEXT_VERSION)

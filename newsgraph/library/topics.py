@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest.sources import PathLike, find_sources
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json, OnProgress, quiet
+from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.base import Database
-from newsgraph.pages import authors, topics
-from newsgraph.records import Json, OnProgress, quiet
+from newsgraph.queries import authors, topics
 
 if TYPE_CHECKING:
-    from newsgraph.analysis.authors.assigning import AuthorsReport
-    from newsgraph.training.topics import TopicsReport
+    from newsgraph.authors.assign import AuthorsReport
+    from newsgraph.training.topics.finetune import TopicsReport
 
 DEFAULT_TAXONOMY = "iptc"
 
@@ -34,7 +34,7 @@ class Classifying(Database):
     ) -> "TopicsReport":
         """Use another taxonomy (a file, or "iptc" for the default), learn from labelled articles, or both."""
         from newsgraph.ingest.taxonomies import read_taxonomy
-        from newsgraph.training.topics import train_topics
+        from newsgraph.training.topics.finetune import train_topics
 
         if taxonomy is None and not labelled:
             raise BadInput("give labelled articles, a --taxonomy, or both")
@@ -46,9 +46,9 @@ class Classifying(Database):
 
     def assign_authors(self, *, progress: OnProgress = quiet) -> "AuthorsReport":
         """Work out every author's topics from their articles, follows, lists and reactions."""
-        from newsgraph.analysis.authors.assigning import assign_topics
-        from newsgraph.analysis.topics.classifier import Classifier
+        from newsgraph.authors.assign import assign_topics
         from newsgraph.models import Models
+        from newsgraph.stages.topics.stage import Classifier
         from newsgraph.text.alphabet import TEXT_VERSION
 
         report = assign_topics(self.store, Classifier(Models(self.folder / "models", TEXT_VERSION)), progress)

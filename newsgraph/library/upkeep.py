@@ -5,18 +5,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsgraph.errors import BadInput, NewsgraphError
-from newsgraph.graph import removal
-from newsgraph.graph.backups import back_up
-from newsgraph.graph.hygiene import tidy_aliases
-from newsgraph.graph.store import STORE_FILE
-from newsgraph.ingest.sources import PathLike
+from newsgraph.core.errors import BadInput, NewsgraphError
+from newsgraph.core.records import OnProgress, quiet
+from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.graph.maintenance import remove as removal
+from newsgraph.graph.store.backups import back_up
+from newsgraph.graph.store.database import STORE_FILE
+from newsgraph.io.sources import PathLike
 from newsgraph.library.cypher import Querying
-from newsgraph.records import OnProgress, quiet
 
 if TYPE_CHECKING:
-    from newsgraph.graph.checking import Finding
-    from newsgraph.graph.purging import PurgeReport
+    from newsgraph.graph.maintenance.check import Finding
+    from newsgraph.graph.maintenance.purge import PurgeReport
 
 
 class Upkeep(Querying):
@@ -34,7 +34,7 @@ class Upkeep(Querying):
         self, *, article: str | None = None, entity: str | None = None, origin: str | None = None
     ) -> "PurgeReport":
         """Remove one for good, if need be after `remove`. The whole store is written anew, without its text."""
-        from newsgraph.graph.purging import purge, scrub
+        from newsgraph.graph.maintenance.purge import purge, scrub
 
         kind, id = _named(article, entity, origin)
         report = purge(self.store, kind, id)
@@ -50,8 +50,8 @@ class Upkeep(Querying):
 
     def check(self, *, dry_run: bool = False, progress: OnProgress = quiet) -> list["Finding"]:
         """Verify the store and each part that derives from it, and rebuild the wrong ones unless it is a `dry_run`."""
-        from newsgraph.graph.checking import Part, check
-        from newsgraph.graph.copies import derived_files
+        from newsgraph.graph.maintenance.check import Part, check
+        from newsgraph.graph.maintenance.derived_files import derived_files
 
         parts = derived_files(self.store, progress)
         if self.neo4j:

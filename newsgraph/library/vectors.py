@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from newsgraph.errors import BadInput
-from newsgraph.graph.store import Store
-from newsgraph.ingest.articles import read_articles
-from newsgraph.ingest.choices import Choices
-from newsgraph.ingest.rejects import Rejects
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json, OnProgress, Progress, quiet
+from newsgraph.graph.store.database import Store
+from newsgraph.ingest.articles.batches import read_articles
+from newsgraph.ingest.options import Choices
 from newsgraph.ingest.report import Report
-from newsgraph.ingest.sources import Source, find_sources, share_read
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import Source, find_sources, share_read
 from newsgraph.library.base import Database, Paths, each_of
-from newsgraph.records import Json, OnProgress, Progress, quiet
 
 if TYPE_CHECKING:
-    from newsgraph.text.vectors.space import WordVectors
+    from newsgraph.vectors.word_vectors import WordVectors
 
 _STORED_AT_ONCE = 100  # articles
 
@@ -46,7 +46,7 @@ class Vectors(Database):
         progress: OnProgress = quiet,
     ) -> VectorsReport:
         """Train word2vec and byte2vec on files of articles, or else on the stored ones. They replace any before."""
-        from newsgraph.text.vectors.training import Settings, train
+        from newsgraph.training.vectors.train import Settings, train
 
         started, rejects, report = time.perf_counter(), Rejects(self.rejects_folder), VectorsReport()
         settings = Settings(dimensions, window, epochs, min_count)
@@ -66,7 +66,7 @@ class Vectors(Database):
 
     def similar(self, word: str, model: str | None = None, limit: int = 10) -> list[Json]:
         """The words nearest to any word, even a misspelt one, by "word2vec", by "byte2vec" or by each in turn."""
-        from newsgraph.text.vectors.space import KINDS
+        from newsgraph.vectors.word_vectors import KINDS
 
         vectors = self.word_vectors()
         kinds = KINDS if model is None else [model]
@@ -74,7 +74,7 @@ class Vectors(Database):
 
     def word_vectors(self) -> "WordVectors":
         """The latest that were trained, by whichever process. Raises NotFound."""
-        from newsgraph.text.vectors.space import FILE, WordVectors
+        from newsgraph.vectors.word_vectors import FILE, WordVectors
 
         path, held = self.folder / "vectors" / FILE, self._held_vectors
         written = path.stat().st_mtime_ns if path.exists() else None

@@ -9,22 +9,22 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from newsgraph.errors import BadInput
-from newsgraph.graph import matching, merges
-from newsgraph.graph.articles import ArticleWriter, Reading, is_behind
-from newsgraph.graph.hygiene import tidy_aliases
-from newsgraph.ingest.articles import GivenArticle, given_articles, read_articles
-from newsgraph.ingest.batches import Batch
-from newsgraph.ingest.choices import Choices
-from newsgraph.ingest.rejects import Rejects
+from newsgraph.core.errors import BadInput
+from newsgraph.core.memory import rare_collections
+from newsgraph.core.records import Article, Json, OnProgress, quiet
+from newsgraph.graph.articles.writer import ArticleWriter, Reading, is_behind
+from newsgraph.graph.entities import matching, merges
+from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.ingest.articles.batches import GivenArticle, given_articles, read_articles
+from newsgraph.ingest.options import Choices
 from newsgraph.ingest.report import LinkReport, LoadReport
-from newsgraph.ingest.sources import PathLike, Source, find_sources
+from newsgraph.io.batches import Batch
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import PathLike, Source, find_sources
 from newsgraph.library.base import Database, Paths, each_of
-from newsgraph.memory import rare_collections
-from newsgraph.records import Article, Json, OnProgress, quiet
 
 if TYPE_CHECKING:
-    from newsgraph.ingest.linking import Out
+    from newsgraph.ingest.link import Out
 
 log = logging.getLogger("newsgraph")
 
@@ -51,7 +51,7 @@ class Writing(Database):
     ) -> LoadReport:
         """Add entities, aliases and edges from files, folders or "-". Broken rows are set aside and counted."""
         from newsgraph.graph.index.current import current_index
-        from newsgraph.ingest.loading import load
+        from newsgraph.ingest.load import load
 
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
         choices = Choices(origin, id_prefix, columns, date_order, list(each_of(languages)), list(each_of(keep)))
@@ -100,7 +100,7 @@ class Writing(Database):
         `only` runs some stages, not all. `explain` adds each mention's candidates to the records. An `out` that
         ends in .parquet is a folder of Parquet files. `ray` is the address of a Ray cluster to do the work.
         """
-        from newsgraph.pipeline import stages_for
+        from newsgraph.pipeline.pipeline import stages_for
 
         stages = stages_for(only)
         if explain and out is None:
@@ -151,7 +151,7 @@ class Writing(Database):
         on_round: Callable[[LinkReport], None] = lambda report: None,
     ) -> LinkReport:
         """Link what is new in folders, feeds and sitemaps, every so many seconds. Only with `once` does it return."""
-        from newsgraph.ingest.watch.rounds import Watcher, check_places
+        from newsgraph.ingest.watch.poll import Watcher, check_places
         from newsgraph.ingest.watch.web import Web
 
         check_places(named := list(map(str, places)))
@@ -186,9 +186,9 @@ class Writing(Database):
         update: bool = False,
         progress: OnProgress = quiet,
     ) -> None:
-        from newsgraph.annotations import EXPLAIN
-        from newsgraph.graph.bulk import articles_in_bulk
-        from newsgraph.ingest.linking import link, record_file
+        from newsgraph.graph.store.bulk import articles_in_bulk
+        from newsgraph.ingest.link import link, record_file
+        from newsgraph.pipeline.annotations import EXPLAIN
 
         # A pipe or a program may stall, and other writers with it.
         steady = store and sources and all(source.size is not None for source in sources)

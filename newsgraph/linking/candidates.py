@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints, absorb, group_offsets, join, number_of, ranges, take
+from newsgraph.core.arrays import Bools, Floats, Ints, absorb, group_offsets, join, number_of, ranges, take
+from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.layout import INITIALS, WHOLE, Index
 from newsgraph.graph.index.typos import MIN_LETTERS, near_names
 from newsgraph.graph.index.variants import MAX_LETTERS, spelling_bits
-from newsgraph.kernels import inlined, kernel, lean
-from newsgraph.linking.matches import is_spelled_so, whole_bearer
+from newsgraph.linking.gazetteer import is_spelled_so, whole_bearer
 from newsgraph.linking.spans import AS_FIRST_WORDS, Antecedents, Spans
-from newsgraph.prefetch import AHEAD, expect, prefetch
-from newsgraph.text import forms
+from newsgraph.text import short_forms
 from newsgraph.text.alphabet import finish_key, name_key, unstretched_key, write_letters
 from newsgraph.text.tokens import HANDLE, Texts
 
@@ -81,7 +81,7 @@ def _direct_routes(index: Index, texts: Texts, spans: Spans) -> Routes:
         for way in range(_MAX_ROUTES if spans.tagged[span] else 1):
             route, alike = AS_WRITTEN, 1.0
             if way:
-                first, last = forms.core(texts, first, last)
+                first, last = short_forms.core(texts, first, last)
                 key, route, alike = _detour(index, texts, first, last, way, letters)
             name = number_of(index.names.lookup, key) if key and (way == 0 or key != spans.key[span]) else -1
             if name >= 0:
@@ -98,18 +98,18 @@ def _detour(index: Index, texts: Texts, first: int, last: int, way: int, letters
     """Another key for the core of a name, or 0; its route; and how much of the name it keeps."""
     text, start, end = texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1]
     if way == 1:
-        return name_key(text, start + (forms.case_of(texts, first) == HANDLE), end), TRIMMED, 1.0
+        return name_key(text, start + (short_forms.case_of(texts, first) == HANDLE), end), TRIMMED, 1.0
     if way == 2 and last - first == 1:
         key = unstretched_key(text, start, end, 2)
         return key if whole_bearer(index, key) >= 0 else unstretched_key(text, start, end, 1), RESPELLED, 0.99
     if way == 2:
-        return forms.first_and_last(texts, first, last) if last - first <= 4 else 0, REWORDED, 2 / (last - first)
+        return short_forms.first_and_last(texts, first, last) if last - first <= 4 else 0, REWORDED, 2 / (last - first)
     if way == 3:
-        return forms.word_set(texts, first, last, letters), REWORDED, 1.0
+        return short_forms.word_set(texts, first, last, letters), REWORDED, 1.0
     if way == 4:  # after a title or a country: US National Park Service
         for token in range(first + 1, min(last, first + 5)):
-            if whole_bearer(index, forms.span_key(texts, token, last)) >= 0 and last - token > 1:
-                return forms.span_key(texts, token, last), BY_ITS_END, (last - token) / (last - first)
+            if whole_bearer(index, short_forms.span_key(texts, token, last)) >= 0 and last - token > 1:
+                return short_forms.span_key(texts, token, last), BY_ITS_END, (last - token) / (last - first)
         return 0, BY_ITS_END, 0.0
     length, state, stem, kept = write_letters(text, start, end, letters), 0, 0, 0
     for at in range(length - 1):
@@ -140,7 +140,7 @@ def _bearers(index: Index, texts: Texts, spans: Spans, antecedents: Antecedents,
             first_of_span = count
         bits = spans.spelling[span]
         if how == TRIMMED:
-            first, last = forms.core(texts, spans.first[span], spans.last[span])
+            first, last = short_forms.core(texts, spans.first[span], spans.last[span])
             bits = spelling_bits(texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1])
         # After "Harriet Cook", "Cook" is her and no other Cook.
         may_be_short = spans.tagged[span] and how <= REWORDED and antecedents.way[span] <= AS_FIRST_WORDS

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints, group_max, group_sum, pair_groups, ranges
+from newsgraph.core.arrays import Floats, Ints, group_max, group_sum, pair_groups, ranges
 from newsgraph.graph.index.layout import MISSING
-from newsgraph.linking.context import description_overlap
-from newsgraph.linking.evidence import Column, Evidence
+from newsgraph.linking.descriptions import description_overlap
 from newsgraph.linking.features import Features
 from newsgraph.linking.hops import Hops, count_hops
+from newsgraph.linking.inputs import Column, Evidence
 
 SURE = 0.5
 

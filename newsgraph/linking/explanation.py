@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from newsgraph.arrays import Floats
-from newsgraph.linking.evidence import Evidence
+from newsgraph.core.arrays import Floats
+from newsgraph.core.records import Json
 from newsgraph.linking.features import feature
+from newsgraph.linking.inputs import Evidence
 from newsgraph.linking.linker import FEATURE_NAMES, Linker, Links, first_features
 from newsgraph.models.forest import Forest, probabilities
-from newsgraph.records import Json
 
 _REASONS = 4
 # These restate the first pass, whose own features are shown instead.

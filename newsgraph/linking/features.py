@@ -9,12 +9,12 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from newsgraph.arrays import Floats, group_max, group_sum
+from newsgraph.core.arrays import Floats, group_max, group_sum
+from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, SHORT, UNTYPED, claim_to_name
 from newsgraph.linking.candidates import REFERS_BACK
-from newsgraph.linking.evidence import Column, Evidence
-from newsgraph.records import TYPES
-from newsgraph.text.crf import OUTSIDE
+from newsgraph.linking.inputs import Column, Evidence
+from newsgraph.ner.crf import OUTSIDE
 from newsgraph.text.tokens import CAPITALISED, SMALL
 
 Subject = TypeVar("Subject")

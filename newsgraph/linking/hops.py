@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints, bit_count, claim, mix, new_table, slot_of
+from newsgraph.core.arrays import Bools, Floats, Ints, bit_count, claim, mix, new_table, slot_of
+from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.prefetch import AHEAD, prefetch
 from newsgraph.graph.index.layout import MAX_NEIGHBOURS, Entities
-from newsgraph.kernels import kernel, lean
-from newsgraph.prefetch import AHEAD, prefetch
 
 _MAX_ANCHORS = 63  # one bit each; a longer article is taken in stretches, which keeps the time linear
 _REMEMBERED = 1024

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints, join, take
+from newsgraph.core.arrays import Bools, Floats, Ints, join, take
+from newsgraph.core.kernels import kernel
+from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import NAME, UNTYPED
-from newsgraph.kernels import kernel
 from newsgraph.linking.candidates import AS_WRITTEN
 from newsgraph.linking.coherence import FirstPass, joint
-from newsgraph.linking.evidence import Evidence
 from newsgraph.linking.features import feature, popularity_share
+from newsgraph.linking.inputs import Evidence
 from newsgraph.linking.spans import is_identifier
 from newsgraph.models import Arrays, outdated
 from newsgraph.models.forest import Forest, probabilities
-from newsgraph.records import TYPES
 
 FEATURE_NAMES = [*feature.functions, *joint.functions]
 SHORTLISTED = 0.01  # the first score from which a candidate gets a second

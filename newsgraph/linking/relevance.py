@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints, group_max, group_sum, pair_groups, take
+from newsgraph.core.arrays import Floats, Ints, group_max, group_sum, pair_groups, take
 from newsgraph.graph.index.layout import Index
-from newsgraph.linking.evidence import Column
 from newsgraph.linking.features import Features
 from newsgraph.linking.hops import count_hops
+from newsgraph.linking.inputs import Column
 from newsgraph.linking.linker import UNLINKED, Links
 from newsgraph.models import Arrays, outdated
 from newsgraph.models.forest import Forest, probabilities

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints, claim, mix, new_table, slot_of, take
+from newsgraph.core.arrays import Bools, Floats, Ints, claim, mix, new_table, slot_of, take
+from newsgraph.core.kernels import kernel, lean
 from newsgraph.graph.index.variants import spelling_bits
-from newsgraph.kernels import kernel, lean
-from newsgraph.linking.matches import Matches
-from newsgraph.text import crf, forms
-from newsgraph.text.crf import BEGINS, CONTINUES, KINDS, OUTSIDE
-from newsgraph.text.tagger import Tagging
+from newsgraph.linking.gazetteer import Matches
+from newsgraph.ner import crf
+from newsgraph.ner.crf import BEGINS, CONTINUES, KINDS, OUTSIDE
+from newsgraph.ner.tagger import Tagging
+from newsgraph.text import short_forms as forms
 from newsgraph.text.tokens import CAPITALS, HANDLE, Texts
 
 _HOPELESS = 0.003  # the tagger's belief in a match under which it is not worth scoring

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from newsgraph.errors import NewsgraphError
+from newsgraph.core.errors import NewsgraphError
 
 SHIPPED = Path(__file__).parent
 

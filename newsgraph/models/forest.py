@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from newsgraph.arrays import Floats, Ints
-from newsgraph.kernels import kernel, lean
+from newsgraph.core.arrays import Floats, Ints
+from newsgraph.core.kernels import kernel, lean
 
 MAX_LEAVES = 32
 _BLOCK = 256

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from newsgraph.arrays import Floats, Ints
-from newsgraph.kernels import kernel
+from newsgraph.core.arrays import Floats, Ints
+from newsgraph.core.kernels import kernel
 
 ACTIVATION_STEPS = 64  # to a unit
 WEIGHT_STEPS = 512

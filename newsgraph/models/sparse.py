@@ -11,8 +11,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from newsgraph.arrays import Floats, Ints
-from newsgraph.kernels import kernel
+from newsgraph.core.arrays import Floats, Ints
+from newsgraph.core.kernels import kernel
 from newsgraph.models.layers import Layer
 
 WIDTH = 96  # of the inputs and the outputs

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from newsgraph.errors import BadInput
-from newsgraph.graph.decisions import Decision, OnEdge, OnLink, OnMerge, OnName, address
-from newsgraph.graph.ids import key_of
+from newsgraph.core.errors import BadInput
+from newsgraph.graph.decisions.stored import Decision, OnEdge, OnLink, OnMerge, OnName, address
 from newsgraph.graph.index.layout import Index
-from newsgraph.graph.store import Store
-from newsgraph.ingest.formats.streams import not_utf8
-from newsgraph.review.doubts import labelled
-from newsgraph.review.ledger import has_lapsed
+from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.ids import key_of
+from newsgraph.io.streams import not_utf8
+from newsgraph.review.decisions import has_lapsed
+from newsgraph.review.questions import labelled
 from newsgraph.review.sheets import PRESENT, PROPOSED, REF, RELEVANT, RIGHT, Line, question_of
 from newsgraph.review.unknown import bearers_of
 

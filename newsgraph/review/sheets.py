@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from newsgraph.errors import BadInput
-from newsgraph.graph.decisions import DECODER, Decision
-from newsgraph.graph.export.cells import no_formula
-from newsgraph.ingest.formats.archives import members
-from newsgraph.ingest.formats.delimited import delimited_table
-from newsgraph.ingest.formats.streams import Stream, as_utf8
-from newsgraph.ingest.sources import Source
-from newsgraph.review.doubts import Doubt
+from newsgraph.core.errors import BadInput
+from newsgraph.graph.decisions.stored import DECODER, Decision
+from newsgraph.graph.export.formula_escape import no_formula
+from newsgraph.io.archives import members
+from newsgraph.io.delimited import delimited_table
+from newsgraph.io.sources import Source
+from newsgraph.io.streams import Stream, as_utf8
+from newsgraph.review.questions import Doubt
 
 PRESENT, RELEVANT, RIGHT, PROPOSED, REF = "present", "relevant", "right entity", "proposed", "ref"
 ANSWERS = (PRESENT, RELEVANT, RIGHT)

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import numbers_of
-from newsgraph.errors import NotFound
-from newsgraph.graph.anchors import field_of
-from newsgraph.graph.articles import stored_articles
-from newsgraph.graph.decisions import OnName, standing
+from newsgraph.core.arrays import numbers_of
+from newsgraph.core.errors import NotFound
+from newsgraph.core.records import TYPES, EntityType, Json
+from newsgraph.graph.articles.writer import stored_articles
+from newsgraph.graph.decisions.mention_locator import field_of
+from newsgraph.graph.decisions.stored import OnName, standing
+from newsgraph.graph.entities.matching import plain_name
 from newsgraph.graph.index.layout import WHOLE, Index
-from newsgraph.graph.matching import plain_name
-from newsgraph.graph.rulings import key_of_name
-from newsgraph.graph.store import AMONG, Store, to_json
-from newsgraph.pages.coverage import excerpt
-from newsgraph.records import TYPES, EntityType, Json
+from newsgraph.graph.store.database import AMONG, Store, to_json
+from newsgraph.pipeline.overrides import key_of_name
+from newsgraph.queries.entities.coverage import excerpt
 
 MARKED = "«{}»"  # a name in its context
 LATEST = 100_000  # articles among which names are ranked

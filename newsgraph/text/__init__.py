@@ -1,1 +1,1 @@
-"""Tokens, sentences and the recognition of names."""
+"""Characters, tokens, sentences, languages and words."""

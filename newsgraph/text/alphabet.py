@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Ints, absorb, mix
-from newsgraph.kernels import inlined, kernel, lean
+from newsgraph.core.arrays import Ints, absorb, mix
+from newsgraph.core.kernels import inlined, kernel, lean
 
 # Names the way text is cut and hashed. Models and indexes made with another are not read.
 TEXT_VERSION = 1

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from newsgraph.arrays import Floats
-from newsgraph.kernels import kernel
-from newsgraph.records import Article
+from newsgraph.core.arrays import Floats
+from newsgraph.core.kernels import kernel
+from newsgraph.core.records import Article
 from newsgraph.text.lexicon import Traits
 from newsgraph.text.tokens import HANDLE, SMALL, UNCASED, Texts
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Ints, Lookup, absorb, intern, number_of, numbers_of, take
-from newsgraph.kernels import kernel
+from newsgraph.core.arrays import Ints, Lookup, absorb, intern, number_of, numbers_of, take
+from newsgraph.core.kernels import kernel
 from newsgraph.models import Arrays
 from newsgraph.text.alphabet import finish_key, write_letters
 from newsgraph.text.tokens import CAPITALISED, Texts

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Ints, Lookup, absorb, intern, mix, offsets
-from newsgraph.kernels import inlined, kernel, lean
+from newsgraph.core.arrays import Bools, Ints, Lookup, absorb, intern, mix, offsets
+from newsgraph.core.kernels import inlined, kernel, lean
 from newsgraph.text.alphabet import (
     CASELESS,
     DIGIT,

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-from newsgraph.analysis.topics.classifier import MODEL
-from newsgraph.analysis.topics.model import TopicModel
-from newsgraph.errors import BadInput, NotFound
-from newsgraph.graph.accounts import Account
-from newsgraph.graph.store import Store
-from newsgraph.ingest.choices import Choices
-from newsgraph.ingest.rows import read_table
-from newsgraph.ingest.social import social_kind, social_reader
-from newsgraph.ingest.sources import find_sources
-from newsgraph.pages.authors import author_key
-from newsgraph.pipeline import Pipeline
-from newsgraph.records import Json
-from newsgraph.training.scoring import summarise
+from newsgraph.core.errors import BadInput, NotFound
+from newsgraph.core.records import Json
+from newsgraph.graph.authors.accounts import Account
+from newsgraph.graph.store.database import Store
+from newsgraph.ingest.entities.social import social_kind, social_reader
+from newsgraph.ingest.options import Choices
+from newsgraph.io.rows import read_table
+from newsgraph.io.sources import find_sources
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.queries.authors import author_key
+from newsgraph.stages.topics.model import TopicModel
+from newsgraph.stages.topics.stage import MODEL
+from newsgraph.training.common.metrics import summarise
 
 _STATED = "SELECT 1 FROM accounts CROSS JOIN account_profiles ON account = key WHERE author = ? AND topics NOT NULL"
 _FOUND = "SELECT id FROM interests CROSS JOIN topics ON key = topic WHERE author = ?"

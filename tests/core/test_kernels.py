@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import newsgraph
-from newsgraph import kernels
+from newsgraph.core import kernels
 
 KERNEL = """
 from {module} import kernel

@@ -4,7 +4,7 @@ import io
 import tarfile
 import zipfile
 
-from newsgraph.graph.store import from_column
+from newsgraph.graph.store.database import from_column
 
 
 def edges(graph):

@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from helpers import edges, names, tarred
+
+from tests.ingest.helpers import edges, names, tarred
 
 ORG, PERSON = "crunchbase:organization/", "crunchbase:person/"
 ZYNTREL, ORBIX, FUND, ADA = f"{ORG}zyntrel", f"{ORG}orbix", f"{ORG}elm", f"{PERSON}ada-quill"

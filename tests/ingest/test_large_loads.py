@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from newsgraph.graph import bulk
-from newsgraph.graph.classes import settle_types
-from newsgraph.graph.facts import FactWriter
-from newsgraph.records import Edge, Entity
+from newsgraph.core.records import Edge, Entity
+from newsgraph.graph.entities.wikidata_classes import settle_types
+from newsgraph.graph.entities.writer import FactWriter
+from newsgraph.graph.store import bulk
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 import rdflib
-from helpers import edges, names
 
 import newsgraph
-from newsgraph.graph.rdf import write_json_ld, write_turtle
-from newsgraph.ingest.formats import groups
+from newsgraph.graph.export.rdf import write_json_ld, write_turtle
+from newsgraph.io import groups
+from tests.ingest.helpers import edges, names
 
 EX = "https://example.org/"
 TURTLE = f"""@prefix : <{EX}> . @prefix s: <https://schema.org/> . @prefix foaf: <http://xmlns.com/foaf/0.1/> .

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest import articles
+from newsgraph.core.errors import BadInput
+from newsgraph.ingest.articles import batches
 
 ARTICLE = {"id": "a", "text": "Facebook bought Instagram."}
 
@@ -55,7 +55,7 @@ def test_a_run_that_reads_nothing_leaves_earlier_records(graph, file):
 
 
 def test_workers_give_the_records_that_one_process_gives(sample, monkeypatch):
-    monkeypatch.setattr(articles, "BATCH", 1)
+    monkeypatch.setattr(batches, "BATCH", 1)
     given = [{"id": str(n), "text": f"Facebook bought Instagram {n} times."} for n in range(12)]
     for workers in (1, 2):
         sample.link(given, out=f"{workers}.jsonl", store=False, workers=workers)
@@ -64,7 +64,7 @@ def test_workers_give_the_records_that_one_process_gives(sample, monkeypatch):
 
 
 def test_other_writers_get_their_turn_during_an_endless_link(sample, file, monkeypatch):
-    monkeypatch.setattr(articles, "BATCH", 2000)
+    monkeypatch.setattr(batches, "BATCH", 2000)
     started, done = threading.Event(), threading.Event()
 
     def endless():
@@ -88,7 +88,7 @@ def test_other_writers_get_their_turn_during_an_endless_link(sample, file, monke
 
 
 def test_ctrl_c_leaves_the_store_whole_and_no_worker_behind(sample):
-    program = "from newsgraph.ingest import articles; articles.BATCH = 1; from newsgraph.cli import main; main()"
+    program = "from newsgraph.ingest.articles import batches; batches.BATCH = 1; from newsgraph.cli import main; main()"
     process = subprocess.Popen(
         [sys.executable, "-c", program, "link", "-", "--workers", "2"],
         stdin=subprocess.PIPE,

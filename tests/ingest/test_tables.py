@@ -6,11 +6,11 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import edges, names, stored, tarred, zipped
 from xopen import xopen
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest.habits import Habits
+from newsgraph.core.errors import BadInput
+from newsgraph.io.value_parser import Habits
+from tests.ingest.helpers import edges, names, stored, tarred, zipped
 
 CLEAN = 'id,name,popularity\n1,"Zyntrel, Inc.",1234.5\nNA,Café Orbix,NA\n'
 ROWS = [

@@ -9,12 +9,12 @@ from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from helpers import BODY, page, stored
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
 from newsgraph.ingest.watch import folders
 from newsgraph.ingest.watch.robots import parse_rules
 from newsgraph.ingest.watch.web import is_public
+from tests.ingest.helpers import BODY, page, stored
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from helpers import edges, names
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest import bookmarks, loading
+from newsgraph.core.errors import BadInput
+from newsgraph.ingest import load, resume
 from newsgraph.ingest.entities.rdf import parsing
-from newsgraph.ingest.formats import groups
+from newsgraph.io import groups
+from tests.ingest.helpers import edges, names
 
 
 def snak(value):
@@ -130,7 +130,7 @@ def test_an_unknown_kind_to_keep_is_refused(graph, file):
 
 
 def test_a_stopped_load_resumes(graph, file, monkeypatch):
-    monkeypatch.setattr(loading, "BATCH", 20)
+    monkeypatch.setattr(load, "BATCH", 20)
     path = file("wd.json", dump(*(item(f"Q{n}", f"Name {n}") for n in range(1, 101))))
 
     def stop(progress):
@@ -191,7 +191,7 @@ def test_truthy_triples(graph, file):
 @pytest.mark.parametrize("keep", [(), ("people",)])
 @pytest.mark.parametrize("suffix", ["nt", "ttl"])
 def test_a_stopped_load_of_triples_resumes(graph, file, monkeypatch, suffix, keep):
-    settings = (loading, "BATCH", 600), (bookmarks, "_WORTH_A_SHELF", 0), (groups, "_IN_MEMORY", 50)
+    settings = (load, "BATCH", 600), (resume, "_WORTH_A_SHELF", 0), (groups, "_IN_MEMORY", 50)
     for setting in (*settings, (parsing, "_SAVE_EVERY", 900), (parsing, "_QUADS_AT_ONCE", 500)):
         monkeypatch.setattr(*setting)
     wd, label = "<http://www.wikidata.org/entity/", "<http://www.w3.org/2000/01/rdf-schema#label>"

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import newsgraph
-from newsgraph.cli.demo import SAMPLE
+from newsgraph.cli.commands.demo import SAMPLE
 
 ARTICLES = [json.loads(line) for line in (SAMPLE / "articles.jsonl").read_text("utf-8").splitlines()]
 WATCH_LIST = """id,name,type

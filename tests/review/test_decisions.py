@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from newsgraph.ingest import articles
+from newsgraph.ingest.articles import batches
 
 
 def jaguars(mentions):
@@ -81,7 +81,7 @@ def test_a_decision_lapses_with_its_sentence(cars, decide, stored, recall):
 
 def test_workers_apply_decisions_stages_and_explanations(cars, decide, recall, monkeypatch):
     decide(right_entity="cat")
-    monkeypatch.setattr(articles, "BATCH", 1)
+    monkeypatch.setattr(batches, "BATCH", 1)
     out = io.BytesIO()
     cars.link([recall] * 10, out=out, store=False, only=["links"], explain=True, workers=2)
     records = list(map(json.loads, out.getvalue().splitlines()))

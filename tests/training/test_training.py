@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 import newsgraph
-from newsgraph.cli.demo import SAMPLE
-from newsgraph.ingest.sources import Source
+from newsgraph.cli.commands.demo import SAMPLE
+from newsgraph.core.records import quiet
+from newsgraph.io.sources import Source
 from newsgraph.models import SHIPPED
-from newsgraph.records import quiet
-from newsgraph.training import corpus
-from newsgraph.training.conll import read_labelled
-from newsgraph.training.shipped import train_all
+from newsgraph.training.build import train_all
+from newsgraph.training.common import datasets
+from newsgraph.training.ner.conll import read_labelled
 
 SAMPLE_LINKS = Path(__file__).parent.parent / "data" / "sample-links.jsonl"
 
@@ -73,11 +73,11 @@ def data(sample, file, tmp_path):
             mention["type"] = sample.entity(mention["entity"])["type"] if mention["entity"] else "unknown"
         document["entities"] = [{"entity": m["entity"], "salient": m["start"] < 50} for m in document["mentions"][::-1]]
     packed = gzip.compress("\n".join(map(json.dumps, documents)).encode())
-    name_sets = [each.file for sets in (corpus.ENGLISH_SETS, *corpus.OTHER_SETS.values()) for each in sets]
+    name_sets = [each.file for sets in (datasets.ENGLISH_SETS, *datasets.OTHER_SETS.values()) for each in sets]
     for folder, names in {
-        "labelled/ner": [*name_sets, corpus.WORLD_NEWS],
-        "labelled/sentiment": corpus.POSTS,
-        "linking/gold": corpus.LINK_SETS,
+        "labelled/ner": [*name_sets, datasets.WORLD_NEWS],
+        "labelled/sentiment": datasets.POSTS,
+        "linking/gold": datasets.LINK_SETS,
         "news": ["news"],
     }.items():
         for name in names:
@@ -99,6 +99,6 @@ def test_train_rebuilds_the_linking_models_and_the_database_uses_them(sample, da
 def test_no_training_document_has_a_sentence_of_a_test_set(data, file):
     first = json.loads(SAMPLE_LINKS.read_text("utf-8").splitlines()[0])
     file("data/linking/gold/some-test.jsonl", [{"text": first["text"].split(". ")[0].upper()}])
-    kept = [gold.id for gold in corpus.Corpus(data).news]
+    kept = [gold.id for gold in datasets.Corpus(data).news]
     assert len(kept) == 19
     assert first["id"] not in kept

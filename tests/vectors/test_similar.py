@@ -8,8 +8,8 @@ import typer
 from typer.testing import CliRunner
 
 import newsgraph
-from newsgraph.cli.vectors import train_vectors
-from newsgraph.errors import BadInput
+from newsgraph.cli.commands.vectors import train_vectors
+from newsgraph.core.errors import BadInput
 
 TOPICS = {
     "farm": "tractor harvest barley orchard meadow pasture cattle shepherd",

@@ -8,11 +8,11 @@ from fastapi import APIRouter, Request, Response
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
 from newsgraph.api.common import InLanes, body_of, takes
-from newsgraph.api.link import MAX_EXPLAINED
-from newsgraph.errors import BadInput
-from newsgraph.graph.rdf import CLASSES, PREFIXES, iri_of
+from newsgraph.api.routes.link import MAX_EXPLAINED
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import MAX_ARTICLE_BYTES, Json
+from newsgraph.graph.export.rdf import CLASSES, PREFIXES, iri_of
 from newsgraph.library import Graph
-from newsgraph.records import MAX_ARTICLE_BYTES, Json
 
 router = APIRouter(tags=["protocols"])
 

@@ -7,14 +7,14 @@ from msgspec import Meta, Struct
 
 from newsgraph import __version__
 from newsgraph.api.common import InLanes, OpenGraph, decoded, fields, form_of, json_response, takes
-from newsgraph.api.guard import RECONCILE
+from newsgraph.api.security import RECONCILE
 from newsgraph.api.site.rendering import page
-from newsgraph.errors import NotFound
-from newsgraph.graph.rdf import OWN_ID
+from newsgraph.core.errors import NotFound
+from newsgraph.core.records import RELATIONS, TYPES, Json
+from newsgraph.display.wording import verb
+from newsgraph.graph.export.rdf import OWN_ID
 from newsgraph.library import Graph
-from newsgraph.pages.search import MAX_QUERY
-from newsgraph.pages.wording import verb
-from newsgraph.records import RELATIONS, TYPES, Json
+from newsgraph.queries.entities.lookup import MAX_QUERY
 
 router = APIRouter(tags=["protocols"])
 

@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Request, Response
 
 from newsgraph.api.common import InLanes, fields, form_of, json_response, takes
-from newsgraph.errors import BadInput
-from newsgraph.graph.ids import key_of
-from newsgraph.graph.rdf import CLASSES, iri_of
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json
+from newsgraph.graph.export.rdf import CLASSES, iri_of
+from newsgraph.graph.store.ids import key_of
 from newsgraph.library import Graph
-from newsgraph.records import Json
 
 router = APIRouter(tags=["protocols"])
 

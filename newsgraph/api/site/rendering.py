@@ -10,9 +10,9 @@ from fastapi.responses import HTMLResponse
 
 from newsgraph import __version__
 from newsgraph.api.common import in_path, to_text
-from newsgraph.api.site import drawing
-from newsgraph.pages.wording import heading, pieces, templates, terms
-from newsgraph.records import Json
+from newsgraph.api.site import charts
+from newsgraph.core.records import Json
+from newsgraph.display.wording import heading, pieces, templates, terms
 from newsgraph.review.unknown import MARKED
 
 
@@ -62,7 +62,7 @@ def _linked_to(folder: str, id: str) -> str:
     return folder + in_path(id)
 
 
-_TEMPLATES = templates("newsgraph.api")
+_TEMPLATES = templates("newsgraph.api.site")
 _TEMPLATES.globals |= {"address": address, "version": __version__}
 _TEMPLATES.filters |= {
     "entity_url": partial(_linked_to, "/entities/"),
@@ -76,8 +76,8 @@ _TEMPLATES.filters |= {
     "highlighted": lambda text, marks: pieces(text, ((start, end, True) for start, end in marks)),
     "bracketed": _bracketed,
     "claims": _claims,
-    "bars": drawing.bars,
-    "neighbourhood": drawing.neighbourhood,
+    "bars": charts.bars,
+    "neighbourhood": charts.neighbourhood,
 }
 
 

@@ -6,12 +6,12 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from newsgraph.api.common import InLanes, decoded, form_of
-from newsgraph.api.link import MAX_EXPLAINED
-from newsgraph.api.review import Kind
+from newsgraph.api.routes.link import MAX_EXPLAINED
+from newsgraph.api.routes.review import Kind
 from newsgraph.api.site.rendering import address, html, page
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json
 from newsgraph.library import Graph
-from newsgraph.records import Json
 
 router = APIRouter()
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json
 from newsgraph.graph.cypher.tokens import Token, spelled, text_at, tokenise
-from newsgraph.records import Json
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 50

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from newsgraph.errors import BadInput
-from newsgraph.records import Json
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json
 
 _LOOK_EVERY = 0.05  # seconds
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
 
 _TOKEN = re.compile(
     r"""(?P<gap>[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)

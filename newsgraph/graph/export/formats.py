@@ -5,15 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from newsgraph.errors import BadInput
-from newsgraph.graph.export.admin import write_import_files
+from newsgraph.core.errors import BadInput
+from newsgraph.core.memory import rare_collections
+from newsgraph.core.records import OnProgress, Progress
 from newsgraph.graph.export.graphml import write_graphml
+from newsgraph.graph.export.neo4j_admin import write_import_files
+from newsgraph.graph.export.rdf import write_json_ld, write_turtle
 from newsgraph.graph.export.tables import write_csv, write_parquet
 from newsgraph.graph.projection.items import reader
-from newsgraph.graph.rdf import write_json_ld, write_turtle
-from newsgraph.graph.store import Store
-from newsgraph.memory import rare_collections
-from newsgraph.records import OnProgress, Progress
+from newsgraph.graph.store.database import Store
 
 
 class Format(NamedTuple):

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
+from newsgraph.core.records import Json
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.columns import Columns, as_type, columns_of, common_type
 from newsgraph.graph.projection.kinds import EDGES, NODES, Kind
-from newsgraph.graph.store import Store
-from newsgraph.records import Json
+from newsgraph.graph.store.database import Store
 
 _TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

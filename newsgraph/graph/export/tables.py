@@ -8,11 +8,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from newsgraph.graph.export.cells import FORMULA, no_formula
+from newsgraph.graph.export.formula_escape import FORMULA, no_formula
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.columns import cells_of, columns_of, schema_of, table_of
 from newsgraph.graph.projection.kinds import KINDS
-from newsgraph.graph.store import Store, to_json
+from newsgraph.graph.store.database import Store, to_json
 
 _ROW_GROUP = 50  # sheets
 

@@ -4,14 +4,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Ints, group_offsets, join, offsets, owners
+from newsgraph.core.arrays import Bools, Ints, group_offsets, join, offsets, owners
+from newsgraph.core.kernels import kernel
 from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import MAX_NEIGHBOURS, Entities, Lists, Runs
 from newsgraph.graph.index.ordering import best_first, marked, packed, starts_of
 from newsgraph.graph.index.patching import replace_lists
 from newsgraph.graph.index.source import Ends, read_edges
-from newsgraph.graph.store import Store
-from newsgraph.kernels import kernel
+from newsgraph.graph.store.database import Store
 
 _CHUNK = 1_000_000  # pairs put in order at once
 

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints, numbers_of
+from newsgraph.core.arrays import Floats, Ints, numbers_of
+from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.adjacency import adjacency, tails_by_head
-from newsgraph.graph.index.digest import Profiles, digest
-from newsgraph.graph.index.fame import fame_of, rated, reach_of, weight_of
+from newsgraph.graph.index.encode import Profiles, digest
 from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import Index, Lists, Ratings, Runs
 from newsgraph.graph.index.names import given_names, group, ranked, take_offshoots
+from newsgraph.graph.index.popularity import fame_of, rated, reach_of, weight_of
 from newsgraph.graph.index.source import Described, Ends, Material, read_edges, read_entities, read_ratings
 from newsgraph.graph.index.typos import index_typos
-from newsgraph.graph.matching import watched_twins
-from newsgraph.graph.store import Store
+from newsgraph.graph.store.database import Store
 
 _CHUNK = 500_000  # spellings copied at once
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from newsgraph.graph.generations import Generation, current_generation
+from newsgraph.core.records import OnProgress, Progress, quiet
 from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import LAYOUT, Index, mapped
-from newsgraph.graph.store import Store
-from newsgraph.records import OnProgress, Progress, quiet
+from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.generations import Generation, current_generation
 from newsgraph.text.alphabet import TEXT_VERSION
 
 _NAME = f"index-{LAYOUT}.{TEXT_VERSION}"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints, Lookup, offsets, ranges
+from newsgraph.core.arrays import Bools, Floats, Ints, Lookup, offsets, ranges
+from newsgraph.core.records import TYPES
 from newsgraph.graph.index.files import Files, Part
-from newsgraph.records import TYPES
 
 LAYOUT = 5
 UNTYPED = len(TYPES)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints, Lookup, group_offsets, intern, numbers_of, owners, take
+from newsgraph.core.arrays import Floats, Ints, Lookup, group_offsets, intern, numbers_of, owners, take
 from newsgraph.graph.index.layout import FIRST_WORDS, GIVEN, NAME, WHOLE, Bearers, Forms, claim_to_name
 from newsgraph.graph.index.ordering import best_first, packed, starts_of
 from newsgraph.graph.index.variants import ORGANIZATION

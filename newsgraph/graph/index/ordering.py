@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Ints
-from newsgraph.kernels import kernel
+from newsgraph.core.arrays import Bools, Ints
+from newsgraph.core.kernels import kernel
 
 
 def packed(high: Ints, low: Ints) -> Ints:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from newsgraph.arrays import Ints, Lookup, claim, new_table
+from newsgraph.core.arrays import Ints, Lookup, claim, new_table
+from newsgraph.core.kernels import kernel
 from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import Lists, Runs
-from newsgraph.kernels import kernel
 
 _FULL = 0.8  # of a table's slots
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from newsgraph.arrays import Floats, Ints, join
-from newsgraph.graph.ids import WIKIPEDIA
-from newsgraph.graph.index.fame import fame_of, rated
+from newsgraph.core.arrays import Floats, Ints, join
+from newsgraph.core.records import TYPES
+from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, UNTYPED, Ratings
-from newsgraph.graph.matching import watched_twins
-from newsgraph.graph.store import Store
-from newsgraph.records import TYPES
+from newsgraph.graph.index.popularity import fame_of, rated
+from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.ids import WIKIPEDIA
 
 _CHUNK = 200_000  # keys read at once
 _TYPES = {type: number for number, type in enumerate(TYPES)}

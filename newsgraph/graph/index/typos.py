@@ -10,12 +10,12 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from newsgraph.arrays import Floats, Ints, absorb, bit_count, group_offsets, intern, mix, number_of, ranges
+from newsgraph.core.arrays import Floats, Ints, absorb, bit_count, group_offsets, intern, mix, number_of, ranges
+from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.prefetch import expect, prefetch
 from newsgraph.graph.index.layout import Runs, Typos
 from newsgraph.graph.index.ordering import stable_order, starts_of
 from newsgraph.graph.index.variants import MAX_LETTERS
-from newsgraph.kernels import kernel, lean
-from newsgraph.prefetch import expect, prefetch
 from newsgraph.text.alphabet import Characters, name_key, write_letters
 
 MIN_LETTERS = 5  # a slip in a shorter name makes another name

@@ -7,17 +7,17 @@ from collections.abc import Collection
 
 import numpy as np
 
+from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.adjacency import rewire
 from newsgraph.graph.index.build import credit
-from newsgraph.graph.index.digest import digest
-from newsgraph.graph.index.fame import reweigh, reweigh_all, weight_of
+from newsgraph.graph.index.encode import digest
 from newsgraph.graph.index.files import Array, Files
 from newsgraph.graph.index.layout import MISSING, SMALL_GRAPH, UNTYPED, Ledger, Lists, Runs
 from newsgraph.graph.index.patching import replace_lists
-from newsgraph.graph.index.renaming import rank_all, rename
+from newsgraph.graph.index.popularity import reweigh, reweigh_all, weight_of
 from newsgraph.graph.index.source import read_entities, read_ratings
-from newsgraph.graph.matching import watched_twins
-from newsgraph.graph.store import Store
+from newsgraph.graph.index.update_names import rank_all, rename
+from newsgraph.graph.store.database import Store
 
 MAX_DRIFT = 0.001
 _WORN = 1 / 3  # of the entities. When so many have changed, what they left behind is worth a new index

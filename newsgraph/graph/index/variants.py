@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Ints
+from newsgraph.core.arrays import Ints
+from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import (
     CORE,
     DEMONYM,
@@ -16,9 +18,7 @@ from newsgraph.graph.index.layout import (
     UNTYPED,
     WORD_SET,
 )
-from newsgraph.kernels import inlined, kernel, lean
-from newsgraph.records import TYPES
-from newsgraph.text import forms
+from newsgraph.text import short_forms
 from newsgraph.text.alphabet import Characters, absorb_letters, finish_key, spelling, write_letters
 from newsgraph.text.tokens import CAPITALISED, Texts
 
@@ -54,7 +54,7 @@ def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, In
     count = letter_count = prefix_count = 0
     for name in range(len(flags)):
         first, last = texts.first_token[name], texts.first_token[name + 1]
-        if not 0 < last - first <= MAX_NAME_TOKENS or forms.span_key(texts, first, last) == finish_key(0):
+        if not 0 < last - first <= MAX_NAME_TOKENS or short_forms.span_key(texts, first, last) == finish_key(0):
             continue
         for form in _FORMS:
             key[count], start, end = _variant(texts, first, last, form, flags[name], types[name], scratch)
@@ -66,7 +66,7 @@ def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, In
             if end > start:
                 spellings[count] = spelling_bits(text, tokens.start[start], tokens.end[end - 1])
             if form <= CORE:
-                if forms.case_of(texts, start) >= CAPITALISED:
+                if short_forms.case_of(texts, start) >= CAPITALISED:
                     free = letters[letter_count : letter_count + MAX_LETTERS]
                     length[count] = write_letters(text, tokens.start[start], tokens.end[end - 1], free)
                     letter_count += length[count]
@@ -86,24 +86,24 @@ def _variant(
 ) -> tuple[int, int, int]:
     """A name's key in one form, or 0 if it has no such form; and that form's tokens, where it is a stretch of them."""
     if form == 0:
-        return forms.span_key(texts, first, last), first, last
-    start, end = forms.core(texts, first, forms.unqualified(texts, first, last))
+        return short_forms.span_key(texts, first, last), first, last
+    start, end = short_forms.core(texts, first, short_forms.unqualified(texts, first, last))
     if form == CORE:
         shorter = end - start < last - first and texts.tokens.end[end - 1] - texts.tokens.start[start] > 1
-        return forms.span_key(texts, start, end) if shorter else 0, start, end
-    final = forms.surname_start(texts, start, end)
-    capitalised = min(forms.case_of(texts, start), forms.case_of(texts, end - 1)) >= CAPITALISED
+        return short_forms.span_key(texts, start, end) if shorter else 0, start, end
+    final = short_forms.surname_start(texts, start, end)
+    capitalised = min(short_forms.case_of(texts, start), short_forms.case_of(texts, end - 1)) >= CAPITALISED
     if flag == DEMONYM or final == start or not capitalised:
         return 0, 0, 0
     if form == SURNAME and flag == NAME and type in (PERSON, UNTYPED) and end - start <= 4:
-        return forms.span_key(texts, final, end), final, end
+        return short_forms.span_key(texts, final, end), final, end
     if form == FIRST_WORDS and flag == NAME and type != PERSON and end - start <= 3:
         stop = final if type == LOCATION else start + 1  # Kherson Oblast; Goldman Sachs
-        return forms.span_key(texts, start, stop) if type in (LOCATION, ORGANIZATION, UNTYPED) else 0, start, stop
+        return short_forms.span_key(texts, start, stop) if type in (LOCATION, ORGANIZATION, UNTYPED) else 0, start, stop
     if form == NO_MIDDLE_NAME and type == PERSON and final > start + 1:
-        return forms.first_and_last(texts, start, end), 0, 0
+        return short_forms.first_and_last(texts, start, end), 0, 0
     if form == INITIALS and flag == NAME and type == ORGANIZATION and end - start >= 3:
-        return forms.initials(texts, start, end, scratch[:1]), 0, 0
+        return short_forms.initials(texts, start, end, scratch[:1]), 0, 0
     if form == WORD_SET and type != PERSON and end - start >= 3:
-        return forms.word_set(texts, start, end, scratch), 0, 0
+        return short_forms.word_set(texts, start, end, scratch), 0, 0
     return 0, 0, 0

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 import msgspec
 
+from newsgraph.core.records import Json
 from newsgraph.graph.projection.items import OWN_PREFIX, Arc, Node
 from newsgraph.graph.projection.kinds import ENTITY, TYPE_LABELS, NodeKind
-from newsgraph.graph.store import to_json
-from newsgraph.records import Json
+from newsgraph.graph.store.database import to_json
 
 STATE = "NewsgraphState"  # the label of the one node that says which store and revision the database holds
 STATE_ID = "state"

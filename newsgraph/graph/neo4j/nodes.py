@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import msgspec
 
+from newsgraph.core.records import Json
 from newsgraph.graph.neo4j import marks
 from newsgraph.graph.neo4j.marks import ADOPTED, ID, LABELS, PROPERTIES, by_id, marker
 from newsgraph.graph.neo4j.report import SyncReport
 from newsgraph.graph.neo4j.server import Server, Statement, quoted
 from newsgraph.graph.projection.items import Node, grouped
 from newsgraph.graph.projection.kinds import NodeKind
-from newsgraph.records import Json
 
 
 class Home(msgspec.Struct, frozen=True):

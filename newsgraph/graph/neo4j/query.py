@@ -11,7 +11,7 @@ from neo4j.exceptions import Neo4jError
 from neo4j.graph import Entity, Path
 from neo4j.spatial import Point
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
 from newsgraph.graph.cypher.guard import Query
 from newsgraph.graph.cypher.limits import Limits, Rows, enforced
 from newsgraph.graph.neo4j import marks

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from newsgraph.core.records import Json
 from newsgraph.graph.projection.kinds import KINDS, Kind
-from newsgraph.records import Json
 
 Action = Literal["added", "changed", "removed"]
 _EXAMPLES = 3  # of each kind and action

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
-from newsgraph.errors import BadInput, NewsgraphError
+from newsgraph.core.errors import BadInput, NewsgraphError
+from newsgraph.core.records import Json
 from newsgraph.graph.neo4j.settings import Settings
-from newsgraph.records import Json
 
 # Or the driver would print each failure before it is raised.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())

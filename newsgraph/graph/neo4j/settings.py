@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
 
 SCHEMES = tuple(f"{scheme}{security}://" for scheme in ("neo4j", "bolt") for security in ("", "+s", "+ssc"))
 _BOLT_PORT = 7687

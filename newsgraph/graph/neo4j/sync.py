@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
+from newsgraph.core.records import OnProgress, Progress, quiet
 from newsgraph.graph.neo4j import edges
 from newsgraph.graph.neo4j.marks import ID, PROPERTIES, by_id, marker
 from newsgraph.graph.neo4j.nodes import NodeEditor
@@ -17,8 +18,7 @@ from newsgraph.graph.neo4j.writer import State, another_store, read_state, writi
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.items import Scope, batches
 from newsgraph.graph.projection.kinds import EDGES, NODES, EdgeKind, End, NodeKind
-from newsgraph.graph.store import Store
-from newsgraph.records import OnProgress, Progress, quiet
+from newsgraph.graph.store.database import Store
 
 log = logging.getLogger("newsgraph")
 

@@ -11,7 +11,7 @@ from neo4j import ManagedTransaction
 from newsgraph.graph.neo4j.marks import ID, STATE, STATE_ID, marker
 from newsgraph.graph.neo4j.server import Neo4jFailure, Server, Statement
 from newsgraph.graph.projection.kinds import LAYOUT, NODES
-from newsgraph.graph.store import Store
+from newsgraph.graph.store.database import Store
 
 _NODE_COUNT = " + ".join(f"COUNT {{ (:{marker(kind)}) }}" for kind in NODES)
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from newsgraph.graph.projection.items import ENDS, Scope, Sheet, further_properties
 from newsgraph.graph.projection.kinds import EdgeKind, Kind
-from newsgraph.graph.store import Store, to_json
+from newsgraph.graph.store.database import Store, to_json
 
 Columns = dict[str, type]
 

@@ -9,10 +9,10 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 
-from newsgraph.graph.authors import ALL_AUTHORS
+from newsgraph.core.records import Json
+from newsgraph.graph.authors.authorship import ALL_AUTHORS
 from newsgraph.graph.projection.kinds import ARTICLE, AUTHOR, EDGES, ENTITY, TOPIC, EdgeKind, End, Kind, NodeKind
-from newsgraph.graph.store import AMONG, Store, from_column, to_json
-from newsgraph.records import Json
+from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
 
 T = TypeVar("T")
 K = TypeVar("K")

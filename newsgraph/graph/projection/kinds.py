@@ -6,9 +6,9 @@ A property or a kind that is added here reaches both back ends and every export,
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from newsgraph.findings import SENTIMENTS
-from newsgraph.graph.topics import IN_USE
-from newsgraph.records import RELATIONS, RELEVANT, TYPES, digest
+from newsgraph.core.findings import SENTIMENTS
+from newsgraph.core.records import RELATIONS, RELEVANT, TYPES, digest
+from newsgraph.graph.annotations.topics import IN_USE
 
 
 class Property(NamedTuple):

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import unquote
 
-from newsgraph.graph.ids import LEI
-from newsgraph.graph.rdf import OWN_ID
+from newsgraph.graph.export.rdf import OWN_ID
+from newsgraph.graph.store.ids import LEI
 
 _QID = re.compile(r"(?:wd:|https?://(?:www\.)?wikidata\.org/(?:entity|wiki)/)?(Q[1-9]\d*)")
 _CRUNCHBASE = re.compile(

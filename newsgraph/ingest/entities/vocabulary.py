@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from newsgraph.records import RELATIONS, TYPES, Edge, EntityType, Json, Status
+from newsgraph.core.records import RELATIONS, TYPES, Edge, EntityType, Json, Status
 
 
 class Relation(NamedTuple):

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 
-from newsgraph.errors import BadInput
-from newsgraph.graph.ids import CRUNCHBASE, WIKIDATA, WIKIPEDIA
-from newsgraph.graph.store import Store
-from newsgraph.ingest.batches import Reader
-from newsgraph.ingest.formats.table import Row, Table
-from newsgraph.ingest.sources import Source
-from newsgraph.records import Alias, Fact
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Alias, Fact
+from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, WIKIPEDIA
+from newsgraph.io.batches import Reader
+from newsgraph.io.sources import Source
+from newsgraph.io.table import Row, Table
 
 # A link to a section is about something narrower than the page.
 _LINK = re.compile(r"\[\[([^\[\]|#<>{}\n]{1,255})(?:\|([^\[\]<>{}\n|]{1,100}))?\]\]([a-z]*)")

@@ -6,9 +6,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from newsgraph.ingest.sources import Source, sources_in
-from newsgraph.ingest.watch.memory import Memory
-from newsgraph.records import Json
+from newsgraph.core.records import Json
+from newsgraph.ingest.watch.seen import Memory
+from newsgraph.io.sources import Source, sources_in
 
 QUIET = 2.0  # seconds without a change after which a file counts as written
 

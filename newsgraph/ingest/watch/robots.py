@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from urllib.parse import unquote, urlsplit
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
 from newsgraph.ingest.watch.web import AGENT, Postponed, Site, Web
 
 _KEPT = 86_400  # seconds

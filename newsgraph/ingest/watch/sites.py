@@ -6,17 +6,17 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest.formats.syntax import Syntax, syntax_of
-from newsgraph.ingest.formats.xml import elements
-from newsgraph.ingest.habits import Habits
-from newsgraph.ingest.news.feeds import Item, read_feed
-from newsgraph.ingest.news.html import page_article
-from newsgraph.ingest.sources import Download
-from newsgraph.ingest.watch.memory import Memory
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Article, Json
+from newsgraph.ingest.articles.feeds import Item, read_feed
+from newsgraph.ingest.articles.html import page_article
 from newsgraph.ingest.watch.robots import Robots
+from newsgraph.ingest.watch.seen import Memory
 from newsgraph.ingest.watch.web import Postponed, Reply, Unavailable, Web, joined
-from newsgraph.records import Article, Json
+from newsgraph.io.detect_format import Syntax, syntax_of
+from newsgraph.io.sources import Download
+from newsgraph.io.value_parser import Habits
+from newsgraph.io.xml import elements
 
 log = logging.getLogger("newsgraph")
 

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
 
 AGENT = "newsgraph"
 

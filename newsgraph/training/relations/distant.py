@@ -8,24 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.arrays import Bools, Floats, Ints, group_max, pair_hashes
-from newsgraph.errors import BadInput
-from newsgraph.graph.articles import stored_articles
-from newsgraph.graph.rulings import Rulebook
-from newsgraph.graph.statements import SYMMETRIC
-from newsgraph.graph.store import Store, to_json
-from newsgraph.linking.linked import LinkedBatch
+from newsgraph.core.arrays import Bools, Floats, Ints, group_max, pair_hashes
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import OnProgress, Progress
+from newsgraph.graph.articles.writer import stored_articles
+from newsgraph.graph.facts.statements import SYMMETRIC
+from newsgraph.graph.store.database import Store, to_json
+from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import UNLINKED
 from newsgraph.models import write_model
-from newsgraph.pipeline import Pipeline
-from newsgraph.records import OnProgress, Progress
-from newsgraph.relations.candidates import Candidates, every_pairing, find_candidates
-from newsgraph.relations.extractor import OWN, SHIPPED
-from newsgraph.relations.fit import Lessons, Regimen, fit
-from newsgraph.relations.model import Model, Weights, chances, logits
+from newsgraph.pipeline.overrides import Rulebook
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.stages.relations.candidates import Candidates, every_pairing, find_candidates
+from newsgraph.stages.relations.model import Model, Weights, chances, logits
+from newsgraph.stages.relations.stage import OWN, SHIPPED
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of
-from newsgraph.training.relations.lessons import Course, Notebook
+from newsgraph.training.relations.examples import Course, Notebook
+from newsgraph.training.relations.fit import Lessons, Regimen, fit
 
 MIN_FACTS = 40  # edges of a type whose two ends share a sentence
 MIN_MERIT = 0.6  # against the graph, which lacks some true facts

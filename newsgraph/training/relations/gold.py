@@ -5,9 +5,9 @@ from typing import cast
 
 from msgspec import Struct
 
-from newsgraph.graph.statements import SYMMETRIC
-from newsgraph.records import Article, Json, Status
-from newsgraph.training.scoring import Tally
+from newsgraph.core.records import Article, Json, Status
+from newsgraph.graph.facts.statements import SYMMETRIC
+from newsgraph.training.common.metrics import Tally
 
 TYPES = [
     "ACQUIRED",

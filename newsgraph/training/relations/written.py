@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from newsgraph.records import EntityType
+from newsgraph.core.records import EntityType
 from newsgraph.training.relations.gold import TYPES, Judged, Span, facts_of
 
 WRITTEN = Path(__file__).with_name("model-written.txt")

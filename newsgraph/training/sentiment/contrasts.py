@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from newsgraph.analysis.sentiment.masking import MARKS, NAME
-from newsgraph.arrays import offsets
+from newsgraph.core.arrays import offsets
+from newsgraph.stages.sentiment.masking import MARKS, NAME
 from newsgraph.text.tokens import tokenise
-from newsgraph.training.sentiment.lessons import Lessons
+from newsgraph.training.sentiment.examples import Lessons
 
 _JOINTS = ", but", "but", ", while", "while", ", whereas", ";", ", and", ", yet", ", although"
 _SHORT = 16  # places

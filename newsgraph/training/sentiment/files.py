@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import msgspec
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest import cells
-from newsgraph.ingest.cells import Cells
-from newsgraph.ingest.rows import read_table
-from newsgraph.ingest.sources import Source
+from newsgraph.core.errors import BadInput
+from newsgraph.io import cells
+from newsgraph.io.cells import Cells
+from newsgraph.io.rows import read_table
+from newsgraph.io.sources import Source
 from newsgraph.training.sentiment.labels import Judged, Target
 
 T = TypeVar("T")

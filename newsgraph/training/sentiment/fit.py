@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.analysis.sentiment.masking import MARKS
-from newsgraph.analysis.sentiment.network import UNKNOWN, Layers, Network, forward, signals_of, softmax
-from newsgraph.arrays import Floats, Ints
-from newsgraph.kernels import kernel
+from newsgraph.core.arrays import Floats, Ints
+from newsgraph.core.kernels import kernel
+from newsgraph.core.records import OnProgress, Progress
 from newsgraph.models.layers import ACTIVATION_STEPS, Layer, add_rows
-from newsgraph.records import OnProgress, Progress
-from newsgraph.text.training.fit import adam
-from newsgraph.training.sentiment.lessons import Lessons
+from newsgraph.stages.sentiment.masking import MARKS
+from newsgraph.stages.sentiment.network import UNKNOWN, Layers, Network, forward, signals_of, softmax
+from newsgraph.training.ner.fit import adam
+from newsgraph.training.sentiment.examples import Lessons
 
 NEAR, FAR, HIDDEN = 32, 16, 64  # channels of a direction of each sweep, and of the layer that reads them
 

@@ -9,8 +9,8 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from newsgraph.findings import SENTIMENTS
-from newsgraph.records import Article
+from newsgraph.core.findings import SENTIMENTS
+from newsgraph.core.records import Article
 
 _SIGNS = {"-": -1, "0": 0, "+": 1}
 _LABELS = {spelling: sign for sign, name in SENTIMENTS.items() for spelling in (name, name[:3], str(sign))}

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from newsgraph.analysis.sentiment.judge import Judge, signs
-from newsgraph.analysis.sentiment.network import Network
-from newsgraph.arrays import Floats, Ints
-from newsgraph.errors import BadInput
-from newsgraph.findings import SENTIMENTS
-from newsgraph.ingest.sources import find_sources
-from newsgraph.pipeline import Pipeline
-from newsgraph.records import Json
+from newsgraph.core.arrays import Floats, Ints
+from newsgraph.core.errors import BadInput
+from newsgraph.core.findings import SENTIMENTS
+from newsgraph.core.records import Json
+from newsgraph.io.sources import find_sources
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.stages.sentiment.network import Network
+from newsgraph.stages.sentiment.stage import Judge, signs
+from newsgraph.training.sentiment.examples import Lessons, lessons_of, pieces
 from newsgraph.training.sentiment.files import read_labels
 from newsgraph.training.sentiment.labels import Judged, Target
-from newsgraph.training.sentiment.lessons import Lessons, lessons_of, pieces
 
 _SIGNS = {name: sign for sign, name in SENTIMENTS.items()}
 _RESAMPLES = 1000

@@ -7,25 +7,25 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from newsgraph.analysis.sentiment.judge import SENTIMENT
-from newsgraph.analysis.sentiment.masking import MARKS, SENTENCE
-from newsgraph.arrays import Floats, owners
-from newsgraph.ingest.sources import find_sources
-from newsgraph.linking.linked import LinkedBatch
+from newsgraph.core.arrays import Floats, owners
+from newsgraph.core.records import Article, OnProgress, Progress
+from newsgraph.io.sources import find_sources
+from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import write_model
-from newsgraph.pipeline import Pipeline
-from newsgraph.records import Article, OnProgress, Progress
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.stages.sentiment.masking import MARKS, SENTENCE
+from newsgraph.stages.sentiment.stage import SENTIMENT
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.meanings import Meanings
-from newsgraph.training.corpus import Corpus
-from newsgraph.training.gold import Gold
+from newsgraph.text.embeddings import Meanings
+from newsgraph.training.common.datasets import Corpus
+from newsgraph.training.common.gold import Gold
 from newsgraph.training.sentiment.contrasts import contrasts
+from newsgraph.training.sentiment.examples import Lessons, lessons_of, marked, together
 from newsgraph.training.sentiment.files import read_labels
 from newsgraph.training.sentiment.fit import Regimen, fit, untrained
 from newsgraph.training.sentiment.labels import Judged, drills
-from newsgraph.training.sentiment.lessons import Lessons, lessons_of, marked, together
-from newsgraph.training.sentiment.questions import Questions, questions
 from newsgraph.training.sentiment.teacher import Teacher, spelled
+from newsgraph.training.sentiment.teacher_labels import Questions, questions
 from newsgraph.training.sentiment.vocabulary import common_words, starting_vectors
 
 _SETS = "newsmtsc.train", "sentfin.train", "doc-tweeteval.val"

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from newsgraph.analysis.sentiment.masking import NAME, Masked
-from newsgraph.arrays import Floats, offsets
-from newsgraph.linking.linked import LinkedBatch
-from newsgraph.records import TYPES, OnProgress, Progress
+from newsgraph.core.arrays import Floats, offsets
+from newsgraph.core.records import TYPES, OnProgress, Progress
+from newsgraph.linking.batch import LinkedBatch
+from newsgraph.stages.sentiment.masking import NAME, Masked
 
 TEACHER = "distilbert/distilroberta-base"
 # It reads these in place of the names, so that it has no opinion of its own to pass on.

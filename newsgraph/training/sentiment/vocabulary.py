@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from newsgraph.analysis.sentiment.masking import MARKS, NAME, mask
-from newsgraph.analysis.sentiment.network import Network
-from newsgraph.arrays import Floats, Ints
-from newsgraph.linking.linked import LinkedBatch
+from newsgraph.core.arrays import Floats, Ints
+from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models.layers import ACTIVATION_STEPS
+from newsgraph.stages.sentiment.masking import MARKS, NAME, mask
+from newsgraph.stages.sentiment.network import Network
+from newsgraph.text.embeddings import Meanings
 from newsgraph.text.lexicon import fingerprints
-from newsgraph.text.meanings import Meanings
 from newsgraph.text.tokens import CAPITALISED, NUMBER, URL
 
 _SPREAD = 0.5  # of a dimension

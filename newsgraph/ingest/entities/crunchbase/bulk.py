@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import cache
 
-from newsgraph.errors import BadInput
-from newsgraph.graph.ids import EVENT
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Alias, Edge, Entity, EntityType, Fact, Redirect, Stub
+from newsgraph.graph.store.ids import EVENT
 from newsgraph.ingest.entities import identifiers
-from newsgraph.ingest.entities.crunchbase import facts
-from newsgraph.ingest.entities.crunchbase.facts import Vintage, uuid
+from newsgraph.ingest.entities.crunchbase import records
 from newsgraph.ingest.entities.crunchbase.line import DETAILS, Line
+from newsgraph.ingest.entities.crunchbase.records import Vintage, uuid
 from newsgraph.ingest.entities.vocabulary import type_named
-from newsgraph.records import Alias, Edge, Entity, EntityType, Fact, Redirect, Stub
 
 _KINDS = ("organization", "person", "event")
 
@@ -20,7 +20,7 @@ def _id(line: Line) -> str:
         line["type"] = type_named(line["type"]) or line["type"].strip().lower()
         if line["type"] not in _KINDS:
             raise BadInput(f"type must be organization, person or event, not {line['type']!r}")
-    return facts.permalink(line["permalink"], line["type"]) if line["permalink"] else uuid(line["uuid"])
+    return records.permalink(line["permalink"], line["type"]) if line["permalink"] else uuid(line["uuid"])
 
 
 @cache
@@ -33,10 +33,10 @@ def _party(line: Line, role: str, found: list[Fact], type: EntityType = "organiz
     key, address, name, kind = _columns(role)
     id = uuid(line[key])
     if line.get(address):
-        permalink = facts.permalink(line[address])
-        found += Redirect(id, permalink), facts.stub(permalink, line[name])
+        permalink = records.permalink(line[address])
+        found += Redirect(id, permalink), records.stub(permalink, line[name])
     elif line[name]:
-        found.append(Stub(id, facts.named(id, line[name]), "person" if line.get(kind) == "person" else type))
+        found.append(Stub(id, records.named(id, line[name]), "person" if line.get(kind) == "person" else type))
     return id
 
 
@@ -45,7 +45,7 @@ def _profile(line: Line, vintage: Vintage = Vintage.bulk) -> Entity:
     if line["type"] != "person":
         details["founded"], details["closed"] = line.date("founded_on"), line.date("closed_on")
         details["total_funding_usd"] = line.amount("total_funding_usd")
-    entity = facts.entity(
+    entity = records.entity(
         _id(line),
         line["name"],
         vintage,
@@ -55,7 +55,7 @@ def _profile(line: Line, vintage: Vintage = Vintage.bulk) -> Entity:
         handle=line["twitter_url"],
         same_as=[uuid(line["uuid"])],
     )
-    entity.type = entity.type if line["permalink"] else facts.type_of(line["type"])
+    entity.type = entity.type if line["permalink"] else records.type_of(line["type"])
     if rank := line.amount("rank"):
         entity.popularity = 1 / rank
     return entity
@@ -66,7 +66,7 @@ def _description(line: Line) -> list[Fact]:
     opening = text[:300].partition("\n")[0].partition(". ")[0]
     same_as = [uuid(line["uuid"])]
     return [
-        facts.entity(
+        records.entity(
             _id(line), line["name"], Vintage.descriptions, {"overview": text}, description=opening, same_as=same_as
         )
     ]
@@ -77,7 +77,7 @@ def _job(line: Line) -> list[Fact]:
     person, company = _party(line, "person", found, "person"), _party(line, "org", found)
     span = {"start": line.date("started_on"), "end": line.date("ended_on")}
     past = not line.is_true("is_current") if line["is_current"] else bool(span["end"])
-    return found + facts.job(person, company, line["title"], past, span, line["job_type"])
+    return found + records.job(person, company, line["title"], past, span, line["job_type"])
 
 
 def _degree(line: Line) -> list[Fact]:
@@ -90,7 +90,7 @@ def _degree(line: Line) -> list[Fact]:
     }
     return [
         *found,
-        facts.degree(person, school, details | {"start": line.date("started_on"), "end": line.date("completed_on")}),
+        records.degree(person, school, details | {"start": line.date("started_on"), "end": line.date("completed_on")}),
     ]
 
 
@@ -100,13 +100,13 @@ def _round(line: Line) -> list[Fact]:
     details = {"round": line["investment_type"], "date": line.date("announced_on")}
     details |= line.money("raised_amount", "raised_amount_currency_code", "raised_amount_usd")
     valuation = {"valuation_usd": line.amount("post_money_valuation_usd")}
-    return [*found, facts.event("funding round", line["uuid"], company, Vintage.bulk, details | valuation)]
+    return [*found, records.event("funding round", line["uuid"], company, Vintage.bulk, details | valuation)]
 
 
 def _investment(line: Line) -> list[Fact]:
     found: list[Fact] = []
     investor, lead = _party(line, "investor", found), {"lead": True} if line.is_true("is_lead_investor") else None
-    return [*found, facts.investment(investor, line["funding_round_uuid"], lead)]
+    return [*found, records.investment(investor, line["funding_round_uuid"], lead)]
 
 
 def _partner(line: Line) -> list[Fact]:
@@ -122,7 +122,7 @@ def _acquisition(line: Line) -> list[Fact]:
     details = {"date": line.date("acquired_on"), "kind": line["acquisition_type"]}
     return [
         *found,
-        facts.acquisition(acquirer, acquired, details | line.money("price", "price_currency_code", "price_usd")),
+        records.acquisition(acquirer, acquired, details | line.money("price", "price_currency_code", "price_usd")),
     ]
 
 
@@ -137,19 +137,19 @@ def _ipo(line: Line) -> list[Fact]:
     details |= line.money("money_raised", "money_raised_currency_code", "money_raised_usd")
     valuation = {"valuation_usd": line.amount("valuation_price_usd")}
     found += [Alias(company, ticker) for ticker in identifiers.symbols(ticker=line["stock_symbol"])]
-    return [*found, facts.event("IPO", line["uuid"], company, Vintage.bulk, details | valuation)]
+    return [*found, records.event("IPO", line["uuid"], company, Vintage.bulk, details | valuation)]
 
 
 def _fund(line: Line) -> list[Fact]:
     found: list[Fact] = []
     owner, details = _party(line, "entity", found), {"name": line["name"], "date": line.date("announced_on")}
     details |= line.money("raised_amount", "raised_amount_currency_code", "raised_amount_usd")
-    return [*found, facts.event("fund", line["uuid"], owner, Vintage.bulk, details)]
+    return [*found, records.event("fund", line["uuid"], owner, Vintage.bulk, details)]
 
 
 def _parent(line: Line) -> list[Fact]:
     own = uuid(line["uuid"])
-    found: list[Fact] = [Redirect(own, _id(line)), facts.stub(_id(line), line["name"])]
+    found: list[Fact] = [Redirect(own, _id(line)), records.stub(_id(line), line["name"])]
     parent = _party(line, "parent", found)
     return [*found, Edge(own, "SUBSIDIARY_OF", parent)]
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from newsgraph.graph.ids import OBJECT
+from newsgraph.core.records import Alias, Edge, Entity, Event, Fact, Json, Stub
+from newsgraph.graph.store.ids import OBJECT
 from newsgraph.ingest.entities import identifiers
-from newsgraph.ingest.entities.crunchbase import facts
-from newsgraph.ingest.entities.crunchbase.facts import Vintage, permalink
+from newsgraph.ingest.entities.crunchbase import records
 from newsgraph.ingest.entities.crunchbase.line import DETAILS, Line
-from newsgraph.records import Alias, Edge, Entity, Event, Fact, Json, Stub
+from newsgraph.ingest.entities.crunchbase.records import Vintage, permalink
 
 
 def _vintage(written: str) -> Vintage:
@@ -15,7 +15,7 @@ def _vintage(written: str) -> Vintage:
 
 
 def _party(line: Line, role: str) -> Stub:
-    return facts.stub(permalink(line[f"{role}_permalink"]), line[f"{role}_name"].strip())
+    return records.stub(permalink(line[f"{role}_permalink"]), line[f"{role}_name"].strip())
 
 
 def _company(line: Line, vintage: Vintage | None = None) -> Entity:
@@ -23,7 +23,7 @@ def _company(line: Line, vintage: Vintage | None = None) -> Entity:
     if not {"/", "#"}.intersection(line["funding_total_usd"]):  # Excel spoilt some before they were published
         details["total_funding_usd"] = line.amount("funding_total_usd")
     details["categories"] = str(details.get("categories", "")).strip("|").replace("|", ",")
-    return facts.entity(
+    return records.entity(
         permalink(line["permalink"]),
         line["name"],
         vintage or _vintage(line["permalink"]),
@@ -41,9 +41,9 @@ def _round_details(line: Line) -> Json:
 def _round(line: Line, company: str) -> tuple[str, Event]:
     details = _round_details(line)
     amount = line.amount("raised_amount_usd")
-    key = line["funding_round_permalink"].rpartition("/")[2] or facts.unnumbered(company, *details.values(), amount)
+    key = line["funding_round_permalink"].rpartition("/")[2] or records.unnumbered(company, *details.values(), amount)
     vintage = _vintage(line["company_permalink"])
-    return key, facts.event("funding round", key, company, vintage, details | {"amount_usd": amount})
+    return key, records.event("funding round", key, company, vintage, details | {"amount_usd": amount})
 
 
 def _funding(line: Line) -> list[Fact]:
@@ -52,13 +52,13 @@ def _funding(line: Line) -> list[Fact]:
     if not line["investor_permalink"]:
         return [company, round]
     investor = _party(line, "investor")
-    return [company, round, investor, facts.investment(investor.id, key)]
+    return [company, round, investor, records.investment(investor.id, key)]
 
 
 def _acquisition(line: Line, acquirer: str, acquired: str) -> Edge:
     details = {"date": line.date("acquired_at"), "terms": line["term_code"], "source": line["source_url"]}
     price = line.money("price_amount", "price_currency_code")
-    return facts.acquisition(acquirer, acquired, details | (price if price["amount"] else {}))  # 0 is undisclosed
+    return records.acquisition(acquirer, acquired, details | (price if price["amount"] else {}))  # 0 is undisclosed
 
 
 def _purchase(line: Line) -> list[Fact]:
@@ -67,7 +67,7 @@ def _purchase(line: Line) -> list[Fact]:
 
 
 def _object(line: Line, column: str = "object_id") -> str:
-    return facts.uuid(line[column], OBJECT)
+    return records.uuid(line[column], OBJECT)
 
 
 def _snapshot_object(line: Line) -> list[Fact]:
@@ -82,21 +82,23 @@ def _snapshot_object(line: Line) -> list[Fact]:
 def _snapshot_job(line: Line) -> list[Fact]:
     person, company = _object(line, "person_object_id"), _object(line, "relationship_object_id")
     span = {"start": line.date("start_at"), "end": line.date("end_at")}
-    return facts.job(person, company, line["title"], line.is_true("is_past"), span)
+    return records.job(person, company, line["title"], line.is_true("is_past"), span)
 
 
 def _snapshot_degree(line: Line) -> list[Fact]:
     if not (name := line["institution"].strip()):
         return []
-    school = facts.school(name)
+    school = records.school(name)
     details = {"degree": line["degree_type"], "subject": line["subject"], "end": line.date("graduated_at")}
-    return [school, facts.degree(_object(line), school.id, details)]
+    return [school, records.degree(_object(line), school.id, details)]
 
 
 def _snapshot_round(line: Line) -> list[Fact]:
     details = _round_details(line)
     details |= line.money("raised_amount", "raised_currency_code", "raised_amount_usd")
-    return [facts.event("funding round", f"round/{line['funding_round_id']}", _object(line), Vintage.snapshot, details)]
+    return [
+        records.event("funding round", f"round/{line['funding_round_id']}", _object(line), Vintage.snapshot, details)
+    ]
 
 
 def _snapshot_ipo(line: Line) -> list[Fact]:
@@ -104,7 +106,7 @@ def _snapshot_ipo(line: Line) -> list[Fact]:
         "raised_amount", "raised_currency_code"
     )
     valuation = {"valuation": line.amount("valuation_amount")}
-    ipo = facts.event("IPO", f"ipo/{line['ipo_id']}", _object(line), Vintage.snapshot, details | valuation)
+    ipo = records.event("IPO", f"ipo/{line['ipo_id']}", _object(line), Vintage.snapshot, details | valuation)
     return [ipo, *(Alias(ipo.entity, ticker) for ticker in identifiers.symbols(ticker=line["stock_symbol"]))]
 
 
@@ -112,7 +114,7 @@ def _snapshot_fund(line: Line) -> list[Fact]:
     details = {"name": line["name"], "date": line.date("funded_at")} | line.money(
         "raised_amount", "raised_currency_code"
     )
-    return [facts.event("fund", f"fund/{line['fund_id']}", _object(line), Vintage.snapshot, details)]
+    return [records.event("fund", f"fund/{line['fund_id']}", _object(line), Vintage.snapshot, details)]
 
 
 # Each table by the columns that give it away. The first that fits counts.
@@ -126,7 +128,7 @@ TABLES: dict[str, Callable[[Line], list[Fact]]] = {
         _acquisition(line, _object(line, "acquiring_object_id"), _object(line, "acquired_object_id"))
     ],
     "funding_round_id investor_object_id": lambda line: [
-        facts.investment(_object(line, "investor_object_id"), f"round/{line['funding_round_id']}")
+        records.investment(_object(line, "investor_object_id"), f"round/{line['funding_round_id']}")
     ],
     "object_id funding_round_id": _snapshot_round,
     "object_id ipo_id": _snapshot_ipo,

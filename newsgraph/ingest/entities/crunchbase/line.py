@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from newsgraph.ingest.habits import Habits
-from newsgraph.records import Json
+from newsgraph.core.records import Json
+from newsgraph.io.value_parser import Habits
 
 _is_plain_date = lru_cache(2**15)(re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])").fullmatch)
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Collection
 
-from newsgraph.graph.ids import CRUNCHBASE
-from newsgraph.ingest.batches import NothingToRead, Reader
-from newsgraph.ingest.cells import is_empty
-from newsgraph.ingest.choices import Choices
+from newsgraph.core.records import Fact
+from newsgraph.graph.store.ids import CRUNCHBASE
 from newsgraph.ingest.entities.crunchbase import api, bulk, exports
-from newsgraph.ingest.entities.crunchbase.facts import Gap
 from newsgraph.ingest.entities.crunchbase.line import Line
-from newsgraph.ingest.formats.table import Row, Table, column_name
-from newsgraph.ingest.sources import Source
-from newsgraph.records import Fact
+from newsgraph.ingest.entities.crunchbase.records import Gap
+from newsgraph.ingest.options import Choices
+from newsgraph.io.batches import NothingToRead, Reader
+from newsgraph.io.cells import is_empty
+from newsgraph.io.sources import Source
+from newsgraph.io.table import Row, Table, column_name
 
 Convert = Callable[[Line], list[Fact]]
 

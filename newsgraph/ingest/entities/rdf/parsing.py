@@ -12,14 +12,14 @@ from urllib.parse import quote
 
 import pyoxigraph as ox
 
-from newsgraph.errors import BadInput
-from newsgraph.ingest.formats.document import Document
-from newsgraph.ingest.formats.groups import Groups
-from newsgraph.ingest.formats.streams import Stream, as_utf8, chunks_of, not_utf8
-from newsgraph.ingest.formats.syntax import Syntax
-from newsgraph.ingest.formats.table import Row, Table
-from newsgraph.ingest.rejects import Rejects
-from newsgraph.ingest.sources import Source
+from newsgraph.core.errors import BadInput
+from newsgraph.io.detect_format import Syntax
+from newsgraph.io.groups import Groups
+from newsgraph.io.json_stream import Document
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import Source
+from newsgraph.io.streams import Stream, as_utf8, chunks_of, not_utf8
+from newsgraph.io.table import Row, Table
 
 log = logging.getLogger("newsgraph")
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from newsgraph.graph.ids import WIKIDATA
-from newsgraph.graph.rdf import NG
-from newsgraph.ingest.batches import Reader
-from newsgraph.ingest.entities.rdf.describing import Describer, makeshift_labels
-from newsgraph.ingest.entities.rdf.own import exported_facts, is_exported
+from newsgraph.core.records import Fact
+from newsgraph.graph.export.rdf import NG
+from newsgraph.graph.store.ids import WIKIDATA
+from newsgraph.ingest.entities.rdf.exported import exported_facts, is_exported
+from newsgraph.ingest.entities.rdf.subjects import Describer, makeshift_labels
 from newsgraph.ingest.entities.wikidata.items import ItemReader
 from newsgraph.ingest.entities.wikidata.triples import ONTOLOGY, PROPERTY, item_facts
-from newsgraph.ingest.formats.groups import Groups
-from newsgraph.ingest.formats.table import Row, Table
-from newsgraph.ingest.sources import Source
-from newsgraph.records import Fact
+from newsgraph.io.batches import Reader
+from newsgraph.io.groups import Groups
+from newsgraph.io.sources import Source
+from newsgraph.io.table import Row, Table
 
 _WIKIDATA_ENTITY = ("http://www.wikidata.org/entity/Q", "http://www.wikidata.org/entity/P")
 

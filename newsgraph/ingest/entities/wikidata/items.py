@@ -9,13 +9,13 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import astuple
 
-from newsgraph.graph.classes import CLASS_TYPES
+from newsgraph.core.records import Edge, Entity, EntityType, Fact, Json, Predicate, Redirect, Status
+from newsgraph.graph.entities.wikidata_classes import CLASS_TYPES
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.vocabulary import OTHER, Relation
-from newsgraph.ingest.entities.wikidata.shapes import Item, Qualifier, Qualifiers, Statement, Value, item_in
-from newsgraph.ingest.formats.jsons import decode_line
-from newsgraph.ingest.formats.table import Row
-from newsgraph.records import Edge, Entity, EntityType, Fact, Json, Predicate, Redirect, Status
+from newsgraph.ingest.entities.wikidata.structs import Item, Qualifier, Qualifiers, Statement, Value, item_in
+from newsgraph.io.json_rows import decode_line
+from newsgraph.io.table import Row
 
 RELATIONS = {
     "P112": Relation("FOUNDED_BY"),

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from newsgraph.errors import BadInput
-from newsgraph.graph.classes import Taxonomy
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Entity
+from newsgraph.graph.entities.wikidata_classes import Taxonomy
 from newsgraph.ingest.entities.identifiers import qid
-from newsgraph.records import Entity
 
 EVERYTHING = "everything"
 

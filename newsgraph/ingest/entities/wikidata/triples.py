@@ -7,11 +7,11 @@ from urllib.parse import unquote
 
 import msgspec
 
+from newsgraph.core.records import Fact, Json, Redirect
 from newsgraph.ingest.entities.rdf.parsing import ABOUT, SAME_AS, Statement
 from newsgraph.ingest.entities.wikidata.items import LITERALS, ItemReader
-from newsgraph.ingest.formats.groups import Groups
-from newsgraph.ingest.formats.table import Row
-from newsgraph.records import Fact, Json, Redirect
+from newsgraph.io.groups import Groups
+from newsgraph.io.table import Row
 
 PROPERTY = "http://www.wikidata.org/prop/"
 ONTOLOGY = "http://wikiba.se/ontology"

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from newsgraph.errors import BadInput
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Fact, Json
 from newsgraph.ingest.entities.crunchbase.api.v1 import version_1
 from newsgraph.ingest.entities.crunchbase.api.v2 import version_2
 from newsgraph.ingest.entities.crunchbase.api.v4 import version_4
-from newsgraph.records import Fact, Json
 
 
 def is_reply(columns: Collection[str]) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from newsgraph.core.records import Fact, Json, Stub
 from newsgraph.ingest.entities.vocabulary import Relation
-from newsgraph.records import Fact, Json, Stub
 
 # Lists of related entities, by their names in any version.
 RELATED = {

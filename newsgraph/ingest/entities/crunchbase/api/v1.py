@@ -4,16 +4,16 @@ import html
 import re
 from collections.abc import Iterator
 
+from newsgraph.core.records import Alias, Fact, Json, Stub
 from newsgraph.ingest.entities import identifiers
-from newsgraph.ingest.entities.crunchbase import facts
+from newsgraph.ingest.entities.crunchbase import records
 from newsgraph.ingest.entities.crunchbase.api.shared import listed, name_of, related
-from newsgraph.ingest.entities.crunchbase.facts import Vintage, permalink
-from newsgraph.records import Alias, Fact, Json, Stub
+from newsgraph.ingest.entities.crunchbase.records import Vintage, permalink
 
 
 def version_1(record: Json) -> Iterator[Fact]:
     def party(other: Json, kind: str = "") -> Stub:
-        return facts.stub(permalink(other["permalink"], kind), name_of(other))
+        return records.stub(permalink(other["permalink"], kind), name_of(other))
 
     def date(of: Json, name: str) -> str | None:
         year, month, day = (of.get(f"{name}_{part}") for part in ("year", "month", "day"))
@@ -25,8 +25,8 @@ def version_1(record: Json) -> Iterator[Fact]:
             "date": date(round, "funded"),
             "amount": round.get("raised_amount"),
         }
-        key = facts.unnumbered(company, *details.values())
-        return key, facts.event(
+        key = records.unnumbered(company, *details.values())
+        return key, records.event(
             "funding round", key, company, Vintage.api_1, details | {"currency": round.get("raised_currency_code")}
         )
 
@@ -41,7 +41,7 @@ def version_1(record: Json) -> Iterator[Fact]:
     details |= {"founded": date(record, "founded"), "born": date(record, "born"), "closed": date(record, "deadpooled")}
     aliases = [alias.strip() for alias in re.split(r"[,;](?! *(?:Inc|LLC|Ltd)\b)", record.get("alias_list") or "")]
     description = record.get("description") or overview[:300].partition(". ")[0]
-    yield facts.entity(
+    yield records.entity(
         id,
         name_of(record),
         Vintage.api_1,
@@ -53,7 +53,7 @@ def version_1(record: Json) -> Iterator[Fact]:
     for job in listed(record.get("relationships")):
         other = party(job["person"], "person") if "person" in job else party(job["firm"])
         ends = (other.id, id) if "person" in job else (id, other.id)
-        yield from (other, *facts.job(*ends, (job.get("title") or "").strip(), bool(job.get("is_past")), {}))
+        yield from (other, *records.job(*ends, (job.get("title") or "").strip(), bool(job.get("is_past")), {}))
     for product in listed(record.get("products")):
         yield from related(id, "products", party(product, "product"))
     for competition in listed(record.get("competitions")):
@@ -63,10 +63,10 @@ def version_1(record: Json) -> Iterator[Fact]:
         yield event
         for investment in listed(round.get("investments")):
             for investor in (party(who, kind) for kind, who in investment.items() if who):
-                yield from (investor, facts.investment(investor.id, key))
+                yield from (investor, records.investment(investor.id, key))
     for round in (investment["funding_round"] for investment in listed(record.get("investments"))):
         key, event = funding((company := party(round["company"])).id, round)
-        yield from (company, event, facts.investment(id, key))
+        yield from (company, event, records.investment(id, key))
     for deal in listed(record.get("acquisitions")) + listed(record.get("acquisition")):
         other = party(deal.get("company") or deal["acquiring_company"])
         price = {
@@ -74,14 +74,14 @@ def version_1(record: Json) -> Iterator[Fact]:
             "currency": deal.get("price_amount") and deal.get("price_currency_code"),
         }
         ends = (id, other.id) if "company" in deal else (other.id, id)
-        yield from (other, facts.acquisition(*ends, {"date": date(deal, "acquired")} | price))
+        yield from (other, records.acquisition(*ends, {"date": date(deal, "acquired")} | price))
     for ipo in listed(record.get("ipo")):
         details = {
             "date": date(ipo, "pub"),
             "ticker": ipo.get("stock_symbol"),
             "valuation": ipo.get("valuation_amount"),
         }
-        yield facts.event("IPO", facts.unnumbered(id, "ipo"), id, Vintage.api_1, details)
+        yield records.event("IPO", records.unnumbered(id, "ipo"), id, Vintage.api_1, details)
         yield from (Alias(id, ticker) for ticker in identifiers.symbols(ticker=ipo.get("stock_symbol")))
     for degree in listed(record.get("degrees")):
         if name := (degree.get("institution") or "").strip():
@@ -90,4 +90,4 @@ def version_1(record: Json) -> Iterator[Fact]:
                 "subject": degree.get("subject"),
                 "end": date(degree, "graduated"),
             }
-            yield from (school := facts.school(name), facts.degree(id, school.id, details))
+            yield from (school := records.school(name), records.degree(id, school.id, details))

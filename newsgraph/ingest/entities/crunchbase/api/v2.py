@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from typing import Any
 
+from newsgraph.core.records import Fact, Json, Stub
 from newsgraph.ingest.entities import identifiers
-from newsgraph.ingest.entities.crunchbase import facts
+from newsgraph.ingest.entities.crunchbase import records
 from newsgraph.ingest.entities.crunchbase.api.shared import RELATED, listed, name_of, related
-from newsgraph.ingest.entities.crunchbase.facts import Vintage, permalink, uuid
-from newsgraph.records import Fact, Json, Stub
+from newsgraph.ingest.entities.crunchbase.records import Vintage, permalink, uuid
 
 
 def version_2(record: Json) -> Iterator[Fact]:
     def party(item: Json, role: str = "") -> Stub | None:
         """Version 2 gives a path. Version 3 nests the whole entity, in a job under `relationships`."""
         if path := item.get(f"{role}_path") or (role != "organization" and item.get("path")):
-            return facts.stub(permalink(path), item.get(f"{role}_name") or name_of(item))
+            return records.stub(permalink(path), item.get(f"{role}_name") or name_of(item))
         if own := item.get("properties", {}).get("permalink"):
-            return facts.stub(permalink(own, item["type"].lower()), name_of(item["properties"]))
+            return records.stub(permalink(own, item["type"].lower()), name_of(item["properties"]))
         nested = item.get("relationships", {}).get(role)
         return party(nested) if nested else None
 
@@ -36,7 +36,7 @@ def version_2(record: Json) -> Iterator[Fact]:
     aliases = aliases if isinstance(aliases, list) else [aliases]
     aliases += identifiers.symbols(ticker=own.get("stock_symbol"))
     description = own.get("short_description") or (own.get("bio") or "")[:300].partition(". ")[0]
-    yield facts.entity(
+    yield records.entity(
         id,
         name_of(own),
         Vintage.api_2,
@@ -50,7 +50,7 @@ def version_2(record: Json) -> Iterator[Fact]:
         for relative in filter(None, map(party, items(key))):
             yield from related(id, key, relative)
     for key in ("current_team", "past_team", "board_members_and_advisors", "experience", "jobs", "advisor_at"):
-        employed = facts.type_of(id) == "person"
+        employed = records.type_of(id) == "person"
         for job in items(key):
             if other := party(job, "organization" if employed else "person"):
                 span, title = (
@@ -59,30 +59,30 @@ def version_2(record: Json) -> Iterator[Fact]:
                 )
                 kind = ("board" if "board" in title.lower() else "advisor") if "advisor" in key else ""
                 ends = (id, other.id) if employed else (other.id, id)
-                yield from (other, *facts.job(*ends, title, key == "past_team" or bool(span["end"]), span, kind))
+                yield from (other, *records.job(*ends, title, key == "past_team" or bool(span["end"]), span, kind))
     for degree in items("degrees"):
         if school := party(degree, "organization") or party(degree, "school"):
             details = {"degree": degree.get("degree_type_name"), "subject": degree.get("degree_subject")}
-            yield from (school, facts.degree(id, school.id, details | {"end": degree.get("completed_on")}))
+            yield from (school, records.degree(id, school.id, details | {"end": degree.get("completed_on")}))
     for investment in items("investments"):
         if (company := party(investment.get("invested_in") or {})) and (
             path := (investment.get("funding_round") or {}).get("path")
         ):
             key = path.rpartition("/")[2]
-            details = facts.filled({"invested_usd": investment.get("money_invested_usd")})
+            details = records.filled({"invested_usd": investment.get("money_invested_usd")})
             yield from (
                 company,
-                facts.event("funding round", key, company.id, Vintage.api_2, {}),
-                facts.investment(id, key, details),
+                records.event("funding round", key, company.id, Vintage.api_2, {}),
+                records.investment(id, key, details),
             )
     for deal in items("acquisitions", "acquired_by"):
         details = {"date": deal.get("announced_on"), "amount_usd": deal.get("price_usd")}
         if other := party({"relationships": deal.get("relationships", {})}, "acquiree"):
-            yield from (other, facts.acquisition(id, other.id, details)) if other.id != id else ()
+            yield from (other, records.acquisition(id, other.id, details)) if other.id != id else ()
         elif "path" in deal:  # version 2 names the other side only in a headline
-            yield facts.event(
+            yield records.event(
                 "acquisition",
-                facts.unnumbered(id, deal["path"]),
+                records.unnumbered(id, deal["path"]),
                 id,
                 Vintage.api_2,
                 details | {"name": deal.get("name")},

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
+from newsgraph.core.records import Fact, Json, Stub
 from newsgraph.ingest.entities import identifiers
-from newsgraph.ingest.entities.crunchbase import facts
+from newsgraph.ingest.entities.crunchbase import records
 from newsgraph.ingest.entities.crunchbase.api.shared import RELATED, listed, related
-from newsgraph.ingest.entities.crunchbase.facts import Vintage, permalink, uuid
-from newsgraph.records import Fact, Json, Stub
+from newsgraph.ingest.entities.crunchbase.records import Vintage, permalink, uuid
 
 
 def version_4(own: Json, cards: Json | None) -> Iterator[Fact]:
     def party(identifier: Json) -> Stub:
-        return facts.stub(permalink(identifier["permalink"], identifier["entity_def_id"]), identifier["value"])
+        return records.stub(permalink(identifier["permalink"], identifier["entity_def_id"]), identifier["value"])
 
     def value(field: str) -> Any:
         """Dates and links are objects, and a date says how precise it is."""
@@ -44,7 +44,7 @@ def version_4(own: Json, cards: Json | None) -> Iterator[Fact]:
                 *own.get("aliases", []),
                 *identifiers.symbols(ticker=value("stock_symbol")),
             ]
-            yield facts.entity(
+            yield records.entity(
                 id,
                 identifier["value"],
                 Vintage.api_4,
@@ -66,7 +66,7 @@ def version_4(own: Json, cards: Json | None) -> Iterator[Fact]:
             )
             yield from (
                 *ends,
-                *facts.job(
+                *records.job(
                     ends[0].id,
                     ends[1].id,
                     own.get("title", ""),
@@ -79,7 +79,7 @@ def version_4(own: Json, cards: Json | None) -> Iterator[Fact]:
             ends = parties["acquirer"], parties["acquiree"]
             yield from (
                 *ends,
-                facts.acquisition(ends[0].id, ends[1].id, {"date": value("announced_on")} | dollars("price")),
+                records.acquisition(ends[0].id, ends[1].id, {"date": value("announced_on")} | dollars("price")),
             )
         case "funding_round":
             company, details = (
@@ -88,9 +88,9 @@ def version_4(own: Json, cards: Json | None) -> Iterator[Fact]:
             )
             yield from (
                 company,
-                facts.event(
+                records.event(
                     "funding round", identifier["uuid"], company.id, Vintage.api_4, details | dollars("money_raised")
                 ),
             )
             for investor in map(party, own.get("investor_identifiers", [])):
-                yield from (investor, facts.investment(investor.id, identifier["uuid"]))
+                yield from (investor, records.investment(investor.id, identifier["uuid"]))

@@ -1,1 +1,0 @@
-"""Sentiment, topics, key phrases and summaries."""

@@ -1,0 +1,95 @@
+"""Each kind of work has its own queue, so that a heavy request holds up only those of its kind.
+
+Work that runs Python for long goes to another process: in a thread, it would take the interpreter's lock from all the
+others each time that they called SQLite.
+"""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+
+from fastapi import HTTPException
+
+from newsgraph.core.memory import rare_collections
+from newsgraph.graph.neo4j.settings import Settings
+from newsgraph.library import Graph
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Lane = Literal["lookup", "names", "search", "link", "cypher", "bulk", "write"]
+
+SHORT_TEXT = 60_000  # bytes that are linked within some milliseconds
+# They stay, since each holds a connection. "names" and "link" wait for the index after a load, and the others do not.
+_THREADS = {"lookup": 3, "names": 3, "search": 6, "link": 2, "cypher": 4}
+_PROCESSES = {"bulk": min(os.cpu_count() or 1, 4), "write": 1}
+_MOST_WAITING = {"bulk": 32, "write": 32}  # these hold large bodies
+_CACHE = 32_768  # kilobytes of pages for each thread
+
+
+class Lanes:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.waiting: Counter[str] = Counter()
+        self._pools: dict[str, Executor] = {}
+
+    async def run(self, lane: Lane, work: Callable[Concatenate[Graph, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`work` gets the graph. In "bulk" and "write" it is another process's, and all else must pickle."""
+        if self.waiting[lane] >= _MOST_WAITING.get(lane, 1000):
+            raise HTTPException(429, "too many such requests are waiting. Try again shortly", {"retry-after": "1"})
+        if lane in _THREADS:
+            call = partial(work, self.graph, *args, **kwargs)
+        else:
+            call = partial(_elsewhere, self.graph.folder, self.graph.neo4j, work, args, kwargs)
+        pool = self._pools.get(lane) or self._pools.setdefault(lane, self._pool(lane))
+        self.waiting[lane] += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, call)
+        except BrokenExecutor:
+            self._pools.pop(lane, None)
+            raise HTTPException(503, "a worker died, perhaps for lack of memory. Try again with less") from None
+        finally:
+            self.waiting[lane] -= 1
+
+    async def linking(
+        self, size: int, work: Callable[Concatenate[Graph, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """For work on a text of this size."""
+        return await self.run("link" if size <= SHORT_TEXT else "bulk", work, *args, **kwargs)
+
+    def close(self) -> None:
+        while self._pools:
+            self._pools.popitem()[1].shutdown()
+
+    def _pool(self, lane: str) -> Executor:
+        if lane in _THREADS:
+            return ThreadPoolExecutor(_THREADS[lane], lane, self.connect)
+        import loky
+
+        from newsgraph.pipeline.workers import SINGLE_THREADED, enlist
+
+        pool: Executor = loky.ProcessPoolExecutor(
+            _PROCESSES[lane], initializer=enlist, initargs=(os.getpid(),), env=SINGLE_THREADED
+        )
+        return pool
+
+    def connect(self) -> None:
+        """For this thread."""
+        self.graph.store.db.execute(f"PRAGMA cache_size = -{_CACHE}")
+        self.graph.store.map_pages()
+
+
+@cache
+def _opened(folder: Path) -> Graph:
+    return Graph(folder, create=False)
+
+
+def _elsewhere(folder: Path, neo4j: Settings | None, work: Callable[..., T], args: Any, kwargs: Any) -> T:
+    graph = _opened(folder)
+    graph.neo4j = neo4j
+    with rare_collections():
+        return work(graph, *args, **kwargs)

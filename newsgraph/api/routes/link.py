@@ -1,0 +1,71 @@
+"""Link a text, or many."""
+
+from typing import Annotated, Any
+
+import msgspec
+from fastapi import APIRouter, Query, Request, Response
+
+from newsgraph.api import schemas
+from newsgraph.api.common import JSON, MAX_TEXTS, InLanes, body_of, decoded, fields, takes
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json
+from newsgraph.library import Graph
+
+router = APIRouter(tags=["linking"])
+
+LINES = "application/x-ndjson"
+MAX_BATCH = 50_000  # articles
+MAX_EXPLAINED = 200_000  # bytes: an explanation is a hundred times as long as its text
+_ARTICLE = fields(
+    "text", **dict.fromkeys(("text", "title", "id", "url", "published", "author", "source", "language"), "string")
+)
+ARTICLES = {"anyOf": [_ARTICLE, {"type": "array", "items": {"anyOf": [_ARTICLE, {"type": "string"}]}}]}
+
+
+@router.post(
+    "/api/link",
+    response_model=schemas.Record | list[schemas.Record],
+    openapi_extra=takes(ARTICLES, {"text": "Facebook bought Instagram."}),
+)
+async def link(
+    request: Request,
+    lanes: InLanes,
+    only: Annotated[str, Query(description="Stages, joined by commas", examples=["links,relevance"])] = "",
+    explain: bool = False,
+) -> Response:
+    """The record of an article. A list gives a list, and JSON Lines (`application/x-ndjson`) give the same.
+
+    Nothing is stored.
+    """
+    body = await body_of(request, MAX_EXPLAINED if explain else MAX_TEXTS)
+    stages, media_type = only.split(",") if only else None, request.headers.get("content-type", "")
+    reply = await lanes.linking(len(body), _records, body, media_type, stages, explain)
+    return Response(reply, media_type=LINES if _is_lines(media_type) else JSON)
+
+
+def articles_in(body: bytes, media_type: str) -> tuple[list[Any], bool]:
+    """With whether they came as a batch."""
+    if _is_lines(media_type):
+        lines = enumerate(body.split(b"\n", MAX_BATCH + 1), 1)
+        given = [decoded(line, Json | str, f"JSON Lines (see line {at:,})") for at, line in lines if line.strip()]
+    else:
+        given = decoded(body, Json | list[Json | str], "a JSON object, or a list of objects or texts,")
+    if isinstance(given, dict):
+        if not isinstance(given.get("articles"), list) or "text" in given:
+            return [given], False
+        given = given["articles"]
+    if len(given) > MAX_BATCH:
+        raise BadInput(f"a batch has at most {MAX_BATCH:,} articles")
+    return given, True
+
+
+def _is_lines(media_type: str) -> bool:
+    return "ndjson" in media_type or "jsonl" in media_type
+
+
+def _records(graph: Graph, body: bytes, media_type: str, only: list[str] | None, explain: bool) -> bytes:
+    articles, is_batch = articles_in(body, media_type)
+    if not is_batch:
+        return msgspec.json.encode(graph.annotate(articles[0], only=only, explain=explain))
+    records = map(msgspec.json.encode, graph.annotate_many(articles, only=only, explain=explain))
+    return b"\n".join([*records, b""]) if _is_lines(media_type) else b"[%s]" % b",".join(records)

@@ -1,0 +1,144 @@
+"""The pages that show the graph and the news."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from newsgraph.api.common import InLanes
+from newsgraph.api.routes.articles import Paged
+from newsgraph.api.routes.authors import about_author
+from newsgraph.api.routes.entities import Offset, facts_in_time, moved
+from newsgraph.api.site.rendering import page
+from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
+from newsgraph.core.records import EntityType, Json
+from newsgraph.library import Graph
+from newsgraph.queries.search.parser import BadSearch
+from newsgraph.queries.search.query import MAX_ENTITIES
+
+router = APIRouter()
+
+_LISTED = 25
+_PATIENCE = 2  # seconds
+
+
+@router.get("/")
+async def home(
+    lanes: InLanes, days: Annotated[int | None, Query(ge=1, le=36500)] = None, type: EntityType | None = None
+) -> Response:
+    return await lanes.run("search", _home, days, type)
+
+
+def _home(graph: Graph, days: int | None, type: str | None) -> Response:
+    trends = graph.trends(days=days, type=type, limit=12)
+    shown = {
+        "totals": graph.totals(),
+        "trends": trends,
+        "chosen": {"days": days, "type": type},
+        "timeline": graph.timeline(),
+        "latest": graph.search(limit=8, until=trends["until"])["articles"] or graph.search(limit=8)["articles"],
+        "facts": graph.facts(since=trends["since"], limit=5),
+        "topics": graph.breakdown(limit=8, until=trends["until"])["topics"],
+    }
+    return page("home", shown)
+
+
+@router.get("/search")
+async def search(lanes: InLanes, wanted: Annotated[Paged, Query()]) -> Response:
+    entities: list[Json] = []
+    if wanted.q.strip() and not wanted.cursor and not any(wanted.entity):
+        with suppress(BadInput, TimeoutError):  # articles need not wait for the index of a new load
+            entities = await asyncio.wait_for(lanes.run("names", _named, wanted.q), _PATIENCE)
+    return await lanes.run("search", _search, wanted, entities)
+
+
+def _named(graph: Graph, name: str) -> list[Json]:
+    return graph.entities(name, 3, complete=False) or graph.entities(name, 3)
+
+
+def _search(graph: Graph, wanted: Paged, entities: list[Json]) -> Response:
+    """A search that makes no sense keeps its form, so that it can be mended."""
+    shown: Json = {"asked": wanted.options(), "q": wanted.q, "named": [], "error": None}
+    try:
+        wanted.entity = [graph.identify(entity) for entity in wanted.entity if entity.strip()]
+        shown["named"] = [graph.entity(id, limit=1) for id in wanted.entity[:MAX_ENTITIES]]
+        shown |= {"asked": wanted.options(), "found": graph.search(**wanted.options())}
+    except (BadInput, NotFound) as error:
+        return page("search", shown | {"error": str(error)}, 404 if isinstance(error, NotFound) else 400)
+    shown |= {"entities": entities, "timeline": None, "breakdown": None}
+    with suppress(BadSearch):  # too broad to count in time
+        shown |= {
+            "breakdown": graph.breakdown(limit=8, **wanted.filters()),
+            "timeline": graph.timeline(**wanted.filters()),
+        }
+        shown["topic"] = next(
+            (t["name"] for t in shown["breakdown"]["topics"] if t["id"] == wanted.topic), wanted.topic
+        )
+    return page("search", shown)
+
+
+@router.get("/entities/{id:path}")
+async def entity(request: Request, lanes: InLanes, id: str) -> Response:
+    found = await lanes.run("lookup", Graph.entity, id)
+    return moved(request, "/entities/", id, found) or page("entity", {"entity": found})
+
+
+@router.get("/articles/{id:path}")
+async def article(lanes: InLanes, id: str) -> Response:
+    return await lanes.run("search", _article, id)
+
+
+def _article(graph: Graph, id: str) -> Response:
+    return page("article", {"article": graph.article(id), "similar": graph.similar_articles(id, 5)})
+
+
+@router.get("/topics")
+async def topics(lanes: InLanes) -> Response:
+    return page("topics", {"topics": await lanes.run("lookup", Graph.topics)})
+
+
+@router.get("/topics/{id:path}")
+async def topic(lanes: InLanes, id: str) -> Response:
+    return await lanes.run("search", _topic, id)
+
+
+def _topic(graph: Graph, id: str) -> Response:
+    news = {"articles": graph.search(topic=id)["articles"], "timeline": graph.timeline(topic=id)}
+    return page("topic", news | {"topic": graph.topic(id, 10)})
+
+
+@router.get("/authors/{id:path}")
+async def author(lanes: InLanes, id: str) -> Response:
+    return page("author", {"author": await lanes.run("search", about_author, id, 10)})
+
+
+@router.get("/facts")
+async def facts(lanes: InLanes, entity: str = "", new: bool = False, cursor: Offset = "0") -> Response:
+    found = await lanes.run("search", facts_in_time, entity or None, new=new, limit=_LISTED + 1, offset=int(cursor))
+    following = len(found) > _LISTED and int(cursor) + _LISTED
+    return page("facts", {"facts": found[:_LISTED], "asked": {"entity": entity, "new": new}, "next": following})
+
+
+@router.get("/fact")
+async def fact(lanes: InLanes, head: str, type: str, tail: str, cursor: Offset = "0") -> Response:
+    found = await lanes.run("lookup", Graph.fact, head, type, tail, limit=_LISTED, offset=int(cursor))
+    following = int(cursor) + _LISTED
+    return page("fact", {"fact": found, "next": following < found["sentences"] and following})
+
+
+@router.get("/paths")
+async def paths(
+    lanes: InLanes, source: Annotated[str, Query(alias="from")] = "", target: Annotated[str, Query(alias="to")] = ""
+) -> Response:
+    return await lanes.run("search", _paths, source, target)
+
+
+def _paths(graph: Graph, source: str, target: str) -> Response:
+    shown: Json = {"source": source, "target": target, "paths": None, "error": None}
+    try:
+        if source and target:
+            shown["paths"] = graph.paths(graph.identify(source), graph.identify(target), 8)
+    except NewsgraphError as error:
+        return page("paths", shown | {"error": str(error)}, 404 if isinstance(error, NotFound) else 400)
+    return page("paths", shown)

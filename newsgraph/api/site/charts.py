@@ -1,0 +1,72 @@
+"""The geometry of the charts and of the neighbourhood graph. The templates draw it as SVG."""
+
+from datetime import date, timedelta
+from itertools import chain, zip_longest
+from math import cos, pi, sin
+
+from newsgraph.core.records import Json
+from newsgraph.display.wording import heading
+
+_FEWEST_BARS = 24  # so that three bars are not each a third of the chart
+_NEIGHBOURS, _COMPANIONS = 14, 4
+_RADIUS_X, _RADIUS_Y = 185, 158
+
+
+def bars(timeline: Json) -> Json:
+    """Heights are percentages: negative at the bottom, positive at the top, and the rest between."""
+    points = timeline["points"]
+    most, drawn = max(point["articles"] for point in points) or 1, []
+    slots = max(len(points), _FEWEST_BARS)
+    for number, point in enumerate(points):
+        if point["articles"]:
+            whole, negative, positive = (round(100 * point[n] / most, 2) for n in ("articles", "negative", "positive"))
+            start = point["period"]
+            end = (
+                str(min(date.fromisoformat(start), date.max - timedelta(6)) + timedelta(6))
+                if timeline["unit"] == "week"
+                else start
+            )
+            x = round((number + 0.5) * slots / len(points) - 0.4, 2)
+            drawn.append(point | {"x": x, "whole": whole, "low": negative, "high": positive, "until": end})
+    return {"slots": slots, "most": most, "bars": drawn}
+
+
+def neighbourhood(entity: Json) -> list[Json]:
+    """Some neighbours of each kind, and its commonest company in the news, on an ellipse around the origin."""
+    kinds: dict[str, list[Json]] = {}
+    company, known = {each["id"] for each in entity["co_mentioned"]}, dict[str, Json]()
+    for edge in sorted(
+        entity["relations"],
+        key=lambda edge: (edge["stated"], edge["type"] == "RELATED_TO", edge["entity"]["id"] not in company),
+    ):
+        if edge["type"] not in ("INSTANCE_OF", "SUBCLASS_OF"):
+            line = "stated" if edge["stated"] else "loaded"
+            kind = "other" if edge["type"] == "RELATED_TO" else heading(edge)
+            notes = [edge["status"]] * (edge["status"] != "current") + ["reported"] * edge["stated"]
+            node = edge["entity"] | {"tie": ", ".join([heading(edge), *notes]), "line": line}
+            if known.setdefault(node["id"], node) is node:
+                kinds.setdefault(kind, []).append(node)
+    others, nodes = kinds.pop("other", []), dict[str, Json]()
+    named_with = [
+        known.get(each["id"]) or each | {"tie": "Named with", "line": "company"} for each in entity["co_mentioned"]
+    ]
+    in_turn = filter(None, chain.from_iterable(zip_longest(*kinds.values())))
+    for offered, room in ((in_turn, _NEIGHBOURS - _COMPANIONS), (others, 6), (named_with, _NEIGHBOURS)):
+        for node in offered:
+            if len(nodes) < room and node["id"] != entity["id"]:
+                nodes.setdefault(node["id"], node)
+    ordered = sorted(nodes.values(), key=lambda node: (node["line"] == "company", node["tie"]))
+    return [node | _placed(number, len(ordered)) for number, node in enumerate(ordered)]
+
+
+def _placed(number: int, count: int) -> Json:
+    """Half stand on each side, evenly spaced in height, so that no two labels meet."""
+    right = (count + 1) // 2
+    side, row, rows = (1, number, right) if number < right else (-1, count - 1 - number, count - right)
+    height = (2 * row + 1) / rows - 1
+    angle = height * pi / 2.6
+    return {
+        "x": round(side * _RADIUS_X * cos(angle)),
+        "y": round(_RADIUS_Y * (height + sin(angle)) / 2),
+        "side": side,
+    }

@@ -1,0 +1,79 @@
+"""The commands for the care of a database."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Exit, Option
+
+import newsgraph
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
+from newsgraph.cli.output import counted, note, print_rows
+from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.reports import tally
+
+if TYPE_CHECKING:
+    from newsgraph.graph.maintenance.purge import PurgeReport
+
+
+def remove(
+    article: Annotated[str | None, Option(metavar="ID", help="An article, with its mentions.")] = None,
+    entity: Annotated[str | None, Option(metavar="ID", help="An entity, with its edges and links.")] = None,
+    origin: Annotated[str | None, Option(metavar="NAME", help="All that came from one source.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Bring back what was removed.")] = False,
+    purge: Annotated[bool, Option("--purge", help="Erase its text for good, and list the copies that remain.")] = False,
+    db: Db = DEFAULT_DB,
+    format: Shape = Format.table,
+) -> None:
+    """Remove an article, an entity or a source.
+
+    A removed article or entity stays out when a later file has it again.
+    """
+    if purge and undo:
+        raise BadParameter("a purge cannot be undone")
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        if purge:
+            _tell_of_purge(graph.purge(article=article, entity=entity, origin=origin), format)
+            return
+        listed = tally(graph.remove(article=article, entity=entity, origin=origin, undo=undo))
+    note(f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back.")
+
+
+def _tell_of_purge(report: "PurgeReport", format: Format) -> None:
+    note(f"Purged {tally(report.removed) if report.removed else 'what was removed'}.")
+    if report.copies:
+        note(f"The same story is still in {counted(len(report.copies), 'other article')}:")
+    if report.copies or format is not Format.table:
+        print_rows(report.copies, format, ["id", "title", "url", "source", "published", "removed"])
+    if report.untouched:
+        note(f"These were left as they are, and may hold its words: {', '.join(map(str, report.untouched))}")
+
+
+def check(
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what is wrong, and rebuild nothing.")] = False,
+    db: Db = DEFAULT_DB,
+    format: Shape = Format.table,
+) -> None:
+    """Verify the store and all that derives from it, and rebuild the derived parts that are wrong."""
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        findings = graph.check(dry_run=dry_run, progress=progress)
+    rows = [asdict(each) | ({} if format is Format.json else {"faults": "; ".join(each.faults)}) for each in findings]
+    print_rows(rows, format)
+    if findings[0].state == "faulty":
+        note("The store is damaged, so nothing was built from it. Go back to a backup, or load and link again.")
+    if any(each.state == "faulty" for each in findings):
+        raise Exit(1)
+
+
+def backup(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="A new folder.")],
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Copy the database as it is now, while others go on using it."""
+    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+        graph.backup(folder, progress=progress)
+    note(f"Backed up to {folder}. It is a database too: name it with --db, or copy it back.")
+
+
+COMMANDS: list[Callable[..., None]] = [remove, check, backup]

@@ -1,0 +1,143 @@
+"""The commands for searching the news."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Argument, Option
+
+import newsgraph
+from newsgraph.cli.commands.digest import digest
+from newsgraph.cli.commands.entities import print_articles
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
+from newsgraph.cli.output import Row, counted, note, print_json, print_rows, sparkline
+from newsgraph.cli.progress import progress_shown
+from newsgraph.core.errors import BadInput
+
+Limit = Annotated[int, Option(min=1, max=10**9, metavar="N", help="How many to list.")]
+
+
+def search(
+    words: Annotated[
+        list[str] | None, Argument(help='Words and "phrases", with AND, OR, NOT, ( ), * and title:')
+    ] = None,
+    db: Db = DEFAULT_DB,
+    entity: Annotated[list[str] | None, Option(metavar="ID_OR_NAME", help="It names this entity.")] = None,
+    about: Annotated[bool, Option("--about", help="It is about the entities, and does not only name them.")] = False,
+    topic: Annotated[str | None, Option(metavar="ID_OR_NAME")] = None,
+    sentiment: Annotated[str | None, Option(metavar="negative|neutral|positive", help="Towards any --entity.")] = None,
+    source: Annotated[str | None, Option(metavar="NAME")] = None,
+    author: Annotated[str | None, Option(metavar="NAME")] = None,
+    language: Annotated[str | None, Option(metavar="CODE")] = None,
+    since: Annotated[str | None, Option(metavar="DATE", help="A year, a month, a day or a time.")] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="It is included.")] = None,
+    order: Annotated[str, Option(metavar="newest|relevance", help="Relevance ranks the newest 1,000.")] = "newest",
+    copies: Annotated[bool, Option("--copies", help="List every copy of a story.")] = False,
+    timeline: Annotated[bool, Option("--timeline", help="Count the articles over time instead.")] = False,
+    unit: Annotated[str | None, Option(metavar="day|week|month|year", help="Of the timeline.")] = None,
+    breakdown: Annotated[bool, Option("--breakdown", help="Count their entities, topics and so on instead.")] = False,
+    like: Annotated[str | None, Option(metavar="ARTICLE", help="List the articles like this one instead.")] = None,
+    limit: Limit = 20,
+    format: Shape = Format.table,
+) -> None:
+    """Search the stored articles, the newest first."""
+    filters: Row = {"about": about, "topic": topic, "sentiment": sentiment, "source": source, "author": author}
+    filters |= {"language": language, "since": since, "until": until, "q": " ".join(words or ())}
+    if sum(map(bool, (timeline or unit, breakdown, like))) > 1 or (like and (entity or any(filters.values()))):
+        raise BadInput("choose one of --timeline, --breakdown and --like, and give --like no words or filters")
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        filters["entity"] = list(map(graph.identify, entity or ()))
+        if timeline or unit:
+            _print_timeline(graph.timeline(unit=unit, **filters), format)
+        elif breakdown:
+            _print_breakdown(graph.breakdown(limit=limit, **filters), format)
+        elif like:
+            _print_hits(similar := graph.similar_articles(like, limit), format)
+            note(f"{counted(len(similar), 'similar story')} found.")
+        else:
+            found = graph.search(order=order, limit=limit, copies=copies, **filters)
+            _print_hits(found["articles"], format)
+            total = f"{'' if found['counted_all'] else 'Over '}{counted(found['total'], 'article')} found."
+            note(total + " --limit lists more." * bool(found["next"]))
+
+
+def trends(
+    db: Db = DEFAULT_DB,
+    days: Annotated[
+        int | None, Option(min=1, max=36500, help="The period. Default: 7, or more if news is scarce.")
+    ] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="Its end. Default: the latest article.")] = None,
+    type: Annotated[str | None, Option(metavar="NAME", help="Only persons, organizations and so on.")] = None,
+    limit: Limit = 20,
+    format: Shape = Format.table,
+) -> None:
+    """List the entities that are in more stories than usual."""
+    with newsgraph.open(db, create=False) as graph:
+        found = graph.trends(days=days, until=until, type=type, limit=limit)
+    note(f"{counted(found['stories'], 'story')} from {found['since']} to {found['until']}.")
+    rows = [
+        row | {"history": sparkline(row["history"])} if format is Format.table else row for row in found["entities"]
+    ]
+    print_rows(rows, format, ["id", "name", "type", "stories", "usual", "score", "history"])
+
+
+def paths(
+    source: Annotated[str, Argument(metavar="ID_OR_NAME")],
+    target: Annotated[str, Argument(metavar="ID_OR_NAME")],
+    db: Db = DEFAULT_DB,
+    limit: Limit = 5,
+    format: Shape = Format.table,
+) -> None:
+    """Show how two entities are connected."""
+    from newsgraph.display.wording import verb
+
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        found = graph.paths(graph.identify(source), graph.identify(target), limit)
+    rows = []
+    for path in found:
+        steps = [f"—{verb(e)}→" if e["direction"] == "out" else f"←{verb(e)}—" for e in path["edges"]]
+        words = (
+            word for entity, step in zip(path["entities"], [*steps, ""], strict=True) for word in (entity["name"], step)
+        )
+        rows.append({"hops": len(steps), "path": " ".join(words).strip()})
+    print_json(found) if format is Format.json else print_rows(rows, format, ["hops", "path"])
+    if not found:
+        note("No way of up to four edges was found.")
+
+
+def _print_hits(articles: list[Row], format: Format) -> None:
+    from newsgraph.queries.listing import COLUMNS
+
+    if format is Format.table:
+        print_articles(articles)
+    elif format is Format.json:
+        print_json(articles)
+    else:
+        print_rows([{column: article.get(column) for column in COLUMNS} for article in articles], format, COLUMNS)
+
+
+def _print_timeline(found: Row, format: Format) -> None:
+    points, most = found["points"], max((point["articles"] for point in found["points"]), default=0)
+    if format is Format.table:
+        points = [point | {"": "█" * round(40 * point["articles"] / most)} for point in points]
+    print_rows(points, format, list(points[0]) if points else ["period", "articles", "negative", "positive"])
+    if found["undated"] or found["outside"]:
+        note(
+            f"Not shown: {found['undated']:,} undated, and {found['outside']:,} with stray dates (--unit shows those)."
+        )
+    if not found["counted_all"]:
+        note("Only the newest articles were counted. --until reaches earlier ones.")
+
+
+def _print_breakdown(found: Row, format: Format) -> None:
+    note(f"Of the newest {counted(found['counted'], 'article')}:")
+    lists = {by: found[by] for by in ("entities", "topics", "sources", "authors", "languages")}
+    lists["sentiment"] = [{"name": name, "articles": count} for name, count in found["sentiment"].items() if count]
+    rows = [
+        {"by": by, "name": each["name"], "id": each.get("id"), "articles": each["articles"]}
+        for by, listed in lists.items()
+        for each in listed
+    ]
+    print_json(found) if format is Format.json else print_rows(rows, format, ["by", "name", "id", "articles"])
+
+
+COMMANDS: list[Callable[..., None]] = [search, trends, paths, digest]

@@ -1,0 +1,59 @@
+"""The commands that train word vectors and ask them for similar words."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Argument, Option
+
+import newsgraph
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape, check_paths
+from newsgraph.cli.output import counted, print_rows
+from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.reports import finish
+
+
+def train_vectors(
+    paths: Annotated[
+        list[str] | None,
+        Argument(metavar="[PATH]...", help="Files or folders of articles, or -. Default: the stored articles."),
+    ] = None,
+    db: Db = DEFAULT_DB,
+    dimensions: Annotated[int, Option(metavar="N", help="The length of a vector.")] = 128,
+    window: Annotated[int, Option(metavar="N", help="Words on each side that count as a word's context.")] = 5,
+    epochs: Annotated[int, Option(metavar="N", help="Word2vec's passes over the text.")] = 5,
+    min_count: Annotated[int, Option(metavar="N", help="Leave out words that occur fewer times.")] = 3,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Train word2vec and byte2vec on your articles, for `similar`."""
+    check_paths(paths or (), encoding)
+    with newsgraph.open(db, create=bool(paths)) as graph, progress_shown() as progress:
+        report = graph.train_vectors(
+            *paths or (),
+            dimensions=dimensions,
+            window=window,
+            epochs=epochs,
+            min_count=min_count,
+            encoding=encoding,
+            progress=progress,
+        )
+    finish(
+        f"Trained vectors for {report.vocabulary:,} words on {report.words:,} words of "
+        f"{counted(report.articles, 'article')} in {report.seconds:.1f} s. Try `newsgraph similar WORD`.",
+        report,
+    )
+
+
+def similar(
+    word: Annotated[str, Argument(metavar="WORD", help="Any word, also a misspelt or unseen one.")],
+    model: Annotated[str | None, Option(metavar="NAME", help="word2vec or byte2vec. Default: both.")] = None,
+    limit: Annotated[int, Option(metavar="N", help="Words from each model.")] = 10,
+    db: Db = DEFAULT_DB,
+    format: Shape = Format.table,
+) -> None:
+    """Show the words most like a word. Needs `train vectors` first."""
+    with newsgraph.open(db, create=False) as graph, progress_shown():
+        neighbours = graph.similar(word, model, limit)
+    print_rows(neighbours, format)
+
+
+COMMANDS: list[Callable[..., None]] = [similar]

@@ -1,0 +1,165 @@
+"""The types that every package speaks."""
+
+from collections.abc import Callable
+from hashlib import blake2b
+from typing import Any, Literal, NamedTuple, get_args
+
+import msgspec
+from msgspec import Struct
+
+from newsgraph.core.errors import BadInput
+
+Json = dict[str, Any]
+
+EntityType = Literal["person", "organization", "location", "product", "other"]
+TYPES: tuple[EntityType, ...] = get_args(EntityType)
+
+Status = Literal["current", "past", "announced"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+FIELDS = ("title", "text")
+RELEVANT = 0.5  # the relevance from which an article is about an entity. The store's schema has it too
+MAX_ARTICLE_BYTES = 10_000_000
+
+# Each is read from head to tail. Any other predicate is kept as RELATED_TO.
+RELATIONS = (
+    "FOUNDED_BY",
+    "CEO_OF",
+    "WORKS_FOR",
+    "ADVISES",
+    "MEMBER_OF",
+    "ACQUIRED",
+    "SUBSIDIARY_OF",
+    "INVESTED_IN",
+    "COMPETES_WITH",
+    "PARTNERS_WITH",
+    "PRODUCT_OF",
+    "HEADQUARTERED_IN",
+    "LOCATED_IN",
+    "EDUCATED_AT",
+    "BORN_IN",
+    "CITIZEN_OF",
+    "SPOUSE_OF",
+    "INSTANCE_OF",
+    "SUBCLASS_OF",
+    "RELATED_TO",
+)
+
+
+class Edge(Struct, gc=False):
+    head: str
+    type: str
+    tail: str
+    statement: str = ""  # tells apart two edges of one type between the same ends
+    status: Status = "current"
+    predicate: str | None = None  # the source's own word, for RELATED_TO
+    properties: Json | None = None
+
+
+class Entity(Struct, gc=False):
+    """What one source says of an entity."""
+
+    id: str
+    name: str
+    type: EntityType | None = None
+    description: str | None = None
+    popularity: float | None = None
+    aliases: list[str] = []
+    demonyms: list[str] = []
+    properties: Json | None = None
+    edges: list[Edge] = []  # stated in the entity's own record, and replaced with it
+    same_as: list[str] = []  # its ids elsewhere, through which sources join
+    part: str = ""  # where a source has several records of one entity, which one this is
+    rank: int = 0  # of several records, the lowest leads
+
+
+class Stub(Struct, gc=False):
+    """An entity that a source names in passing. It stands in until its own record comes."""
+
+    id: str
+    name: str
+    type: EntityType | None = None
+
+
+class Redirect(Struct, gc=False):
+    """A source's word that one of its ids now stands for another."""
+
+    id: str
+    target: str
+
+
+class Event(Struct, gc=False):
+    """A funding round or the like. An edge to it is an edge to its entity, and shows its details."""
+
+    id: str
+    entity: str
+    details: Json
+    rank: int = 0
+
+
+class Alias(Struct, gc=False):
+    id: str
+    alias: str
+    count: int | None = None
+
+
+class Predicate(Struct, gc=False):
+    """The name that people know a source's predicate by: P106 is "occupation"."""
+
+    id: str
+    label: str
+
+
+Fact = Entity | Stub | Redirect | Event | Alias | Edge | Predicate
+
+
+class Article(Struct, gc=False):
+    text: str
+    id: str = ""
+    title: str | None = None
+    url: str | None = None
+    published: str | None = None
+    author: str | None = None
+    source: str | None = None
+    language: str | None = None
+    properties: Json | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            size = len(self.text.encode()) + len((self.title or "").encode())
+        except UnicodeEncodeError as error:
+            raise BadInput(f"the text holds half a surrogate pair at offset {error.start}") from None
+        if size > MAX_ARTICLE_BYTES:
+            raise BadInput(f"the article has {size:,} bytes and the limit is 10 MB. Split it into parts")
+        self.id = self.id or self.content_id()
+
+    def content_id(self) -> str:
+        """The id of an article that came without one."""
+        content = (self.text, self.title, self.url, self.published, self.author, self.source)
+        return blake2b(msgspec.json.encode(content), digest_size=12).hexdigest()
+
+
+# A name in an article, as the store keeps it: its field and type as positions in FIELDS and TYPES, between them its
+# start and end, then its entity's key, its score, the hash of the normalised name and its entity's relevance (NaN if it
+# has none). Plain, since there are millions.
+Mention = tuple[int, int, int, int, int | None, float, int, float]
+
+
+class Progress(NamedTuple):
+    task: str
+    done: int = 0
+    unit: str = "rows"
+    fraction: float | None = None  # unknown for a pipe
+
+
+OnProgress = Callable[[Progress], None]
+
+
+def quiet(progress: Progress) -> None:
+    """The `OnProgress` that shows nothing."""
+
+
+def digest(value: object) -> int:
+    """A fingerprint of a record's content that fits an SQLite integer."""
+    encoded = msgspec.json.encode(value, order="deterministic")
+    return int.from_bytes(blake2b(encoded, digest_size=8).digest(), "little", signed=True)

@@ -1,0 +1,1 @@
+"""Wording and templates that the pages, the digest and the terminal share."""

@@ -1,0 +1,1 @@
+"""Write what the pipeline found in an article."""

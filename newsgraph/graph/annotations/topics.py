@@ -1,0 +1,45 @@
+"""Store the topics of articles."""
+
+from collections.abc import Collection, Iterable
+
+from newsgraph.core.findings import Topic
+from newsgraph.graph.annotations.writer import Read
+from newsgraph.graph.store.database import Transaction
+
+# Readers see a topic only while something has it.
+IN_USE = """(articles > 0 OR EXISTS (
+    SELECT 1 FROM interests CROSS JOIN authors ON authors.key = author WHERE topic = topics.key))"""
+
+
+def write_topics(transaction: Transaction, read: dict[int, Read]) -> None:
+    found = [(key, topic) for key, each in read.items() for topic in each.findings.topics or ()]
+    keys = topic_keys(transaction, (topic for _, topic in found))
+    rows = [(article, keys[topic.id], topic.score) for article, topic in found]
+    transaction.insert("INSERT OR FAIL INTO article_topics", "(?, ?, ?)", rows)
+
+
+def topic_keys(transaction: Transaction, topics: Iterable[Topic]) -> dict[str, int]:
+    """By id. A topic that is new gets a key."""
+    db, keys, wanted = transaction.db, {}, {topic.id: (topic.name, topic.parent, topic.root) for topic in topics}
+    held = transaction.among("SELECT key, id, name, parent, root FROM topics WHERE id {}", wanted).fetchall()
+    for key, id, *described in held:
+        if tuple(described) == wanted[id]:
+            keys[id] = key
+        else:  # another taxonomy has taken the id, and earlier articles must not change their subject with it
+            former = id, f"{id}~{key}", transaction.revision
+            db.execute("UPDATE topics SET id = ?2, revision = ?3 WHERE id = ?1", former)
+            db.execute("UPDATE topics SET parent = ?2, revision = ?3 WHERE parent = ?1", former)
+            return topic_keys(transaction, [Topic(id, name, 0, root, up) for id, (name, up, root) in wanted.items()])
+    insert = "INSERT INTO topics (id, name, parent, root, revision) VALUES (?, ?, ?, ?, ?) RETURNING key"
+    for id in sorted(wanted.keys() - keys):
+        (keys[id],) = db.execute(insert, [id, *wanted[id], transaction.revision]).fetchone()
+    return keys
+
+
+def count_articles(transaction: Transaction, articles: Collection[int], sign: int) -> None:
+    transaction.among(
+        f"""UPDATE topics SET articles = articles + {sign} * count FROM (
+            SELECT topic, count(*) AS count FROM article_topics WHERE article {{}} GROUP BY topic
+        ) WHERE topic = key""",
+        articles,
+    )

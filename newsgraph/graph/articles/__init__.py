@@ -1,0 +1,1 @@
+"""Write articles, group their duplicates, and update what derives from them."""

@@ -1,0 +1,1 @@
+"""Bylines, accounts and authorship in the store."""

@@ -1,0 +1,1 @@
+"""What people decided in review, as the store keeps it."""

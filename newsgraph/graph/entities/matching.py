@@ -1,0 +1,207 @@
+"""Find the entities that two sources both describe, where they share no identifier."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from newsgraph.core.records import Json
+from newsgraph.graph.entities.merges import NO_SOURCE, Reason, settle
+from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
+from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, authority, lead_of, leads_of
+
+_MOST_TWINS = 3  # that are proposed for one entity
+_LEGAL_FORM = re.compile(
+    r"^the |( (inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|sa|se|nv|group|holdings?))+$"
+)
+_SITE_COLUMNS = ("website", "domain", "homepage", "homepage_url", "url", "web")
+_BRANDS = frozenset(["organization", "product"])  # Facebook is either, by the source
+_START = 3  # letters by which SQL picks the names worth comparing
+
+Claim = tuple[int, int, Reason]
+
+
+class _Entity(NamedTuple):
+    key: int
+    origins: frozenset[int]
+    type: str | None
+    popularity: float
+    domain: str | None
+
+
+def match_entities(store: Store, *, join: bool, since: int = 0) -> tuple[int, int]:
+    """How many pairs were merged, and how many more proposed.
+
+    Without `join` it only proposes, and only for the users' own tables, whose entities would otherwise lose their
+    articles to better-known twins. Pairs in which nothing changed after the revision `since` may then be passed over.
+    """
+    with store.snapshot() as db:
+        origins = dict(db.execute("SELECT key, name FROM origins").fetchall())
+        # Every pair has a side that is not Wikidata's, so its millions need never be the ones to ask about.
+        chosen = [key for key, name in origins.items() if name != WIKIDATA and (join or name != CRUNCHBASE)]
+        if not chosen or len(origins) < 2:
+            return 0, 0
+        own = "1" if join else "id NOT LIKE '%:/%' AND id NOT LIKE 'urn:%' AND id NOT GLOB 'Q[1-9]*'"
+        among = "1" if join else _near_changes(store, since)
+        query = f"""SELECT entity, name FROM profiles CROSS JOIN ids ON key = member
+            WHERE {among} AND origin {AMONG} AND {own}"""
+        alone = among == "1" and not store.value("SELECT min(origin) < max(origin) FROM profiles")
+        if alone or not (ours := db.execute(query, [to_json(chosen)]).fetchall()):
+            return 0, 0
+        claims = list(_namesakes(store, ours, join))
+        claims += _by_ticker(store, {key for key, _ in ours}) if join else []
+    return _record(store, claims)
+
+
+def _near_changes(store: Store, since: int) -> str:
+    """SQL that holds for the user's entities that changed, and for the namesakes of all that did."""
+    if (changes := store.changes_since(since, extracted=False)).rebuild:
+        return "1"
+    others = "SELECT key FROM ids WHERE id < 'Q1' UNION ALL SELECT key FROM ids WHERE id >= 'Q:' LIMIT ?"
+    own = store.db.execute(f"SELECT {lead_of('key')} FROM ({others})", [len(changes.entities)]).fetchall()
+    if len(own) < len(changes.entities):  # beside an update of Wikidata, all that are not its items are few
+        return _among({key for (key,) in own})
+    names = (text for (text,) in store.db.execute(f"SELECT text FROM names WHERE {_among(changes.entities)}"))
+    return bearing(store, names)
+
+
+def bearing(store: Store, names: Iterable[str]) -> str:
+    """SQL that holds for all who bear one of the names, and in a large graph for few others."""
+    from newsgraph.graph.index.name_filter import possible_bearers
+
+    return _among(possible_bearers(store, names))
+
+
+def _among(keys: set[int] | None) -> str:
+    """Written out, since SQLite pushes no subquery down into a view."""
+    return "1" if keys is None else f"entity IN ({', '.join(map(str, sorted(keys)))})"
+
+
+def plain_name(name: str) -> str:
+    """Its words in small letters, without an article or a legal form."""
+    return _LEGAL_FORM.sub("", " ".join(re.findall(r"\w+", name.casefold().replace(".", ""))))
+
+
+def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterator[Claim]:
+    wanted = defaultdict(set)
+    for key, name in ours:
+        wanted[plain_name(name)].add(key)
+    # SQL's lower() knows only ASCII, so other beginnings are given in both cases.
+    beginnings = {name[:_START] for name in wanted} | {name[:_START] for _, name in ours} | {"the"}
+    query = f"""SELECT entity, text FROM names
+        WHERE {bearing(store, (name for _, name in ours))}
+        AND lower(substr(text, 1, {_START})) IN (SELECT lower(value) FROM json_each(?))"""
+    short = [f"{start}{mark}" for start in beginnings if len(start) < _START for mark in " ,"]
+    pairs = defaultdict(set)
+    for other, text in store.db.execute(query, [to_json([*beginnings, *short])]):
+        for key in wanted.get(plain_name(text), ()) if not text.startswith(("@", "$")) else ():
+            if key != other:
+                pairs[key].add(other)
+    described = cache(partial(_entity, store))
+    for key, others in pairs.items():
+        entity = described(key)
+        twins = [twin for other in others if _may_be_one(entity, twin := described(other), _BRANDS)]
+        alike = (twin for twin in twins if join and _may_be_one(entity, twin))
+        if same_site := [twin for twin in alike if twin.domain and twin.domain == entity.domain]:
+            yield from _unless_ambiguous(entity, same_site, Reason.domain)
+        for twin in sorted(twins, key=lambda twin: (-twin.popularity, twin.key))[:_MOST_TWINS]:
+            if len(same_site) != 1 or twin not in same_site:
+                yield key, twin.key, Reason.name
+
+
+def _by_ticker(store: Store, ours: set[int]) -> Iterator[Claim]:
+    bearers = defaultdict(set)
+    for key, ticker in store.db.execute("SELECT entity, text FROM names WHERE text GLOB '$*'"):
+        bearers[ticker].add(key)
+    for keys in bearers.values():
+        for entity in (_entity(store, key) for key in keys & ours if len(keys) > 1):
+            twins = [twin for other in keys if _may_be_one(entity, twin := _entity(store, other))]
+            # Exchanges give one symbol to different companies.
+            twins = [twin for twin in twins if not (twin.domain and entity.domain) or _site(twin) == _site(entity)]
+            yield from _unless_ambiguous(entity, twins, Reason.ticker)
+
+
+def _site(entity: _Entity) -> str:
+    """google.com and google.co.uk are one company's."""
+    return (entity.domain or "").partition(".")[0]
+
+
+def _unless_ambiguous(entity: _Entity, twins: list[_Entity], reason: Reason) -> Iterator[Claim]:
+    for twin in twins:
+        rivals = any(other is not twin and other.origins & twin.origins for other in twins)
+        yield entity.key, twin.key, Reason.name if rivals else reason
+
+
+def _may_be_one(entity: _Entity, other: _Entity, interchangeable: frozenset[str] = frozenset()) -> bool:
+    types = {entity.type, other.type} - {None}
+    return entity.origins.isdisjoint(other.origins) and (len(types) < 2 or types <= interchangeable)
+
+
+def _entity(store: Store, key: int) -> _Entity:
+    rows = store.db.execute(
+        "SELECT origin, type, popularity, properties FROM ranked WHERE entity = ? ORDER BY standing", [key]
+    ).fetchall()
+    return _Entity(
+        key,
+        frozenset(row[0] for row in rows),
+        next((row[1] for row in rows if row[1]), None) if rows else "absent",
+        max((row[2] or 0 for row in rows), default=0),
+        next(filter(None, (_domain(from_column(row[3])) for row in rows)), None),
+    )
+
+
+def _domain(properties: Json) -> str | None:
+    for name, address in properties.items():
+        if name.lower() in _SITE_COLUMNS and isinstance(address, str):
+            try:
+                host = urlsplit(address if "//" in address else f"//{address.strip()}").hostname or ""
+            except ValueError:
+                continue
+            if "." in host:
+                return host.removeprefix("www.")
+    return None
+
+
+def _record(store: Store, claims: list[Claim]) -> tuple[int, int]:
+    """A person's word on a pair stands, and a proposal gives way to a match."""
+    with store.write() as transaction:
+        db, joined, proposed = transaction.db, [], 0
+        for key, other, reason in sorted(claims, key=lambda claim: claim[2] is Reason.name):
+            pair = f"member IN (?1, ?2) AND other IN (?1, ?2) AND origin = {NO_SOURCE}"
+            if reason is not Reason.name:
+                db.execute(f"DELETE FROM merges WHERE {pair} AND reason = '{Reason.name}'", [key, other])
+            if not db.execute(f"SELECT 1 FROM merges WHERE {pair}", [key, other]).fetchone():
+                db.execute("INSERT INTO merges VALUES (?, ?, ?, ?)", [key, other, NO_SOURCE, reason])
+                transaction.changes.entities.update([key, other])
+                proposed += reason is Reason.name
+                joined += [(key, other)] if reason is not Reason.name else []
+        keys = [key for pair in joined for key in pair]
+        settle(transaction, keys)
+        leads = leads_of(transaction, keys)
+    return sum(leads.get(key, key) == leads.get(other, other) for key, other in joined), proposed
+
+
+def proposals(store: Store) -> list[Json]:
+    """The pairs of namesakes that nobody has decided on."""
+    return store.rows(
+        f"""SELECT a.id, a.name, b.id AS twin, b.name AS twin_name, b.description AS twin_description FROM merges
+        CROSS JOIN entities AS a ON a.key = {lead_of("merges.member")}
+        CROSS JOIN entities AS b ON b.key = {lead_of("merges.other")}
+        WHERE reason = '{Reason.name}' AND a.key != b.key GROUP BY a.id, b.id ORDER BY a.id, b.popularity DESC"""
+    )
+
+
+def watched_twins(store: Store) -> dict[int, int]:
+    """For each entity of a public source that is proposed as the twin of just one of the user's own, that one's key."""
+    owners = defaultdict(set)
+    for pair in proposals(store):
+        public, own = sorted([pair["id"], pair["twin"]], key=lambda id: not authority(id))
+        if authority(public) and not authority(own):
+            owners[public].add(own)
+    return {_key(store, public): _key(store, own.pop()) for public, own in owners.items() if len(own) == 1}
+
+
+def _key(store: Store, id: str) -> int:
+    return int(store.value("SELECT key FROM ids WHERE id = ?", id))

@@ -1,0 +1,213 @@
+"""Decide which ids mean one entity, and file their rows together or apart again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from newsgraph.core.errors import BadInput, NotFound
+from newsgraph.graph.facts import edge_decisions, edges
+from newsgraph.graph.store.database import Store, Transaction
+from newsgraph.graph.store.ids import (
+    CRUNCHBASE,
+    IRI,
+    LEAD_OF_ID,
+    OBJECT,
+    STAND_INS,
+    UUID,
+    WIKIDATA,
+    authority,
+    leads_of,
+)
+
+NO_SOURCE = 0  # the origin of what a person or `load --match` said
+
+# A user's own id stays the one that records and queries show.
+_PRECEDENCE = [None, WIKIDATA, CRUNCHBASE, IRI]
+
+
+class Reason(StrEnum):
+    """The surest first."""
+
+    redirect = "redirect"
+    chosen = "chosen"
+    identifier = "identifier"
+    ticker = "ticker"
+    domain = "domain"
+    name = "name"  # only proposed
+    apart = "apart"  # a person's word that the two differ
+
+
+class _Claim(NamedTuple):
+    member: int
+    other: int
+    reason: str
+
+
+@dataclass
+class _Member:
+    id: str
+    issuers: set[object] = field(default_factory=set)  # each has one id for an entity, unless it says otherwise
+    standing: tuple[int, int] | None = None  # of its best profile
+    redirected: bool = False
+
+    def precedence(self) -> tuple[object, ...]:
+        rank, age = self.standing or (0, 0)
+        issuer = authority(self.id)
+        # Of two permalinks with one uuid, the one that came last is in use.
+        recency = (rank, age) if issuer == CRUNCHBASE else (0, 0)
+        passive = self.standing is None, self.redirected, self.id.startswith(STAND_INS)
+        return *passive, _PRECEDENCE.index(issuer), recency, self.id
+
+
+def settle(transaction: Transaction, keys: Iterable[int]) -> None:
+    """Follow a change in the merges or profiles of these keys. The result does not depend on the order of loading."""
+    claims, reached = _claims_around(transaction, set(keys))
+    if not reached:
+        return
+    members = _members(transaction, reached)
+    before = leads_of(transaction, members)
+    moves = []
+    for group in _Groups(members, claims).all():
+        lead = min(group, key=lambda key: members[key].precedence())
+        moves += [(key, before.get(key, key), lead) for key in group if before.get(key, key) != lead]
+    articles = _move(transaction, moves)
+    # A lead whose source was removed leaves the links that it got for the group to those who stay.
+    leads = before | {key: lead for key, _, lead in moves}
+    for key, old, lead in moves:
+        if members[key].standing and not members[old].standing and leads.get(old, old) != lead:
+            query = "UPDATE mentions SET entity = ?1, member = ?1 WHERE entity = ?2 AND member = ?3 RETURNING article"
+            articles.update(*transaction.db.execute(query, [lead, leads.get(old, old), old]))
+    transaction.changes.articles |= articles
+    edges.refile(transaction, articles)
+    edge_decisions.refile(transaction, {old for _, old, _ in moves})
+
+
+def decide(store: Store, id: str, other: str, *, same: bool) -> str:
+    """Record a person's word, which outlives any reload. Returns the id that the first now goes by."""
+    with store.write() as transaction:
+        return judge(store, transaction, id, other, Reason.chosen if same else Reason.apart)
+
+
+def judge(store: Store, transaction: Transaction, id: str, other: str, reason: Reason) -> str:
+    """Replace whatever a person or `load --match` said of the pair."""
+    keys = [store.value("SELECT key FROM ids WHERE id = ?", each) for each in (id, other)]
+    for each, key in zip((id, other), keys, strict=True):
+        if key is None:
+            raise NotFound(f"there is no entity {each!r}")
+    if id == other:
+        raise BadInput("name two different entities")
+    members = {*keys}.union(
+        *transaction.among("SELECT member FROM profiles WHERE entity {}", _leads(transaction, keys))
+    )
+    transaction.among(f"DELETE FROM merges WHERE member {{}} AND other {{}} AND origin = {NO_SOURCE}", keys)
+    transaction.db.execute("INSERT INTO merges VALUES (?, ?, ?, ?)", [*keys, NO_SOURCE, reason])
+    transaction.changes.entities.update(keys)  # even if nothing merges: a watch list's twin is one no more
+    settle(transaction, keys)
+    # Nor may the new merge push out an earlier one.
+    if reason is Reason.chosen and len(_leads(transaction, members)) > 1:
+        raise BadInput(f"{id!r} and {other!r} cannot be one entity: a source or a person tells them apart")
+    return str(store.value("SELECT id FROM ids WHERE key = ?", store.value(LEAD_OF_ID, id)))
+
+
+def _leads(transaction: Transaction, keys: Collection[int]) -> set[int]:
+    merged = leads_of(transaction, keys)
+    return {merged.get(key, key) for key in keys}
+
+
+def _claims_around(transaction: Transaction, keys: set[int]) -> tuple[set[_Claim], set[int]]:
+    """All claims that connect to these keys, and all keys that are merged with them or may come to be."""
+    claims: set[_Claim] = set()
+    reached: set[int] = set()
+    asked: set[int] = set()
+    while keys:
+        asked |= keys
+        found = {
+            _Claim(*row)
+            for end in ("member", "other")
+            for row in transaction.among(
+                f"SELECT member, other, reason FROM merges WHERE {end} {{}} AND reason != '{Reason.name}'", keys
+            )
+        }
+        claims |= found
+        reached.update(key for claim in found for key in claim[:2])
+        for end in ("entity", "canonical"):
+            reached.update(*transaction.among(f"SELECT entity, canonical FROM canonical WHERE {end} {{}}", keys))
+        keys = reached - asked
+    return claims, reached
+
+
+def _members(transaction: Transaction, keys: set[int]) -> dict[int, _Member]:
+    members = {key: _Member(id) for key, id in transaction.among("SELECT key, id FROM ids WHERE key {}", keys)}
+    for member in members.values():
+        if (issuer := authority(member.id)) in (WIKIDATA, CRUNCHBASE) and not member.id.startswith(STAND_INS):
+            member.issuers.add(issuer)
+    query = "SELECT member, origin, rank, -revision FROM profiles WHERE entity {}"
+    for key, origin, rank, age in transaction.among(query, keys):
+        member = members[key]
+        member.standing = min(member.standing or (rank, age), (rank, age))
+        if authority(member.id) is None:
+            member.issuers.add(origin)
+    return members
+
+
+class _Groups:
+    """Joins members claim by claim, the surest first, and passes over a claim that contradicts those before it."""
+
+    def __init__(self, members: dict[int, _Member], claims: set[_Claim]) -> None:
+        self.members = members
+        self.group = {key: [key] for key in members}
+        self.apart: dict[int, set[int]] = defaultdict(set)
+        by_reason: dict[str, list[_Claim]] = defaultdict(list)
+        for claim in sorted(claims, key=lambda claim: (members[claim.member].id, members[claim.other].id)):
+            # A uuid is CrunchBase's own word that two permalinks are one company.
+            by_reason[Reason.redirect if members[claim.other].id.startswith((UUID, OBJECT)) else claim.reason].append(
+                claim
+            )
+            members[claim.member].redirected |= claim.reason == Reason.redirect
+        for key, other, _ in by_reason.pop(Reason.apart, ()):
+            self.apart[key].add(other)
+            self.apart[other].add(key)
+        for key, other, _ in by_reason.pop(Reason.redirect, ()):
+            self._join(key, other)
+        for reason in Reason:
+            for key, other, _ in self._uncontested(by_reason[reason]):
+                if self._issuers(key).isdisjoint(self._issuers(other)):
+                    self._join(key, other)
+
+    def all(self) -> Iterable[list[int]]:
+        return (group for key, group in self.group.items() if group[0] == key)
+
+    def _issuers(self, key: int) -> set[object]:
+        return {issuer for member in self.group[key] for issuer in self.members[member].issuers}
+
+    def _uncontested(self, claims: list[_Claim]) -> list[_Claim]:
+        """Where two items of one source claim the same identifier, nothing says which is right."""
+        pairs = {(self.group[key][0], self.group[other][0]) for key, other, _ in claims}
+        bids = Counter((other, issuer) for key, other in pairs for issuer in self._issuers(key))
+        return [c for c in claims if all(bids[self.group[c.other][0], i] == 1 for i in self._issuers(c.member))]
+
+    def _join(self, key: int, other: int) -> None:
+        small, large = sorted((self.group[key], self.group[other]), key=len)
+        if small is large or any(self.group[foe] is large for member in small for foe in self.apart.get(member, ())):
+            return
+        large += small
+        self.group.update(dict.fromkeys(small, large))
+
+
+def _move(transaction: Transaction, moves: list[tuple[int, int, int]]) -> set[int]:
+    """Each move is a key, the lead that it had and the lead that it gets. Returns the articles whose mentions moved."""
+    db, changes, articles = transaction.db, transaction.changes, set[int]()
+    db.executemany("DELETE FROM canonical WHERE entity = ?", [(key,) for key, _, lead in moves if key == lead])
+    db.executemany("REPLACE INTO canonical VALUES (?, ?)", [(key, lead) for key, _, lead in moves if key != lead])
+    for move in moves:
+        changes.entities.update(move[1:])
+        for table in ("profiles", "aliases"):
+            db.execute(f"UPDATE {table} SET entity = ?3 WHERE entity = ?2 AND member = ?1", move)
+        for end in ("head", "tail"):
+            query = f"UPDATE edges SET {end} = ?3 WHERE {end} = ?2 AND own_{end} = ?1 RETURNING head, tail"
+            changes.entities.update(*db.execute(query, move))
+        query = "UPDATE mentions SET entity = ?3 WHERE entity = ?2 AND member = ?1 RETURNING article"
+        articles.update(*db.execute(query, move))
+    return articles

@@ -1,0 +1,77 @@
+"""`load --replace`: delete what an origin used to say, and did not say in this run."""
+
+from newsgraph.graph.authors.accounts import ACCOUNT_TABLES, UNSTATED, settle_all
+from newsgraph.graph.entities.edges import retire_edges
+from newsgraph.graph.entities.merges import settle
+from newsgraph.graph.store.database import Store, Transaction
+from newsgraph.graph.store.ids import lead_of
+
+MOST = 0.1  # of an origin's entities, edges or aliases that go without --force
+
+_STALE = {
+    "profiles": """revision <= :since AND NOT EXISTS (SELECT 1 FROM met_profiles AS met
+        WHERE (met.member, met.origin, met.part) = (profiles.member, profiles.origin, profiles.part))""",
+    "edges": "revision <= :since AND key NOT IN met_edges",
+    "aliases": """revision <= :since AND NOT EXISTS (SELECT 1 FROM met_aliases AS met
+        WHERE (met.member, met.origin, met.alias) = (aliases.member, aliases.origin, aliases.alias))""",
+    "events": "revision <= :since AND member NOT IN met_events",
+}
+
+
+def delete_stale(store: Store, origin: str, since: int, *, force: bool) -> tuple[dict[str, int], str | None]:
+    """What went, or would have, and why it did not if it did not."""
+    with store.write() as transaction:
+        where = {"origin": transaction.origin(origin), "since": since}
+        counts, excess = {}, None
+        for table, stale in (_STALE | dict.fromkeys(ACCOUNT_TABLES, UNSTATED)).items():
+            shown, rows = (
+                ACCOUNT_TABLES.get(table, table),
+                f"SELECT {stale} AS stale FROM {table} WHERE origin = :origin",
+            )
+            if table == "profiles":  # one that has a record left, perhaps under a new permalink, does not go
+                shown, rows = (
+                    "entities",
+                    f"SELECT min({stale}) AS stale FROM profiles WHERE origin = :origin GROUP BY entity",
+                )
+            query = f"SELECT count(*), total(stale) FROM ({rows})"
+            total, going = transaction.db.execute(query, where).fetchone()
+            if going:
+                counts[shown] = int(going)
+            if going > MOST * total and not force:
+                excess = (
+                    excess
+                    or f"{going:,.0f} of its {total:,} {shown} is more than a tenth. If that is right, add --force"
+                )
+        if not excess:
+            _delete(transaction, where)
+            if not counts.keys().isdisjoint(ACCOUNT_TABLES.values()):
+                for table in ACCOUNT_TABLES:
+                    transaction.db.execute(f"DELETE FROM {table} WHERE origin = :origin AND {UNSTATED}", where)
+                settle_all(transaction)
+    return counts, excess
+
+
+def _delete(transaction: Transaction, where: dict[str, int]) -> None:
+    db, changed = transaction.db, transaction.changes.entities
+    returned = {
+        "profiles": "entity, member, part, name",
+        "edges": "head, tail",
+        "aliases": "entity",
+        "events": lead_of("events.member"),
+    }
+    gone = {
+        table: db.execute(
+            f"DELETE FROM {table} WHERE origin = :origin AND {stale} RETURNING {returned[table]}", where
+        ).fetchall()
+        for table, stale in _STALE.items()
+    }
+    profiles = gone.pop("profiles")
+    changed.update(*(row for rows in gone.values() for row in rows))
+    for lead, member, part, name in profiles:
+        changed.add(lead)
+        place = lead, member, where["origin"]
+        if db.execute("SELECT 1 FROM profiles WHERE entity = ? AND origin = ?", [lead, where["origin"]]).fetchone():
+            db.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?, NULL, NULL)", [*place, name])
+        if not part:
+            retire_edges(transaction, *place)
+    settle(transaction, [member for _, member, _, _ in profiles])

@@ -1,0 +1,147 @@
+"""Write the graph as Turtle or JSON-LD, from which `load` reads back the same entities and edges."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import quote
+
+from newsgraph.core.records import Json
+from newsgraph.graph.projection import items
+from newsgraph.graph.projection.kinds import EDGES, ENTITY, NODES, RELATION, NodeKind
+from newsgraph.graph.store.database import Store, from_column, to_json
+from newsgraph.graph.store.ids import EVENT, IRI, WIKIDATA, authority
+
+OWN_ID = "urn:newsgraph:id:"  # before an id that is no IRI
+NG = "urn:newsgraph:vocabulary:"  # for what no common vocabulary has a word for
+PREFIXES = {
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "schema": "https://schema.org/",
+    "wd": "http://www.wikidata.org/entity/",
+    "ng": NG,
+}
+CLASSES = {
+    "person": "Person",
+    "organization": "Organization",
+    "location": "Place",
+    "product": "Product",
+    "other": "Thing",
+}
+
+_SAFE_IRI = re.compile(r"[a-z][a-z0-9+.-]*:(//[\w.-]+)?([\w.~!$&'()*+,;=:@/?-]|%[0-9A-Fa-f]{2})*(#[\w.-]*)?")
+
+# A node in the form of JSON-LD: lists of texts, numbers, references {"@id": IRI} and nested nodes, by prefixed name.
+Node = dict[str, Any]
+
+
+def write_json_ld(store: Store, path: Path) -> None:
+    with store.snapshot(), path.open("w", encoding="utf-8") as file:
+        file.write(f'{{"@context": {to_json(PREFIXES)},\n"@graph": [')
+        for number, node in enumerate(chain(_nodes(store), _news(store))):
+            file.write(("\n" if not number else ",\n") + to_json(node))
+        file.write("\n]}\n")
+
+
+def write_turtle(store: Store, path: Path) -> None:
+    with store.snapshot(), path.open("w", encoding="utf-8") as file:
+        file.writelines(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items())
+        for node in chain(_nodes(store), _news(store)):
+            _write_node(file, node)
+
+
+def _write_node(file: IO[str], node: Node) -> None:
+    def term(value: Any) -> str:
+        if not isinstance(value, dict):
+            return to_json(value)  # JSON's strings and numbers are Turtle's too
+        if "@id" not in value:
+            return f"[ {' ; '.join(pairs(value))} ]"
+        return str(value["@id"]) if value["@id"].startswith("_:") else f"<{value['@id']}>"
+
+    def pairs(node: Node) -> Iterator[str]:
+        return (f"{name} {', '.join(map(term, values))}" for name, values in node.items() if name != "@id")
+
+    file.write(f"\n{term(node)}\n    " + " ;\n    ".join(pairs(node)) + " .\n")
+
+
+def iri_of(id: str) -> Node:
+    if authority(id) == WIKIDATA:
+        return {"@id": PREFIXES["wd"] + id}
+    # One that `load` would take for another id is spelled out like a table's own.
+    plain = authority(id) == IRI and _SAFE_IRI.fullmatch(id) and not re.search("wikidata|crunchbase|newsgraph:id", id)
+    return {"@id": id if plain else OWN_ID + quote(id)}
+
+
+def _node(values: Node) -> Node:
+    listed = {
+        name: value if isinstance(value, list) else [value] for name, value in values.items() if value is not None
+    }
+    return {name: values for name, values in listed.items() if values}
+
+
+def _nodes(store: Store) -> Iterator[Node]:
+    for key, id, name, type, description, popularity in store.db.execute("SELECT * FROM entities"):
+        names = store.db.execute("SELECT text, kind, count FROM names WHERE entity = ?", [key]).fetchall()
+        stated = store.db.execute(
+            "SELECT properties FROM ranked WHERE entity = ? ORDER BY standing DESC, age DESC", [key]
+        )
+        properties = {name: value for (column,) in stated for name, value in from_column(column).items()}
+        others = store.db.execute("SELECT id FROM canonical JOIN ids ON key = entity WHERE canonical = ?", [key])
+        uses: Counter[str] = Counter()
+        for text, _, count in names:
+            uses[text] += count or 0
+        node = {
+            "rdf:type": [{"@id": f"{NG}Entity"}, *([{"@id": PREFIXES["schema"] + CLASSES[type]}] if type else [])],
+            "rdfs:label": name,
+            "skos:altLabel": list(dict.fromkeys(text for text, kind, _ in names if kind != "demonym" and text != name)),
+            "ng:demonym": [text for text, kind, _ in names if kind == "demonym"],
+            "ng:use": [_node({"ng:alias": text, "ng:count": count}) for text, count in uses.items() if count],
+            "schema:description": description,
+            "ng:popularity": None if popularity is None else repr(popularity),
+            "ng:properties": to_json(properties) if properties else None,
+            "owl:sameAs": [iri_of(other) for (other,) in others if not other.startswith(EVENT)],
+        }
+        yield iri_of(id) | _node(node | _edges(store, key))
+
+
+def _edges(store: Store, key: int) -> Json:
+    """Each as a plain triple for any program, and as a node with all that is known of it."""
+    edges: dict[str, list[Node]] = {"ng:edge": []}
+    for edge in store.rows(
+        """SELECT type, ids.id AS tail, statement, status, predicate, label, properties FROM relations
+        JOIN ids ON ids.key = tail LEFT JOIN predicates ON predicates.id = predicate WHERE head = ? ORDER BY 1, 2, 3""",
+        key,
+    ):
+        tail = iri_of(edge.pop("tail"))
+        if tail not in (plain := edges.setdefault(f"ng:{edge['type']}", []))[-1:]:
+            plain.append(tail)
+        edges["ng:edge"].append(
+            _node({"ng:tail": tail} | {f"ng:{name}": value or None for name, value in edge.items()})
+        )
+    return edges
+
+
+def _news(store: Store) -> Iterator[Node]:
+    """Articles, authors and topics, with their edges. They are blank nodes, which `load` takes for no entities."""
+    for kind in (kind for kind in NODES if kind is not ENTITY):
+        for node in items.nodes(store, kind):
+            yield _named(kind, node.id) | _node({"ng:kind": kind.label} | _stated(node.properties, kind.properties))
+    for edge in (edge for edge in EDGES if edge is not RELATION):
+        for arc in items.arcs(store, edge):
+            tail = _named(edge.tail.kind, arc.tail)
+            details = _node({"ng:type": arc.type, "ng:tail": tail} | _stated(arc.properties, edge.properties))
+            yield _named(edge.head.kind, arc.head) | _node({f"ng:{arc.type}": tail, "ng:edge": details})
+
+
+def _named(kind: NodeKind, id: str) -> Node:
+    return iri_of(id) if kind is ENTITY else {"@id": f"_:{kind.label}{id.encode().hex()}"}
+
+
+def _stated(properties: Json, declared: Collection[str]) -> Node:
+    further = {name: value for name, value in properties.items() if name not in declared}
+    own = {f"ng:{name}": properties.get(name) for name in declared}
+    return own | {"ng:properties": to_json(further) if further else None}

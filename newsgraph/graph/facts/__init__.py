@@ -1,0 +1,1 @@
+"""The edges that articles state, aggregated from their statements."""

@@ -1,0 +1,84 @@
+"""Turn entities' texts into arrays, a chunk at a time, so that a large graph is never held as Python strings."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from newsgraph.core.arrays import Bools, Ints, join, offsets, owners, take
+from newsgraph.graph.index.layout import GIVEN, LETTERED, Forms, Runs
+from newsgraph.graph.index.source import Described
+from newsgraph.graph.index.typos import MIN_LETTERS
+from newsgraph.graph.index.variants import MAX_LETTERS, variants
+from newsgraph.text.tokens import SMALL, tokenise
+
+_MAX_DESCRIPTION = 160  # characters
+_CHUNK = 100_000  # texts tokenised at once
+
+
+class Profiles(NamedTuple):
+    """The columns of `Entities` that depend on no other entity."""
+
+    id: Runs
+    name: Runs
+    words: Runs
+    rank: Ints
+    type: Ints
+    common: Bools
+
+
+class Naming(NamedTuple):
+    forms: Forms
+    lettered: Ints  # the keys of the forms in which a typo is looked for,
+    letters: Runs  # and their letters
+    prefixes: Ints
+
+
+def digest(chunks: Iterable[Described]) -> tuple[Profiles, Naming]:
+    profiles, namings = [], []
+    for chunk in chunks:
+        present = np.array([bool(id) for id in chunk.id], np.bool_)
+        profiles.append(_profiles(chunk))
+        namings += [_naming(chunk, present, slice(at, at + _CHUNK)) for at in range(0, len(chunk.text) + 1, _CHUNK)]
+    return Profiles(*_joined(profiles)), Naming(*_joined(namings))
+
+
+def _joined(parts: list[Any]) -> list[Any]:
+    """It empties the list, and frees each column's parts as it goes."""
+    columns = list(zip(*parts, strict=True))
+    parts.clear()
+    joiners: dict[type, Any] = {Runs: Runs.joined, Forms: join, np.ndarray: np.concatenate}
+    return [joiners[type(columns[0][0])](columns.pop(0)) for _ in range(len(columns))]
+
+
+def _profiles(chunk: Described) -> Profiles:
+    descriptions = (chunk.description[at : at + _CHUNK] for at in range(0, len(chunk.id) + 1, _CHUNK))
+    return Profiles(
+        id=Runs.of_texts(chunk.id),
+        name=Runs.of_texts(chunk.name),
+        words=Runs.joined(list(map(_words, descriptions))),
+        rank=np.array([crc32(id.encode()) for id in chunk.id], np.uint32),
+        type=chunk.type,
+        common=np.array([name.islower() for name in chunk.name], np.bool_),
+    )
+
+
+def _words(descriptions: list[str]) -> Runs:
+    texts = tokenise([description[:_MAX_DESCRIPTION] for description in descriptions])
+    tokens = texts.tokens
+    kept = (texts.words.case[tokens.word] >= SMALL) & (tokens.end - tokens.start > 3)
+    counts = np.bincount(owners(texts.first_token)[kept], minlength=len(descriptions))
+    return Runs(offsets(counts), texts.words.key[tokens.word[kept]])
+
+
+def _naming(chunk: Described, present: Bools, names: slice) -> Naming:
+    bearer = chunk.key.searchsorted(chunk.bearer[names])
+    found, letters, prefixes = variants(tokenise(chunk.text[names]), chunk.flags[names], chunk.type[bearer])
+    kept = present[bearer[found.source]]
+    lettered = kept & (found.length >= MIN_LETTERS) & (found.length < MAX_LETTERS)
+    flags = found.flags | lettered * np.uint16(LETTERED)
+    uses = chunk.uses[names][found.source] * (found.flags & GIVEN > 0)
+    forms = Forms(found.key, chunk.bearer[names][found.source], flags, uses, found.spellings)
+    spelled = Runs(offsets(found.length), letters).take(np.flatnonzero(lettered))
+    return Naming(take(forms, kept), found.key[lettered], spelled, prefixes)

@@ -1,0 +1,84 @@
+"""Whether the store itself is sound. Nothing can rebuild what these find broken."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+
+import msgspec
+
+from newsgraph.graph.annotations.writer import FINDING_TABLES
+from newsgraph.graph.decisions.stored import entries
+from newsgraph.graph.store.database import Store, schema
+from newsgraph.graph.store.disk_full import room_in
+
+_SHOWN = 5  # of SQLite's complaints
+_OWNED = ("profiles", "aliases", "edges", "events", "articles")
+_IDS = {"profiles": "member", "aliases": "member", "mentions": "member", "edges": "own_head own_tail"}
+
+# The rows that break each rule.
+_BROKEN = {
+    "articles have no text": "articles WHERE key NOT IN (SELECT article FROM texts)",
+    **{
+        f"rows of `{table}` belong to no article": f"{table} WHERE article NOT IN (SELECT key FROM articles)"
+        for table in ("texts", *FINDING_TABLES)
+    },
+    **{
+        f"rows of `{table}` have no origin": f"{table} WHERE origin NOT IN (SELECT key FROM origins)"
+        for table in _OWNED
+    },
+    **{
+        f"rows of `{table}` have a {column} without an id": f"{table} WHERE {column} NOT IN (SELECT key FROM ids)"
+        for table, columns in _IDS.items()
+        for column in columns.split()
+    },
+    "articles have mentions outside their text": """(
+        SELECT article, field, max(end) AS last FROM mentions GROUP BY article, field
+    ) CROSS JOIN articles ON key = article CROSS JOIN texts USING (article)
+    WHERE last > characters(iif(field, text, title))""",
+    "statements have an end that is no mention": """statements AS said WHERE NOT (
+        EXISTS (SELECT 1 FROM mentions WHERE (article, field, start) = (said.article, head_field, head_start))
+        AND EXISTS (SELECT 1 FROM mentions WHERE (article, field, start) = (said.article, tail_field, tail_start))
+    )""",
+    "ids are merged into one that does not lead": "canonical WHERE canonical IN (SELECT entity FROM canonical)",
+}
+
+
+def damage(store: Store) -> list[str]:
+    """In words. Each kind is sought only if those before it are absent, since it rests on them."""
+    try:
+        with room_in(store.folder), store.snapshot():
+            return next(filter(None, (list(find(store)) for find in (_of_pages, _of_schema, _of_rows))), [])
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        return [f"it cannot be read: {error}"]
+
+
+def definitions(db: sqlite3.Connection) -> dict[str, object]:
+    """Each table, index, view and trigger with its columns, however its SQL is spelt."""
+    query = """SELECT type, name, tbl_name FROM main.sqlite_schema WHERE name NOT LIKE 'sqlite%'"""
+    columns = {"table": "SELECT name FROM pragma_table_info(?)", "index": "SELECT name FROM pragma_index_info(?)"}
+    return {
+        f"{type} `{name}`": (table, type in columns and db.execute(columns[type], [name]).fetchall())
+        for type, name, table in db.execute(query).fetchall()
+    }
+
+
+def _of_pages(store: Store) -> Iterator[str]:
+    found = store.db.execute(f"PRAGMA main.integrity_check({_SHOWN})")
+    return (" ".join(complaint.split()) for (complaint,) in found if complaint != "ok")
+
+
+def _of_schema(store: Store) -> Iterator[str]:
+    """What a user has added does no harm."""
+    with closing(sqlite3.connect(":memory:")) as fresh:
+        fresh.executescript(schema())
+        held, due = definitions(store.db), definitions(fresh)
+    return (f"the {name} is missing or altered" for name in due if held.get(name) != due[name])
+
+
+def _of_rows(store: Store) -> Iterator[str]:
+    # SQLite's `length` stops at a NUL.
+    store.db.create_function("characters", 1, lambda text: len(text or ""), deterministic=True)
+    for words, rows in _BROKEN.items():
+        if count := store.value(f"SELECT count(*) FROM {rows}"):
+            yield f"{count:,} {words}"
+    list(entries(store))

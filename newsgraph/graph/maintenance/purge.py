@@ -1,0 +1,152 @@
+"""Remove something for good, so that no file of the database holds its text."""
+
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
+from newsgraph.core.records import Json
+from newsgraph.graph.articles import hooks
+from newsgraph.graph.authors.accounts import ACCOUNT_TABLES
+from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnName, entries
+from newsgraph.graph.facts.edges import revise
+from newsgraph.graph.facts.statements import EXTRACTED
+from newsgraph.graph.maintenance.remove import KEY_OF, OF_ARTICLES, OF_ORIGINS, Kind, take_out, tombstone_of, trace_of
+from newsgraph.graph.store.backups import BACKUPS
+from newsgraph.graph.store.database import Store, Transaction, patiently, to_json
+from newsgraph.graph.store.disk_full import room_in
+from newsgraph.graph.store.generations import discard
+from newsgraph.graph.store.ids import LEAD_OF_ID, lead_of
+
+PATIENCE = 60  # seconds for which readers of an earlier revision are waited for
+
+_OF_ENTITY = {"profiles": ["member"], "aliases": ["member"], "events": ["member"], "edges": ["own_head", "own_tail"]}
+_MEMBERS = "SELECT :key UNION SELECT entity FROM canonical WHERE canonical = :key"
+_ARTICLES: dict[Kind, str] = {"article": "id = :id", "origin": "origin = :key", "entity": "0"}
+_FACTS: dict[Kind, dict[str, str]] = {
+    "article": {},
+    "origin": {f"removed_{table}": "origin = :key" for table in OF_ORIGINS},
+    # What refers to a removed entity only waits unseen, or has been removed with its own origin.
+    "entity": {
+        prefix + table: " OR ".join(f"{own} IN ({_MEMBERS})" for own in columns)
+        for table, columns in _OF_ENTITY.items()
+        for prefix in ("", "removed_")
+    },
+}
+_COPIES = """SELECT id, title, url, source, published, {removed} AS removed FROM {table}
+    WHERE story IN (SELECT story FROM removed_articles WHERE key IN going) AND key NOT IN going
+    AND key IN (SELECT article FROM {texts})""".replace("going", "(SELECT value FROM json_each(?1))")
+_NAMING_ACCOUNTS = [(table, "account") for table in ACCOUNT_TABLES] + [
+    (table, "other") for table in ("follows", "listings", "reactions")
+]
+_KEPT_AS_THEY_ARE = (BACKUPS, "rejects", "models", "vectors")
+
+
+@dataclass
+class PurgeReport:
+    removed: dict[str, int]  # as `remove` counts. Empty if it was removed before
+    copies: list[Json]  # the other articles of the same stories
+    untouched: list[Path] = field(default_factory=list)  # folders of the database that may hold some of its words
+
+
+def purge(store: Store, kind: Kind, id: str) -> PurgeReport:
+    """It may have been removed or purged already, so a purge that was cut short is finished by the next."""
+    if (kind, id) == ("origin", EXTRACTED):
+        raise BadInput("extracted edges only quote their articles. Purge those, or remove this origin without --purge")
+    with store.write() as transaction:
+        where = {"id": id, "key": store.value(KEY_OF[kind], id)}
+        removed = _removed(store, transaction, kind, id)
+        query = f"SELECT key FROM removed_articles WHERE {_ARTICLES[kind]}"
+        articles = [key for (key,) in transaction.db.execute(query, where)]
+        report = PurgeReport(removed, _copies(store, articles))
+        _erase_articles(transaction, articles)
+        _erase_facts(store, transaction, kind, where)
+        hooks.erase(transaction)
+    report.untouched = [path for name in _KEPT_AS_THEY_ARE if (path := store.folder / name).exists()]
+    return report
+
+
+def scrub(store: Store, kind: Kind) -> None:
+    """Deleted rows linger in free space, in the write-ahead log and in derived files. Write all of those anew."""
+    store.clear_rehearsals()
+    with store.lock("gate"), room_in(store.folder):
+        patiently(store.db, "VACUUM")
+    deadline = time.monotonic() + PATIENCE
+    while store.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+        if time.monotonic() > deadline:
+            raise NewsgraphError(
+                "it is removed, but another process still reads an earlier revision, which keeps the text on disk. "
+                "When that has ended, run this command again"
+            )
+        time.sleep(0.1)
+    for derived in ("cypher",) if kind == "article" else ("cypher", "index"):
+        discard(store, derived, PATIENCE)
+
+
+def _removed(store: Store, transaction: Transaction, kind: Kind, id: str) -> dict[str, int]:
+    if tombstone_of(store, kind, id):
+        return {}
+    try:
+        return take_out(store, transaction, kind, id)
+    except NotFound:
+        # It may have gone with another: an article with its origin, or an origin article by article.
+        held = {
+            "article": "SELECT 1 FROM removed_articles WHERE id = ?",
+            "entity": f"SELECT 1 FROM removed_profiles WHERE {lead_of('member')} = ({LEAD_OF_ID})",
+            "origin": KEY_OF["origin"],
+        }
+        if not store.value(held[kind], id):
+            raise
+        return {}
+
+
+def _copies(store: Store, articles: list[int]) -> list[Json]:
+    """A copy that is only removed keeps its text too."""
+    live = _COPIES.format(removed=0, table="articles", texts="texts")
+    removed = _COPIES.format(removed=1, table="removed_articles", texts="removed_texts")
+    rows = store.rows(f"{live} UNION ALL {removed} ORDER BY published, id", to_json(articles))
+    return [row | {"removed": bool(row["removed"])} for row in rows]
+
+
+def _erase_articles(transaction: Transaction, articles: list[int]) -> None:
+    among = transaction.among
+    for table in (*(f"removed_{table}" for table in OF_ARTICLES), "sketches"):
+        among(f"DELETE FROM {table} WHERE article {{}}", articles)
+    among("DELETE FROM decisions WHERE article IN (SELECT id FROM removed_articles WHERE key {})", articles)
+    # A stub stays, by which a later version of the article is known, and a copy of the graph deletes its node.
+    query = """SELECT key, url, coalesce(
+        (SELECT key FROM tombstones WHERE kind = 'article' AND id = removed_articles.id), tombstone
+    ) FROM removed_articles WHERE key {}"""
+    transaction.db.executemany(
+        """UPDATE removed_articles SET url = ?, tombstone = ?,
+        title = NULL, published = NULL, author = NULL, source = NULL, properties = NULL WHERE key = ?""",
+        [(trace_of(url), tombstone, key) for key, url, tombstone in among(query, articles).fetchall()],
+    )
+    transaction.db.execute(
+        """DELETE FROM spellings WHERE NOT EXISTS (SELECT 1 FROM mentions WHERE name_key = spellings.name_key)
+        AND name_key NOT IN (SELECT name_key FROM removed_mentions)"""
+    )
+
+
+def _erase_facts(store: Store, transaction: Transaction, kind: Kind, where: Json) -> None:
+    for table, condition in _FACTS[kind].items():
+        transaction.db.execute(f"DELETE FROM {table} WHERE {condition}", where)
+    if kind == "origin":
+        named = " UNION ALL ".join(f"SELECT {column} FROM removed_{table}" for table, column in _NAMING_ACCOUNTS)
+        transaction.db.execute(f"DELETE FROM accounts WHERE author IS NULL AND key NOT IN ({named})")
+    if kind == "entity":
+        transaction.db.execute("DELETE FROM set_aside WHERE entity = :key", where)
+        about = [each.number for each in entries(store) if _is_about(store, each.decision, where["key"])]
+        transaction.among("DELETE FROM decisions WHERE key {}", about)
+        transaction.among("DELETE FROM verdicts WHERE decision {}", about)
+        transaction.at_end[revise].update(
+            *transaction.db.execute("SELECT key FROM extracted WHERE head = :key OR tail = :key", where)
+        )
+
+
+def _is_about(store: Store, decision: Decision, entity: int) -> bool:
+    """Its names or its edges."""
+    if not isinstance(decision, OnName | OnAlias | OnEdge):
+        return False
+    ids = [decision.entity, decision.other] if isinstance(decision, OnEdge) else [decision.entity]
+    return any(store.value(LEAD_OF_ID, id) == entity for id in ids)

@@ -1,0 +1,178 @@
+"""Take an article, an entity or a whole origin out of the graph, and put it back.
+
+Removed rows move to the `removed_` tables under a tombstone. What refers to a removed entity (aliases, edges,
+mentions) stays where it is, unseen, as it does for an entity that has not arrived yet.
+"""
+
+from typing import Literal
+
+from newsgraph.core.errors import NotFound
+from newsgraph.core.records import digest
+from newsgraph.graph.annotations.writer import FINDING_TABLES
+from newsgraph.graph.articles import hooks
+from newsgraph.graph.authors.accounts import ACCOUNT_TABLES, settle_removal
+from newsgraph.graph.decisions.stored import REVIEW
+from newsgraph.graph.entities.merges import settle
+from newsgraph.graph.facts import edge_decisions
+from newsgraph.graph.facts.statements import EXTRACTED
+from newsgraph.graph.maintenance.denormalized import RESOLVED
+from newsgraph.graph.store.database import Store, Transaction
+from newsgraph.graph.store.ids import LEAD_OF_ID, lead_of
+
+Kind = Literal["article", "entity", "origin"]
+
+KEY_OF: dict[Kind, str] = {
+    "article": "SELECT key FROM articles WHERE id = ?",
+    "entity": LEAD_OF_ID,
+    "origin": "SELECT key FROM origins WHERE name = ?",
+}
+OF_ARTICLES = (*FINDING_TABLES, "texts")
+OF_ORIGINS = ("profiles", "aliases", "edges", "events", "merges", *ACCOUNT_TABLES)
+_OF_ORIGIN = "article IN (SELECT key FROM articles WHERE origin = :key)"
+_ROWS: dict[Kind, dict[str, str]] = {
+    "article": dict.fromkeys(OF_ARTICLES, "article = :key") | {"articles": "key = :key"},
+    "entity": {"profiles": "entity = :key"},
+    "origin": {
+        **dict.fromkeys(OF_ARTICLES, _OF_ORIGIN),
+        **dict.fromkeys(["articles", *OF_ORIGINS], "origin = :key"),
+    },
+}
+_TRACE = "purged:"
+_SHOWN = {"profiles": "entities", "aliases": "aliases", "edges": "edges", "articles": "articles"} | ACCOUNT_TABLES
+
+
+def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
+    """Returns how many entities, aliases, edges and articles went."""
+    with store.write() as transaction:
+        return take_out(store, transaction, kind, id)
+
+
+def take_out(store: Store, transaction: Transaction, kind: Kind, id: str) -> dict[str, int]:
+    db = transaction.db
+    if tombstone_of(store, kind, id):
+        raise NotFound(f"the {kind} {id!r} is removed already. --undo brings it back")
+    where = {
+        "key": store.value(KEY_OF[kind], id),
+        "tombstone": store.value("INSERT INTO tombstones (kind, id) VALUES (?, ?) RETURNING key", kind, id),
+    }
+    if articles := _ROWS[kind].get("articles"):
+        going = db.execute(f"SELECT key FROM articles WHERE {articles}", where)
+        hooks.withdraw(transaction, [key for (key,) in going])
+    moved = {}
+    for table, condition in _ROWS[kind].items():
+        db.execute(f"INSERT INTO removed_{table} SELECT :tombstone, * FROM {table} WHERE {condition}", where)
+        moved[table] = db.execute(f"DELETE FROM {table} WHERE {condition}", where).rowcount
+    if not any(moved.values()) and not _hidden_edges(transaction, where["tombstone"]):
+        hint = ". `stats` lists the origins" if kind == "origin" else ""
+        raise NotFound(f"there is no {kind} {id!r}{hint}")
+    if kind == "origin":  # or a stopped load of it would go on after what is now gone
+        db.execute("DELETE FROM bookmarks")
+    summary = _summary(transaction, where["tombstone"])
+    _note(transaction, where["tombstone"], kind)
+    if (kind, id) == ("origin", REVIEW):  # its edges count as accepted no more
+        edge_decisions.rebuild(store, transaction)
+    return summary
+
+
+def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
+    """Undo a removal. What was removed separately, before or since, stays removed."""
+    with store.write() as transaction:
+        db = transaction.db
+        tombstone = tombstone_of(store, kind, id)
+        if tombstone is None:
+            raise NotFound(f"the {kind} {id!r} is not removed, so there is nothing to undo")
+        for table, columns in RESOLVED.items():  # merges may have changed meanwhile
+            leads = ", ".join(f"{lead} = {lead_of(f'removed_{table}.{own}')}" for lead, own in columns.items())
+            db.execute(f"UPDATE removed_{table} SET {leads} WHERE tombstone = ?", [tombstone])
+        _leave_behind(transaction, tombstone)
+        for table in _ROWS["origin"]:
+            listed = ", ".join(name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table]))
+            query = f"INSERT OR IGNORE INTO {table} SELECT {listed} FROM removed_{table} WHERE tombstone = ?"
+            db.execute(query, [tombstone])
+        summary = _summary(transaction, tombstone)
+        back = db.execute("SELECT key FROM removed_articles WHERE tombstone = ?", [tombstone])
+        hooks.enter(transaction, [key for (key,) in back])
+        _note(transaction, tombstone, kind)
+        forget(transaction, kind, store.value("SELECT id FROM tombstones WHERE key = ?", tombstone))
+        if (kind, id) == ("origin", REVIEW):  # edges may have been decided anew meanwhile
+            edge_decisions.rebuild(store, transaction)
+    return summary
+
+
+def forget(transaction: Transaction, kind: Kind, id: str) -> None:
+    """Drop a tombstone, if there is one, and the rows that it owns."""
+    query = "DELETE FROM tombstones WHERE kind = ? AND id = ? RETURNING key"
+    for tombstone in transaction.db.execute(query, [kind, id]).fetchall():
+        for table in _ROWS["origin"]:
+            transaction.db.execute(f"DELETE FROM removed_{table} WHERE tombstone = ?", tombstone)
+
+
+def trace_of(url: str | None) -> str | None:
+    """What is kept of a purged article's URL, which may spell out its headline."""
+    return url if not url or url.startswith(_TRACE) else f"{_TRACE}{digest(url)}"
+
+
+# An entity is removed under all its ids.
+REMOVED_ENTITIES = f"""SELECT tombstones.key AS tombstone, {lead_of("ids.key")} AS lead
+    FROM tombstones CROSS JOIN ids USING (id) WHERE kind = 'entity'"""
+
+
+def tombstone_of(store: Store, kind: Kind, id: str) -> int | None:
+    if kind == "entity":
+        key = store.value(f"SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = ({LEAD_OF_ID})", id)
+    else:
+        key = store.value("SELECT key FROM tombstones WHERE kind = ? AND id = ?", kind, id)
+    return int(key) if key else None
+
+
+def _leave_behind(transaction: Transaction, tombstone: int) -> None:
+    """Set aside the rows that must not come back with their tombstone."""
+    db = transaction.db
+    # A row whose entity or origin has a tombstone of its own passes to that.
+    for heir in (
+        f"(SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = removed_profiles.entity AND tombstone != ?1)",
+        """(SELECT tombstones.key FROM tombstones JOIN origins ON id = origins.name
+        WHERE kind = 'origin' AND origins.key = origin AND tombstones.key != ?1)""",
+    ):
+        db.execute(f"UPDATE removed_profiles SET tombstone = {heir} WHERE tombstone = ?1 AND {heir}", [tombstone])
+    purged = "DELETE FROM removed_articles WHERE tombstone = ? AND key NOT IN (SELECT article FROM removed_texts)"
+    db.execute(purged, [tombstone])
+    # An article whose id another has taken meanwhile gives way to it.
+    taken = """DELETE FROM removed_articles WHERE tombstone = ?1 AND (id IN (SELECT id FROM articles)
+        OR id IN (SELECT id FROM tombstones WHERE kind = 'article' AND key != ?1))"""
+    if db.execute(taken, [tombstone]).rowcount:
+        for table in OF_ARTICLES:
+            db.execute(f"DELETE FROM removed_{table} WHERE article NOT IN (SELECT key FROM removed_articles)")
+
+
+def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
+    def keys(table: str, column: str) -> list[int]:
+        query = f"SELECT DISTINCT {column} FROM removed_{table} WHERE tombstone = ?"
+        return [key for (key,) in transaction.db.execute(query, [tombstone])]
+
+    changes = transaction.changes
+    changes.extracted.update(_hidden_edges(transaction, tombstone))
+    changes.articles.update(keys("articles", "key"))
+    changes.entities.update(
+        keys("profiles", "entity"), keys("aliases", "entity"), keys("edges", "head"), keys("edges", "tail")
+    )
+    if kind == "origin":
+        changes.entities.update(keys("events", lead_of("member")))
+        settle(transaction, keys("profiles", "member") + keys("merges", "member") + keys("merges", "other"))
+        settle_removal(transaction, tombstone)
+
+
+def _summary(transaction: Transaction, tombstone: int) -> dict[str, int]:
+    counts = {}
+    for table, shown in _SHOWN.items():
+        query = f"SELECT count({'DISTINCT entity' if table == 'profiles' else '*'}) FROM removed_{table}"
+        (counts[shown],) = transaction.db.execute(f"{query} WHERE tombstone = ?", [tombstone]).fetchone()
+    counts["edges"] += len(_hidden_edges(transaction, tombstone))
+    return {shown: count for shown, count in counts.items() if count}
+
+
+def _hidden_edges(transaction: Transaction, tombstone: int) -> list[tuple[int, int]]:
+    """Extracted edges follow their articles, so the tombstone of their origin owns no rows. It only hides them."""
+    query = """SELECT head, tail FROM tombstones CROSS JOIN extracted
+        WHERE tombstones.key = ? AND kind = 'origin' AND id = ? AND accepted IS NOT 0"""
+    return transaction.db.execute(query, [tombstone, EXTRACTED]).fetchall()

@@ -1,0 +1,55 @@
+"""Copy a database folder at one revision, while others go on writing to it."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from filelock import FileLock
+
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import OnProgress, Progress, quiet
+from newsgraph.graph.store.disk_full import room_in
+
+BACKUPS = "backups"  # within a database folder: those made before a migration
+
+_LEFT_OUT = shutil.ignore_patterns(BACKUPS, "derived", "loading", "locks", "rejects", "store.sqlite*", ".*", "*.draft")
+_PAGES = 2048  # copied between two looks at Ctrl-C
+
+
+def back_up(store_file: Path, target: Path, progress: OnProgress = quiet) -> None:
+    """`target` becomes a database folder, whole or not at all. It gets what was trained too, but nothing derived."""
+    folder, draft = store_file.parent, target.parent / f".{target.name}.draft"
+    if not target.absolute().parent.is_dir():
+        raise BadInput(f"{target}: there is no such folder")
+    if folder.resolve() in target.resolve().parents and target.resolve().parent != folder.resolve() / BACKUPS:
+        raise BadInput(f"{target} is inside the database. Choose a place outside it")
+    with FileLock(folder / "locks" / "backup"), room_in(target.parent):
+        if target.exists():
+            raise BadInput(f"{target} exists, and a backup overwrites nothing. Choose another name")
+        shutil.rmtree(draft, ignore_errors=True)  # of a backup that was killed
+        try:
+            draft.mkdir()
+            shutil.copymode(folder, draft)
+            copy_store(store_file, draft / store_file.name, progress)
+            shutil.copytree(folder, draft, ignore=_LEFT_OUT, copy_function=_copy, dirs_exist_ok=True)
+            draft.rename(target)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def copy_store(source: Path, target: Path, progress: OnProgress = quiet) -> None:
+    def tell(_: int, left: int, total: int) -> None:
+        progress(Progress("Copying the store", total - left, "pages", 1 - left / max(total, 1)))
+
+    with closing(sqlite3.connect(source, isolation_level=None)) as db, closing(sqlite3.connect(target)) as copy:
+        shutil.copymode(source, target)
+        # Without a snapshot, the copy would start again at each commit of a writer.
+        db.executescript("BEGIN; SELECT count(*) FROM sqlite_schema")
+        db.backup(copy, pages=_PAGES, progress=tell)
+
+
+def _copy(source: str, target: str) -> None:
+    with Path(shutil.copy2(source, target)).open("rb") as file:
+        os.fsync(file.fileno())

@@ -1,0 +1,328 @@
+"""One SQLite file: how it is opened, how writers take turns, and the log of what they changed."""
+
+import shutil
+import sqlite3
+import threading
+import time
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from newsgraph.core.errors import NewsgraphError, NotFound
+from newsgraph.core.records import Json
+from newsgraph.graph.store.backups import copy_store
+from newsgraph.graph.store.disk_full import room_in
+from newsgraph.graph.store.migrations import FORMAT as FORMAT
+from newsgraph.graph.store.migrations import format_of, is_old, migrate
+
+APPLICATION_ID = int.from_bytes(b"NWSG")
+STORE_FILE = "store.sqlite"
+LOG_LIMIT = 20_000  # revisions kept; a copy that is further behind is rebuilt
+PATIENCE = 3600  # seconds that a writer waits for another's transaction
+BULK = 50_000  # changed entities from which one "rebuild" is logged instead of their keys
+_ROWS_AT_ONCE = 100
+_REHEARSAL = ".rehearsal"
+_KEYS = 2**32  # more than any entity's key, so that the two ends of an edge are logged as one number
+_MENTIONS_OF = "SELECT count(*) FROM (SELECT 1 FROM mentions WHERE entity = ? LIMIT 2000)"
+
+# SQLite stores NaN as NULL, and Python binds it several times faster than None, for which it seeks an adapter.
+NULL = float("nan")
+
+# Matches a column against a list bound as one JSON parameter, which may be of any length.
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def to_column(value: list[str] | Json | None) -> str | None:
+    """JSON, or NULL where there is nothing to keep."""
+    return to_json(value) if value else None
+
+
+def from_column(column: str | None) -> Json:
+    return msgspec.json.decode(column, type=Json) if column else {}
+
+
+@dataclass
+class Changes:
+    """The keys that changed. An entity counts when its profile, its names or an edge of it did."""
+
+    entities: set[int] = field(default_factory=set)
+    articles: set[int] = field(default_factory=set)
+    rebuild: bool = False  # too much changed to list
+    extracted: set[tuple[int, int]] = field(default_factory=set)  # the ends of such edges, which linking does not see
+
+    def __bool__(self) -> bool:
+        return bool(self.rebuild or self.entities or self.articles or self.extracted)
+
+
+@dataclass
+class Transaction:
+    db: sqlite3.Connection
+    revision: int
+    changes: Changes = field(default_factory=Changes)
+    # Each of these is called once before the commit, with the keys that have gathered for it.
+    at_end: defaultdict[Callable[["Transaction", set[int]], None], set[int]] = field(
+        default_factory=lambda: defaultdict(set)
+    )
+
+    def finish(self) -> None:
+        while self.at_end:
+            call, keys = self.at_end.popitem()
+            call(self, keys)
+
+    def origin(self, name: str) -> int:
+        known = self.db.execute("SELECT key FROM origins WHERE name = ?", [name]).fetchone()
+        return int(
+            (known or self.db.execute("INSERT INTO origins (name) VALUES (?) RETURNING key", [name]).fetchone())[0]
+        )
+
+    def insert(self, into: str, values: str, rows: Sequence[tuple[object, ...]]) -> int:
+        """`values` is one row's "(?, ?)". Many rows a statement take half the time of `executemany`.
+
+        So does `into` with OR FAIL or OR IGNORE: SQLite then keeps no copy of each page to undo the statement with.
+        """
+        whole, before = len(rows) - len(rows) % _ROWS_AT_ONCE, self.db.total_changes
+        if whole:
+            self.db.executemany(
+                f"{into} VALUES {', '.join([values] * _ROWS_AT_ONCE)}",
+                (list(chain.from_iterable(rows[at : at + _ROWS_AT_ONCE])) for at in range(0, whole, _ROWS_AT_ONCE)),
+            )
+        self.db.executemany(f"{into} VALUES {values}", rows[whole:])
+        return self.db.total_changes - before
+
+    def among(self, query: str, keys: Iterable[object]) -> sqlite3.Cursor:
+        """Runs a query in which each {} stands for "is one of these"."""
+        return self.db.execute(query.replace("{}", AMONG.replace("?", "?1")), [to_json(list(keys))])
+
+    def tombstones(self, kind: str, ids: Iterable[str]) -> set[str]:
+        query = f"SELECT id FROM tombstones WHERE kind = ? AND id {AMONG}"
+        return {id for (id,) in self.db.execute(query, [kind, to_json(list(ids))])}
+
+
+class Store:
+    """Any thread may use it: each gets its own connection."""
+
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        self.folder = folder.absolute()
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+        if not self.exists(folder):
+            if not create:
+                raise NotFound(f"there is no newsgraph database in {folder}. Check --db, or make one with `load`")
+            self._create()
+        self.id = str(self._meta("id"))
+
+    @staticmethod
+    def exists(folder: Path) -> bool:
+        return (folder / STORE_FILE).is_file()
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "db"):
+            self._local.db = self._connect()
+            self._connections.append(self._local.db)
+        db: sqlite3.Connection = self._local.db
+        return db
+
+    def map_pages(self) -> None:
+        """For this thread's reads. Mapped pages are shared, and outlast the writes that empty a connection's cache."""
+        self.db.execute(f"PRAGMA mmap_size = {2**40}").fetchall()
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.pop().close()
+        self._local = threading.local()
+
+    @property
+    def revision(self) -> int:
+        """Grows with every change. It is the change's time in microseconds, so copies that diverge never share one."""
+        return int(self._meta("revision"))
+
+    @property
+    def facts_revision(self) -> int:
+        """The last revision that changed entities, names, or edges other than extracted ones."""
+        return int(self._meta("facts_revision"))
+
+    @property
+    def key_count(self) -> int:
+        """One more than the largest entity key."""
+        return int(self.value("SELECT coalesce(max(key), 0) + 1 FROM ids"))
+
+    def value(self, query: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        row = self.db.execute(query, parameters).fetchone()
+        return row and row[0]
+
+    def rows(self, query: str, *parameters: object) -> list[Json]:
+        cursor = self.db.execute(query, parameters)
+        columns = [column[0] for column in cursor.description]
+        return [dict(zip(columns, row, strict=True)) for row in cursor]
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sqlite3.Connection]:
+        """Within it this thread reads one revision, whatever is written meanwhile."""
+        self.db.execute("SAVEPOINT snapshot")
+        try:
+            yield self.db
+        finally:
+            if self.db.in_transaction:
+                self.db.execute("RELEASE snapshot")
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """All or nothing. A transaction that notes no change makes no revision."""
+        with room_in(self.folder), self.db:
+            # Whoever waits for the database holds the gate, so a bulk writer cannot jump the queue.
+            with self.lock("gate"):
+                self._begin()
+            with self._revising() as transaction:
+                yield transaction
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Excludes other threads and processes, and ends with its holder."""
+        from filelock import FileLock
+
+        with FileLock(self.folder / "locks" / name).acquire(poll_interval=0.005):
+            yield
+
+    @contextmanager
+    def rehearsal(self) -> Iterator["Store"]:
+        """A copy to try changes on. It keeps no other writer waiting, as a long transaction would."""
+        with self.lock("rehearsal"), room_in(self.folder):
+            shutil.rmtree(stage := self.folder / _REHEARSAL, ignore_errors=True)
+            stage.mkdir()
+            try:
+                copy_store(self.folder / STORE_FILE, stage / STORE_FILE)
+                with closing(Store(stage)) as store:
+                    yield store
+            finally:
+                shutil.rmtree(stage)
+
+    def clear_rehearsals(self) -> None:
+        """Of a process that was killed."""
+        with self.lock("rehearsal"):
+            shutil.rmtree(self.folder / _REHEARSAL, ignore_errors=True)
+
+    def changes_since(self, revision: int, *, extracted: bool = True) -> Changes:
+        """What a copy of that revision lacks. With `extracted`, such an edge counts as a change of one of its ends."""
+        with self.snapshot() as db:
+            logged = self.value("SELECT 1 FROM changes WHERE revision = ?", revision)
+            if not logged or self.value("SELECT 1 FROM changes WHERE revision > ? AND kind = 'rebuild'", revision):
+                return Changes(rebuild=True)
+            query = "SELECT key FROM changes WHERE revision > ? AND kind = ?"
+            entities, articles = ({key for (key,) in db.execute(query, [revision, k])} for k in ("entity", "article"))
+            pairs = self.extracted_since(revision) if extracted else set()
+            # A copy looks again at all that surrounds an entity, so the end that is less in the news is chosen.
+            news = {end: self.value(_MENTIONS_OF, end) for end in set(chain.from_iterable(pairs))}
+            return Changes(entities | {min(pair, key=news.__getitem__) for pair in pairs}, articles)
+
+    def extracted_since(self, revision: int) -> set[tuple[int, int]]:
+        """The ends of the extracted edges that have come, gone or changed."""
+        logged = self.db.execute("SELECT key FROM changes WHERE revision > ? AND kind = 'edge'", [revision])
+        return {divmod(key, _KEYS) for (key,) in logged}
+
+    def _begin(self) -> None:
+        patiently(self.db, "BEGIN IMMEDIATE")
+        format_of(self.db, self.folder / STORE_FILE)  # a newer release may have migrated it meanwhile
+
+    @contextmanager
+    def _revising(self) -> Iterator[Transaction]:
+        """One revision, within a transaction that has begun."""
+        transaction = Transaction(self.db, max(self.revision + 1, time.time_ns() // 1000))
+        yield transaction
+        transaction.finish()
+        if transaction.changes:
+            self._log(transaction.revision, transaction.changes)
+
+    def _log(self, revision: int, changes: Changes) -> None:
+        changes.rebuild |= len(changes.entities) > BULK
+        if changes.rebuild:
+            self.db.execute("DELETE FROM changes")
+            entries = [("rebuild", 0)]
+        else:
+            entries = [("entity", key) for key in changes.entities] + [("article", key) for key in changes.articles]
+            entries += [("edge", head * _KEYS + tail) for head, tail in changes.extracted]
+        self.db.executemany(f"INSERT INTO changes VALUES ({revision}, ?, ?)", entries)
+        logged = 1 if changes.rebuild else int(self._meta("logged_revisions")) + 1
+        if logged > LOG_LIMIT:
+            self.db.execute("DELETE FROM changes WHERE revision = (SELECT min(revision) FROM changes)")
+        updates = {"revision": revision, "logged_revisions": min(logged, LOG_LIMIT)}
+        if changes.rebuild or changes.entities:
+            updates["facts_revision"] = revision
+        self.db.executemany("REPLACE INTO meta VALUES (?, ?)", updates.items())
+
+    def _meta(self, name: str) -> Any:
+        return self.value("SELECT value FROM meta WHERE name = ?", name)
+
+    def _create(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with room_in(self.folder), self.lock("gate"):
+            if self.exists(self.folder):
+                return
+            draft = self.folder / f"{STORE_FILE}.new"
+            for leftover in self.folder.glob(f"{draft.name}*"):  # with its journal
+                leftover.unlink()
+            db = sqlite3.connect(draft)
+            db.executescript(f"PRAGMA page_size = 8192; BEGIN; {schema()}")
+            now = time.time_ns() // 1000
+            meta = {"id": str(uuid.uuid4()), "revision": now, "facts_revision": now, "logged_revisions": 0}
+            db.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
+            db.execute("INSERT INTO changes VALUES (?, 'rebuild', 0)", [now])
+            db.executescript(
+                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; PRAGMA journal_mode = WAL"
+            )
+            db.close()
+            draft.rename(self.folder / STORE_FILE)
+
+    def _connect(self) -> sqlite3.Connection:
+        path = self.folder / STORE_FILE
+        db = sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
+        try:
+            with room_in(self.folder):
+                (application,) = db.execute("SELECT * FROM pragma_application_id").fetchone()
+        except sqlite3.DatabaseError as error:
+            raise NewsgraphError(f"{path} cannot be opened: {error}") from None
+        if application != APPLICATION_ID:
+            raise NewsgraphError(f"{path} is not a newsgraph store")
+        if is_old(db, path):
+            with room_in(self.folder), db:
+                patiently(db, "BEGIN IMMEDIATE")
+                migrate(db, path)
+        db.executescript(
+            "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -131072; PRAGMA wal_autocheckpoint = 20000;"
+            f"PRAGMA journal_size_limit = {2**27}; {_script('views.sql')}"
+        )
+        return db
+
+
+def patiently(db: sqlite3.Connection, statement: str) -> None:
+    """Once no other writes. SQLite's own wait cannot be interrupted, so short spells let Ctrl-C through."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            db.execute(statement)
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+
+
+def schema() -> str:
+    """The core comes first, since the other parts refer to it."""
+    parts = sorted(Path(__file__).with_name("schema").glob("*.sql"), key=lambda part: (part.stem != "core", part))
+    return "".join(part.read_text() for part in parts)
+
+
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text()

@@ -1,0 +1,67 @@
+"""Entity ids: whose they are, and the keys that the store knows them by."""
+
+import re
+from collections.abc import Iterable
+
+import msgspec
+
+from newsgraph.graph.store.database import Store, Transaction, to_json
+
+WIKIDATA, CRUNCHBASE, WIKIPEDIA, STDIN = "wikidata", "crunchbase", "wikipedia", "stdin"
+IRI = "iri"
+
+# Ids that only stand for another, and have no record of their own.
+UUID, OBJECT, EVENT, LEI = "crunchbase:uuid/", "crunchbase:object/", "crunchbase:event/", "lei:"
+STAND_INS = (UUID, OBJECT, EVENT, LEI)
+
+_AUTHORITY = re.compile(r"(?P<wikidata>Q[1-9]\d*$)|(?P<crunchbase>crunchbase:)|(?P<iri>urn:|[a-z][a-z0-9+.-]*://)")
+
+
+def authority(id: str) -> str | None:
+    """Who vouches that the id means the same in every file. None for a table's own id."""
+    match = _AUTHORITY.match(id)
+    return match.lastgroup if match else None
+
+
+def lead_of(key: str) -> str:
+    """SQL for the key of the entity that a key is merged into, or the key itself."""
+    return f"coalesce((SELECT canonical FROM canonical WHERE canonical.entity = {key}), {key})"
+
+
+LEAD_OF_ID = f"SELECT {lead_of('ids.key')} FROM ids WHERE id = ?"
+
+
+def key_of(store: Store, id: str | None) -> int | None:
+    """The key of the entity that has this id, if it is in the graph."""
+    key: int | None = store.value(f"SELECT entity FROM profiles WHERE entity = ({LEAD_OF_ID})", id)
+    return key
+
+
+def leads_of(transaction: Transaction, keys: Iterable[int | None]) -> dict[int, int]:
+    """For those that are merged into another."""
+    return dict(transaction.among("SELECT entity, canonical FROM canonical WHERE entity {}", keys))
+
+
+class Keys(dict[str, int]):
+    """The keys of the ids in one transaction."""
+
+    def __init__(self, transaction: Transaction, ids: Iterable[str]) -> None:
+        """An id that is new gets a key."""
+        distinct = dict.fromkeys(ids)
+        # As one text each, which is much faster than a tuple for each row.
+        query = """SELECT json_group_object(ids.id, ids.key),
+            json_group_object(ids.key, canonical) FILTER (WHERE canonical NOT NULL)
+            FROM json_each(?) CROSS JOIN ids ON ids.id = value LEFT JOIN canonical ON entity = ids.key"""
+        known, leads = transaction.db.execute(query, [to_json(sorted(distinct))]).fetchone()
+        super().__init__(msgspec.json.decode(known))
+        self.leads = msgspec.json.decode(leads, type=dict[int, int])
+        (self.first_new,) = transaction.db.execute("SELECT coalesce(max(key), 0) + 1 FROM ids").fetchone()
+        new = [id for id in distinct if id not in self]
+        transaction.db.execute(
+            "INSERT OR FAIL INTO ids SELECT ? + key, value FROM json_each(?)", [self.first_new, to_json(new)]
+        )
+        self.update(zip(new, range(self.first_new, self.first_new + len(new)), strict=True))
+
+    def lead(self, id: str) -> int:
+        key = self[id]
+        return self.leads.get(key, key)

@@ -1,0 +1,47 @@
+"""Articles in batches, from files or from a program's own objects."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from newsgraph.core.records import Article, Json
+from newsgraph.ingest.articles import fields
+from newsgraph.ingest.options import Choices
+from newsgraph.io.batches import Batch, Reader, batches_of, readers_of
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import Source
+from newsgraph.io.table import Row, Table
+from newsgraph.io.value_parser import Habits
+
+GivenArticle = str | Mapping[str, Any]
+
+BATCH = 600_000  # characters: more share the work on each distinct word, fewer stay in the cache
+_OVERHEAD = 100  # of an article, so that a batch of empty ones ends too
+
+
+def article_of(given: GivenArticle) -> Article:
+    return fields.article(_cells(given), Habits())
+
+
+def read_articles(sources: Iterable[Source], choices: Choices, rejects: Rejects) -> Iterator[Batch[Article]]:
+    from newsgraph.ingest.articles.readers import article_reader
+
+    return article_batches(readers_of(sources, partial(article_reader, choices=choices), rejects), rejects)
+
+
+def given_articles(articles: Iterable[GivenArticle], choices: Choices, rejects: Rejects) -> Iterator[Batch[Article]]:
+    rows = (Row(number, cells, cells) for number, cells in enumerate(map(_cells, articles), 1))
+    source, table = Source(None, name="direct"), Table(rows, columns=["text"], unit="item")
+    return article_batches([fields.fields_reader(source, table, choices, choices.origin or source.name)], rejects)
+
+
+def article_batches(readers: Iterable[Reader[Article]], rejects: Rejects) -> Iterator[Batch[Article]]:
+    return batches_of(readers, weight_of, BATCH, rejects)
+
+
+def _cells(given: GivenArticle) -> Json:
+    return dict(given) if isinstance(given, Mapping) else {"text": given}
+
+
+def weight_of(articles: Sequence[Article]) -> int:
+    return sum(len(article.text) + _OVERHEAD for article in articles)

@@ -1,0 +1,75 @@
+"""Read RSS and Atom."""
+
+import io
+import time
+from typing import Any, NamedTuple
+
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Article
+from newsgraph.ingest.articles.html import plain_text
+
+_WHOLE = 1500  # characters from which a summary is taken to be the whole article
+_TEASER = 300  # and below which what a feed calls the content is not
+
+
+class Item(NamedTuple):
+    key: str  # the same each time that the feed lists it
+    article: Article
+    is_teaser: bool
+
+
+class Feed(NamedTuple):
+    items: list[Item]
+    fault: str | None  # the items are then those that could be made out
+
+
+def read_feed(content: bytes, address: str = "", content_type: str = "", encoding: str = "utf-8") -> Feed:
+    import feedparser
+
+    headers = {"content-location": address, "content-type": content_type or "application/xml"}
+    if encoding != "utf-8":
+        headers["content-type"] = f"application/xml; charset={encoding}"
+    elif "charset" not in content_type:  # or text/xml would mean ASCII, whatever the file declares
+        headers["content-type"] = "application/xml"
+    # As a stream, since it would take bytes for the name of a file to open.
+    parsed = feedparser.parse(io.BytesIO(content.lstrip()), response_headers=headers, sanitize_html=False)
+    fault = parsed.get("bozo_exception")
+    if isinstance(fault, feedparser.CharacterEncodingOverride | feedparser.CharacterEncodingUnknown):
+        raise BadInput("the feed is not in the encoding that it declares, or UTF-8 if none. Name it with --encoding")
+    items = [_item(entry, parsed.feed) for entry in parsed.entries]
+    # A stray & or entity is common and costs nothing. A feed that is cut off has lost items.
+    cut_off = fault and not content.rstrip().lower().endswith((b"rss>", b"feed>", b"rdf>", b"-->"))
+    return Feed(items, f"not valid XML: {fault}" if cut_off or (fault and not items) else None)
+
+
+def _item(entry: Any, feed: Any) -> Item:
+    content = max((_text(each) for each in entry.get("content", [])), key=len, default="")
+    summary = _text(entry.get("summary_detail"))
+    moment = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
+    article = Article(
+        text=max(content, summary, key=len),
+        title=_text(entry.get("title_detail")) or None,
+        url=entry.get("feedburner_origlink") or entry.get("link") or None,
+        published=_published(moment, entry.get("published") or entry.get("updated")) if moment else None,
+        author=entry.get("author") or None,
+        source=_text(feed.get("title_detail")) or None,
+        language=feed.get("language"),
+    )
+    is_teaser = (len(content) < _TEASER and len(summary) < _WHOLE) or article.text.endswith(
+        ("…", "...", "[…]", "[...]")
+    )
+    return Item(article.url or entry.get("id") or article.id, article, is_teaser)
+
+
+def _published(moment: Any, written: str) -> str | None:
+    """No more precise than it was written."""
+    if moment.tm_year < 1000:
+        return None
+    iso = f"{time.strftime('%Y-%m-%dT%H:%M', moment)}:{min(moment.tm_sec, 59):02}"
+    return f"{iso}Z" if ":" in written else iso[: len(written) if len(written) in (4, 7) else 10]
+
+
+def _text(detail: Any) -> str:
+    if not detail:
+        return ""
+    return plain_text(detail["value"]) if "html" in detail.get("type", "") else str(detail["value"]).strip()

@@ -1,0 +1,114 @@
+"""`load neo4j://...`: read the nodes of a user's own Neo4j graph as entities, and the edges between them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Entity, Json, OnProgress, Progress
+from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.graph.entities.writer import FactWriter
+from newsgraph.graph.neo4j import marks
+from newsgraph.graph.neo4j.nodes import Home
+from newsgraph.graph.neo4j.server import Server, quoted
+from newsgraph.graph.projection.items import HOME, batches
+from newsgraph.graph.store.database import Store
+from newsgraph.ingest.entities import tables
+from newsgraph.ingest.report import LoadReport
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import Source
+
+ORIGIN = "neo4j"
+BATCH = 10_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which nodes are entities, and which of their properties say what."""
+
+    labels: Sequence[str]
+    id: str
+    name: str
+    aliases: Sequence[str]
+    id_prefix: str
+
+
+def load(
+    store: Store,
+    server: Server,
+    selection: Selection,
+    rejects: Rejects,
+    *,
+    origin: str | None,
+    update: bool,
+    progress: OnProgress,
+) -> LoadReport:
+    known = sorted(label for (label,) in server.run("CALL db.labels()"))
+    if unknown := set(selection.labels).difference(known):
+        raise BadInput(f"{server.name} has no label {min(unknown)!r}. It has: {', '.join(known) or 'none'}")
+    if not selection.labels:
+        raise BadInput(
+            f"name the labels of your entities with --label. {server.name} has: {', '.join(known) or 'none'}"
+        )
+    report, writer, done = LoadReport(), FactWriter(store, update=update), 0
+    for batch in batches(_entities(server, selection, rejects), BATCH):
+        outcome = writer.write(batch, origin or ORIGIN)
+        for at, cause in outcome.refused.items():
+            rejects.file(_place(server, batch[at].id), cause)
+        report.add(outcome.counts)
+        done += len(batch)
+        progress(Progress("Loading", done, "nodes"))
+    tidy_aliases(store)
+    return report
+
+
+def _entities(server: Server, selection: Selection, rejects: Rejects) -> Iterator[Entity]:
+    def chosen(node: str) -> str:
+        """Its labels among those selected, unless newsgraph gave them."""
+        return f"[label IN $labels WHERE label IN labels({node}) AND NOT label IN coalesce({node}.{marks.LABELS}, [])]"
+
+    query = f"""MATCH (n:{"|".join(map(quoted, selection.labels))})
+        WHERE (n.{marks.ID} IS NULL OR n.{marks.ADOPTED}) AND size({chosen("n")}) > 0
+        RETURN elementId(n), {chosen("n")}[0], properties(n), [
+            (n)-[r]->(m) WHERE r.{marks.PROPERTIES} IS NULL AND (m.{marks.ID} IS NULL OR m.{marks.ADOPTED})
+            AND size({chosen("m")}) > 0 AND m[$id] IS NOT NULL | [type(r), m[$id]]
+        ]"""
+    for element, label, properties, edges in server.stream(query, labels=list(selection.labels), id=selection.id):
+        try:
+            yield _entity(selection, label, properties, edges)
+        except BadInput as cause:
+            rejects.file(_place(server, f":{label} {element}"), cause)
+
+
+def _entity(selection: Selection, label: str, properties: Json, edges: list[Any]) -> Entity:
+    stated, prefix = marks.owners_share(properties), selection.id_prefix
+    for property, option in ((selection.id, "--id-property"), (selection.name, "--name-property")):
+        if property not in stated:
+            raise BadInput(f"it has no {property!r}, only {', '.join(sorted(stated)) or 'a label'}. Check {option}")
+    if type(key := stated[selection.id]) not in (str, int):
+        raise BadInput(f"its {selection.id!r} must be a text or a whole number, not {key!r}")
+    aliases = [stated[name] for name in selection.aliases if name in stated]
+    row = {
+        "id": key,
+        "name": stated[selection.name],
+        "type": label,
+        "aliases": [alias for given in aliases for alias in (given if isinstance(given, list) else [given])],
+        "description": description if isinstance(description := stated.get("description"), str) else None,
+    }
+    entity = tables.entity(row, prefix)
+    if properties.get(marks.ID, entity.id) != entity.id:
+        raise BadInput(
+            f"it stands for the entity {properties[marks.ID]!r} already. "
+            "Load it with the same id as before, or `remove` that entity first"
+        )
+    entity.properties = {HOME: msgspec.to_builtins(Home(label, selection.id, key))}
+    for type_name, target in sorted({(type_name, str(target)) for type_name, target in edges}):
+        edge = tables.edge({"source": key, "type": type_name, "target": target}, prefix)
+        entity.edges.append(msgspec.structs.replace(edge, properties={HOME: True}))
+    return entity
+
+
+def _place(server: Server, node: str) -> Source:
+    return Source(None, name=f"{server.name}, node {node}")

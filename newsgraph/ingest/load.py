@@ -1,0 +1,118 @@
+"""`load`: carry entities, aliases and edges from files to the store."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+from newsgraph.core.errors import BadInput
+from newsgraph.core.memory import rare_collections
+from newsgraph.core.records import Entity, Fact, OnProgress, quiet
+from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.graph.entities.matching import match_entities
+from newsgraph.graph.entities.stale import delete_stale
+from newsgraph.graph.entities.wikidata_classes import settle_types, stored_subclasses
+from newsgraph.graph.entities.writer import FactWriter
+from newsgraph.graph.store.bulk import in_bulk
+from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.ids import WIKIDATA
+from newsgraph.ingest.entities.readers import Recogniser
+from newsgraph.ingest.entities.wikidata.items import ItemReader
+from newsgraph.ingest.entities.wikidata.selection import Selection
+from newsgraph.ingest.options import Choices
+from newsgraph.ingest.report import LoadReport
+from newsgraph.ingest.resume import Bookmarks
+from newsgraph.io.batches import Reader, batches_of, readers_of
+from newsgraph.io.rejects import Rejects, Unheard
+from newsgraph.io.sources import Meter, Source
+
+BATCH = 50_000  # facts: about half a second, which is what another writer may have to wait
+
+
+def load(
+    store: Store,
+    sources: list[Source],
+    rejects: Rejects,
+    choices: Choices = Choices(),  # noqa: B008
+    *,
+    update: bool = False,
+    match: bool = False,
+    replacing: bool = False,
+    force: bool = False,
+    progress: OnProgress = quiet,
+) -> LoadReport:
+    if replacing and not choices.origin:
+        raise BadInput("--replace needs --origin, to say what is replaced. `stats` lists the origins")
+    bookmarks = Bookmarks(store, choices, afresh=replacing)  # what is not read again would look deleted
+    selection = _selection(bookmarks, sources, rejects, progress)
+    report, meter, origins = LoadReport(), Meter("Loading", "records", sources, progress), set()
+    # A pipe may stall, and other writers with it.
+    piped = any(source.size is None for source in sources)
+    with rare_collections():
+        with nullcontext(store) if piped else in_bulk(store) as target:
+            items, writer = ItemReader(choices.languages, selection.wants), FactWriter(target, update=update)
+            recognise = Recogniser(target, bookmarks, items, Unheard() if selection.needs_classes else rejects)
+            readers = map(bookmarks.resumed, readers_of(sources, recognise, rejects))
+            for batch in batches_of(readers, weight, BATCH, rejects):
+                outcome = writer.write(batch.items, batch.origin, partial(bookmarks.note, batch))
+                batch.reject(outcome.refused, rejects)
+                report.add({**outcome.counts, "skipped": batch.skipped})
+                origins.add(batch.origin)
+                meter.advance(len(batch.items) + batch.skipped)
+            report.add(writer.finish().counts)
+            if replacing:
+                _delete_the_rest(writer, origins, choices.origin or "", rejects, report, force)
+        if WIKIDATA in origins or bookmarks.used:
+            settle_types(store)
+        tidy_aliases(store)
+        _match(store, report, join=match)
+    bookmarks.clear()
+    return report
+
+
+def _match(store: Store, report: LoadReport, *, join: bool) -> None:
+    """From where matching last ended, since a load that was stopped may have written all but this."""
+    revision, since = store.facts_revision, store.value("SELECT value FROM meta WHERE name = 'matched'") or 0
+    if join or revision > since:
+        report.merged, report.proposed = match_entities(store, join=join, since=since)
+        with store.write() as transaction:
+            transaction.db.execute("REPLACE INTO meta VALUES ('matched', ?)", [revision])
+
+
+def weight(facts: Sequence[Fact]) -> int:
+    return len(facts) + len(facts[0].edges) if facts and type(facts[0]) is Entity else len(facts)
+
+
+def _selection(bookmarks: Bookmarks, sources: list[Source], rejects: Rejects, progress: OnProgress) -> Selection:
+    """A dump names classes in any order, so to keep a class with its subclasses takes a first reading."""
+    store, choices = bookmarks.store, bookmarks.choices
+    selection = Selection(choices.keep)
+    if not selection.needs_classes:
+        return selection
+    if any(source.size is None for source in sources):
+        raise BadInput("--keep reads a dump twice, first for its classes, so it needs a file and not a pipe")
+    Meter("Reading classes", "records", sources, progress)
+    unheard = Unheard()  # the second reading reports what is broken, but for RDF, which it may not parse again
+    recognise = Recogniser(store, bookmarks, ItemReader(choices.languages, lambda _: True, unnamed=True), rejects)
+    readers = (_classes_only(reader) for reader in readers_of(sources, recognise, unheard) if reader.origin == WIKIDATA)
+    items = (item for batch in batches_of(readers, weight, BATCH, unheard) for item in batch.items)
+    edges = (edge for item in items if isinstance(item, Entity) for edge in item.edges)
+    selection.learn(chain(stored_subclasses(store), ((e.head, e.tail) for e in edges if e.type == "SUBCLASS_OF")))
+    return selection
+
+
+def _classes_only(reader: Reader[Fact]) -> Reader[Fact]:
+    rows = (row for row in reader.table.rows if not row.raw or not isinstance(row.raw, bytes) or b'"P279"' in row.raw)
+    return replace(reader, table=replace(reader.table, rows=rows))
+
+
+def _delete_the_rest(
+    writer: FactWriter, read: set[str], origin: str, rejects: Rejects, report: LoadReport, force: bool
+) -> None:
+    if rejects.count:
+        report.withheld = "the files were not read in full"
+    elif origin not in read:
+        report.withheld = f"the files hold nothing of the origin {origin!r}"
+    else:
+        report.deleted, report.withheld = delete_stale(writer.store, origin, writer.since, force=force)

@@ -1,0 +1,1 @@
+"""From files to rows and values. What a row means is for other packages."""

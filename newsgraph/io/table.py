@@ -1,0 +1,46 @@
+"""What every format is read as: rows, each of which knows where it stood."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json
+
+HEADER_WITHIN = 30  # lines
+
+
+class Row(Struct, gc=False):
+    number: int  # of its first line, or its position where there are no lines
+    raw: bytes | str | Json = b""  # as it stood in the file, for the rejects file
+    parsed: Any = None  # what only its table's `cells` or its reader understands
+
+
+@dataclass
+class Table:
+    rows: Iterator[Row]
+    cells: Callable[[Row], Json] = lambda row: row.parsed  # by column name. Raises BadInput for a broken row
+    columns: list[str] = field(default_factory=list)  # as `column_name` gives them
+    header: str = ""  # what a file of such rows must start with
+    unit: str = "line"
+    delimiter: str = ""
+    # For delimited text, a row's cells in the order of the columns. It spares a reader the making of a dict.
+    values: Callable[[Row], list[str]] | None = None
+
+
+# Whether a line with these column names can be the header.
+IsHeader = Callable[[Collection[str]], bool]
+
+
+def failing(damage: BadInput) -> Iterator[Row]:
+    """Stands for the rest of a damaged file, so that the rows that were read ahead come before the error."""
+    yield from ()
+    raise damage
+
+
+@lru_cache(4096)
+def column_name(written: str) -> str:
+    return "_".join(written.lower().split())

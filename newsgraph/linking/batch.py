@@ -1,0 +1,67 @@
+"""A batch whose names are linked: what the later stages read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from newsgraph.core.arrays import Bools, Ints, group_offsets
+from newsgraph.core.records import Article, Json
+from newsgraph.graph.index.layout import Index
+from newsgraph.linking.coreference import Referents, chains_of, find_referents
+from newsgraph.linking.linker import Links
+from newsgraph.text.language import ENGLISH
+from newsgraph.text.lexicon import Traits
+from newsgraph.text.tokens import Texts
+
+
+@dataclass
+class LinkedBatch:
+    """Article n has two texts: its title is number 2n, and its body 2n + 1."""
+
+    articles: list[Article]
+    languages: list[str]  # codes
+    index: Index
+    texts: Texts
+    traits: Traits
+    links: Links
+    explanations: Iterable[list[Json]] | None = None  # of each link
+
+    @cached_property
+    def english(self) -> Bools:
+        """For each article."""
+        return np.array([language == ENGLISH for language in self.languages])
+
+    @cached_property
+    def sentences(self) -> Ints:
+        """The first token of each, and one more."""
+        return np.flatnonzero(self.texts.tokens.opens)
+
+    @cached_property
+    def first_link(self) -> Ints:
+        """Of each article, and one more."""
+        return group_offsets(self.text_of(self.links.first) // 2, len(self.articles))
+
+    @cached_property
+    def chains(self) -> Ints:
+        """For each link, the row of its article's first name for the same thing, known or not."""
+        return chains_of(self.texts, self.links)
+
+    @cached_property
+    def referents(self) -> Referents:
+        """They mean something only in English."""
+        return find_referents(self.texts, self.traits, self.links, self.chains)
+
+    def text_of(self, tokens: Ints) -> Ints:
+        return np.searchsorted(self.texts.first_token, tokens, "right") - 1
+
+    def locate(self, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:
+        return locate(self.texts, first, last)
+
+
+def locate(texts: Texts, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:
+    """For spans of tokens: the number of the text that each is in, and its offsets there. A hashtag keeps its sign."""
+    text = np.searchsorted(texts.first_token, first, "right") - 1
+    origin, start = texts.first_character[text], texts.tokens.start[first]
+    return text, start - origin - (texts.characters.codes[start - 1] == ord("#")), texts.tokens.end[last - 1] - origin

@@ -1,0 +1,1 @@
+"""Named entity recognition: find the names in text, and their types."""

@@ -1,0 +1,75 @@
+"""People's decisions as the pipeline takes them: with offsets in the present text, and keys for ids."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from newsgraph.core.records import Article, digest
+from newsgraph.graph.articles.writer import earlier_ids
+from newsgraph.graph.decisions.mention_locator import spans_of
+from newsgraph.graph.decisions.stored import OnLink, OnName, standing
+from newsgraph.graph.store.database import AMONG, Store, to_json
+from newsgraph.graph.store.ids import key_of
+from newsgraph.text.alphabet import characters, name_key
+
+
+class Ruling(NamedTuple):
+    field: int
+    start: int
+    end: int
+    meant: int | None  # the entity that this name means
+    wrong: int | None  # one that the article does not mean
+    is_name: bool
+    rated: int | None  # the entity that `relevant` speaks of
+    relevant: bool | None
+
+
+class Rulings(NamedTuple):
+    """For a batch of articles."""
+
+    by_article: Mapping[int, list[Ruling]]  # by position; a later one wins
+    names: Mapping[int, int]  # the entity of each accepted name, by the name's key
+
+    def of(self, articles: Sequence[int]) -> "Rulings":
+        """For a batch of only these articles."""
+        own = {at: self.by_article[article] for at, article in enumerate(articles) if article in self.by_article}
+        return self._replace(by_article=own)
+
+    def fingerprint(self, article: int) -> int:
+        return digest(self.by_article[article]) if article in self.by_article else 0
+
+
+NO_RULINGS = Rulings({}, {})
+
+
+class Rulebook:
+    """Gives the rulings for each batch. Its accepted names are those of one revision of the entities."""
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.revision, self.names = store, store.facts_revision, dict[int, int]()
+        for accepted in standing(store, OnName):
+            if accepted.holds and (entity := key_of(store, accepted.entity)):
+                self.names |= dict.fromkeys(map(key_of_name, accepted.spellings), entity)
+
+    def __call__(self, articles: Sequence[Article]) -> Rulings:
+        if not self.store.value("SELECT 1 FROM decisions WHERE article NOT NULL"):
+            return Rulings({}, self.names)
+        places, by_article = defaultdict(list), defaultdict[int, list[Ruling]](list)
+        for at, article in enumerate(articles):
+            for id in earlier_ids(self.store, article):
+                places[id].append(at)
+        for decision in standing(self.store, OnLink, f"article {AMONG}", to_json(list(places))):
+            for at in places[decision.article]:
+                by_article[at] += self._rulings(articles[at], decision)
+        return Rulings({at: rulings for at, rulings in by_article.items() if rulings}, self.names)
+
+    def _rulings(self, article: Article, decision: OnLink) -> Iterator[Ruling]:
+        proposed, right = (key_of(self.store, id) for id in (decision.entity, decision.right))
+        meant, wrong = (proposed, None) if decision.holds else (right, proposed if decision.holds is False else None)
+        rated = right if decision.right else proposed
+        for span in spans_of(article, decision.anchor):
+            yield Ruling(decision.anchor.field, *span, meant, wrong, decision.is_name, rated, decision.relevant)
+
+
+def key_of_name(name: str) -> int:
+    return name_key(characters(f"{name}\n"), 0, len(name))

@@ -1,0 +1,174 @@
+"""The stages in order: articles in, records out."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from copy import copy
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from newsgraph.core.arrays import join, take
+from newsgraph.core.errors import BadInput
+from newsgraph.core.findings import Findings
+from newsgraph.core.memory import keep_freed_memory
+from newsgraph.core.records import Article, Json
+from newsgraph.graph.index.layout import Index, mapped
+from newsgraph.linking import relevance
+from newsgraph.linking.batch import LinkedBatch, locate
+from newsgraph.linking.explanation import explain
+from newsgraph.linking.inputs import gather
+from newsgraph.linking.linker import Linker
+from newsgraph.models import Models
+from newsgraph.ner.network import Network
+from newsgraph.ner.tagger import NEUTRAL, Tagger
+from newsgraph.pipeline.annotations import EXPLAIN, Annotations, Mentions, records_of
+from newsgraph.pipeline.apply_overrides import overrule_links, overrule_relevance
+from newsgraph.pipeline.overrides import NO_RULINGS, Rulings
+from newsgraph.stages.phrases import PhraseFinder
+from newsgraph.stages.relations.stage import Extractor
+from newsgraph.stages.sentiment.stage import Judge
+from newsgraph.stages.summary import Summariser
+from newsgraph.stages.topics.stage import Classifier
+from newsgraph.text.alphabet import TEXT_VERSION
+from newsgraph.text.language import ENGLISH, code_of, languages_of
+from newsgraph.text.lexicon import Lexicon, Traits
+from newsgraph.text.tokens import SIGN, Texts, tokenise
+
+
+class Analyst(Protocol):
+    """A stage after linking."""
+
+    def read(self, batch: LinkedBatch) -> Sequence[object]:
+        """For each article, the stage's field of `Findings`."""
+
+
+ANALYSTS: dict[str, Callable[[Models], Analyst]] = {
+    "relations": Extractor,
+    "sentiment": Judge,
+    "topics": Classifier,
+    "phrases": PhraseFinder,
+    "summary": Summariser,
+}
+STAGES = ("links", "relevance", *ANALYSTS)
+
+
+def stages_for(only: Collection[str] | None, explain: bool = False) -> tuple[str, ...]:
+    """The stages that were asked for, with the links that all of them need. None asks for every one."""
+    asked = set(STAGES if only is None else [only] if isinstance(only, str) else only)
+    if unknown := asked.difference(STAGES):
+        raise BadInput(f"there is no stage {min(unknown)!r}. The stages are: {', '.join(STAGES)}")
+    return tuple(stage for stage in STAGES if stage in asked or stage == "links") + (EXPLAIN,) * explain
+
+
+def texts_of(articles: Sequence[Article]) -> Texts:
+    return tokenise([text for article in articles for text in (article.title or "", article.text)])
+
+
+class Pipeline:
+    """One revision of the entities and one set of models. It changes nothing, so threads may share it."""
+
+    def __init__(self, index: Path, models: Path, stages: tuple[str, ...] = STAGES) -> None:
+        self.folders, self.stages = (index, models), stages  # from which a worker makes the same
+        self.index = mapped(Index, index)
+        self.models = Models(models, TEXT_VERSION)
+        self.lexicon = Lexicon(self.models.read("lexicon"))
+        self.salience = relevance.from_arrays(self.models.read("relevance"))
+        self._taggers: dict[str, Tagger] = {}
+        self._analysts: dict[str, Analyst] = {}
+        self.linker = Linker.from_arrays(self.models.read("linker"))
+        self._blas = ThreadpoolController()
+        keep_freed_memory()
+
+    @cached_property
+    def version(self) -> str:
+        return self.models.version()
+
+    def running(self, stages: tuple[str, ...]) -> "Pipeline":
+        """The same models, for other stages."""
+        other = copy(self)
+        other.stages = stages
+        return other
+
+    def tagger(self, language: str) -> Tagger:
+        """By a language's code."""
+        if language not in self._taggers:
+            tagger, paths = Tagger.from_arrays(self.models.read(f"names-{language}")), self.models.paths
+            # The headlines' network goes with the tagger that it came from, not with one that a user trained.
+            if language == ENGLISH and paths["headlines"].parent == paths["names-en"].parent:
+                tagger = tagger._replace(headlines=Network.from_arrays(self.models.read("headlines")))
+            self._taggers[language] = tagger
+        return self._taggers[language]
+
+    def analyst(self, stage: str) -> Analyst:
+        if stage not in self._analysts:
+            self._analysts[stage] = ANALYSTS[stage](self.models)
+        return self._analysts[stage]
+
+    def tagger_language(self, language: str | None) -> str:
+        code = code_of(language or ENGLISH)
+        return code if f"names-{code}" in self.models.paths else NEUTRAL
+
+    def annotate(self, articles: Sequence[Article], rulings: Rulings = NO_RULINGS) -> Annotations:
+        texts = texts_of(articles)
+        traits = self.lexicon.describe(texts)
+        words = int(np.count_nonzero((texts.words.case > SIGN).take(texts.tokens.word)))
+        with self._blas.limit(limits=1, user_api="blas"):  # the cores are for workers
+            languages = languages_of(articles, texts, traits)
+            code = {language: code_of(language or ENGLISH) for language in set(languages)}
+            codes = [code[language] for language in languages]
+            readers = np.array([self.tagger_language(language) for language in languages])
+            # The commonest language is read in place, with the strays, whose mentions are then found again.
+            (usual, _), *others = Counter(readers.tolist()).most_common()
+            found, findings = self._read(self._link(list(articles), codes, texts, traits, usual, rulings), rulings)
+            if others:
+                parts = [take(found, readers[found.article] == usual)]
+                for reader, _ in others:
+                    numbers = np.flatnonzero(readers == reader).tolist()
+                    strays, ruled = [articles[number] for number in numbers], rulings.of(numbers)
+                    batch = self.linked(strays, [codes[number] for number in numbers], ruled)
+                    part, of_strays = self._read(batch, ruled)
+                    parts.append(part._replace(article=np.array(numbers)[part.article]))
+                    for number, each in zip(numbers, of_strays, strict=True):
+                        findings[number] = each
+                found = join(parts)
+                found = take(found, np.argsort(found.article, kind="stable"))
+        return Annotations(found, findings, languages, words, list(map(rulings.fingerprint, range(len(articles)))))
+
+    def linked(
+        self, articles: list[Article], languages: list[str] | None = None, rulings: Rulings = NO_RULINGS
+    ) -> LinkedBatch:
+        """Articles that one tagger reads, by default the English one, as the later stages get them."""
+        texts, languages = texts_of(articles), languages or [ENGLISH] * len(articles)
+        reader = self.tagger_language(languages[0])
+        return self._link(articles, languages, texts, self.lexicon.describe(texts), reader, rulings)
+
+    def _link(
+        self, articles: list[Article], languages: list[str], texts: Texts, traits: Traits, reader: str, rulings: Rulings
+    ) -> LinkedBatch:
+        evidence = gather(self.index, self.tagger(reader), texts, traits)
+        links = overrule_links(self.index, texts, self.linker.link(evidence), rulings)
+        why = explain(self.linker, evidence, links) if EXPLAIN in self.stages else None
+        return LinkedBatch(articles, languages, self.index, texts, traits, links, why)
+
+    def _read(self, batch: LinkedBatch, rulings: Rulings) -> tuple[Mentions, list[Findings]]:
+        unread = [None] * len(batch.articles)
+        columns = (self.analyst(stage).read(batch) if stage in self.stages else unread for stage in ANALYSTS)
+        return self._mentions(batch, rulings), list(map(Findings, *columns))
+
+    def _mentions(self, batch: LinkedBatch, rulings: Rulings) -> Mentions:
+        texts, links = batch.texts, batch.links
+        text, start, end = locate(texts, links.first, links.last)
+        about, why = np.full(len(text), np.nan, np.float32), np.empty(len(text), np.object_)
+        if "relevance" in self.stages:
+            about = relevance.relevance(self.salience, self.index, texts, links)
+            overrule_relevance(about, text // 2, links.entity, rulings)
+        if batch.explanations:
+            why = np.fromiter(batch.explanations, np.object_)
+        score, rated = (values.astype(np.float64).round(3) for values in (links.score, about))
+        return Mentions(text // 2, text % 2, start, end, links.type, links.entity, score, links.key, rated, why)
+
+    def records(self, articles: Sequence[Article], annotations: Annotations) -> Iterator[Json]:
+        return records_of(articles, annotations, self.index, self.stages)

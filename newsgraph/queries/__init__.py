@@ -1,0 +1,1 @@
+"""Read the store for the command line, the API and the pages."""

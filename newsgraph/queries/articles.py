@@ -1,0 +1,128 @@
+"""A stored article with all that was found in it, and the articles that are like it."""
+
+import json
+from collections import Counter
+from math import log, sqrt
+
+from newsgraph.core.errors import NotFound
+from newsgraph.core.findings import SENTIMENTS
+from newsgraph.core.records import FIELDS, RELEVANT, TYPES, Json
+from newsgraph.graph.search.fulltext import Tag
+from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
+from newsgraph.queries.authors import authors_of
+from newsgraph.queries.labels import entities_of
+from newsgraph.queries.listing import listed
+from newsgraph.queries.search.parser import folded, quoted, words_of
+from newsgraph.queries.search.query import Hits, entity_tags
+from newsgraph.queries.topics import article_topics
+
+_COPIES = 20
+_CLUES = 4  # entities of an article, and as many words, by which others are sought
+_NEAREST = 40  # articles for each clue, before it and after it
+_OPENING = 600  # characters of a text that are compared
+_ALIKE = 0.08  # the cosine from which an article is listed
+
+
+def article_key(store: Store, id: str) -> int:
+    if (key := store.value("SELECT key FROM articles WHERE id = ?", id)) is None:
+        removed = store.value("SELECT 1 FROM tombstones WHERE kind = 'article' AND id = ?", id)
+        raise NotFound(f"the article {id!r} was removed" if removed else f"there is no article {id!r}")
+    return int(key)
+
+
+def article_page(store: Store, key: int) -> Json:
+    """In the form of a record, with the article's own fields."""
+    (page,) = store.rows(
+        """SELECT id, title, url, published, author, source, language, origins.name AS origin, properties, text,
+            sentiment, phrases, summary, story
+        FROM articles JOIN origins ON origins.key = origin JOIN texts ON texts.article = articles.key
+        LEFT JOIN gists ON gists.article = articles.key WHERE articles.key = ?""",
+        key,
+    )
+    fields, story = (page["title"] or "", page["text"]), page.pop("story")
+    mentions, entities = _mentions(store, key, fields)
+    aspects = store.db.execute("SELECT aspect, sentiment, field, start, end FROM aspects WHERE article = ?", [key])
+    copies = f"""SELECT id, title, published, source FROM articles WHERE key != ?1 AND story = ?2 AND key IN (
+        SELECT ?2 UNION ALL SELECT article FROM cards WHERE story = ?2 AND story != article LIMIT {_COPIES})"""
+    return page | {
+        "properties": from_column(page["properties"]),
+        "sentiment": SENTIMENTS.get(page["sentiment"]),
+        "phrases": json.loads(page["phrases"] or "[]"),
+        "summary": [_span(fields, 1, start, end) for start, end in json.loads(page["summary"] or "[]")],
+        "mentions": mentions,
+        "entities": entities,
+        "relations": _relations(store, key, fields, mentions),
+        "aspects": [{"aspect": name, "sentiment": SENTIMENTS[it], **_span(fields, *at)} for name, it, *at in aspects],
+        "topics": article_topics(store, key),
+        "authors": authors_of(store, key),
+        "copies": store.rows(copies, key, story),
+    }
+
+
+def _span(fields: tuple[str, str], field: int, start: int, end: int) -> Json:
+    in_title = {"field": "title"} if FIELDS[field] == "title" else {}
+    return {"start": start, "end": end, "text": fields[field][start:end], **in_title}
+
+
+def _mentions(store: Store, key: int, fields: tuple[str, str]) -> tuple[list[Json], list[Json]]:
+    query = "SELECT entity, type, score, relevance, sentiment, tone, field, start, end FROM mentions WHERE article = ?"
+    rows = store.db.execute(query, [key]).fetchall()
+    named, mentions, entities = entities_of(store, {row[0] for row in rows}), [], dict[int, Json]()
+    for entity, type, score, relevance, sentiment, tone, *place in rows:
+        id = named[entity]["id"] if entity in named else None
+        found = {"type": TYPES[type], "entity": id, "score": score, "sentiment": SENTIMENTS.get(sentiment)}
+        mentions.append(_span(fields, *place) | found)
+        if id:
+            rated = {"relevance": relevance, "relevant": None if relevance is None else relevance >= RELEVANT}
+            entities.setdefault(entity, named[entity] | rated | {"sentiment": SENTIMENTS.get(tone)})
+    return mentions, sorted(entities.values(), key=lambda entity: -(entity["relevance"] or 0))
+
+
+def _relations(store: Store, key: int, fields: tuple[str, str], mentions: list[Json]) -> list[Json]:
+    at = {(FIELDS.index(each.get("field", "text")), each["start"]): each for each in mentions}
+    relations = []
+    for row in store.rows("SELECT * FROM statements WHERE article = ?", key):
+        relation = {"type": row["relation"], "status": row["status"], "score": row["score"]}
+        for end in ("head", "tail"):
+            mention = at.get((row[f"{end}_field"], row[f"{end}_start"]), {})
+            relation[end] = {
+                name: mention[name] for name in ("start", "end", "field", "text", "entity") if name in mention
+            }
+        relation["evidence"] = _span(fields, row["field"], row["start"], row["end"])
+        relations.append(relation | {name: row[name] for name in ("amount", "currency", "date") if row[name]})
+    return relations
+
+
+def similar_articles(store: Store, key: int, limit: int) -> list[Json]:
+    """Other stories, by the cosine of their entities and opening words, among those near it in time that share one."""
+    place, own_story = store.db.execute("SELECT place, story FROM cards WHERE article = ?", [key]).fetchone()
+    stories = {own_story: key}
+    for clue in _clues(store, key):
+        for hits, order in ((Hits(store, clue, last=place), "DESC"), (Hits(store, clue, first=place), "ASC")):
+            for article, story in hits.cards(_NEAREST, "article, cards.story", order):
+                stories.setdefault(story, article)
+    query = f"""SELECT article, entities, coalesce(title, '') || ' ' || text FROM (
+        SELECT article, entities, articles.title, substr(texts.text, 1, {_OPENING}) AS text FROM cards
+        JOIN articles ON key = article JOIN texts USING (article) WHERE article {AMONG})"""
+    traits = {
+        article: {*words_of(folded(opening)), *(f"#{each}" for each in entities.split())}
+        for article, entities, opening in store.db.execute(query, [to_json(list(stories.values()))])
+    }
+    uses = Counter(trait for own in traits.values() for trait in own)
+    weight = {trait: log((len(traits) + 1) / count) ** 2 for trait, count in uses.items()}
+    length = {article: sqrt(sum(map(weight.__getitem__, own))) or 1 for article, own in traits.items()}
+    given = traits.pop(key)
+    cosine = {other: sum(weight[t] for t in own & given) / length[other] / length[key] for other, own in traits.items()}
+    best = sorted((other for other in cosine if cosine[other] >= _ALIKE), key=lambda other: -cosine[other])[:limit]
+    return [each | {"similarity": round(cosine[k], 3)} for k, each in zip(best, listed(store, best), strict=True)]
+
+
+def _clues(store: Store, key: int) -> list[str]:
+    """Queries for its main entities and its longest words, which tend to be its rarest."""
+    query = f"""SELECT entity FROM mentions WHERE article = ? AND entity NOT NULL GROUP BY +entity
+        ORDER BY max(relevance) DESC, count(*) DESC LIMIT {_CLUES}"""
+    entities = [entity_tags(store, Tag.named, entity).match for (entity,) in store.db.execute(query, [key]).fetchall()]
+    opening = "SELECT coalesce(title, substr(text, 1, 200), '') FROM articles JOIN texts ON article = key WHERE key = ?"
+    longest = sorted(dict.fromkeys(words_of(store.value(opening, key))), key=len, reverse=True)[:_CLUES]
+    words = [quoted([word]) for word in longest]
+    return entities + words + [" AND ".join(some[:2]) for some in (entities, words) if len(some) > 1]

@@ -1,0 +1,1 @@
+"""Look entities up, and gather an entity's page."""

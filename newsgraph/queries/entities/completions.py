@@ -1,0 +1,73 @@
+"""The weightiest names and entities that start as a query does. Each is one pass over the index's arrays."""
+
+import re
+
+import numpy as np
+
+from newsgraph.core.arrays import Bools, Floats, Ints
+from newsgraph.core.kernels import inlined, kernel
+from newsgraph.graph.index.layout import Index, Lists, Typos
+from newsgraph.graph.index.variants import MAX_LETTERS
+from newsgraph.text.alphabet import characters, write_letters
+
+# Of a byte of UTF-8: itself, in small letters if it is ASCII. 0 for one that parts words.
+_FOLDED = np.array(
+    [0 if code < 128 and not chr(code).isalnum() else bytes([code]).lower()[0] for code in range(256)], np.uint8
+)
+
+
+def names_starting(index: Index, query: str, most: int) -> list[tuple[int, float]]:
+    """Names and aliases, whatever their accents. With each, how much of it the query is."""
+    room, typos = np.empty(MAX_LETTERS, np.uint16), index.typos
+    if not (length := write_letters(characters(f"{query}\n"), 0, len(query), room)):
+        return []
+    rows = _spellings(typos, index.names.weight, room[:length], most)
+    sizes = typos.letters.bounds[rows + 1] - typos.letters.bounds[rows]
+    return list(zip(typos.name[rows].tolist(), (length / sizes).tolist(), strict=True))
+
+
+def entities_with_word(index: Index, query: str, wanted: Bools, most: int) -> list[tuple[int, float]]:
+    """Those of the `wanted` types whose own name has a word from which it goes on so: a surname, or a short name."""
+    start, entities = _FOLDED[np.frombuffer(re.sub(r"\W", "", query).encode(), np.uint8)], index.entities
+    if not len(start := start[start > 0]):
+        return []
+    keys = _bearers(entities.name, entities.weight, entities.type, wanted, start, _FOLDED, most)
+    return list(zip(keys.tolist(), (len(start) / entities.name.sizes(keys)).tolist(), strict=True))
+
+
+@kernel
+def _spellings(typos: Typos, weight: Floats, start: Ints, most: int) -> Ints:
+    best, weights, lightest = np.full(most, -1, np.int64), np.zeros(most, np.float32), 0
+    bounds, letters = typos.letters
+    for row in range(len(typos.name)):
+        same = 0
+        while same < min(len(start), bounds[row + 1] - bounds[row] - 1) and letters[bounds[row] + same] == start[same]:
+            same += 1
+        if same == len(start) and typos.name[row] >= 0 and weight[typos.name[row]] > weights[lightest]:
+            best[lightest], weights[lightest] = row, weight[typos.name[row]]
+            lightest = int(weights.argmin())
+    return best[best >= 0]
+
+
+@kernel
+def _bearers(names: Lists, weight: Floats, type: Ints, wanted: Bools, start: Ints, folded: Ints, most: int) -> Ints:
+    best, weights, lightest = np.full(most, -1, np.int64), np.zeros(most, np.float32), 0
+    for key in range(len(weight)):
+        first, end = names.places[key, 0], names.places[key, 1]
+        if weight[key] > weights[lightest] and wanted[type[key]] and _has_word(names.items, first, end, start, folded):
+            best[lightest], weights[lightest] = key, weight[key]
+            lightest = int(weights.argmin())
+    return best[best >= 0]
+
+
+@inlined
+def _has_word(text: Ints, first: int, end: int, start: Ints, folded: Ints) -> bool:
+    for word in range(first, end - len(start) + 1):
+        if folded[text[word]] == start[0] and (word == first or not folded[text[word - 1]]):
+            same, at = 1, word + 1
+            while same < len(start) and at < end and (not folded[text[at]] or folded[text[at]] == start[same]):
+                same += folded[text[at]] != 0
+                at += 1
+            if same == len(start):
+                return True
+    return False

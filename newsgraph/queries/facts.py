@@ -1,0 +1,129 @@
+"""What the news says: extracted edges, and the sentences that say so."""
+
+import json
+
+from newsgraph.core.errors import BadInput, NotFound
+from newsgraph.core.records import FIELDS, RELATIONS, Json
+from newsgraph.graph.facts.aggregate import COURSE
+from newsgraph.graph.facts.edge_decisions import ACCEPTED
+from newsgraph.graph.facts.edges import KEY_OF_TRIPLE
+from newsgraph.graph.facts.statements import SYMMETRIC, Triple, triple
+from newsgraph.graph.store.database import Store, from_column
+from newsgraph.graph.store.ids import LEAD_OF_ID
+
+_DAY = "coalesce(since, date(fact.revision / 1000000, 'unixepoch'))"  # an undated fact counts from when it was stored
+_STAGE = f"instr('{' '.join(COURSE)}', {{}}.status)"
+_EITHER_WAY = f"fact.type IN {SYMMETRIC}"
+# A source that has a chief executive as current lacks the news that she has left. It does know that she works there.
+_SAYS_AS_MUCH = f"""SELECT origin FROM edges AS loaded WHERE (loaded.head, loaded.tail) = ({{}})
+    AND (loaded.type = fact.type OR (loaded.type, fact.type) = ('CEO_OF', 'WORKS_FOR'))
+    AND (fact.predicate IS NULL OR loaded.predicate = fact.predicate)
+    AND {_STAGE.format("loaded")} >= {_STAGE.format("fact")} AND statement != '{ACCEPTED}' || fact.relation"""
+_SOURCES = f"""{_SAYS_AS_MUCH.format("fact.head, fact.tail")}
+    UNION ALL {_SAYS_AS_MUCH.format("fact.tail, fact.head")} AND {_EITHER_WAY}"""
+_WELL_KNOWN = 5  # sentences, beyond which a wrong edge does no more harm
+_PROPERTIES = ("amount", "currency", "date", "first_published", "last_published", "review")
+
+
+def facts(
+    store: Store,
+    entity: int | None = None,
+    *,
+    relation: str | None = None,
+    new: bool = False,
+    since: str | None = None,
+    after_revision: int | None = None,
+    limit: int | None = 100,
+    offset: int = 0,
+) -> list[Json]:
+    """The latest first. `new` keeps those that no loaded source has.
+
+    `since` (ISO 8601) and `after_revision` keep those that appeared, or got their present status, from then on.
+    """
+    conditions = {
+        "(head = :entity OR tail = :entity)": entity is not None,
+        ":relation IN (relation, type)": relation,
+        f"NOT EXISTS ({_SOURCES})": new,
+        f"{_DAY} >= :since": since,
+        "revision > :revision": after_revision,
+    }
+    where = " AND ".join(condition for condition, asked in conditions.items() if asked) or "1"
+    query = f"""SELECT key FROM news_relations AS fact WHERE {where}
+        ORDER BY {_DAY} DESC, score DESC, key LIMIT :limit OFFSET :offset"""
+    given = {"entity": entity, "relation": relation, "since": since, "revision": after_revision, "offset": offset}
+    with store.snapshot() as db:
+        keys = db.execute(query, given | {"limit": -1 if limit is None else limit}).fetchall()
+        return [fact_of(store, key) for (key,) in keys]
+
+
+def keys_to_review(store: Store, limit: int = -1, offset: int = 0) -> list[int]:
+    """The edges that nobody has decided and no source confirms: the least sure, and the most repeated, first."""
+    query = f"""SELECT key FROM news_relations AS fact WHERE accepted IS NULL AND NOT EXISTS ({_SOURCES})
+        ORDER BY (1.01 - score) * min(sentences, {_WELL_KNOWN}) DESC, key LIMIT ? OFFSET ?"""
+    return [key for (key,) in store.db.execute(query, [limit, offset])]
+
+
+def fact_page(store: Store, head: str, relation: str, tail: str, *, limit: int = 50, offset: int = 0) -> Json:
+    """An extracted edge by the ids of its ends, even a rejected one. Its "evidence" is a page of all, latest first.
+
+    `relation` is the edge's type, or the predicate of a RELATED_TO.
+    """
+    with store.snapshot():
+        key = store.value(KEY_OF_TRIPLE, *triple_named(store, head, relation, tail))
+        if key is None:
+            raise NotFound(f"no article says that {head} {relation} {tail}. `facts` lists what they say")
+        return fact_of(store, key) | {"evidence": _evidence(store, key, limit, offset)}
+
+
+def fact_of(store: Store, key: int) -> Json:
+    """Its "evidence" is the surest sentence of each of a few stories."""
+    (fact,) = store.rows(
+        f"""SELECT head, relation, type, predicate, tail, status, score, stories, sentences, {_DAY} AS since,
+            (SELECT json_group_array(name) FROM origins WHERE key IN ({_SOURCES})) AS known_to, properties
+        FROM extracted AS fact WHERE key = ?""",
+        key,
+    )
+    for end in ("head", "tail"):
+        fact[end], *_ = store.rows("SELECT id, name, type FROM entities WHERE key = ?", fact[end])
+    properties = from_column(fact.pop("properties"))
+    quotes = zip(properties["articles"], properties["evidence"], strict=True)
+    return fact | {
+        "known_to": sorted(json.loads(fact["known_to"])),
+        **{name: properties.get(name) for name in _PROPERTIES},
+        "evidence": [{"article": article, "sentence": sentence} for article, sentence in quotes],
+    }
+
+
+def triple_named(store: Store, head: str, relation: str, tail: str) -> Triple:
+    ends = []
+    for id in (head, tail):
+        ends.append(store.db.execute(f"SELECT id, key FROM entities WHERE key = ({LEAD_OF_ID})", [id]).fetchone())
+        if not ends[-1]:
+            raise NotFound(f"there is no entity {id!r}")
+    return triple(ends[0], relation_named(store, relation), ends[1])
+
+
+def relation_named(store: Store, written: str) -> str:
+    """A type in any case, or a predicate that articles have stated."""
+    if (type := "_".join(written.upper().split())) in RELATIONS:
+        return type
+    if not store.value("SELECT 1 FROM extracted WHERE relation = ?", written):
+        raise BadInput(f"there is no type {written!r}. The types are: {', '.join(RELATIONS)}")
+    return written
+
+
+def _evidence(store: Store, edge: int, limit: int, offset: int) -> list[Json]:
+    """A sentence that another article had first is `repeated`."""
+    rows = store.rows(
+        """SELECT id AS article, title, url, articles.published, source, quote AS sentence, field, start, end,
+            statements.status, score, amount, currency, date,
+            (witnesses.article, witnesses.number) != (said.article, said.number) AS repeated
+        FROM (SELECT * FROM evidence WHERE edge = ? ORDER BY published DESC, article DESC LIMIT ? OFFSET ?) AS said
+        CROSS JOIN statements USING (article, number) CROSS JOIN articles ON key = said.article
+        CROSS JOIN witnesses ON (witnesses.edge, witnesses.sentence) = (said.edge, said.sentence)
+        ORDER BY said.published DESC, said.article DESC, said.number""",
+        edge,
+        limit,
+        offset,
+    )
+    return [row | {"field": FIELDS[row["field"]], "repeated": bool(row["repeated"])} for row in rows]

@@ -1,0 +1,40 @@
+"""From the store's keys to what people know things by."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from newsgraph.core.errors import NotFound
+from newsgraph.core.records import Json
+from newsgraph.graph.maintenance.remove import REMOVED_ENTITIES
+from newsgraph.graph.search.fulltext import Tag
+from newsgraph.graph.store.database import AMONG, Store, to_json
+from newsgraph.graph.store.ids import LEAD_OF_ID, key_of
+
+
+def entity_key(store: Store, id: str) -> int:
+    if key := key_of(store, id):
+        return key
+    removed = store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ({LEAD_OF_ID})", id)
+    raise NotFound(f"the entity {id!r} was removed" if removed else f"there is no entity {id!r}")
+
+
+def entities_of(store: Store, keys: Iterable[int]) -> dict[int, Json]:
+    """Those that are in the graph."""
+    if not (wanted := list(keys)):
+        return {}
+    rows = store.db.execute(f"SELECT key, id, name, type FROM entities WHERE key {AMONG}", [to_json(wanted)])
+    return {key: {"id": id, "name": name, "type": type} for key, id, name, type in rows}
+
+
+def most_named(entities: Iterable[str], limit: int) -> dict[int, int]:
+    """In how many cards each key stands, given their `entities`. The commonest come first."""
+    return {int(key): count for key, count in Counter(" ".join(entities).split()).most_common(limit)}
+
+
+def main_topics(store: Store, labels: Iterable[str], limit: int) -> list[Json]:
+    """The commonest topics of some cards, given their `labels`."""
+    counts = Counter(" ".join(labels).split())
+    topics = dict([(int(tag[1:]), count) for tag, count in counts.most_common() if tag[0] == Tag.topic][:limit])
+    rows = store.db.execute(f"SELECT key, id, name, root FROM topics WHERE key {AMONG}", [to_json(list(topics))])
+    found = [{"id": id, "name": name, "root": root, "articles": topics[key]} for key, id, name, root in rows]
+    return sorted(found, key=lambda topic: -topic["articles"])

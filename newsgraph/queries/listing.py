@@ -1,0 +1,74 @@
+"""Articles as lists show them: a line of facts, and an excerpt with what was looked for."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from newsgraph.core.findings import SENTIMENTS
+from newsgraph.core.records import Json
+from newsgraph.graph.store.database import Store, to_json
+from newsgraph.queries.search.parser import folded
+
+COLUMNS = (
+    "id",
+    "published",
+    "title",
+    "source",
+    "author",
+    "url",
+    "language",
+    "sentiment",
+    "relevance",
+    "copies",
+    "excerpt",
+)
+_AROUND = 90  # characters on each side of a mention in an excerpt
+_LEAD = 200  # characters of an excerpt with nothing to show
+_MASK = 2**24 - 1  # of an offset: the first mention comes as one number, one in the text before one in the title
+_FACTS = ("id", "title", "url", "published", "source", "author", "language", "copies")
+
+# How many articles tell the story of the one that is called `articles`.
+COPIES = """(SELECT count(*) FROM cards WHERE story = articles.story AND story != article)
+    + EXISTS (SELECT 1 FROM cards WHERE article = articles.story AND story = article)"""
+_LISTED = f"""SELECT articles.id, title, url, published, source, author, language, {COPIES}, text, sentiment, (
+        SELECT json_array(count(*), max(score), max(relevance), max(tone),
+            min(((1 - field) << 48) + (start << 24) + end))
+        FROM mentions WHERE article = articles.key AND +entity = ?2 AND ?2 NOT NULL
+    )
+    FROM json_each(?1) CROSS JOIN articles ON articles.key = value CROSS JOIN texts ON texts.article = value
+    LEFT JOIN gists ON gists.article = value"""
+
+
+def listed(
+    store: Store, keys: Sequence[int], entity: int | None = None, sought: re.Pattern[str] | None = None
+) -> list[Json]:
+    """In the same order. With an entity, each says how it treats it, and `sentiment` is towards it."""
+    articles = []
+    for *facts, text, sentiment, treatment in store.db.execute(_LISTED, [to_json(keys), entity]):
+        article = dict(zip(_FACTS, facts, strict=True))
+        count, score, relevance, tone, first = msgspec.json.decode(treatment)
+        if count:
+            article |= {"count": count, "score": score, "relevance": relevance}
+        article["sentiment"] = SENTIMENTS.get(tone if count else sentiment)
+        if sought and (found := sought.search(folded(text))):
+            article["excerpt"] = shown = excerpt(text, *found.span())
+            article["marks"] = [list(each.span()) for each in sought.finditer(folded(shown))]
+        elif count:
+            field, start, end = article["title"] if first >> 48 else text, first >> 24 & _MASK, first & _MASK
+            article["excerpt"] = shown = excerpt(field, start, end)
+            at = shown.find(name := " ".join(field[start:end].split()))
+            article["marks"] = [[at, at + len(name)]]
+        else:
+            article |= {"excerpt": excerpt(text, 0, 0, around=_LEAD), "marks": []}
+        articles.append(article)
+    return articles
+
+
+def excerpt(text: str, start: int, end: int, marked: str = "{}", around: int = _AROUND) -> str:
+    before, after = text[max(start - around, 0) : start], text[end : end + around]
+    if start > around:
+        before = "… " + before.split(" ", 1)[-1]
+    if end + around < len(text):
+        after = after.rsplit(" ", 1)[0] + " …"
+    return " ".join((before + marked.format(text[start:end]) + after).split())

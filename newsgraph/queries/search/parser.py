@@ -1,0 +1,140 @@
+"""Read what people type into a search box, and write it as an FTS5 query in which their text is only text."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from newsgraph.core.errors import BadInput
+from newsgraph.graph.search.fulltext import spaced
+
+MAX_LENGTH, MAX_WORDS, MAX_DEPTH = 1000, 64, 8
+MIN_STEM = 3  # letters before a *
+
+_TOKEN = re.compile(r'\s*(?:(?P<sign>[()]|-(?=[^\s-])|title:(?=\S))|(?P<phrase>"[^"]*"\*?)|(?P<word>[^\s()"]+)|")')
+_WORD = re.compile(
+    r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff])+"
+)  # with the marks of Latin and Indic scripts
+_QUOTES = str.maketrans("“”„«»", '"""""')
+_OPERATORS = ("AND", "OR", "NOT")
+_FIELDS = "{title text}"
+
+
+class BadSearch(BadInput):
+    """A search that makes no sense, or asks too much."""
+
+
+class Query(NamedTuple):
+    match: str
+    negated: bool = False  # it stands for the articles that do not match, which FTS5 cannot say by itself
+    sought: tuple[str, ...] = ()  # a regular expression for each phrase, to find it in a folded text
+
+
+class _Folding(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = unicodedata.normalize("NFD", chr(code))[0].lower()[0]
+        return self[code]
+
+
+_FOLDING = _Folding()
+
+
+def folded(text: str) -> str:
+    """Without capitals and accents, and as long as before."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(spaced(text) or text)
+
+
+def quoted(words: list[str]) -> str:
+    return f'"{" ".join(words)}"'
+
+
+def parse(text: str) -> Query | None:
+    """None for a blank. NOT binds most closely, then AND, which a space also means, and then OR."""
+    if len(text) > MAX_LENGTH:
+        raise BadSearch(f"a search has at most {MAX_LENGTH:,} characters, not {len(text):,}")
+    if not text.strip():
+        return None
+    if len(words_of(text)) > MAX_WORDS:
+        raise BadSearch(f"a search has at most {MAX_WORDS} words")
+    parser = _Parser(text.translate(_QUOTES))
+    query = parser.either(_FIELDS, 0)
+    if parser.tokens:
+        raise BadSearch("the search has a ) without a (")
+    return query
+
+
+def all_of(queries: list[Query]) -> Query:
+    wanted, unwanted = ([each.match for each in queries if each.negated == side] for side in (False, True))
+    sought = tuple(phrase for each in queries for phrase in each.sought)
+    if not wanted:
+        return Query(f"({' OR '.join(unwanted)})", True, sought)
+    return Query(f"(({' AND '.join(wanted)}){''.join(f' NOT {each}' for each in unwanted)})", False, sought)
+
+
+def _inverse(query: Query) -> Query:
+    return query._replace(negated=not query.negated)
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.tokens: list[str] = []  # the next one last
+        for token in _TOKEN.finditer(text):
+            if not token.lastgroup:
+                raise BadSearch('the search has a " that is not closed')
+            if token.lastgroup != "word" or words_of(token[0]):  # the & of "Johnson & Johnson" is no word
+                self.tokens.insert(0, token[token.lastgroup])
+        if not self.tokens:
+            raise BadSearch("the search has no letter or digit to look for")
+        self.last = ""
+
+    def either(self, fields: str, depth: int) -> Query:
+        options = [self._both(fields, depth)]
+        while self._take("OR"):
+            options.append(self._both(fields, depth))
+        return options[0] if len(options) == 1 else _inverse(all_of(list(map(_inverse, options))))
+
+    def _both(self, fields: str, depth: int) -> Query:
+        parts = [self._one(fields, depth)]
+        while self.tokens and self.tokens[-1] not in ("OR", ")"):
+            self._take("AND")
+            parts.append(self._one(fields, depth))
+        return parts[0] if len(parts) == 1 else all_of(parts)
+
+    def _one(self, fields: str, depth: int) -> Query:
+        if depth > MAX_DEPTH:
+            raise BadSearch(f"the search is nested more than {MAX_DEPTH} deep")
+        if self._take("NOT") or self._take("-"):
+            return _inverse(self._one(fields, depth + 1))._replace(sought=())
+        if self._take("title:"):
+            return self._one("title", depth + 1)
+        if self._take("("):
+            inner = self.either(fields, depth + 1)
+            if not self._take(")"):
+                raise BadSearch("the search has a ( that is not closed")
+            return inner
+        if not self.tokens or self.tokens[-1] in (*_OPERATORS, ")"):
+            place = f"after {self.last}" if self.last else f"before {self.tokens[-1]}"
+            raise BadSearch(f'the search needs a word {place}. To look for "and", "or" or "not", use small letters')
+        self.last = self.tokens.pop()
+        return _phrase(self.last, fields)
+
+    def _take(self, token: str) -> bool:
+        if taken := self.tokens[-1:] == [token]:
+            self.last = self.tokens.pop()
+        return taken
+
+
+def _phrase(written: str, fields: str) -> Query:
+    words, open_ended = words_of(written), written.endswith("*")
+    if not words:
+        raise BadSearch(f"{written} has no letter or digit to look for")
+    if "*" in written.rstrip("*"):
+        raise BadSearch(f"{written}: a * can only end a word or follow a phrase")
+    if open_ended and len(words[-1]) < MIN_STEM:
+        raise BadSearch(f"{written}: a * needs {MIN_STEM} letters before it")
+    before, after = ("", "") if spaced(written) else (r"\b", r"(?!\w)")
+    sought = before + r"[\W_]*".join(re.escape(folded(word)) for word in words) + (r"\w*" if open_ended else after)
+    return Query(f"({fields}: {quoted(words)}{'*' * open_ended})", False, (sought,))

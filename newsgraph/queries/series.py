@@ -1,0 +1,85 @@
+"""Counts by day, as a chart wants them: in days, weeks, months or years, with the empty ones."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from newsgraph.core.records import Json
+from newsgraph.graph.store.database import Store
+from newsgraph.queries.search.parser import BadSearch
+
+# The longest span in days for which each is chosen, and its own length.
+UNITS = {"day": (92, 1), "week": (730, 7), "month": (12 * 366, 28), "year": (date.max.toordinal(), 365)}
+MAX_POINTS = 10_000
+_STRAY = 0.01  # of the articles: so few at the start, perhaps misdated, may not double the length of a chart
+
+
+class Days(NamedTuple):
+    """A row for each day with articles, the earliest first. The undated have day 0."""
+
+    day: Sequence[int] = ()
+    articles: Sequence[int] = ()
+    negative: Sequence[int] = ()
+    positive: Sequence[int] = ()
+    neutral: Sequence[int] = ()
+    stories: Sequence[int] = ()
+    mentions: Sequence[int] = ()
+
+
+def today() -> int:
+    return datetime.now(UTC).toordinal()
+
+
+def tallied(store: Store, entity: int, first: int = 0, last: int = date.max.toordinal()) -> Days:
+    query = f"SELECT {', '.join(Days._fields)} FROM tallies WHERE entity = ? AND day BETWEEN ? AND ?"
+    return Days(*zip(*store.db.execute(query, [entity, first, last]).fetchall(), strict=True))
+
+
+def series(days: Days, unit: str | None = None) -> Json:
+    """Without a unit, one is chosen to fit, and stray early or future dates are counted as `outside`."""
+    if unit is not None and unit not in UNITS:
+        raise BadSearch(f"there is no unit {unit!r}. They are: {', '.join(UNITS)}")
+    running = [[0, *accumulate(column)] for column in (days.articles, days.negative, days.positive)]
+    first, end, total = bisect_left(days.day, 1), len(days.day), running[0][-1]
+    undated, points = running[0][first], []
+    if first < end:
+        if unit is None:
+            end = present if (present := bisect_left(days.day, today() + 2)) > first else end
+            bulk = max(first, min(end, bisect_left(running[0], undated + _STRAY * (total - undated))) - 1)
+            first = bulk if days.day[bulk] - days.day[first] > days.day[end - 1] - days.day[bulk] else first
+        span = days.day[end - 1] - days.day[first]
+        unit = unit or next(name for name, (longest, _) in UNITS.items() if span <= longest)
+        if span // UNITS[unit][1] > MAX_POINTS:
+            raise BadSearch(f"that is more than {MAX_POINTS:,} {unit}s. Give dates, or a longer unit")
+        names, starts = _periods(unit, _start(unit, days.day[first]), _start(unit, days.day[end - 1]))
+        bounds, (articles, negative, positive) = [bisect_left(days.day, start) for start in starts], running
+        points = [
+            {
+                "period": name,
+                "articles": articles[stop] - articles[start],
+                "negative": negative[stop] - negative[start],
+                "positive": positive[stop] - positive[start],
+            }
+            for name, (start, stop) in zip(names, pairwise(bounds), strict=True)
+        ]
+        total -= articles[bounds[-1]] - articles[bounds[0]]
+    return {"unit": unit or "day", "points": points, "undated": undated, "outside": total - undated}
+
+
+def _start(unit: str, day: int) -> int:
+    """Weeks start on Mondays."""
+    moment = date.fromordinal(day)
+    back = {"day": 0, "week": moment.weekday(), "month": moment.day - 1}
+    return day - back[unit] if unit in back else moment.replace(month=1, day=1).toordinal()
+
+
+@lru_cache(1024)
+def _periods(unit: str, first: int, last: int) -> tuple[list[str], list[int]]:
+    """Their names, and their first days with that of the next."""
+    starts, step, width = [first], *{"month": (31, 7), "year": (366, 4)}.get(unit, (UNITS[unit][1], 10))
+    while starts[-1] <= last:
+        starts.append(_start(unit, starts[-1] + step))
+    return [date.fromordinal(start).isoformat()[:width] for start in starts[:-1]], starts

@@ -1,0 +1,74 @@
+"""How much the graph holds."""
+
+from collections import Counter
+from datetime import date
+
+from newsgraph.core.records import Json
+from newsgraph.graph.search.rollups import ALL
+from newsgraph.graph.store.database import FORMAT, Store
+from newsgraph.queries.series import tallied
+from newsgraph.queries.trends import latest_day
+
+_ABSENT = """SELECT key FROM ids
+    WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key) AND key NOT IN (SELECT entity FROM canonical)"""
+_EXAMPLES = 3
+
+
+def stats(store: Store) -> Json:
+    with store.snapshot() as db:
+        origins: dict[str, dict[str, int]] = {}
+        totals: Counter[str] = Counter()
+        tables = {"entities": "profiles", "aliases": "aliases", "edges": "edges", "articles": "articles"}
+        for shown, table in tables.items():
+            counted = "DISTINCT entity" if table == "profiles" else "*"
+            query = f"""SELECT name, count FROM origins
+                JOIN (SELECT origin, count({counted}) AS count FROM {table} GROUP BY origin) ON origin = key"""
+            for origin, count in db.execute(query):
+                origins.setdefault(origin, {})[shown] = count
+                totals[shown] += count
+        # Counted from the few ids that are absent, which is far quicker than checking every edge.
+        db.execute(f"CREATE TEMP TABLE absent AS {_ABSENT}")
+        waiting = store.value("SELECT count(*) FROM edges WHERE head IN absent OR tail IN absent")
+        linked = store.value("SELECT count(*) FROM mentions WHERE entity NOT NULL AND entity NOT IN absent")
+        redundant = store.value("SELECT 1 FROM canonical") and store.value(
+            "SELECT count(*) FROM merged_edges WHERE redundant AND head NOT IN absent AND tail NOT IN absent"
+        )
+        db.execute("DROP TABLE absent")
+        # An accepted edge stands among the loaded ones as well.
+        extracted, accepted = db.execute("SELECT count(*), count(accepted) FROM news_relations").fetchone()
+        return {
+            "entities": store.value("SELECT count(DISTINCT entity) FROM profiles"),
+            "edges": totals["edges"] - waiting - (redundant or 0) + extracted - accepted,
+            "extracted_edges": extracted,
+            "articles": totals["articles"],
+            "stories": store.value("SELECT count(DISTINCT story) FROM articles"),
+            "mentions": store.value("SELECT count(*) FROM mentions"),
+            "linked_mentions": linked,
+            "topics": store.value("SELECT count(*) FROM topics WHERE articles"),
+            "authors": store.value("SELECT count(*) FROM authors"),
+            "waiting_edges": waiting,
+            "removed": store.value("SELECT count(*) FROM tombstones"),
+            "merged": store.value("SELECT count(DISTINCT member) FROM profiles WHERE member != entity AND digest"),
+            "set_aside": _set_aside(store),
+            "origins": dict(sorted(origins.items())),
+            "format": FORMAT,
+        }
+
+
+def _set_aside(store: Store) -> Json:
+    """How many aliases are kept from becoming links, by reason, with examples."""
+    examples = f"SELECT id, alias FROM set_aside JOIN ids ON key = entity WHERE reason = ? LIMIT {_EXAMPLES}"
+    counts = store.db.execute("SELECT reason, count(*) FROM set_aside GROUP BY reason").fetchall()
+    return {reason: {"count": count, "examples": store.rows(examples, reason)} for reason, count in counts}
+
+
+def totals(store: Store) -> Json:
+    """What the rollups know at once."""
+    days = tallied(store, ALL)
+    first = next(filter(None, days.day), None)
+    return {
+        "articles": sum(days.articles),
+        "first_published": first and str(date.fromordinal(first)),
+        "last_published": first and str(date.fromordinal(latest_day(store) or first)),
+        "has_entities": bool(store.value("SELECT 1 FROM profiles")),
+    }

@@ -1,0 +1,52 @@
+"""The entities that are in more stories than usual."""
+
+from datetime import date
+from math import sqrt
+
+from newsgraph.core.records import Json
+from newsgraph.graph.search.rollups import ALL
+from newsgraph.graph.store.database import Store
+from newsgraph.queries.labels import entities_of, most_named
+from newsgraph.queries.search.query import Search, hits_of
+from newsgraph.queries.series import today
+
+USUAL = 8  # periods before this one, which give the usual level
+_PERIODS = (7, 30, 90, 365, 3650)  # days: the first with enough stories is the default
+_ENOUGH = 20
+_SAMPLED = 5_000  # the period's newest articles, from which the candidates come
+_CANDIDATES = 300
+
+
+def latest_day(store: Store, until: int | None = None) -> int | None:
+    """The last with an article. One that is dated in the future does not count."""
+    query = f"SELECT max(day) FROM tallies WHERE entity = {ALL} AND day BETWEEN 1 AND ?"
+    day: int | None = store.value(query, until or today() + 1)
+    return day
+
+
+def trends(store: Store, days: int | None, until: date | None, type: str | None, limit: int) -> Json:
+    last = until.toordinal() if until else latest_day(store) or today()
+    days = days or next((each for each in _PERIODS if _history(store, ALL, last, each)[-1] >= _ENOUGH), _PERIODS[-1])
+    first, end = date.fromordinal(max(last - days + 1, 1)), date.fromordinal(last)
+    *earlier, stories = _history(store, ALL, last, days)
+    cards = hits_of(store, Search(since=first, until=end)).cards(_SAMPLED, "entities")
+    candidates = most_named((entities for (entities,) in cards), _CANDIDATES * (4 if type else 1))
+    rising: list[Json] = []
+    for key, entity in entities_of(store, candidates).items():
+        if type not in (None, entity["type"]):
+            continue
+        *before, now = history = _history(store, key, last, days)
+        usual = sum(before) * stories / max(sum(earlier), 1)  # as a share, since a busy week lifts everyone
+        if now > max(usual, 1):
+            score = round((now - usual) / sqrt(usual + 1), 2)
+            rising.append(entity | {"stories": now, "usual": round(usual, 1), "score": score, "history": history})
+    rising.sort(key=lambda each: (-each["score"], each["id"]))
+    return {"since": str(first), "until": str(end), "days": days, "stories": stories, "entities": rising[:limit]}
+
+
+def _history(store: Store, entity: int, last: int, days: int) -> list[int]:
+    """Its stories in each period, the latest last."""
+    query = """SELECT (?2 - day) / ?3, sum(stories) FROM tallies WHERE entity = ?1 AND day BETWEEN max(?4, 1) AND ?2
+        GROUP BY 1"""
+    counts = dict(store.db.execute(query, [entity, last, days, last + 1 - (USUAL + 1) * days]))
+    return [counts.get(back, 0) for back in range(USUAL, -1, -1)]

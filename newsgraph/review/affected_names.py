@@ -1,0 +1,101 @@
+"""Find the names in stored articles that may lead to some entities, without reading the articles.
+
+The entities get a small index of their own, and the linker looks every stored name up in it. So a short form, a legal
+suffix or a typo reaches an entity here exactly as it does in linking.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+import numpy as np
+
+from newsgraph.core.arrays import Ints, numbers_of, owners
+from newsgraph.core.records import TYPES
+from newsgraph.graph.index.build import build_index
+from newsgraph.graph.index.layout import NAME, UNTYPED, Index
+from newsgraph.graph.index.source import Material
+from newsgraph.graph.index.variants import MAX_NAME_TOKENS
+from newsgraph.graph.store.database import AMONG, Store, to_json
+from newsgraph.linking.candidates import find_candidates
+from newsgraph.linking.gazetteer import find_matches
+from newsgraph.linking.spans import Antecedents, Spans
+from newsgraph.pipeline.overrides import key_of_name
+from newsgraph.text.tokens import Texts, tokenise
+
+_CHUNK = 50_000  # names
+_THEM = f"entity {AMONG.replace('?', '?1')}"
+# With the names that they have lost, since a rival's going changes a link too.
+_NAMES = f"""SELECT entity, text FROM names WHERE {_THEM}
+    UNION SELECT entity, alias FROM set_aside WHERE {_THEM}
+    UNION SELECT entity, name FROM removed_profiles WHERE {_THEM}
+    UNION SELECT entity, value FROM removed_profiles, json_each(aliases) WHERE {_THEM}
+    UNION SELECT entity, alias FROM removed_aliases WHERE {_THEM}"""
+_TYPES = f"""SELECT entity, type FROM removed_profiles WHERE {_THEM}
+    UNION ALL SELECT key, type FROM entities WHERE key {AMONG.replace("?", "?1")}"""
+
+
+def names_reaching(store: Store, changed: Mapping[int, int]) -> dict[int, int]:
+    """Given the revision of each entity's last change: the keys of names, with the latest change that each reaches."""
+    material, revisions = _material(store, list(changed)), np.array(list(changed.values()))
+    pairs = chain(_stored_names(store, build_index(material), revisions), _ends(material, revisions))
+    return dict(sorted(pairs, key=lambda pair: pair[1]))
+
+
+def _ends(material: Material, revisions: Ints) -> Iterator[tuple[int, int]]:
+    """Until "Credit Suisse First Boston" is known, the tagger may take its first or last words for a name."""
+    for name, revision in zip(material.text, revisions[material.bearer].tolist(), strict=True):
+        words = name.split()[:MAX_NAME_TOKENS]
+        for cut in range(1, len(words)):
+            yield from ((key_of_name(" ".join(end)), revision) for end in (words[:cut], words[cut:]))
+
+
+def _stored_names(store: Store, index: Index, revisions: Ints) -> Iterator[tuple[int, int]]:
+    if not len(index.bearers.entity):
+        return
+    latest = np.maximum.reduceat(revisions[index.bearers.entity], index.names.bounds[:-1])
+    of_bearer = latest[owners(index.names.bounds)]
+    cursor = store.db.execute("SELECT name_key, text FROM spellings")
+    while rows := cursor.fetchmany(_CHUNK):
+        keys, texts = np.array([key for key, _ in rows]), tokenise([text for _, text in rows])
+        reached = np.zeros(len(rows), np.int64)
+        for spelling, bearer in (_as_candidates(index, texts, keys), _as_parts(index, texts)):
+            np.maximum.at(reached, spelling, of_bearer[bearer])
+        yield from zip(keys[reached > 0].tolist(), reached[reached > 0].tolist(), strict=True)
+
+
+def _as_candidates(index: Index, texts: Texts, keys: Ints) -> tuple[Ints, Ints]:
+    """Pairs of a spelling and a bearer that it may mean, were it a name alone in an article."""
+    count, bounds = len(keys), texts.first_token
+    sure, zeros = np.ones(count, np.bool_), np.zeros(count, np.float32)
+    types = np.zeros((count, len(TYPES)), np.float32)
+    spans = Spans(bounds[:-1], bounds[1:], np.arange(count), keys, keys, sure, sure, zeros, zeros, zeros, zeros, types)
+    found = find_candidates(index, texts, spans, Antecedents(np.full(count, -1, np.int32), np.zeros(count, np.uint8)))
+    return found.span, found.bearer
+
+
+def _as_parts(index: Index, texts: Texts) -> tuple[Ints, Ints]:
+    """The same for a name within a spelling, which the tagger may now cut differently."""
+    matches = find_matches(index, texts, np.ones(len(texts.words.key), np.bool_), True)
+    names = numbers_of(index.names.lookup, matches.key)
+    return owners(texts.first_token)[matches.first], index.names.bounds[names]
+
+
+def _material(store: Store, keys: list[int]) -> Material:
+    """Every alias counts as a name and every entity as famous, which gives each all the short forms it can have."""
+    count, row = len(keys), {key: at for at, key in enumerate(keys)}
+    names = store.db.execute(_NAMES, [to_json(keys)]).fetchall()
+    types = dict(store.db.execute(_TYPES, [to_json(keys)]))
+    no_edges = np.empty(0, np.int32)
+    return Material(
+        id=list(map(str, keys)),
+        name=[""] * count,
+        description=[""] * count,
+        type=np.array([TYPES.index(types[key]) if types.get(key) else UNTYPED for key in keys], np.uint8),
+        fame=np.ones(count, np.float32),
+        bearer=np.array([row[key] for key, _ in names], np.int32),
+        text=[text for _, text in names],
+        flags=np.full(len(names), NAME, np.uint8),
+        uses=np.zeros(len(names), np.float32),
+        head=no_edges,
+        tail=no_edges,
+    )

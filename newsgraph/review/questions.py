@@ -1,0 +1,204 @@
+"""Choose the questions whose answers are worth most, and put each in context."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from itertools import chain, islice
+from math import log10
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.core.arrays import numbers_of
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import FIELDS, Article, Json
+from newsgraph.graph.articles.writer import stored_articles
+from newsgraph.graph.decisions.mention_locator import anchor_at, field_of
+from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnLink, OnMerge, standing
+from newsgraph.graph.entities.matching import proposals
+from newsgraph.graph.projection.items import batches
+from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.ids import key_of
+from newsgraph.pipeline.overrides import key_of_name
+from newsgraph.pipeline.pipeline import Pipeline, stages_for
+from newsgraph.queries.entities.coverage import article_count, excerpt
+from newsgraph.queries.facts import fact_of, keys_to_review
+from newsgraph.review.unknown import MARKED, unknown_names
+
+LATEST = 20_000  # articles among which doubtful links are sought
+_PER_NAME = 2  # a third answer on one name teaches little
+_NEAR_MISS = 0.1  # the score from which a candidate that lost is worth asking about
+_TRIES = 10  # doubts that are looked at for each row
+_OTHERS = 3
+_AROUND = 150
+
+
+class Doubt(NamedTuple):
+    question: Decision
+    name: str
+    context: str
+    proposed: str
+    score: float | None = None
+    relevance: float | None = None
+    others: str = ""
+    article: str = ""
+
+
+class _Suspect(NamedTuple):
+    """An entity, or a name without one, in an article."""
+
+    article: int
+    story: int
+    field: int
+    start: int
+    end: int
+    entity: int | None
+    name: int
+    score: float
+    relevance: float | None
+
+
+def doubts(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limit: int) -> list[Doubt]:
+    """By kind. Each kind gets its share of the rows, and leaves to the others what it cannot fill."""
+    offers: dict[str, tuple[Iterator[Doubt], int]] = {
+        "links": (_links(store, pipeline, limit), 5),
+        "edges": (_edges(store), 2),
+        "names": (_names(store, pipeline), 1),
+        "merges": (_merges(store), 1),
+        "aliases": (_aliases(store), 1),
+    }
+    if unknown := set(kinds or ()).difference(offers):
+        raise BadInput(f"there are no doubts of the kind {min(unknown)!r}. The kinds are: {', '.join(offers)}")
+    chosen: dict[str, list[Doubt]] = {kind: [] for kind in offers if not kinds or kind in kinds}
+    room, before = limit, None
+    while room != before:
+        before = room
+        for kind, rows in chosen.items():
+            offered, share = offers[kind]
+            taken = list(islice(offered, min(share, room)))
+            rows += taken
+            room -= len(taken)
+    return [doubt for rows in chosen.values() for doubt in rows]
+
+
+def labelled(store: Store, id: str, described: bool = True) -> str:
+    """An entity as a cell shows it. A cell of answers may repeat that."""
+    found = store.rows("SELECT name, type, description FROM entities WHERE key = ?", key_of(store, id))
+    entity = found[0] if found else {"name": "gone", "type": None, "description": None}
+    about = described and (entity["description"] or entity["type"])
+    return f"{entity['name']} [{id}]" + (f": {about[:160]}" if about else "")
+
+
+def _links(store: Store, pipeline: Pipeline, limit: int) -> Iterator[Doubt]:
+    explaining = pipeline.running(stages_for((), explain=True))
+    decided = {
+        (each.article, key_of(store, id)) for each in standing(store, OnLink) for id in (each.entity, each.right)
+    }
+    for suspects in batches(islice(_suspects(store, pipeline), _TRIES * limit + len(decided)), 50):
+        articles = dict(stored_articles(store, {suspect.article for suspect in suspects}))
+        batch = list(articles.values())
+        records = dict(zip(articles, explaining.records(batch, explaining.annotate(batch)), strict=True))
+        for suspect in suspects:
+            doubt = _link(store, suspect, articles[suspect.article], records[suspect.article])
+            if doubt and (asked := (articles[suspect.article].id, key_of(store, doubt.question.entity))) not in decided:
+                decided.add(asked)
+                yield doubt
+
+
+def _suspects(store: Store, pipeline: Pipeline) -> Iterator[_Suspect]:
+    """Doubtful links and doubtful ratings in turn: the least sure first, and those whose name is often in the news."""
+    query = f"""SELECT article, story, field, start, end, entity, name_key, max(score), relevance
+        FROM mentions CROSS JOIN articles ON key = article WHERE article > (SELECT max(key) FROM articles) - {LATEST}
+        GROUP BY article, coalesce(entity, name_key) HAVING entity NOT NULL OR max(score) < {1 - _NEAR_MISS}"""
+    found = [_Suspect(*row) for row in store.db.execute(query)]
+    known = numbers_of(pipeline.index.names.lookup, np.array([each.name for each in found], np.int64)) >= 0
+    found = [each for each, is_known in zip(found, known.tolist(), strict=True) if each.entity or is_known]
+    uses, asked, stories = Counter(each.name for each in found), Counter[int](), set()
+
+    def by_doubt(chance: Callable[[_Suspect], float]) -> list[_Suspect]:
+        return sorted(found, key=lambda each: -chance(each) * (1 - chance(each)) * (1 + log10(uses[each.name])))
+
+    links, ratings = by_doubt(lambda each: each.score), by_doubt(lambda each: each.relevance or 0)
+    for each in chain.from_iterable(zip(links, ratings, strict=True)):
+        if asked[each.name] < _PER_NAME and (each.story, each.name) not in stories:
+            asked[each.name] += 1
+            stories.add((each.story, each.name))
+            yield each
+
+
+def _link(store: Store, suspect: _Suspect, article: Article, record: Json) -> Doubt | None:
+    anchor = anchor_at(article, suspect.field, suspect.start, suspect.end)
+    place = FIELDS[suspect.field], suspect.start
+    mention: Json = next((m for m in record["mentions"] if (m.get("field", "text"), m["start"]) == place), {})
+    scores = {each["entity"]: each["score"] for each in mention.get("candidates", ()) if each["text"] == anchor.text}
+    if suspect.entity:
+        id, score = store.value("SELECT id FROM entities WHERE key = ?", suspect.entity), suspect.score
+    else:
+        id, score = next(iter(scores.items()), (None, 0))
+    if not id or score < _NEAR_MISS:
+        return None
+    return Doubt(
+        OnLink(article.id, anchor, id),
+        anchor.text,
+        excerpt(field_of(article, suspect.field), suspect.start, suspect.end, MARKED, _AROUND),
+        labelled(store, id),
+        score,
+        suspect.relevance,
+        _listed(store, [other for other in scores if other != id]),
+        article.title or article.id,
+    )
+
+
+def _listed(store: Store, ids: list[str]) -> str:
+    return " | ".join(labelled(store, id) for id in ids[:_OTHERS])
+
+
+def _edges(store: Store) -> Iterator[Doubt]:
+    for key in keys_to_review(store):
+        fact = fact_of(store, key)
+        head, tail = (labelled(store, fact[end]["id"], described=False) for end in ("head", "tail"))
+        title = "SELECT coalesce(title, id) FROM articles WHERE id = ?"
+        yield Doubt(
+            OnEdge(fact["head"]["id"], fact["relation"], fact["tail"]["id"], fact["status"]),
+            fact["head"]["name"],
+            " | ".join(each["sentence"] for each in fact["evidence"][:_OTHERS]),
+            f"{head} {fact['relation']} {tail}" + ("" if fact["status"] == "current" else f" ({fact['status']})"),
+            fact["score"],
+            article=store.value(title, fact["evidence"][0]["article"]),
+        )
+
+
+def _names(store: Store, pipeline: Pipeline) -> Iterator[Doubt]:
+    for question, shown in unknown_names(store, pipeline.index):
+        example, proposed = shown["examples"][0], f"a new {shown['type']} (stories: {shown['stories']:,})"
+        if shown["namesakes"]:
+            proposed += ", but the graph has that name. As the right entity, give an id or the word new"
+        yield Doubt(
+            question,
+            shown["name"],
+            example["excerpt"],
+            proposed,
+            others=_listed(store, shown["namesakes"]),
+            article=example["title"] or example["article"],
+        )
+
+
+def _merges(store: Store) -> Iterator[Doubt]:
+    """Those that split the most articles first."""
+
+    def articles(pair: Json) -> int:
+        return sum(article_count(store, key_of(store, pair[side]) or 0) for side in ("id", "twin"))
+
+    for pair in sorted(proposals(store), key=articles, reverse=True):
+        yield Doubt(
+            OnMerge(pair["id"], pair["twin"]), pair["name"], labelled(store, pair["id"]), labelled(store, pair["twin"])
+        )
+
+
+def _aliases(store: Store) -> Iterator[Doubt]:
+    """Those that were set aside, the ones that articles use most first."""
+    decided = {(key_of(store, each.entity), each.alias) for each in standing(store, OnAlias)}
+    rows = store.db.execute("SELECT key, alias, id, reason FROM set_aside CROSS JOIN entities ON key = entity")
+    uses = "SELECT count(*) FROM (SELECT 1 FROM mentions WHERE name_key = ? LIMIT 1000)"
+    for key, alias, id, reason in sorted(rows, key=lambda row: -store.value(uses, key_of_name(row[1]))):
+        if (key, alias) not in decided:
+            yield Doubt(OnAlias(id, alias), alias, f"Not linked, since it looks like a {reason}.", labelled(store, id))

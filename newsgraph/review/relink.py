@@ -1,0 +1,127 @@
+"""`relink`: read again the stored articles whose links can have changed."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+from newsgraph.core.records import Article, OnProgress, Progress
+from newsgraph.graph.articles.writer import ArticleWriter, Reading, stored_articles
+from newsgraph.graph.store.database import Store, to_json
+from newsgraph.ingest.articles.batches import BATCH, weight_of
+from newsgraph.io.batches import Batch
+from newsgraph.pipeline.overrides import Rulebook
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.pipeline.workers import link_batches
+from newsgraph.review.affected_names import names_reaching
+
+_ALL = "relink --all"  # with the models and the revision, its name among the bookmarks
+_SEEN = "max(facts, checked)"  # the revision of the entities that an article's links are known to fit
+# An entity that comes or goes also changes its neighbours, whose edges to it wait unseen while it is absent.
+_CHANGED = """WITH changed AS (SELECT key, revision FROM changes WHERE revision > ?1 AND kind = 'entity'), moved AS (
+    SELECT * FROM changed WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key AND revision < changed.revision)
+) SELECT key, max(revision) FROM (
+    SELECT * FROM changed
+    UNION ALL SELECT tail, moved.revision FROM moved CROSS JOIN edges ON head = moved.key
+    UNION ALL SELECT head, moved.revision FROM moved CROSS JOIN edges ON tail = moved.key
+) GROUP BY key"""
+
+
+@dataclass
+class RelinkReport:
+    articles: int = 0  # in the store
+    read: int = 0
+    changed: int = 0  # whose names or entities are others than before
+
+
+def relink(
+    store: Store,
+    pipeline: Pipeline,
+    revision: int,
+    progress: OnProgress,
+    *,
+    everything: bool = False,
+    stale: bool = False,
+    since: int | None = None,
+    workers: int | None = None,
+) -> RelinkReport:
+    """With `since` it follows only decisions and the changes after that revision, and leaves the rest for later.
+
+    So does `stale`, which reads only what other models read. A run that was stopped goes on from where it was.
+    """
+    reading, rulebook = Reading(pipeline.version, revision, pipeline.stages), Rulebook(store)
+    bookmark = f"{_ALL} {reading.models} {reading.facts}"
+    with store.snapshot() as db:
+        held = db.execute(f"SELECT key, {_SEEN} FROM articles").fetchall()
+        if everything:
+            done = store.value("SELECT row FROM bookmarks WHERE file = ?", bookmark) or 0
+            keys = {key for key, _ in held if key > done} | _outdated(store, reading)
+        elif stale:
+            keys = {key for (key,) in db.execute("SELECT key FROM articles WHERE models != ?", [reading.models])}
+        elif since is None:
+            keys = _outdated(store, reading)
+            keys |= _reached(store, min((seen for key, seen in held if key not in keys), default=revision))
+        else:
+            keys = _reached(store, since)
+        keys |= set() if stale else _decided(store, rulebook)
+    report, writer = RelinkReport(len(held)), ArticleWriter(store, reading)
+    with closing(link_batches(pipeline, _batches(store, sorted(keys)), rulebook, workers, False)) as linked:
+        for batch, (annotations, _) in linked:
+            report.changed += writer.reread(annotations.of(batch.items))
+            if everything:  # otherwise an article itself shows that it has been read
+                with store.write() as transaction:
+                    mark = "REPLACE INTO bookmarks SELECT ?, key FROM articles WHERE id = ?"
+                    transaction.db.execute(mark, [bookmark, batch.items[-1].id])
+            report.read += len(batch.items)
+            progress(Progress("Relinking", report.read, "articles", report.read / len(keys)))
+    if since is None and not stale:
+        with store.write() as transaction:
+            if everything:
+                transaction.db.execute(f"DELETE FROM bookmarks WHERE file GLOB '{_ALL} *'")
+            transaction.db.executemany(
+                f"UPDATE articles SET checked = {revision} WHERE key = ? AND {_SEEN} = ?",
+                ((key, seen) for key, seen in held if seen < revision and key not in keys),
+            )
+    return report
+
+
+def _outdated(store: Store, reading: Reading) -> set[int]:
+    """Those that other models or fewer stages read, or from whose time the log no longer tells what changed."""
+    query = f"""SELECT key FROM articles
+        WHERE models != ? OR stages != ? OR {_SEEN} < min(?, (SELECT min(revision) FROM changes))"""
+    return {key for (key,) in store.db.execute(query, [reading.models, ",".join(reading.stages), reading.facts])}
+
+
+def _reached(store: Store, since: int) -> set[int]:
+    """Those that link to an entity which changed after they were read, or have a name that may mean one."""
+    if not (changed := dict(store.db.execute(_CHANGED, [since]))):
+        return set()
+    keys: set[int] = set()
+    for column, revisions in (("entity", changed), ("name_key", names_reaching(store, changed))):
+        query = f"""SELECT DISTINCT article FROM json_each(?) AS change
+            CROSS JOIN mentions ON {column} = CAST(change.key AS INTEGER)
+            CROSS JOIN articles ON articles.key = article WHERE {_SEEN} < change.value"""
+        keys.update(*store.db.execute(query, [to_json(revisions)]))
+    return keys
+
+
+def _decided(store: Store, rulebook: Rulebook) -> set[int]:
+    """Those whose mentions reflect other decisions than now stand."""
+    query = "SELECT key, decided FROM articles WHERE decided OR id IN (SELECT article FROM decisions)"
+    reflected = dict(store.db.execute(query))
+    return {
+        key
+        for key, article in stored_articles(store, reflected)
+        if rulebook([article]).fingerprint(0) != reflected[key]
+    }
+
+
+def _batches(store: Store, keys: list[int]) -> Iterator[Batch[Article]]:
+    batch = Batch[Article]("")
+    for _, article in stored_articles(store, keys):
+        batch.items.append(article)
+        batch.weight += weight_of([article])
+        if batch.weight >= BATCH:
+            yield batch
+            batch = Batch("")
+    if batch.items:
+        yield batch

@@ -1,0 +1,1 @@
+"""What follows linking: relations, sentiment, topics, key phrases and summaries."""

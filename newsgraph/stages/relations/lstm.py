@@ -1,0 +1,145 @@
+"""A second opinion on the pairs that the hashed model does not dismiss: an LSTM that reads their words both ways.
+
+It starts from what words mean, and so knows wordings that no lesson had.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.core.arrays import Floats, Ints, offsets, pair_hashes, ranges
+from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.stages.relations.candidates import Candidates
+from newsgraph.stages.relations.masking import EDGE, Units
+from newsgraph.text.embeddings import Meanings
+
+SIZE = 64  # of a word's vector, and of each direction's state
+SPAN = 10  # distances to an end are told apart up to this
+DISTANCES = 2 * (2 * SPAN + 1)
+CLUSTERS = 2**11 + 16
+_AROUND = 6  # units on each side of a pair
+
+
+class Passages(NamedTuple):
+    """The units around each pair, one pair after another."""
+
+    size: Ints  # for each pair,
+    left: Ints  # with the places of its ends among them
+    right: Ints
+    word: Ints  # for each unit
+    cluster: Ints
+
+
+class Network(NamedTuple):
+    vocabulary: Ints  # the sorted keys of the words that have a vector of their own
+    symbols: Floats  # a vector for no word, for each of those, for each cluster and for each distance to each end
+    meaning: Floats  # from a word's meaning to its vector
+    entry: Floats  # from a vector to the four gates of both directions
+    gates: Floats  # for each direction: from its state and a 1 to its gates
+    hidden: Floats  # from the states at the two ends, the largest states and a 1
+    output: Floats
+
+
+def passages_of(units: Units, candidates: Candidates) -> Passages:
+    edges = np.flatnonzero(units.word == EDGE)
+    left, right = units.place[candidates.left], units.place[candidates.right]
+    closing = np.searchsorted(edges, left)
+    start, stop = np.maximum(edges[closing - 1], left - _AROUND), np.minimum(edges[closing], right + _AROUND) + 1
+    read = ranges(start, stop)
+    return Passages(stop - start, left - start, right - start, units.word[read], units.cluster[read].astype(np.int16))
+
+
+def symbols_of(passages: Passages, vocabulary: Ints) -> Ints:
+    """For each unit, its four rows of `Network.symbols`."""
+    at = np.searchsorted(vocabulary, passages.word).clip(max=len(vocabulary) - 1)
+    word = (at + 1) * (vocabulary[at] == passages.word)
+    cluster = len(vocabulary) + 1 + passages.cluster % CLUSTERS
+    place = np.arange(len(word)) - offsets(passages.size)[:-1].repeat(passages.size)
+    left, right = ((place - end.repeat(passages.size)).clip(-SPAN, SPAN) for end in (passages.left, passages.right))
+    near = len(vocabulary) + 1 + CLUSTERS + SPAN
+    return np.column_stack([word, cluster, near + left, near + 2 * SPAN + 1 + right])
+
+
+def read(network: Network, meanings: Meanings, passages: Passages) -> Floats:
+    """A row of logits for each pair."""
+    symbols = symbols_of(passages, network.vocabulary)
+    # What a unit adds to the gates is a sum, so it is worked out once for each distinct word and distance.
+    _, first, which = np.unique(pair_hashes(passages.word, passages.cluster), return_index=True, return_inverse=True)
+    words = _products(meanings.vectors(meanings.rows(passages.word[first])), network.meaning)
+    words += network.symbols[symbols[first, 0]] + network.symbols[symbols[first, 1]]
+    given = _products(np.concatenate([words, network.symbols[-DISTANCES:]]), network.entry)
+    return _read(network, passages, given, np.column_stack([which, symbols[:, 2:] - len(network.symbols)]))
+
+
+@kernel
+def _products(inputs: Floats, weights: Floats) -> Floats:
+    outputs = np.empty((len(inputs), weights.shape[1]), np.float32)
+    for row in range(len(inputs)):
+        multiply(inputs[row], weights, outputs[row])
+    return outputs
+
+
+@lean
+def multiply(values: Floats, weights: Floats, sums: Floats) -> None:
+    """In one order whatever the batch, which BLAS does not promise. A further row of weights is the bias."""
+    for at in range(len(sums)):
+        sums[at] = weights[-1, at] if len(values) < len(weights) else 0
+    for row in range(0, len(values), 4):
+        a, b, c, d = values[row], values[row + 1], values[row + 2], values[row + 3]
+        one, two, three, four = weights[row], weights[row + 1], weights[row + 2], weights[row + 3]
+        for at in range(len(sums)):
+            sums[at] = sums[at] + a * one[at] + b * two[at] + c * three[at] + d * four[at]
+
+
+@inlined
+def _tanh(value: np.float32) -> np.float32:
+    """A Padé approximant, good to 0.0001, which unlike the library's is done for many values at once."""
+    x = min(max(value, np.float32(-4.97)), np.float32(4.97))
+    square = x * x
+    above = x * (np.float32(135135) + square * (np.float32(17325) + square * (np.float32(378) + square)))
+    return above / (
+        np.float32(135135) + square * (np.float32(62370) + square * (np.float32(3150) + np.float32(28) * square))
+    )
+
+
+@lean
+def _step(gates: Floats, cell: Floats, state: Floats) -> None:
+    half = np.float32(0.5)
+    for at in range(SIZE):
+        enter, keep = half + half * _tanh(half * gates[at]), half + half * _tanh(half * gates[SIZE + at])
+        cell[at] = keep * cell[at] + enter * _tanh(gates[2 * SIZE + at])
+    for at in range(SIZE):
+        state[at] = (half + half * _tanh(half * gates[3 * SIZE + at])) * _tanh(cell[at])
+
+
+@kernel
+def _read(network: Network, passages: Passages, given: Floats, rows: Ints) -> Floats:
+    """`rows` has three rows of `given` for each unit."""
+    scores, start = np.empty((len(passages.size), network.output.shape[1]), np.float32), 0
+    gates, cell, state = np.empty(4 * SIZE, np.float32), np.empty(SIZE, np.float32), np.empty(SIZE, np.float32)
+    gist, hidden = np.empty((3, 2, SIZE), np.float32), np.empty(network.hidden.shape[1], np.float32)
+    for pair, size in enumerate(passages.size):
+        gist[:] = -1
+        for way in range(2):
+            state[:], cell[:] = 0, 0
+            for step in range(size):
+                place = size - 1 - step if way else step
+                multiply(state, network.gates[way], gates)
+                _add_rows(given, rows[start + place], way * len(gates), gates)
+                _step(gates, cell, state)
+                for at in range(SIZE):
+                    gist[0, way, at] = max(gist[0, way, at], state[at])
+                if place == passages.left[pair] or place == passages.right[pair]:
+                    for at in range(SIZE):
+                        gist[1 + (place == passages.right[pair]), way, at] = state[at]
+        multiply(gist.reshape(-1), network.hidden, hidden)
+        multiply(np.maximum(hidden, np.float32(0)), network.output, scores[pair])
+        start += size
+    return scores
+
+
+@lean
+def _add_rows(given: Floats, rows: Ints, start: int, gates: Floats) -> None:
+    word, left, right = given[rows[0]][start:], given[rows[1]][start:], given[rows[2]][start:]
+    for at in range(len(gates)):
+        gates[at] += word[at] + left[at] + right[at]

@@ -1,1 +1,0 @@
-"""How the lexicon and the tagger are learned. Only `train` imports this."""

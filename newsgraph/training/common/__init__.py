@@ -1,0 +1,1 @@
+"""What every trainer shares: labelled files, data sets, metrics and optimisers."""

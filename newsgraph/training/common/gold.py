@@ -1,0 +1,75 @@
+"""Read labelled documents: JSON Lines of {"id", "text", "mentions": [{"start", "end", ...}]}."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Article
+from newsgraph.io.rows import read_table
+from newsgraph.io.sources import Source, find_sources
+
+Reading = tuple[int, int, str | None]
+Document = TypeVar("Document", bound=Struct)
+
+
+class GoldMention(Struct):
+    start: int
+    end: int
+    entity: str | None = None
+    type: str | None = None
+    optional: bool = False  # neither finding it nor missing it counts
+    alternatives: list["GoldMention"] = []
+
+    def readings(self) -> Iterator[Reading]:
+        yield self.start, self.end, self.entity
+        for alternative in self.alternatives:
+            yield from alternative.readings()
+
+
+class Rating(Struct):
+    entity: str | None
+    salient: bool
+
+
+class Gold(Struct):
+    text: str
+    id: str | int = ""
+    title: str | None = None
+    mentions: list[GoldMention] = []
+    entities: list[Rating] = []
+    partial: bool = False  # its unmarked names are no negatives
+    source: str | None = None
+    url: str | None = None
+
+    def __post_init__(self) -> None:
+        for mention in self.mentions:
+            if not 0 <= mention.start <= mention.end <= len(self.text):
+                raise ValueError(f"the mention at {mention.start} to {mention.end} lies outside the text")
+
+    def article(self) -> Article:
+        return Article(self.text, str(self.id), self.title)
+
+
+def read_gold(path: Path) -> list[Gold]:
+    return read_labelled(path, Gold)
+
+
+def read_labelled(path: Path, shape: type[Document]) -> list[Document]:
+    return [document for source in find_sources([path]) for document in documents_of(source, shape)]
+
+
+def documents_of(source: Source, shape: type[Document]) -> list[Document]:
+    documents, where = [], str(source)
+    try:
+        with source.open() as stream:
+            if table := read_table(source, stream, lambda columns: "text" in columns):
+                for row in table.rows:
+                    where = f"{source}, {table.unit} {row.number:,}"
+                    documents.append(msgspec.convert(table.cells(row), shape, strict=False))
+    except (BadInput, msgspec.ValidationError) as error:
+        raise BadInput(f"{where}: {error}") from None
+    return documents

@@ -1,0 +1,1 @@
+"""Distil the shipped word embeddings from a sentence encoder."""

@@ -1,0 +1,1 @@
+"""Train the linker and the relevance model."""

@@ -1,0 +1,96 @@
+"""Fit the forests of the linker and of relevance with LightGBM. Only `train` imports this."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import lightgbm
+import numpy as np
+
+from newsgraph.core.arrays import Floats, Ints
+from newsgraph.linking.features import feature
+from newsgraph.linking.inputs import Evidence
+from newsgraph.linking.linker import FEATURE_NAMES, first_features, second_features
+from newsgraph.linking.relevance import salience
+from newsgraph.models.forest import Forest, probabilities
+
+FOLDS = 4
+# More of these never counts against a candidate, which keeps the model sane on graphs unlike the training one.
+_RISING = """
+    tagged inside_a_name unbroken similarity spelled_so refers_back own_name popularity popularity_share
+    popularity_lead prior_lead first_score share_of_scores lead_over_overlapping best_score_of_entity
+    score_under_other_names description_lead one_hop one_hop_closeness one_hop_lead two_hops shared_neighbours
+    shared_neighbours_lead mentions mentions_in_the_lead share_of_mentions against_the_most_named spread as_subject ties
+"""
+_FALLING = "spills_left spills_right namesakes graph_size first_sentence first_position"
+_SETTINGS = {
+    "objective": "binary",
+    "min_data_in_leaf": 40,
+    "min_sum_hessian_in_leaf": 1.0,
+    "lambda_l2": 10.0,
+    "feature_fraction": 0.6,
+    "max_bin": 63,
+    "use_missing": False,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "verbose": -1,
+}
+
+
+class Examples(NamedTuple):
+    """The candidates of some documents on one graph. The arrays have a row for each."""
+
+    evidence: Evidence
+    right: Ints
+    weight: Floats  # 0 where the labels do not say
+    fold: Ints  # by document, the same on every graph
+
+
+class Table(NamedTuple):
+    features: Floats
+    right: Ints
+    weight: Floats
+    fold: Ints
+
+
+def fit_first(examples: Sequence[Examples]) -> tuple[Forest, list[Evidence], list[Table]]:
+    """The first forest, and each set's shortlist as the second must learn it: from scores given to unseen documents."""
+    tables = [Table(first_features(each.evidence), *each[1:]) for each in examples]
+    names = list(feature.functions)
+    by_fold = [_fit(tables, names, set(range(FOLDS)) - {fold}, trees=50, rate=0.25) for fold in range(FOLDS)]
+    shortlists, second_tables = [], []
+    for each, table in zip(examples, tables, strict=True):
+        scores = np.choose(table.fold, [probabilities(forest, table.features) for forest in by_fold])
+        shortlist, features, rows = second_features(each.evidence, table.features, scores)
+        shortlists.append(shortlist)
+        second_tables.append(Table(features, table.right[rows], table.weight[rows], table.fold[rows]))
+    return _fit(tables, names, range(FOLDS), trees=50, rate=0.25), shortlists, second_tables
+
+
+def fit_second(tables: Sequence[Table], folds: Collection[int], without: Collection[str] = ()) -> Forest:
+    return _fit(tables, FEATURE_NAMES, folds, trees=140, rate=0.08, leaves=28, without=without)
+
+
+def fit_relevance(table: Table, folds: Collection[int] = range(5)) -> Forest:
+    return _fit([table], list(salience.functions), folds, trees=120, rate=0.04, leaves=5)
+
+
+def _fit(
+    tables: Sequence[Table],
+    names: list[str],
+    folds: Collection[int],
+    trees: int,
+    rate: float,
+    without: Collection[str] = (),
+    leaves: int = 16,
+) -> Forest:
+    parts = []
+    for table in tables:
+        rows = (table.weight > 0) & np.isin(table.fold, list(folds))
+        parts.append((table.features.T[rows], table.right[rows], table.weight[rows]))
+    features, right, weight = (np.concatenate(column) for column in zip(*parts, strict=True))
+    features[:, np.isin(names, list(without))] = 0
+    signs = [(name in _RISING.split()) - (name in _FALLING.split()) for name in names]
+    settings = _SETTINGS | {"learning_rate": rate, "num_leaves": leaves, "monotone_constraints": signs}
+    booster = lightgbm.train(settings, lightgbm.Dataset(features, right, weight=weight), trees)
+    return Forest.from_lightgbm(booster.dump_model())

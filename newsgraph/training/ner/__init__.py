@@ -1,0 +1,1 @@
+"""Train the lexicon and the NER taggers."""

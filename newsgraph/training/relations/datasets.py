@@ -1,0 +1,139 @@
+"""What the shipped relation model learns from, restated in newsgraph's relations."""
+
+import gzip
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from newsgraph.core.records import Json
+from newsgraph.training.common.datasets import WORLD_NEWS, Corpus
+from newsgraph.training.relations.gold import TYPES, Fact, Judged, Pair, Span, facts_of
+from newsgraph.training.relations.written import written_sentences
+
+# Sentences of the data folder, by document and offset, with the relations that a language model read in them.
+MODEL_LABELS = Path(__file__).with_name("model-labelled.jsonl.gz")
+
+# A source's label is one of our types; after "<", with head and tail swapped. After "?" it leaves the type open.
+_KNOWLEDGENET = {
+    "SUBSIDIARY_OF": "SUBSIDIARY_OF",
+    "HEADQUARTERS": "HEADQUARTERED_IN",
+    "CEO": "<CEO_OF",
+    "PLACE_OF_BIRTH": "BORN_IN",
+    "EDUCATED_AT": "EDUCATED_AT",
+    "EMPLOYEE_OR_MEMBER_OF": "WORKS_FOR",
+    "SPOUSE": "SPOUSE_OF",
+    "FOUNDED_BY": "FOUNDED_BY",
+}
+_CORE = {
+    "shareholder_of": "INVESTED_IN",
+    "competitor_of": "COMPETES_WITH",
+    "product_or_service_of": "PRODUCT_OF",
+    "collaboration": "PARTNERS_WITH",
+    "acquired_by": "<ACQUIRED",
+    "subsidiary_of": "SUBSIDIARY_OF",
+    "brand_of": "?PRODUCT_OF ?SUBSIDIARY_OF",
+}
+_FIRE = {
+    "ActionBuy": "ACQUIRED",
+    "Subsidiaryof": "SUBSIDIARY_OF",
+    "Employeeof": "WORKS_FOR",
+    "Productof": "?PRODUCT_OF",
+}
+_WIKIDATA = {
+    "place of birth": "BORN_IN",
+    "educated at": "EDUCATED_AT",
+    "founded by": "FOUNDED_BY",
+    "headquarters location": "HEADQUARTERED_IN",
+    "spouse": "SPOUSE_OF",
+    "parent organization": "SUBSIDIARY_OF",
+    "subsidiary": "<SUBSIDIARY_OF",
+    "employer": "WORKS_FOR",
+    "member of sports team": "?WORKS_FOR",
+    "member of": "?WORKS_FOR",
+    "chairperson": "?WORKS_FOR",
+    "owned by": "?SUBSIDIARY_OF",
+    "location of formation": "?HEADQUARTERED_IN",
+}
+_PRODUCTS = {"manufacturer": "PRODUCT_OF", "developer": "PRODUCT_OF"}
+
+
+class LabelledSet(NamedTuple):
+    name: str
+    documents: list[Judged]
+    weight: float = 1.0
+    leak: float = 0.0  # see `Bags`
+    pronouns: bool = True  # whether its labellers took them for ends
+
+
+def labelled_sets(corpus: Corpus) -> list[LabelledSet]:
+    def restated(labels: dict[str, str], *files: str, one_pair: bool = False) -> list[Judged]:
+        return [_restated(row, labels, one_pair) for file in files for row in corpus.relations(file)]
+
+    labelled = list(_model_labelled(corpus))
+    wiki = restated(_WIKIDATA | _PRODUCTS, "wiki80.dev", "wiki80.train_10pct", "fewrel.val_wiki", one_pair=True)
+    return [
+        *labelled,
+        LabelledSet("written", list(written_sentences(labelled[0].documents)), 0.6),
+        LabelledSet("knowledgenet", restated(_KNOWLEDGENET, "knowledgenet.train")),
+        LabelledSet("core", restated(_CORE, "core.train", one_pair=True)),
+        LabelledSet("fire", restated(_FIRE, "fire.dev", "fire.train_2023draft"), pronouns=False),
+        LabelledSet("redocred", restated(_WIKIDATA, "redocred.dev"), 0.7, leak=0.1, pronouns=False),
+        LabelledSet("fewrel", [each for each in wiki if each.relations], 0.3, leak=0.05),
+        LabelledSet("acquisitions", list(_headlines(corpus)), 0.2, leak=0.05),
+    ]
+
+
+def _restated(row: Json, labels: dict[str, str], one_pair: bool) -> Judged:
+    spans = {entity["id"]: msgspec.convert(entity["mentions"], list[Span]) for entity in row["entities"]}
+    looked_for = [labels[label] for label in row.get("annotated", labels) if label in labels]
+    facts = []
+    for relation in row["relations"]:
+        head, tail = spans[relation["head"]], spans[relation["tail"]]
+        for type in labels.get(relation["type"], "").split():
+            if type[0] == "?":
+                facts += [Fact(head, tail, type[1:], optional=True), Fact(tail, head, type[1:], optional=True)]
+            else:
+                facts.append(Fact(tail, head, type[1:]) if type[0] == "<" else Fact(head, tail, type))
+    judged = sorted({type.lstrip("<") for type in looked_for if type[0] != "?"})
+    return Judged(row["text"], judged, facts, row.get("doc") or row["id"], Pair(*spans.values()) if one_pair else None)
+
+
+def _headlines(corpus: Corpus) -> Iterator[Judged]:
+    """Each names its two companies without saying where."""
+    for row in corpus.relations("acquisition-headlines.train"):
+        for fact in row["facts"]:
+            found = (re.finditer(re.escape(fact[end]), row["text"], re.IGNORECASE) for end in ("head", "tail"))
+            head, tail = ([Span(*match.span()) for match in matches] for matches in found)
+            if head and tail:
+                yield Judged(row["text"], TYPES, [Fact(head, tail, fact["type"])], row["id"], Pair(head, tail))
+
+
+def _model_labelled(corpus: Corpus) -> Iterator[LabelledSet]:
+    open_sets = {
+        "core": ["core.train"],
+        "headlines": ["acquisition-headlines.train"],
+        "fire": ["fire.dev", "fire.train_2023draft"],
+        "redocred": ["redocred.dev"],
+    }
+    texts: dict[str, dict[str | int, str | None]] = {
+        "news": {gold.id: gold.text for gold in corpus.news + corpus.names(WORLD_NEWS)},
+        "titles": {gold.id: gold.title for gold in corpus.news},
+    }
+    for source, files in open_sets.items():
+        texts[source] = {row["id"]: row["text"] for file in files for row in corpus.relations(file)}
+    sets: dict[str, list[Judged]] = {source: [] for source in texts}
+    for line in gzip.decompress(MODEL_LABELS.read_bytes()).splitlines():
+        row = msgspec.json.decode(line)
+        if text := texts[row["source"]].get(row["id"]):
+            marks = [Span(*mark) for mark in row["marks"]]
+            facts = [
+                fact
+                for type, head, tail, status in row["relations"]
+                for fact in facts_of([marks[at] for at in head], [marks[at] for at in tail], type, status)
+            ]
+            sets[row["source"]].append(Judged(text, TYPES, facts, row["id"], judged_spans=marks))
+    sets["news"] += sets.pop("titles")
+    return (LabelledSet(f"{source}, model-labelled", documents) for source, documents in sets.items())

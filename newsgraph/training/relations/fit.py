@@ -1,0 +1,125 @@
+"""Fit a relation model. A fact's pairs need only hold one that says it, so their labels are inferred as it learns."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.core.arrays import Floats, Ints, mix
+from newsgraph.core.kernels import kernel, lean
+from newsgraph.stages.relations.features import ROWS, Features
+from newsgraph.stages.relations.model import STEPS, WIDTH, Weights, chances, forward, logits
+
+
+class Bags(NamedTuple):
+    """A row for each pair that may state a known fact."""
+
+    pair: Ints
+    label: Ints
+    fact: Ints  # numbered from 0
+    leak: Floats  # how likely the fact was to be known although no pair of its bag says it, against when one does
+
+
+class Lessons(NamedTuple):
+    features: Features
+    weights: Floats  # by pair and label: 0 where nothing is known. Outside the bags, the answer is no
+    bags: Bags
+
+
+class Regimen(NamedTuple):
+    epochs: int = 8
+    noise: float = 0.4  # the share of features that are hidden
+    rate: float = 0.08
+    min_count: int = 3  # of a feature
+
+
+class _Squares(NamedTuple):
+    """Of the gradients so far."""
+
+    vectors: Floats
+    output: Floats
+
+
+def fit(lessons: Lessons, regimen: Regimen = Regimen()) -> Weights:  # noqa: B008
+    random, (features, weights, bags) = np.random.default_rng(0), lessons
+    taught = np.flatnonzero(weights.any(axis=1))
+    model = _untrained(lessons, regimen.min_count, random)
+    squares = _Squares(np.full(len(model.vectors), 0.01, np.float32), np.ones_like(model.output))
+    targets = np.zeros_like(weights)
+    targets[bags.pair, bags.label] = np.bincount(bags.fact)[bags.fact] ** -0.5
+    mean = Weights(model.vector_of, np.zeros_like(model.vectors), np.zeros_like(model.output))
+    averaged = (regimen.epochs + 1) // 2
+    for epoch in range(regimen.epochs):
+        _epoch(model, squares, lessons, targets, random.permutation(taught), regimen, epoch)
+        seen = model._replace(vectors=model.vectors * np.float32(1 - regimen.noise))
+        if 1 <= epoch < averaged:  # later, the model would only confirm what it had learned by heart
+            targets[bags.pair, bags.label] = shares(logits(seen, features), bags)
+        if epoch >= regimen.epochs - averaged:
+            mean.vectors[:] += seen.vectors / averaged
+            mean.output[:] += seen.output / averaged
+    return mean._replace(vectors=np.rint(mean.vectors).clip(-127, 127).astype(np.int8))
+
+
+def _untrained(lessons: Lessons, min_count: int, random: np.random.Generator) -> Weights:
+    features, labels = lessons.features, lessons.weights.shape[1]
+    taught = lessons.weights.any(axis=1).repeat(np.diff(features.bounds))
+    common = np.bincount(features.rows[taught], minlength=ROWS) >= min_count
+    output = random.normal(0, 0.3, (2 * WIDTH + 1, labels)).astype(np.float32)
+    output[-1] = -4
+    return Weights((common.cumsum() * common).astype(np.int32), np.zeros((common.sum() + 1, WIDTH), np.float32), output)
+
+
+def shares(scores: Floats, bags: Bags) -> Floats:
+    """The probability that each pair says its fact, given that the fact is known."""
+    chance = chances(scores[bags.pair, bags.label]).astype(np.float64).clip(1e-6, 1 - 1e-6)
+    unsaid = np.exp(np.bincount(bags.fact, np.log1p(-chance)))[bags.fact]
+    return np.asarray(chance / (1 - unsaid + bags.leak * unsaid))
+
+
+@kernel
+def _epoch(
+    model: Weights, squares: _Squares, lessons: Lessons, targets: Floats, order: Ints, regimen: Regimen, seed: int
+) -> None:
+    """Adagrad on the logistic loss, a pair at a time."""
+    bounds, rows = lessons.features
+    hidden, errors = np.empty(2 * WIDTH, np.float32), np.empty(targets.shape[1], np.float32)
+    back, shown = np.empty(WIDTH, np.float32), np.empty(np.diff(bounds).max(), np.int32)
+    for pair in order:
+        count = 0
+        for at in range(bounds[pair], bounds[pair + 1]):
+            shown[count] = model.vector_of[rows[at]]
+            count += int((mix(at, seed) & 1023) >= 1024 * regimen.noise)
+        forward(model, shown[:count], hidden, errors)
+        for label in range(len(errors)):
+            errors[label] = lessons.weights[pair, label] * (1 / (1 + np.exp(-errors[label])) - targets[pair, label])
+        if _learn_output(model.output, squares.output, hidden, errors, back, regimen.rate):
+            _learn_vectors(model, squares.vectors, shown[:count], back, regimen.rate)
+
+
+@lean
+def _learn_output(output: Floats, squares: Floats, hidden: Floats, errors: Floats, back: Floats, rate: float) -> bool:
+    """Leaves the error of the summed vectors in `back`. Returns whether there was anything to learn."""
+    back[:], learned = 0, False
+    for label in range(len(errors)):
+        error = errors[label]
+        if abs(error) > 1e-3:
+            learned = True
+            for at in range(WIDTH):
+                back[at] += error * (output[at, label] + (hidden[at] > 0) * output[WIDTH + at, label])
+            for at in range(len(output)):
+                gradient = error * hidden[at] if at < len(hidden) else error
+                squares[at, label] += gradient * gradient
+                output[at, label] -= 2 * rate * gradient / np.sqrt(squares[at, label])
+    return learned
+
+
+@lean
+def _learn_vectors(model: Weights, squares: Floats, shown: Ints, errors: Floats, rate: float) -> None:
+    square = np.float32(0)
+    for error in errors:
+        square += error * error / np.float32(WIDTH)
+    for vector in shown:
+        if vector:
+            squares[vector] += square
+            step = np.float32(rate * STEPS / np.sqrt(squares[vector]))
+            for at in range(WIDTH):
+                model.vectors[vector, at] -= step * errors[at]

@@ -1,0 +1,106 @@
+"""Masked sentences with the sentiments wanted at some of their places."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.core.arrays import Floats, Ints, offsets, ranges
+from newsgraph.linking.batch import LinkedBatch
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.stages.sentiment.masking import Masked, mask
+from newsgraph.text.tokens import CAPITALISED
+from newsgraph.training.sentiment.labels import Judged
+
+_BATCH = 1000  # texts
+_GRAMMAR = 1  # the rarity up to which a word that starts a target is no name: "He", "The city"
+
+
+class Lessons(NamedTuple):
+    key: Ints  # of the word at each place
+    bounds: Ints  # the first place of each sentence, and one more
+    wanted: Floats  # at each place, the chances of negative, neutral and positive, times its weight. Mostly zeros
+
+    @classmethod
+    def of(cls, masked: Masked, wanted: Floats) -> "Lessons":
+        """Without the sentences that teach nothing."""
+        whole = cls(masked.keys[masked.word], masked.bounds, wanted)
+        return whole.sentences(np.flatnonzero(np.add.reduceat(wanted.sum(axis=1), masked.bounds[:-1])))
+
+    def masked(self) -> Masked:
+        each = np.arange(len(self.key))
+        return Masked(self.key, each, self.bounds, each)
+
+    def sentences(self, numbers: Ints) -> "Lessons":
+        starts, ends = self.bounds[numbers], self.bounds[numbers + 1]
+        places = ranges(starts, ends)
+        return Lessons(self.key[places], offsets(ends - starts), self.wanted[places])
+
+
+_NONE = Lessons(np.zeros(0, np.int64), offsets([]), np.zeros((0, 3), np.float32))
+
+
+def together(parts: Sequence[Lessons]) -> Lessons:
+    keys, bounds, wanted = zip(*parts, strict=True)
+    return Lessons(np.concatenate(keys), offsets(np.concatenate(list(map(np.diff, bounds)))), np.concatenate(wanted))
+
+
+def lessons_of(pipeline: Pipeline, labelled: Sequence[Judged], names: bool) -> Lessons:
+    linked = ((pipeline.linked([judged.article() for judged in piece]), piece) for piece in pieces(labelled))
+    return together([_NONE, *(Lessons.of(*marked(batch, piece, names)) for batch, piece in linked)])
+
+
+def pieces(labelled: Sequence[Judged]) -> Iterator[Sequence[Judged]]:
+    return (labelled[at : at + _BATCH] for at in range(0, len(labelled), _BATCH))
+
+
+class Marked(NamedTuple):
+    """A batch of labelled texts, masked."""
+
+    masked: Masked
+    wanted: Floats
+
+
+def marked(batch: LinkedBatch, labelled: Sequence[Judged], names: bool) -> Marked:
+    """With `names`, a target is read at the link that overlaps it most, and is masked even if the tagger missed it."""
+    spans, read_at, wholes = set(zip(batch.links.first.tolist(), batch.links.last.tolist(), strict=True)), [], []
+    texts, links = batch.texts, batch.links
+    for number, judged in enumerate(labelled):
+        origin = texts.first_character[2 * number + 1]
+        own = slice(*batch.first_link[number : number + 2])
+        for target in judged.targets:
+            first = int(np.searchsorted(texts.tokens.end, np.int32(origin + target.start), "right"))
+            last = int(np.searchsorted(texts.tokens.start, np.int32(origin + target.end)))
+            if first >= last:
+                continue
+            if judged.is_whole(target):
+                wholes.append((first, last, target.sign))
+                continue
+            shared = np.minimum(links.last[own], last) - np.maximum(links.first[own], first)
+            if names and shared.max(initial=0) > 0:
+                last = int(links.last[own][::-1][shared[::-1].argmax()])
+            elif names and _looks_like_name(batch, first):
+                spans.add((first, last))
+            read_at.append((last - 1, target.sign))
+    masked = mask(texts, *_apart(spans))
+    wanted = np.zeros((len(masked.word), 3), np.float32)
+    for token, sign in read_at:
+        wanted[masked.place[token], sign + 1] = 1
+    for first, last, sign in wholes:  # its sentences share it
+        start, end = np.searchsorted(masked.bounds, masked.place[[first, last - 1]]) - 1
+        wanted[masked.bounds[start : end + 1], sign + 1] = 1 / (end + 1 - start)
+    return Marked(masked, wanted)
+
+
+def _looks_like_name(batch: LinkedBatch, token: int) -> bool:
+    word = batch.texts.tokens.word[token]
+    return bool(batch.texts.words.case[word] >= CAPITALISED and batch.traits.rarity[word] > _GRAMMAR)
+
+
+def _apart(spans: set[tuple[int, int]]) -> Ints:
+    """The firsts and the lasts, in order, of those that overlap no earlier one."""
+    kept: list[tuple[int, int]] = []
+    for span in sorted(spans):
+        if not kept or span[0] >= kept[-1][1]:
+            kept.append(span)
+    return np.array(kept, np.int64).reshape(-1, 2).T

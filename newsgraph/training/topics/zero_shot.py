@@ -1,0 +1,97 @@
+"""Make a model from a taxonomy's own words, with no labelled text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from newsgraph.core.arrays import Floats, Ints, owners, unit
+from newsgraph.models import Arrays
+from newsgraph.stages.topics.model import Anchors, TopicModel
+from newsgraph.stages.topics.stage import with_own_words
+from newsgraph.stages.topics.taxonomy import Concept
+from newsgraph.text.embeddings import NO_MEANING, STEPS, Meanings
+from newsgraph.text.lexicon import fingerprints
+from newsgraph.text.tokens import SMALL, tokenise
+
+_SHARPNESS = 20.0  # logits for a cosine of 1
+_NEAR = 0.22  # the cosine at which an anchor draws level with "no topic"
+_PARENT = 0.35  # how much of its parent's meaning a topic takes, by which "Java" under "Travel" is an island
+_FINER = 0.8  # the logits that an anchor loses for each level down: a narrow topic needs more evidence
+_BORROWED = 1.5  # the weight of what the lender knows of a topic with the same name
+_OWN_WORD = 2.5  # the weight of a keyword that the shipped meanings lack
+
+
+def describe(
+    concepts: Sequence[Concept], meanings: Arrays, commonplace: Floats, lender: TopicModel | None = None
+) -> TopicModel:
+    """An anchor for each topic's name and description, and one for each of its keywords. Parents come first.
+
+    `commonplace` is the direction that all news has in common. `lender` knows what news on its own topics is like.
+    """
+    number = {concept.id: at for at, concept in enumerate(concepts)}
+    parent = np.array([-1 if concept.parent is None else number[concept.parent] for concept in concepts], np.int32)
+    own = _own_words(concepts, Meanings(meanings))
+    known = with_own_words(meanings, own)
+    topic, points = _points(concepts, parent, known)
+    if lender:
+        points += _BORROWED * _borrowed(points, lender, known)
+    points = unit(points - np.outer(points @ commonplace, commonplace))
+    depth = np.zeros(len(concepts), np.float32)
+    for child in np.flatnonzero(parent >= 0):
+        depth[child] = depth[parent[child]] + 1
+    meant = points.any(axis=1)
+    anchors = Anchors(topic[meant], _SHARPNESS * points[meant].T, -_SHARPNESS * _NEAR - _FINER * depth[topic[meant]])
+    anchors = _with_lent(anchors, concepts, lender) if lender else anchors
+    names = {"id": np.array([each.id for each in concepts]), "name": np.array([each.name for each in concepts])}
+    return TopicModel(own | names | anchors.to_arrays() | {"parent": parent, "commonplace": commonplace})
+
+
+def _points(concepts: Sequence[Concept], parent: Ints, meanings: Meanings) -> tuple[Ints, Floats]:
+    """The topic of each anchor, and its direction."""
+    wordings = zip(*((each.name, each.description, " ".join(each.keywords)) for each in concepts), strict=True)
+    centres = unit(np.sum([meanings.of_phrases(phrases) for phrases in wordings], axis=0))
+    for child in np.flatnonzero((parent >= 0) & centres.any(axis=1)):
+        centres[child] = unit(centres[child] + _PARENT * centres[parent[child]])
+    keyed = np.array([at for at, concept in enumerate(concepts) for _ in concept.keywords], int)
+    keywords = meanings.of_phrases([keyword for concept in concepts for keyword in concept.keywords])
+    points = np.concatenate([centres, unit(keywords + _PARENT * centres[keyed])])
+    return np.concatenate([np.arange(len(concepts)), keyed]), points
+
+
+def _with_lent(anchors: Anchors, concepts: Sequence[Concept], lender: TopicModel) -> Anchors:
+    """If the lender has most of these topics, as for another release of its taxonomy, they keep its anchors."""
+    number = {concept.id: at for at, concept in enumerate(concepts)}
+    as_ours = np.array([number.get(id, -1) for id in lender.ids])
+    if 2 * np.count_nonzero(as_ours >= 0) < len(lender.ids):
+        return anchors
+    theirs = lender.anchors._replace(topic=as_ours[lender.anchors.topic])
+    lent, kept = theirs.topic >= 0, ~np.isin(anchors.topic, as_ours)
+    return Anchors._make(np.hstack([a[..., lent], b[..., kept]]) for a, b in zip(theirs, anchors, strict=True))
+
+
+def _borrowed(anchors: Floats, lender: TopicModel, meanings: Meanings) -> Floats:
+    """What the lender's topics of much the same name have learned to look for, with all that is below them."""
+    learned = np.zeros((len(lender.ids), anchors.shape[1]), np.float32)
+    np.add.at(learned, lender.anchors.topic, unit(lender.anchors.weights.T))
+    for topic in np.flatnonzero(lender.parent >= 0)[::-1]:
+        learned[lender.parent[topic]] += 0.5 * unit(learned[topic])
+    likeness = anchors @ meanings.of_phrases(lender.names).T
+    pull = np.maximum(likeness - 0.5, 0) ** 2
+    borrowed: Floats = unit(pull @ unit(learned)) * np.maximum(2 * likeness.max(axis=1, keepdims=True) - 1, 0)
+    return borrowed
+
+
+def _own_words(concepts: Sequence[Concept], meanings: Meanings) -> Arrays:
+    """A name or a keyword that is unknown means its topic, and something of its own."""
+    phrases = [" ".join([concept.name, *concept.keywords]) for concept in concepts]
+    texts = tokenise(phrases)
+    word = texts.tokens.word
+    unknown = np.flatnonzero(((meanings.rows(texts.words.key) == NO_MEANING) & (texts.words.case >= SMALL))[word])
+    prints, first = np.unique(fingerprints(texts.words.key)[word[unknown]], return_index=True)
+    senses = meanings.of_phrases(phrases)[owners(texts.first_token)[unknown[first]]]
+    strange = unit(np.random.default_rng(0).normal(size=senses.shape))
+    return {
+        "fingerprint": prints,
+        "direction": np.rint(STEPS * unit(senses + strange)).astype(np.int8),
+        "weight": np.full(len(prints), _OWN_WORD, np.float16),
+    }

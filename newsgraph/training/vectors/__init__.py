@@ -1,0 +1,1 @@
+"""Train word2vec and byte2vec on a user's own articles."""

@@ -1,0 +1,172 @@
+import json
+
+import pytest
+from fastapi.testclient import TestClient
+
+from newsgraph.api import schemas
+from newsgraph.api.app import create_app
+from newsgraph.api.executors import SHORT_TEXT
+
+
+@pytest.mark.parametrize("query", ["Q36215", "Mark Zuckerberg", "zuckerberg", "Mark Zuckerburg", "mark zu", "zucker"])
+def test_search_by_id_name_surname_or_with_a_typo(api, query):
+    assert api.get("/api/entities", params={"q": query}).json()[0]["id"] == "Q36215"
+
+
+def test_search_lists_namesakes_the_best_known_first(api):
+    found = api.get("/api/entities?q=Paris").json()
+    assert len(found) > 1
+    assert found[0]["id"] == "Q90"
+    assert api.get("/api/entities?q=Paris&limit=1").json() == found[:1]
+    assert api.get("/api/entities?q=").json() == []
+
+
+def test_an_entity_has_its_facts_and_articles(api, sample):
+    page = api.get("/api/entities/Q355").json()
+    assert page == sample.entity("Q355")
+    assert ("ACQUIRED", "Instagram") in [(edge["type"], edge["entity"]["name"]) for edge in page["relations"]]
+    assert "Facebook" in page["articles"][0]["excerpt"]
+
+
+def test_a_running_server_sees_a_new_entity_whose_id_has_slashes(api, sample, file):
+    id = "crunchbase:organization/zyntrel"
+    sample.load(file("more.csv", f"id,name,type\n{id},Zyntrel Systems,organization\n"))
+    assert api.get(f"/api/entities/{id}").json()["name"] == "Zyntrel Systems"
+    record = api.post("/api/link", json={"text": "Shares of Zyntrel Systems rose."}).json()
+    assert record["entities"][0]["id"] == id
+
+
+def test_link_gives_the_same_record_as_python_and_stores_nothing(api, sample):
+    text = "Facebook bought Instagram."
+    assert api.post("/api/link", json={"text": text}).json() == sample.annotate(text)
+    assert sample.stats()["articles"] == 20
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        (b"{", 422, "JSON"),
+        (b"[1]", 422, "object"),
+        (b'["a", {"txet": "a"}]', 422, "article 2"),
+        (b'{"text": "\xff"}', 422, "UTF-8"),
+        (b'{"txet": "a"}', 422, "text"),
+        (b'{"text": {"a": 1}}', 422, "text"),
+        (b'{"text": "%s"}' % (b"a" * 10_000_001), 422, "10 MB"),
+        (b" " * 30_000_001, 413, "limit"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_body_is_refused_with_its_cause(api, body, status, cause):
+    reply = api.post("/api/link", content=body)
+    assert reply.status_code == status
+    assert cause in reply.json()["error"]
+
+
+def test_errors_have_one_shape(api):
+    assert api.get("/api/entities/nobody").status_code == 404
+    for path in ("/api/entities/nobody", "/api/entities", "/api/entities?q=a&limit=0", "/nowhere"):
+        assert list(api.get(path).json()) == ["error"]
+
+
+def test_search_keeps_to_the_types_asked_for(api):
+    assert {each["type"] for each in api.get("/api/entities?q=Amaz&type=location").json()} == {"location"}
+
+
+def test_replies_are_as_described(api):
+    for shape, path in {
+        schemas.EntityPage: "entities/Q355",
+        schemas.Results: "articles?entity=Q355",
+        schemas.StoredArticle: "articles/demo-01",
+        schemas.Timeline: "timeline?q=billion",
+        schemas.Breakdown: "breakdown",
+        schemas.Trends: "trends",
+        schemas.Facts: "facts",
+    }.items():
+        reply = api.get(f"/api/{path}").json()
+        assert shape.model_validate(reply).model_fields_set == reply.keys()
+
+
+def test_a_search_that_makes_no_sense_is_a_400_and_a_misspelt_filter_is_refused(api):
+    reply = api.get("/api/articles", params={"q": "Facebook AND"})
+    assert (reply.status_code, "after AND" in reply.json()["error"]) == (400, True)
+    assert "entitiy" in api.get("/api/articles?entitiy=Q355").json()["error"]
+    assert api.get("/api/articles?limit=101").status_code == 422
+
+
+def test_a_merged_id_redirects(api, sample, file):
+    sample.load(file("own.csv", "id,name\nfb/1,Our client\n"))
+    sample.merge("fb/1", "Q355")
+    for folder in ("/api/entities", "/entities"):
+        reply = api.get(f"{folder}/Q355?limit=3", follow_redirects=False)
+        assert (reply.status_code, reply.headers["location"]) == (307, f"{folder}/fb%2F1?limit=3")
+    assert api.get("/api/entities/Q355").json()["articles"]
+
+
+def test_a_batch_gives_the_records_of_its_articles_here_or_in_a_worker(api, sample):
+    articles = [{"id": "a", "text": "Facebook bought Instagram."}, {"text": "Google grew. " * (SHORT_TEXT // 10)}]
+    records = [sample.annotate(article) for article in articles]
+    assert api.post("/api/link", json=articles[:1]).json() == records[:1]
+    assert api.post("/api/link", json={"articles": articles}).json() == records
+    lines = api.post(
+        "/api/link", content="\n".join(map(json.dumps, articles)), headers={"content-type": "application/x-ndjson"}
+    )
+    assert list(map(json.loads, lines.text.splitlines())) == records
+    assert "relevance" not in api.post("/api/link?only=links", json=articles[0]).json()["entities"][0]
+
+
+def test_storing_and_deciding(api, sample, writer, file):
+    path = str(file("private.txt", "A secret about Facebook."))
+    report = api.post(
+        "/api/articles", json=[path, {"id": "n", "text": "Google sells quokkas."}, {}], headers=writer
+    ).json()
+    assert (report["new"], report["rejected"]) == (2, 1)
+    assert [api.get(f"/api/articles?q={word}").json()["total"] for word in ("quokkas", "secret")] == [1, 0]
+
+    (doubt,) = api.get("/api/review?kind=links&limit=1").json()
+    decided = api.post("/api/decisions", json=[{"ref": doubt["ref"], "present": False}], headers=writer).json()
+    assert [each["number"] for each in api.get("/api/decisions").json()["decisions"]] == decided["numbers"]
+    assert api.post("/api/decisions", json=[{"ref": doubt["ref"]}], headers=writer).status_code == 422
+    assert api.delete(f"/api/decisions/{decided['numbers'][0]}", headers=writer).json()["decisions"] == 1
+    assert sample.decisions() == []
+
+
+def test_an_entity_has_its_extracted_edges_its_company_and_its_like(graph, wire):
+    wire("a", "Acme bought Cork.", "2024-01-01", states="ACQUIRED", tone=1, author="Jo Berg")
+    wire("b", "Cork pleases Acme and Ann.", "2024-01-03", tone=-1)
+    page = graph.entity("acme")
+    (edge,) = (edge for edge in page["relations"] if edge["origin"] == "extracted")
+    assert (edge["entity"]["id"], edge["properties"]["evidence"]) == ("cork", ["Acme bought Cork."])
+    assert [(each["id"], each["stories"]) for each in page["co_mentioned"]] == [("cork", 2), ("ann", 1)]
+    assert [each["id"] for each in page["similar"]] == ["bolt"]
+    assert [each["name"] for each in page["authors"]] == ["Jo Berg"]
+    assert [point["positive"] - point["negative"] for point in page["timeline"]["points"]] == [1, 0, -1]
+
+
+def test_topics_and_authors(graph, wire):
+    wire("a", "Acme bought Cork.", "2024-01-01", topic="trade", author="Jo Berg and Al Roy")
+    api = TestClient(create_app(graph), base_url="http://127.0.0.1")
+    (topic,) = api.get("/api/topics").json()
+    page = schemas.TopicPage.model_validate(api.get(f"/api/topics/{topic['id']}").json())
+    assert sorted(author.name for author in page.authors) == ["Al Roy", "Jo Berg"]
+    author = schemas.AuthorPage.model_validate(api.get("/api/authors/Jo Berg").json())
+    assert ([each["id"] for each in author.latest], [each["name"] for each in author.similar]) == (["a"], ["Al Roy"])
+    assert len(api.get("/api/authors?entity=acme").json()) == 2
+
+
+def test_stats_count_an_extracted_edge_once_whatever_is_decided(graph, wire):
+    wire("a", "Acme bought Cork.", states="ACQUIRED", topic="trade", author="Jo Berg")
+    for holds, edges in ((None, 4), (True, 4), (False, 3)):
+        if holds is not None:
+            graph.decide_edge("acme", "ACQUIRED", "cork", holds)
+        assert [graph.stats()[name] for name in ("edges", "extracted_edges", "topics", "authors")] == [
+            edges,
+            edges - 3,
+            1,
+            1,
+        ]
+
+
+def test_an_articles_page_lists_a_repeated_claim_once(api, sample):
+    sample.link([{"id": "twice", "text": "Microsoft acquired LinkedIn. Later, Microsoft acquired LinkedIn."}])
+    assert [each["type"] for each in sample.article("twice")["relations"]] == ["ACQUIRED"] * 2
+    assert api.get("/articles/twice").text.count('class="claim"') == 1

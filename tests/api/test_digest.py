@@ -1,0 +1,73 @@
+import pytest
+from markdown_it import MarkdownIt
+
+from newsgraph.display.wording import templates
+
+STORY = "Acme has opened a new factory for anvils in the north. It will employ four hundred people by next spring."
+
+
+def stories(digest):
+    return sorted(article["id"] for entity in digest["entities"] for article in entity["articles"])
+
+
+def test_last_goes_by_arrival_and_leaves_archives_out(graph, wire):
+    wire("first", STORY, "2024-03-10")
+    wire("passing", "It rained on Acme.", "2024-03-10", relevance=0.1)
+    assert stories(graph.digest(["acme"])) == ["first"]
+    wire("late", "Acme was late.", "2024-03-01")
+    wire("undated", "Acme has no date.")
+    wire("archive", "Acme bought Cork long ago.", "2004-03-01", states="ACQUIRED")
+    wire("copy", STORY, "2024-03-11")
+    wire("much later", "Acme is still there.", "2024-09-01")
+    second = graph.digest(["acme"])
+    assert (stories(second), second["entities"][0]["edges"]) == (["late", "much later", "undated"], [])
+    assert graph.digest(["acme"])["entities"] == []
+    assert stories(graph.digest(["acme"], since="2024-03-10")) == ["first", "much later"]
+
+
+def test_a_new_edge_is_told_once_with_its_evidence(graph, wire):
+    wire("a", "Acme bought Cork.", "2024-03-10", states="ACQUIRED")
+    wire("b", "Acme is based in Oslo.", "2024-03-10", states="HEADQUARTERED_IN")
+    (edge,) = graph.digest(["acme"])["entities"][0]["edges"]
+    assert edge["evidence"] == [{"article": "a", "sentence": "Acme bought Cork."}]
+    wire("c", "Acme has purchased Cork.", "2024-03-11", states="ACQUIRED")
+    assert graph.digest(["acme"])["entities"][0]["edges"] == []
+
+
+def test_a_digest_that_was_not_delivered_is_not_lost(graph, wire):
+    def full_disk(_):
+        raise OSError
+
+    wire("a", STORY, "2024-03-10")
+    with pytest.raises(OSError):
+        graph.digest(["acme"], deliver=full_disk)
+    graph.digest(["acme"], dry_run=True)
+    graph.digest(["acme"], name="someone else's")
+    assert stories(graph.digest(["acme"])) == ["a"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["acme\nBolt\nNobody\n", "\ufeffName;Note\r\nAcme;x\r\n\r\nBolt;y\r\n", '{"id": "acme"}\n{"id": "bolt"}\n'],
+)
+def test_a_list_has_ids_or_names_in_lines_or_a_table(graph, wire, file, content):
+    assert graph.digest(file("list.txt", content))["watched"] == 2
+
+
+def test_text_stays_text_in_markdown_and_html(graph, wire):
+    wire("a", "Acme [x](javascript:1) <b>*y*</b>\n# z", "2024", title="<script>1</script>", url="javascript:alert(1)")
+    digest, environment = graph.digest(["acme"]), templates("newsgraph.display")
+    as_markdown = MarkdownIt().render(environment.get_template("digest.md").render(digest))
+    for html in (as_markdown, environment.get_template("digest.html").render(digest)):
+        assert "&lt;script&gt;" in html
+        assert "[x](javascript:1) &lt;b&gt;*y*&lt;/b&gt; # z" in html
+        assert "href" not in html
+
+
+def test_the_command_writes_a_new_file_only(graph, wire, run, tmp_path):
+    wire("a", STORY, "2024-03-10", title="A factory", url="https://example.org/a")
+    origin = next(name for name in graph.stats()["origins"] if name.startswith("firms"))
+    assert "[A factory](<https://example.org/a>)" in run("digest", "--origin", origin, "--dry-run").stdout
+    run("digest", "--origin", origin, "--out", "today.html")
+    assert "exists" in run("digest", "--origin", origin, "--out", "today.html", status=1).stderr
+    assert 'href="https://example.org/a"' in (tmp_path / "today.html").read_text()

@@ -1,0 +1,141 @@
+"""Each export is read back by the tool that it is meant for."""
+
+import csv
+from collections import Counter
+
+import networkx as nx
+import pyarrow.parquet as pq
+import pytest
+import rdflib
+
+import newsgraph
+from newsgraph.core.errors import BadInput, NotFound
+from newsgraph.graph.export.rdf import PREFIXES
+
+ODD = {
+    "id": "demo-01",  # an article's too
+    "name": '=SUM(1) <b> & "Zyntrel"',
+    "description": "two\nlines\x01, C:\\",
+    "aliases": ["a|b", "c;d"],
+    "staff": 12,
+    "listed": True,
+    "price (usd)": 1.5,
+}
+
+
+@pytest.fixture
+def odd(sample, file):
+    sample.load(file("odd.jsonl", [ODD, {"id": "plain", "name": "Plain"}]))
+    sample.link(
+        [{"id": "n1", "text": "Jeff Bezos founded Amazon, a retailer, with his savings.", "author": "A. Reporter"}]
+    )
+    sample.assign_authors()
+    return sample
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_tables_load_back(odd, format):
+    files = {file.stem: file for file in odd.export("out", format)}
+    assert files.keys() == {
+        "entities",
+        "articles",
+        "authors",
+        "topics",
+        "relations",
+        "mentions",
+        "wrote",
+        "about",
+        "interests",
+    }
+    with newsgraph.open("again") as again:
+        assert not again.load(files["entities"], files["relations"]).rejected
+        assert [again.stats()[n] for n in ("entities", "edges")] == [odd.stats()[n] for n in ("entities", "edges")]
+        assert again.entity("demo-01")["aliases"] == ODD["aliases"]
+
+
+def test_parquet_is_exact_and_csv_holds_no_formula(odd, tmp_path):
+    odd.export("parquet", "parquet")
+    odd.export("csv", "csv")
+    (row,) = pq.read_table("parquet/entities.parquet", filters=[("id", "=", "demo-01")]).to_pylist()
+    assert row.items() >= ODD.items()
+    interests = pq.read_table("parquet/interests.parquet").to_pylist()
+    assert (
+        {row["target"]: row["score"] for row in interests}
+        == {t["id"]: t["score"] for t in odd.author("A. Reporter")["topics"]}
+        != {}
+    )
+    assert sum(pq.read_table("parquet/mentions.parquet")["count"].to_pylist()) == odd.stats()["linked_mentions"]
+    with (tmp_path / "csv/entities.csv").open(encoding="utf-8", newline="") as file:
+        assert f"'{ODD['name']}" in [row["name"] for row in csv.DictReader(file)]
+
+
+def test_graphml_is_the_whole_graph(odd, run):
+    run("export", "graph.graphml")
+    read, whole = nx.read_graphml("graph.graphml", force_multigraph=True), odd.to_networkx()
+    assert (len(read), read.size()) == (len(whole), whole.size())
+    assert read.nodes["Entity:demo-01"].items() >= {"name": ODD["name"], "staff": 12, "listed": True}.items()
+    assert read.edges["Author:a-reporter", "Article:n1", 0] == {"type": "WROTE"}
+
+
+@pytest.mark.parametrize("name", ["graph.ttl", "graph.jsonld"])
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_suffix_chooses_rdf(odd, name):
+    (file,) = odd.export(name)
+    triples = rdflib.Graph().parse(file)
+    assert "Instagram" in map(str, triples.objects())
+    query = """SELECT ?name ?title WHERE { ?author ng:name ?name ; ng:INTERESTED_IN ?topic ; ng:WROTE ?article .
+        ?article ng:ABOUT ?topic ; ng:MENTIONS wd:Q3884 . ?topic ng:name ?title }"""
+    assert ("A. Reporter", "economy, business and finance") in [
+        tuple(map(str, row)) for row in triples.query(query, initNs=PREFIXES)
+    ]
+
+
+def test_an_export_overwrites_nothing(sample, file, tmp_path):
+    mine = file("mine.graphml", "mine")
+    with pytest.raises(BadInput, match="exists already"):
+        sample.export(mine)
+    with pytest.raises(BadInput, match="--format: csv, parquet"):
+        sample.export("out")
+    assert mine.read_text() == "mine"
+    assert {path.name for path in tmp_path.iterdir()} == {"mine.graphml", "newsgraph-data"}
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet", "graphml", "neo4j-admin"])
+def test_an_empty_graph_exports(graph, format):
+    assert all(file.stat().st_size for file in graph.export("out", format))
+
+
+@pytest.mark.parametrize("hops", [0, 1, 2])
+@pytest.mark.parametrize("articles", [False, True])
+def test_a_neighbourhood_is_networkxs_ego_graph(odd, hops, articles):
+    whole = odd.to_networkx(articles=articles)
+    near, expected = (
+        odd.to_networkx("Q3884", hops, articles=articles),
+        nx.ego_graph(whole, "Q3884", hops, undirected=True),
+    )
+    assert dict(near.nodes(data=True)) == dict(expected.nodes(data=True))
+    assert sorted(map(repr, near.edges(data=True))) == sorted(map(repr, expected.edges(data=True)))
+    assert (("Article", "n1") in whole) == articles
+
+
+def test_the_neighbourhood_of_nobody(sample):
+    with pytest.raises(NotFound):
+        sample.to_networkx("nobody")
+
+
+def test_neo4j_admin_imports_the_files_and_sync_carries_on(odd, neo4j, dump, tmp_path):
+    odd.neo4j = neo4j.settings
+    odd.sync()
+    synced = dump()
+    odd.export("import", "neo4j-admin")
+    neo4j.kill()
+    neo4j.admin(
+        "database", "import", "full", "neo4j", "--overwrite-destination", "@import.args", folder=tmp_path / "import"
+    )
+    neo4j.start()
+    assert len(dump()) == len(synced)
+    # What the files cannot hold: empty lists, and the one property with brackets in its name.
+    ((unaliased,),) = neo4j.run("MATCH (e:Entity) WHERE e.aliases IS NULL RETURN count(e)")
+    ((phraseless,),) = neo4j.run("MATCH (a:Article) WHERE a.phrases IS NULL RETURN count(a)")
+    assert odd.sync().counts == Counter({("entities", "changed"): unaliased + 1, ("articles", "changed"): phraseless})
+    assert dump() == synced

@@ -1,0 +1,43 @@
+import pytest
+
+import newsgraph
+from newsgraph.training.common.gold import Gold, GoldMention
+from newsgraph.training.common.metrics import tally_links, tally_names
+
+
+def said(start, end, entity=None, type="person"):
+    return {"start": start, "end": end, "entity": entity, "type": type}
+
+
+MENTIONS = [
+    GoldMention(0, 5, "a", alternatives=[GoldMention(0, 3, "b")]),
+    GoldMention(10, 15, None),
+    GoldMention(20, 25, "c", optional=True),
+]
+
+
+@pytest.mark.parametrize(
+    ("link", "partial", "tally"),
+    [
+        (said(0, 5, "a"), False, (1, 1, 1)),
+        (said(0, 3, "b"), False, (1, 1, 1)),
+        (said(0, 4, "a"), False, (0, 1, 1)),
+        (said(10, 15, "x"), True, (0, 1, 1)),
+        (said(20, 25, "x"), False, (0, 0, 1)),
+        (said(30, 35, "x"), False, (0, 1, 1)),
+        (said(30, 35, "x"), True, (0, 0, 1)),
+    ],
+)
+def test_what_counts_as_a_right_or_a_wrong_link(link, partial, tally):
+    assert tally_links(Gold("x" * 40, mentions=MENTIONS, partial=partial), [link]) == tally
+
+
+def test_handles_and_unscored_types_count_on_neither_side():
+    gold = Gold("Ann @bob Euro", mentions=[GoldMention(0, 3, type="PER"), GoldMention(9, 13, type="MISC")])
+    assert tally_names(gold, [said(0, 3), said(4, 8), said(9, 13, type="other")]) == (1, 1, 1)
+
+
+def test_a_broken_gold_file_is_refused_with_its_line(sample, file):
+    gold = file("gold.jsonl", [{"text": "a"}, {"text": "a", "mentions": [{"start": 0, "end": 9}]}])
+    with pytest.raises(newsgraph.NewsgraphError, match=r"line 2.*outside the text"):
+        sample.evaluate(gold)
