@@ -95,7 +95,7 @@ def graphs(graph: Graph, data: Path) -> None:
     listed = graph_augmentation.only(material, np.array([id in watched for id in material.id]))
     listed = graph_augmentation.with_names(listed, listed.flags == NAME)._replace(
         description=[""] * len(material.id),
-        fame=np.full_like(material.fame, MISSING),
+        popularity_pct=np.full_like(material.popularity_pct, MISSING),
         head=material.head[:0],
         tail=material.tail[:0],
     )

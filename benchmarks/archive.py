@@ -25,8 +25,8 @@ from xopen import xopen
 
 import newsgraph
 from newsgraph.core.records import Article
-from newsgraph.graph.annotations.writer import Read
-from newsgraph.graph.articles.writer import ArticleWriter, Reading
+from newsgraph.graph.annotations.writer import AnnotatedArticle
+from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
 from newsgraph.graph.store.bulk import articles_in_bulk
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.articles.batches import BATCH
@@ -49,14 +49,14 @@ def passages(news: Path, words: int) -> Iterator[Article]:
 
 
 class Varied:
-    def __init__(self, graph: Graph, real: list[Read]) -> None:
+    def __init__(self, graph: Graph, real: list[AnnotatedArticle]) -> None:
         self.real, self.random, self.words = real, random.Random(0), defaultdict(list)
         self.slots = [list(self._slots(read)) for read in real]
         named = Counter(mention[4] for read in real for mention in read.mentions)
         self.kept = {None, *dict(named.most_common(COMMON))}
         self.others = [key for (key,) in graph.store.db.execute("SELECT DISTINCT entity FROM profiles")]
 
-    def _slots(self, read: Read) -> Iterator[tuple[int, int]]:
+    def _slots(self, read: AnnotatedArticle) -> Iterator[tuple[int, int]]:
         """A word of each sentence that is in no name."""
         named = {at for field, start, end, *_ in read.mentions if field for at in range(start, end)}
         for sentence in re.finditer(r"[^.!?]+", read.article.text):
@@ -65,7 +65,7 @@ class Varied:
                 self.words[len(word[0])].append(word[0])
                 yield word.span()
 
-    def articles(self, count: int) -> Iterator[Read]:
+    def articles(self, count: int) -> Iterator[AnnotatedArticle]:
         chance, recent = self.random.random, []
         for number in range(count):
             read = self.random.choice(recent) if recent and chance() < 0.1 else self._new()
@@ -81,7 +81,7 @@ class Varied:
     def _word(self, length: int) -> str:
         return self.words[length][int(min(50, len(self.words[length])) * self.random.random())]
 
-    def _new(self) -> Read:
+    def _new(self) -> AnnotatedArticle:
         at = self.random.randrange(len(self.real))
         read, parts, done = self.real[at], [], 0
         for start, end in self.slots[at]:
@@ -122,7 +122,7 @@ def main() -> None:
         parts = (real[at : at + batch] for at in range(0, len(real), batch))
         read = [each for part in parts for each in pipeline.annotate(part).of(part)]
         words = sum(len(f"{article.title} {article.text}".split()) for article in real) / len(real)
-        writer = ArticleWriter(store, Reading(pipeline.version, store.facts_revision, pipeline.stages))
+        writer = ArticleWriter(store, RunStamp(pipeline.version, store.entity_revision, pipeline.stages))
         articles, empty, step = Varied(graph, read).articles(given.articles), _bytes(store), given.articles // 10
         print(f"{len(real):,} passages of {words:.0f} words, {batch} a batch")
         print("  articles  CPU µs a word  bytes an article  peak MB")

@@ -25,12 +25,12 @@ from newsgraph.authors.matrices import filled
 from newsgraph.authors.read_store import read_stock
 from newsgraph.graph.authors.authorship import key_of
 from newsgraph.models import SHIPPED, Models
-from newsgraph.stages.topics.stage import Classifier
+from newsgraph.stages.topics.stage import TopicStage
 from newsgraph.text.alphabet import TEXT_VERSION
 
 
 def stock_of(graph):
-    return read_stock(graph.store, Classifier(Models(SHIPPED, TEXT_VERSION)))
+    return read_stock(graph.store, TopicStage(Models(SHIPPED, TEXT_VERSION)))
 
 
 def scores_of(material, authors, name=None):
@@ -113,7 +113,7 @@ def scale(folder, count="1000000"):
     """Twenty follows an author, two thirds of them within their own topic. A fifth have a profile."""
     folder, count, random = Path(folder), int(count), np.random.default_rng(0)
     folder.mkdir(parents=True)
-    names = Classifier(Models(SHIPPED, TEXT_VERSION)).model.names[17:117]
+    names = TopicStage(Models(SHIPPED, TEXT_VERSION)).model.names[17:117]
     with (folder / "accounts.csv").open("w") as file:
         file.write("author,network,handle,bio\n")
         file.writelines(f'a{n},twitter,user{n},"{names[n % 100] * (n < count // 5)}"\n' for n in range(count))

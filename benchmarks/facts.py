@@ -13,22 +13,22 @@ from itertools import count
 import newsgraph
 from newsgraph.core.findings import Findings, Statement
 from newsgraph.core.records import STATUSES, Article, Entity
-from newsgraph.graph.annotations.writer import Read
-from newsgraph.graph.articles.writer import ArticleWriter, Reading
-from newsgraph.graph.entities.writer import FactWriter
+from newsgraph.graph.annotations.writer import AnnotatedArticle
+from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
+from newsgraph.graph.entities.writer import EntityWriter
 from newsgraph.queries.facts import fact_page
 
 ENTITIES, BATCH = 1000, 250
 _numbers = count()
 
 
-def article(head: int, tail: int, stated: bool = True) -> Read:
+def article(head: int, tail: int, stated: bool = True) -> AnnotatedArticle:
     number = next(_numbers)
     text = f"Acme bought Bolt, says source {number}."
     mentions = [(1, 0, 4, 1, head, 0.9, head, 1.0), (1, 12, 16, 1, tail, 0.9, tail, 1.0)]
     statement = Statement("ACQUIRED", 0, 1, STATUSES[number % 3], 0.8, 1, 0, len(text))
     given = Article(text, str(number), published=f"2024-{number % 12 + 1:02}-{number % 28 + 1:02}")
-    return Read(given, mentions, Findings(relations=[statement] * stated), "en", 0)
+    return AnnotatedArticle(given, mentions, Findings(relations=[statement] * stated), "en", 0)
 
 
 def milliseconds(task: Callable[[], object], times: int = 20) -> float:
@@ -40,8 +40,8 @@ def milliseconds(task: Callable[[], object], times: int = 20) -> float:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, newsgraph.open(folder) as graph:
-        FactWriter(graph.store).write([Entity(str(key), f"Firm {key}") for key in range(1, ENTITIES + 1)], "firms")
-        writer, pairs = ArticleWriter(graph.store, Reading("", 0, ())), count(3 * ENTITIES)
+        EntityWriter(graph.store).write([Entity(str(key), f"Firm {key}") for key in range(1, ENTITIES + 1)], "firms")
+        writer, pairs = ArticleWriter(graph.store, RunStamp("", 0, ())), count(3 * ENTITIES)
 
         def write(size: int, ends: Callable[[], tuple[int, int]], stated: bool = True) -> None:
             writer.write([article(*ends(), stated) for _ in range(size)], "wire")

@@ -23,7 +23,7 @@ from newsgraph.ingest.articles import batches
 from newsgraph.ingest.articles.html import page_article
 from newsgraph.ingest.entities.readers import Recogniser
 from newsgraph.ingest.entities.wikidata.items import ItemReader
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.resume import Bookmarks
 from newsgraph.io.batches import batches_of, readers_of
 from newsgraph.io.rejects import Rejects
@@ -98,11 +98,11 @@ def read(command: str, path: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         rejects, sources = Rejects(Path(folder)), find_sources([path])
         store, items = Store(Path(folder), create=True), ItemReader(["en"], lambda _: True)
-        recognise = Recogniser(store, Bookmarks(store, Choices(), afresh=False), items, rejects)
+        recognise = Recogniser(store, Bookmarks(store, ReadOptions(), afresh=False), items, rejects)
         facts = batches_of(readers_of(sources, recognise, rejects), load.weight, load.BATCH, rejects)
         assert sum(
             len(batch.items)
-            for batch in (facts if command == "load" else batches.read_articles(sources, Choices(), rejects))
+            for batch in (facts if command == "load" else batches.read_articles(sources, ReadOptions(), rejects))
         )
         assert not rejects.count, rejects.first_causes
     print(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])

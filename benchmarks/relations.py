@@ -27,7 +27,7 @@ from newsgraph.stages.relations import stage
 from newsgraph.stages.relations.candidates import NAME
 from newsgraph.stages.relations.features import ROWS
 from newsgraph.training.common.datasets import Corpus
-from newsgraph.training.common.gold import read_gold, read_labelled
+from newsgraph.training.common.gold import read_documents, read_gold
 from newsgraph.training.evaluate import records_of
 from newsgraph.training.relations.datasets import labelled_sets
 from newsgraph.training.relations.gold import TYPES, Judged, tally_relations
@@ -37,7 +37,7 @@ SETS = ("knowledgenet.dev", "core.test", "fire.test", "redocred.test")
 
 
 def read(pipeline: Pipeline, data: Path) -> dict[str, list[tuple[Judged, dict]]]:
-    sets = {name: read_labelled(data / f"labelled/relations-gold/{name}.jsonl.gz", Judged) for name in SETS}
+    sets = {name: read_documents(data / f"labelled/relations-gold/{name}.jsonl.gz", Judged) for name in SETS}
     pipeline = pipeline.running(("links", "relations"))
     return {name: list(zip(gold, records_of(pipeline, gold), strict=True)) for name, gold in sets.items()}
 

@@ -11,7 +11,7 @@ import numpy as np
 
 import newsgraph
 from newsgraph.io.sources import find_sources
-from newsgraph.stages.topics.stage import Classifier
+from newsgraph.stages.topics.stage import TopicStage
 from newsgraph.stages.topics.taxonomy import Concept
 from newsgraph.training.common.datasets import Corpus
 from newsgraph.training.common.labelled_articles import read_labelled
@@ -38,7 +38,7 @@ def second_level(pipeline, classifier, news):
     model, numbers = classifier.model, classifier.model.numbers()
     meant = {section: model.topic(numbers[name]) for name, sections in SECTIONS.items() for section in sections.split()}
     kept = [each for each in news if each.labels[0] in meant]
-    found = model.topics(gists_of(pipeline, classifier.meanings, [each.article for each in kept]))
+    found = model.topics(gists_of(pipeline, classifier.embeddings, [each.article for each in kept]))
     golds = [meant[each.labels[0]] for each in kept]
     right = [
         next((t.id == gold.id for t in ts if t.parent == gold.parent), None)
@@ -54,8 +54,8 @@ def names_alone(pipeline, classifier, labelled):
     """A taxonomy that is nothing but the labels' names."""
     names, shipped = sorted({each.labels[0] for each in labelled}), classifier.model
     concepts = [Concept(name, name) for name in names]
-    model = describe(concepts, classifier.meanings.arrays, shipped.arrays["commonplace"], shipped)
-    best = model.scores(gists_of(pipeline, classifier.meanings, [each.article for each in labelled])).argmax(axis=1)
+    model = describe(concepts, classifier.embeddings.arrays, shipped.arrays["commonplace"], shipped)
+    best = model.scores(gists_of(pipeline, classifier.embeddings, [each.article for each in labelled])).argmax(axis=1)
     print(f"names alone: {np.mean([names[at] == each.labels[0] for at, each in zip(best, labelled, strict=True)]):.1%}")
 
 
@@ -86,7 +86,7 @@ def main(db, data):
     folder = Path(data, "labelled/topics")
     with newsgraph.open(db, create=False) as graph:
         pipeline = graph._pipeline()
-        classifier = Classifier(pipeline.models)
+        classifier = TopicStage(pipeline.models)
         for name in ("bbc.all", "masakhanews-en.test"):
             print(name, evaluate_topics(pipeline, folder / f"{name}.jsonl.gz"))
             names_alone(pipeline, classifier, read_labelled(find_sources([folder / f"{name}.jsonl.gz"]), LABELS))

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from newsgraph import __version__
 from newsgraph.api.common import json_response
-from newsgraph.api.executors import Lanes
+from newsgraph.api.executors import Executors
 from newsgraph.api.protocols import nif, reconcile, spotlight
 from newsgraph.api.routes import articles, authors, cypher, entities, health, link, review
 from newsgraph.api.schemas import Error
@@ -43,19 +43,19 @@ def create_app(
     """
     if private and not token:
         raise BadInput("a private server needs a token")
-    lanes = Lanes(graph)
+    executors = Executors(graph)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        lanes.connect()
+        executors.connect()
         graph.annotate("Ready in London.")
         graph.entities("London")
         yield
-        lanes.close()
+        executors.close()
 
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(title="newsgraph", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
-    app.state.graph, app.state.lanes, app.state.access = graph, lanes, Access(hosts, origins, token, private)
+    app.state.graph, app.state.executors, app.state.access = graph, executors, Access(hosts, origins, token, private)
     for module in _API:
         app.include_router(module.router, responses={"4XX": {"model": Error, "description": "What is wrong"}})
     for router in (browse.router, tools.router):

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, quote
 import msgspec
 from fastapi import Depends, HTTPException, Request, Response
 
-from newsgraph.api.executors import Lanes
+from newsgraph.api.executors import Executors
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import MAX_ARTICLE_BYTES, Json
 from newsgraph.library import Graph
@@ -21,9 +21,9 @@ async def _graph(request: Request) -> Graph:
     return graph
 
 
-async def _lanes(request: Request) -> Lanes:
-    lanes: Lanes = request.app.state.lanes
-    return lanes
+async def _lanes(request: Request) -> Executors:
+    executors: Executors = request.app.state.executors
+    return executors
 
 
 async def _writer(request: Request) -> None:
@@ -33,7 +33,7 @@ async def _writer(request: Request) -> None:
 
 
 OpenGraph = Annotated[Graph, Depends(_graph)]
-InLanes = Annotated[Lanes, Depends(_lanes)]
+InLanes = Annotated[Executors, Depends(_lanes)]
 WRITES = [Depends(_writer)]
 
 

@@ -31,7 +31,7 @@ _MOST_WAITING = {"bulk": 32, "write": 32}  # these hold large bodies
 _CACHE = 32_768  # kilobytes of pages for each thread
 
 
-class Lanes:
+class Executors:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.waiting: Counter[str] = Counter()
@@ -70,10 +70,10 @@ class Lanes:
             return ThreadPoolExecutor(_THREADS[lane], lane, self.connect)
         import loky
 
-        from newsgraph.pipeline.workers import SINGLE_THREADED, enlist
+        from newsgraph.pipeline.workers import SINGLE_THREADED, init_worker
 
         pool: Executor = loky.ProcessPoolExecutor(
-            _PROCESSES[lane], initializer=enlist, initargs=(os.getpid(),), env=SINGLE_THREADED
+            _PROCESSES[lane], initializer=init_worker, initargs=(os.getpid(),), env=SINGLE_THREADED
         )
         return pool
 

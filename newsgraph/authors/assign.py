@@ -16,7 +16,7 @@ from newsgraph.core.records import OnProgress, Progress
 from newsgraph.graph.annotations.topics import topic_keys
 from newsgraph.graph.authors.authorship import ALL_AUTHORS
 from newsgraph.graph.store.database import Store, Transaction
-from newsgraph.stages.topics.stage import Classifier
+from newsgraph.stages.topics.stage import TopicStage
 
 _STATED = 0  # the key of this bag
 
@@ -29,7 +29,7 @@ class AuthorsReport:
     learned_from: list[str] = field(default_factory=list)  # empty where the default weights were used
 
 
-def assign_topics(store: Store, classifier: Classifier, progress: OnProgress) -> AuthorsReport:
+def assign_topics(store: Store, classifier: TopicStage, progress: OnProgress) -> AuthorsReport:
     progress(Progress("Reading the authors"))
     stock = read_stock(store, classifier)
     report, names = AuthorsReport(stock.material.size), [("stated", "", "stated for them")]
@@ -84,7 +84,7 @@ def _write(
     topic_key = np.array(
         [stock.topic_keys.get(at) or keys.get(each.id, 0) for at, each in enumerate(stock.topics)], int
     )
-    fame = renown(stock.material)
+    popularity_pct = renown(stock.material)
     transaction.db.execute("DELETE FROM bags")
     transaction.db.execute("DELETE FROM interests")
     transaction.insert("INSERT INTO bags", "(?, ?, ?, ?)", [(key, *name) for key, name in enumerate(names)])
@@ -93,7 +93,7 @@ def _write(
     transaction.db.execute("DROP INDEX interests_by_topic")
     for done, interests in enumerate(found):
         progress(Progress("Storing topics", fraction=done / len(found)))
-        columns = stock.authors[interests.author], topic_key[interests.topic], *_rounded(interests, fame)
+        columns = stock.authors[interests.author], topic_key[interests.topic], *_rounded(interests, popularity_pct)
         rows = list(zip(*(column.tolist() for column in columns), _reasons(interests), strict=True))
         transaction.insert("INSERT OR IGNORE INTO interests", "(?, ?, ?, ?, ?)", rows)
     transaction.db.execute(index)
@@ -104,9 +104,9 @@ def _lineage(topic: Topic, by_id: dict[str, Topic]) -> list[Topic]:
     return [topic, *(_lineage(by_id[topic.parent], by_id) if topic.parent in by_id else ())]
 
 
-def _rounded(interests: Interests, fame: Floats) -> tuple[Floats, Floats]:
+def _rounded(interests: Interests, popularity_pct: Floats) -> tuple[Floats, Floats]:
     score = interests.score.astype(np.float64)
-    return score.round(3), (score * fame[interests.author]).round(3)
+    return score.round(3), (score * popularity_pct[interests.author]).round(3)
 
 
 def _reasons(interests: Interests) -> list[str]:

@@ -13,7 +13,7 @@ from newsgraph.core.findings import Topic
 from newsgraph.core.records import RELEVANT
 from newsgraph.graph.authors.authorship import NEWS
 from newsgraph.graph.store.database import Store
-from newsgraph.stages.topics.stage import Classifier
+from newsgraph.stages.topics.stage import TopicStage
 
 MAX_NETWORKS = 12  # the smaller ones share a bag
 _ACCOUNTS = 200_000  # whose follows are read at once
@@ -32,13 +32,13 @@ class Stock(NamedTuple):
     foreign: Bools  # for each topic, whether it was only stated, and is in no taxonomy
 
 
-def read_stock(store: Store, classifier: Classifier) -> Stock:
+def read_stock(store: Store, classifier: TopicStage) -> Stock:
     with store.snapshot():
         return _Reader(store, classifier).stock()
 
 
 class _Reader:
-    def __init__(self, store: Store, classifier: Classifier) -> None:
+    def __init__(self, store: Store, classifier: TopicStage) -> None:
         self.store, self.classifier = store, classifier
         self.authors = np.sort(self._columns("authors", "key")[0])
         self.articles = (store.value("SELECT max(key) FROM articles") or 0) + 1

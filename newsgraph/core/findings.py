@@ -35,7 +35,7 @@ class Aspect(NamedTuple):
     end: int
 
 
-class Opinions(NamedTuple):
+class SentimentResult(NamedTuple):
     """Each sentiment is a key of SENTIMENTS."""
 
     article: int
@@ -56,7 +56,7 @@ class Findings(Struct, array_like=True, gc=False):
     """A field for each stage. None where it did not run, or has no model for the language."""
 
     relations: list[Statement] | None = None
-    sentiment: Opinions | None = None
+    sentiment: SentimentResult | None = None
     topics: list[Topic] | None = None
     phrases: list[str] | None = None
     summary: list[tuple[int, int]] | None = None  # sentences of the text

@@ -28,7 +28,7 @@ def kernel(function: F) -> F:
     return _compiled(function)
 
 
-def lean(function: F) -> F:
+def no_alloc(function: F) -> F:
     """A kernel that makes no array, and so counts no references: in an inner loop that costs more than the work."""
     return _compiled(function, _nrt=False)
 

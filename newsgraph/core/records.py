@@ -110,7 +110,7 @@ class Predicate(Struct, gc=False):
     label: str
 
 
-Fact = Entity | Stub | Redirect | Event | Alias | Edge | Predicate
+SourceRecord = Entity | Stub | Redirect | Event | Alias | Edge | Predicate
 
 
 class Article(Struct, gc=False):
@@ -159,7 +159,7 @@ def quiet(progress: Progress) -> None:
     """The `OnProgress` that shows nothing."""
 
 
-def digest(value: object) -> int:
+def content_hash(value: object) -> int:
     """A fingerprint of a record's content that fits an SQLite integer."""
     encoded = msgspec.json.encode(value, order="deterministic")
     return int.from_bytes(blake2b(encoded, digest_size=8).digest(), "little", signed=True)

@@ -16,7 +16,7 @@ from newsgraph.io.batches import Batch
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Meter, PathLike, Source
 from newsgraph.linking.linker import UNLINKED
-from newsgraph.pipeline.overrides import Rulebook
+from newsgraph.pipeline.overrides import OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.pipeline.workers import Encode, Output, in_pool, json_lines, link_batches
 
@@ -30,7 +30,7 @@ def link(
     rejects: Rejects,
     report: LinkReport,
     *,
-    rulebook: Rulebook,
+    override_source: OverrideSource,
     writer: ArticleWriter | None,
     output: Output | None,
     workers: int | None,
@@ -39,13 +39,13 @@ def link(
 ) -> None:
     meter = Meter("Linking", "articles", sources, progress)
     encode: Encode = output.encode if output else False
-    batches = _unread(batches, None if output else writer, rulebook, report, meter)
+    batches = _unread(batches, None if output else writer, override_source, report, meter)
     if ray:
         from newsgraph.pipeline.ray_cluster import ray_pool
 
-        linked = in_pool(ray_pool(ray, pipeline, rulebook.store.id, encode), batches, rulebook)
+        linked = in_pool(ray_pool(ray, pipeline, override_source.store.id, encode), batches, override_source)
     else:
-        linked = link_batches(pipeline, batches, rulebook, workers, encode)
+        linked = link_batches(pipeline, batches, override_source, workers, encode)
     with closing(linked):
         for batch, (annotations, records) in linked:
             if writer:
@@ -67,14 +67,16 @@ def link(
 def _unread(
     batches: Iterator[Batch[Article]],
     writer: ArticleWriter | None,
-    rulebook: Rulebook,
+    override_source: OverrideSource,
     report: LinkReport,
     meter: Meter,
 ) -> Iterator[Batch[Article]]:
     """Without the batches that have only skipped records, and those that an earlier run has stored."""
     for batch in batches:
         articles = batch.items
-        counts = (writer and writer.counts_if_held(articles, rulebook(articles).fingerprint)) if articles else (0, 0)
+        counts = (
+            (writer and writer.counts_if_held(articles, override_source(articles).fingerprint)) if articles else (0, 0)
+        )
         if not counts:
             yield batch
             continue

@@ -8,19 +8,19 @@ from itertools import chain
 
 from newsgraph.core.errors import BadInput
 from newsgraph.core.memory import rare_collections
-from newsgraph.core.records import Entity, Fact, OnProgress, quiet
-from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.core.records import Entity, OnProgress, SourceRecord, quiet
+from newsgraph.graph.entities.alias_filter import filter_aliases
 from newsgraph.graph.entities.matching import match_entities
 from newsgraph.graph.entities.stale import delete_stale
 from newsgraph.graph.entities.wikidata_classes import settle_types, stored_subclasses
-from newsgraph.graph.entities.writer import FactWriter
+from newsgraph.graph.entities.writer import EntityWriter
 from newsgraph.graph.store.bulk import in_bulk
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import WIKIDATA
 from newsgraph.ingest.entities.readers import Recogniser
 from newsgraph.ingest.entities.wikidata.items import ItemReader
 from newsgraph.ingest.entities.wikidata.selection import Selection
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.report import LoadReport
 from newsgraph.ingest.resume import Bookmarks
 from newsgraph.io.batches import Reader, batches_of, readers_of
@@ -34,7 +34,7 @@ def load(
     store: Store,
     sources: list[Source],
     rejects: Rejects,
-    choices: Choices = Choices(),  # noqa: B008
+    choices: ReadOptions = ReadOptions(),  # noqa: B008
     *,
     update: bool = False,
     match: bool = False,
@@ -51,7 +51,7 @@ def load(
     piped = any(source.size is None for source in sources)
     with rare_collections():
         with nullcontext(store) if piped else in_bulk(store) as target:
-            items, writer = ItemReader(choices.languages, selection.wants), FactWriter(target, update=update)
+            items, writer = ItemReader(choices.languages, selection.wants), EntityWriter(target, update=update)
             recognise = Recogniser(target, bookmarks, items, Unheard() if selection.needs_classes else rejects)
             readers = map(bookmarks.resumed, readers_of(sources, recognise, rejects))
             for batch in batches_of(readers, weight, BATCH, rejects):
@@ -65,7 +65,7 @@ def load(
                 _delete_the_rest(writer, origins, choices.origin or "", rejects, report, force)
         if WIKIDATA in origins or bookmarks.used:
             settle_types(store)
-        tidy_aliases(store)
+        filter_aliases(store)
         _match(store, report, join=match)
     bookmarks.clear()
     return report
@@ -73,14 +73,14 @@ def load(
 
 def _match(store: Store, report: LoadReport, *, join: bool) -> None:
     """From where matching last ended, since a load that was stopped may have written all but this."""
-    revision, since = store.facts_revision, store.value("SELECT value FROM meta WHERE name = 'matched'") or 0
+    revision, since = store.entity_revision, store.value("SELECT value FROM meta WHERE name = 'matched'") or 0
     if join or revision > since:
         report.merged, report.proposed = match_entities(store, join=join, since=since)
         with store.write() as transaction:
             transaction.db.execute("REPLACE INTO meta VALUES ('matched', ?)", [revision])
 
 
-def weight(facts: Sequence[Fact]) -> int:
+def weight(facts: Sequence[SourceRecord]) -> int:
     return len(facts) + len(facts[0].edges) if facts and type(facts[0]) is Entity else len(facts)
 
 
@@ -102,13 +102,13 @@ def _selection(bookmarks: Bookmarks, sources: list[Source], rejects: Rejects, pr
     return selection
 
 
-def _classes_only(reader: Reader[Fact]) -> Reader[Fact]:
+def _classes_only(reader: Reader[SourceRecord]) -> Reader[SourceRecord]:
     rows = (row for row in reader.table.rows if not row.raw or not isinstance(row.raw, bytes) or b'"P279"' in row.raw)
     return replace(reader, table=replace(reader.table, rows=rows))
 
 
 def _delete_the_rest(
-    writer: FactWriter, read: set[str], origin: str, rejects: Rejects, report: LoadReport, force: bool
+    writer: EntityWriter, read: set[str], origin: str, rejects: Rejects, report: LoadReport, force: bool
 ) -> None:
     if rejects.count:
         report.withheld = "the files were not read in full"

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from newsgraph.core.errors import BadInput
 from newsgraph.io.table import Table, column_name
-from newsgraph.io.value_parser import DATE_ORDERS, Habits
+from newsgraph.io.value_parser import DATE_ORDERS, ValueParser
 
 
 @dataclass(frozen=True)
-class Choices:
+class ReadOptions:
     origin: str | None = None
     id_prefix: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)  # the file's header for each of ours
@@ -39,5 +39,5 @@ class Choices:
             if column_name(ours) in among and not {column_name(theirs), column_name(ours)} & set(columns):
                 raise BadInput(f"--column {ours}={theirs}: it has no such column, only {', '.join(columns)[:150]!r}")
 
-    def habits(self, table: Table) -> Habits:
-        return Habits(self.date_order, table.delimiter)
+    def value_parser(self, table: Table) -> ValueParser:
+        return ValueParser(self.date_order, table.delimiter)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from newsgraph.core.records import Fact, digest
+from newsgraph.core.records import SourceRecord, content_hash
 from newsgraph.graph.store.database import Store, Transaction, to_json
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.io.batches import Batch, Reader
 from newsgraph.io.sources import Source
 
@@ -23,13 +23,13 @@ _ABANDONED = 30 * 86400  # seconds
 
 
 class Bookmarks:
-    def __init__(self, store: Store, choices: Choices, *, afresh: bool) -> None:
+    def __init__(self, store: Store, choices: ReadOptions, *, afresh: bool) -> None:
         """`afresh` reads every file from its start."""
         self.store, self.choices, self.afresh = store, choices, afresh
         self.used: set[str] = set()
         self._folder, self._shelves = store.folder / "loading", set[str]()
 
-    def resumed(self, reader: Reader[Fact]) -> Reader[Fact]:
+    def resumed(self, reader: Reader[SourceRecord]) -> Reader[SourceRecord]:
         """The rows before its bookmark are unpacked again, but not parsed."""
         file = reader.resumable and not self.afresh and self._file(reader.source)
         if not file or not (last := self.store.value("SELECT row FROM bookmarks WHERE file = ?", file)):
@@ -41,7 +41,7 @@ class Bookmarks:
         rows = dropwhile(lambda row: row.number < last, reader.table.rows)
         return replace(reader, table=replace(reader.table, rows=rows))
 
-    def note(self, batch: Batch[Fact], transaction: Transaction) -> None:
+    def note(self, batch: Batch[SourceRecord], transaction: Transaction) -> None:
         for reader, row in batch.places[-1:]:
             if reader.resumable and (file := self._file(reader.source)):
                 self.used.add(file)
@@ -53,7 +53,7 @@ class Bookmarks:
         if self.afresh or (source.root.size or 0) < _WORTH_A_SHELF or not (file := self._file(source)):
             yield None
             return
-        self._shelves.add(name := f"{digest(file) % 2**64:016x}")
+        self._shelves.add(name := f"{content_hash(file) % 2**64:016x}")
         with FileLock(self._folder / f"{name}.lock"):
             yield self._folder / f"{name}.sqlite"
 

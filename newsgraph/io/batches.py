@@ -13,7 +13,7 @@ from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Bomb, Source
 from newsgraph.io.streams import Stream
 from newsgraph.io.table import Row, Table, failing
-from newsgraph.io.value_parser import Doubt, Habits
+from newsgraph.io.value_parser import AmbiguousValue, ValueParser
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Reader(Generic[T]):
     table: Table
     read: Callable[[Row], Sequence[T]]  # nothing, for a row that is sound but of no use
     origin: str
-    habits: Habits = field(default_factory=Habits)
+    value_parser: ValueParser = field(default_factory=ValueParser)
     resumable: bool = False  # whether each row stands alone, and there may be hours of them
 
 
@@ -116,7 +116,7 @@ def _good_rows(reader: Reader[T], rejects: Rejects) -> Iterator[tuple[Row, Seque
                 try:
                     items = read(row)
                 except BadInput as cause:
-                    if isinstance(cause, Doubt) and cause.habit not in doubted:
+                    if isinstance(cause, AmbiguousValue) and cause.habit not in doubted:
                         doubted.add(cause.habit)
                         rows = chain([row], _looking_ahead(reader, unread, cause.habit))
                         break
@@ -135,7 +135,7 @@ def _looking_ahead(reader: Reader[T], rows: Iterator[Row], habit: str) -> Iterat
             ahead.append(row)
             with suppress(BadInput):
                 reader.read(row)
-            if habit in reader.habits.known:
+            if habit in reader.value_parser.known:
                 break
     except BadInput as damage:
         rows = failing(damage)

@@ -21,7 +21,7 @@ _GROUPED = {
 _SPACING = re.compile(r"(?<=\d)[\s'’](?=\d{3}\b)|^[$€£+]\s?|\s?[$€£]$")
 
 
-class Doubt(BadInput):
+class AmbiguousValue(BadInput):
     """A cell that can be read in two ways, until another cell settles `habit`."""
 
     def __init__(self, habit: str, cause: str) -> None:
@@ -29,7 +29,7 @@ class Doubt(BadInput):
         self.habit = habit
 
 
-class Habits:
+class ValueParser:
     def __init__(self, date_order: str | None = None, delimiter: str = "") -> None:
         self.known: dict[str, str] = {"date order": date_order} if date_order else {}
         self.delimiter = delimiter
@@ -60,7 +60,9 @@ class Habits:
         if "," not in plain and self.delimiter != ";":
             return readings["."]
         ways = " or ".join(f"{value:g}" for value in readings.values())
-        raise Doubt("decimal mark", f"{column} {written!r} may be {ways}. Write it without a thousands separator")
+        raise AmbiguousValue(
+            "decimal mark", f"{column} {written!r} may be {ways}. Write it without a thousands separator"
+        )
 
     def moment(self, cell: object, column: str) -> str | None:
         """ISO 8601, in UTC where a zone was given, and no more precise than the cell."""
@@ -74,7 +76,7 @@ class Habits:
                 return _iso(parse(written))
             except _TwoDates:
                 cause = f"{column} {written!r} may have the day or the month first. Give --date-order dmy or mdy"
-                raise Doubt("date order", cause) from None
+                raise AmbiguousValue("date order", cause) from None
             except (ValueError, OverflowError):
                 continue
         order = (

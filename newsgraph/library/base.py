@@ -16,7 +16,7 @@ from newsgraph.io.sources import PathLike
 from newsgraph.queries.labels import entity_key
 
 if TYPE_CHECKING:
-    from newsgraph.pipeline.overrides import Rulebook
+    from newsgraph.pipeline.overrides import OverrideSource
     from newsgraph.pipeline.pipeline import Pipeline
 
 log = logging.getLogger("newsgraph")
@@ -30,7 +30,7 @@ class Database:
         self.folder = self.store.folder
         self.rejects_folder = self.folder / "rejects"
         self._ready: Pipeline | None = None
-        self._rules: Rulebook | None = None
+        self._rules: OverrideSource | None = None
         self._readying = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -50,13 +50,13 @@ class Database:
         """
         if key := key_of(self.store, entity):
             return str(self.store.value("SELECT id FROM ids WHERE key = ?", key))
-        from newsgraph.queries.entities.lookup import find_entities, usual_bearer
+        from newsgraph.queries.entities.lookup import find_entities, usual_entity
 
         found = find_entities(self.store, self._pipeline().index, entity, 3, (), complete=False)
         if not found or found[0]["match"] == "typo":
             guess = "".join(f". Perhaps you mean {each['name']} ({each['id']})" for each in found[:1])
             raise NotFound(f"no entity has the id or name {entity!r}{guess}")
-        best = usual_bearer(self.store, entity) or found[0]
+        best = usual_entity(self.store, entity) or found[0]
         if any(other["id"] != best["id"] and other["match"] == found[0]["match"] for other in found):
             log.info("%r is taken to be %s (%s). For another, give its id.", entity, best["name"], best["id"])
         return str(best["id"])
@@ -70,16 +70,16 @@ class Database:
     def _pipeline(self) -> "Pipeline":
         """For the present entities. Its files are mapped, so it needs no pin."""
         ready = self._ready
-        if ready and ready.folders[0].name == str(self.store.facts_revision):
+        if ready and ready.folders[0].name == str(self.store.entity_revision):
             return ready
         with self._pinned(quiet) as (pipeline, _):
             return pipeline
 
-    def _rulebook(self) -> "Rulebook":
-        from newsgraph.pipeline.overrides import Rulebook
+    def _rulebook(self) -> "OverrideSource":
+        from newsgraph.pipeline.overrides import OverrideSource
 
-        if not self._rules or self._rules.revision != self.store.facts_revision:
-            self._rules = Rulebook(self.store)
+        if not self._rules or self._rules.revision != self.store.entity_revision:
+            self._rules = OverrideSource(self.store)
         return self._rules
 
     @contextmanager

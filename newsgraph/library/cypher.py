@@ -13,7 +13,7 @@ from newsgraph.core.records import OnProgress, quiet
 from newsgraph.graph.articles.writer import is_behind
 from newsgraph.graph.cypher.limits import Limits, Rows
 from newsgraph.graph.neo4j import settings
-from newsgraph.graph.store.ids import LEAD_OF_ID
+from newsgraph.graph.store.ids import CANONICAL_OF_ID
 from newsgraph.ingest.report import LoadReport
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import PathLike
@@ -113,7 +113,7 @@ class Querying(Database):
         from newsgraph.graph.export.networkx_graph import network
 
         with self.store.snapshot():
-            id = self.store.value(f"SELECT id FROM entities WHERE key = ({LEAD_OF_ID})", around)
+            id = self.store.value(f"SELECT id FROM entities WHERE key = ({CANONICAL_OF_ID})", around)
             if around is not None and id is None:
                 raise NotFound(f"there is no entity {around!r}")
             return network(self.store, id, hops, articles)

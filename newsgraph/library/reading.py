@@ -53,9 +53,9 @@ class Reading(Database):
     def _records(self, batches: Iterable[list[Article]], only: Sequence[str] | None, explain: bool) -> Iterator[Json]:
         from newsgraph.pipeline.pipeline import stages_for
 
-        pipeline, rulebook = self._pipeline().running(stages_for(only, explain)), self._rulebook()
+        pipeline, override_source = self._pipeline().running(stages_for(only, explain)), self._rulebook()
         for articles in batches:
-            yield from pipeline.records(articles, pipeline.annotate(articles, rulebook(articles)))
+            yield from pipeline.records(articles, pipeline.annotate(articles, override_source(articles)))
 
 
 def _batches(given: Iterable[GivenArticle]) -> Iterator[list[Article]]:

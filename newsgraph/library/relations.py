@@ -34,10 +34,10 @@ class Relating(Database):
 
 
 def _moment(since: str | date | None) -> str | None:
-    from newsgraph.io.value_parser import Habits
+    from newsgraph.io.value_parser import ValueParser
 
     if since is None:
         return None
-    if not (moment := Habits().moment(since, "--since")):
+    if not (moment := ValueParser().moment(since, "--since")):
         raise BadInput(f"--since must be a date such as 2024-03-31, not {since!r}")
     return moment

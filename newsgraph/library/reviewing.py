@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import TYPES, EntityType, Json, OnProgress, quiet
 from newsgraph.graph.decisions.stored import Decision, OnEdge, OnName
-from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.graph.entities.alias_filter import filter_aliases
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.base import Database
 from newsgraph.queries.facts import fact_of, fact_page, keys_to_review
@@ -157,7 +157,7 @@ class Reviewing(Database):
             # An edge's ends may be in most of the articles, and it seldom tips a link. That can wait for `relink`.
             self._written(progress)
             return ReviewReport(len(changed), 0)
-        tidy_aliases(self.store)
+        filter_aliases(self.store)
         return ReviewReport(len(changed), self._relink(progress, since=since).changed)
 
     def _relink(

@@ -48,10 +48,10 @@ class Classifying(Database):
         """Work out every author's topics from their articles, follows, lists and reactions."""
         from newsgraph.authors.assign import assign_topics
         from newsgraph.models import Models
-        from newsgraph.stages.topics.stage import Classifier
+        from newsgraph.stages.topics.stage import TopicStage
         from newsgraph.text.alphabet import TEXT_VERSION
 
-        report = assign_topics(self.store, Classifier(Models(self.folder / "models", TEXT_VERSION)), progress)
+        report = assign_topics(self.store, TopicStage(Models(self.folder / "models", TEXT_VERSION)), progress)
         self._written(progress)
         return report
 

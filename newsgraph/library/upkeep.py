@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from newsgraph.core.errors import BadInput, NewsgraphError
 from newsgraph.core.records import OnProgress, quiet
-from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.graph.entities.alias_filter import filter_aliases
 from newsgraph.graph.maintenance import remove as removal
 from newsgraph.graph.store.backups import back_up
 from newsgraph.graph.store.database import STORE_FILE
@@ -15,7 +15,7 @@ from newsgraph.io.sources import PathLike
 from newsgraph.library.cypher import Querying
 
 if TYPE_CHECKING:
-    from newsgraph.graph.maintenance.check import Finding
+    from newsgraph.graph.maintenance.check import CheckResult
     from newsgraph.graph.maintenance.purge import PurgeReport
 
 
@@ -26,7 +26,7 @@ class Upkeep(Querying):
         """Take one article, entity or origin out of the graph, or with `undo` put it back. Returns what moved."""
         moved = (removal.restore if undo else removal.remove)(self.store, *_named(article, entity, origin))
         if article is None:
-            tidy_aliases(self.store)
+            filter_aliases(self.store)
         self._written(quiet)
         return moved
 
@@ -39,7 +39,7 @@ class Upkeep(Querying):
         kind, id = _named(article, entity, origin)
         report = purge(self.store, kind, id)
         if article is None:
-            tidy_aliases(self.store)
+            filter_aliases(self.store)
         self._written(quiet)
         scrub(self.store, kind)
         return report
@@ -48,9 +48,9 @@ class Upkeep(Querying):
         """Copy the store and what was trained to a new database folder. Others may write meanwhile."""
         back_up(self.folder / STORE_FILE, Path(path), progress)
 
-    def check(self, *, dry_run: bool = False, progress: OnProgress = quiet) -> list["Finding"]:
+    def check(self, *, dry_run: bool = False, progress: OnProgress = quiet) -> list["CheckResult"]:
         """Verify the store and each part that derives from it, and rebuild the wrong ones unless it is a `dry_run`."""
-        from newsgraph.graph.maintenance.check import Part, check
+        from newsgraph.graph.maintenance.check import check
         from newsgraph.graph.maintenance.derived_files import derived_files
 
         parts = derived_files(self.store, progress)

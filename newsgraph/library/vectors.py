@@ -10,7 +10,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Json, OnProgress, Progress, quiet
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.articles.batches import read_articles
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.report import Report
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Source, find_sources, share_read
@@ -84,7 +84,7 @@ class Vectors(Database):
 
 
 def _from_files(sources: list[Source], rejects: Rejects) -> Batches:
-    for batch in read_articles(sources, Choices(), rejects):
+    for batch in read_articles(sources, ReadOptions(), rejects):
         yield [(article.title, article.text) for article in batch.items], share_read(sources)
 
 

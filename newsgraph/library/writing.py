@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from newsgraph.core.errors import BadInput
 from newsgraph.core.memory import rare_collections
 from newsgraph.core.records import Article, Json, OnProgress, quiet
-from newsgraph.graph.articles.writer import ArticleWriter, Reading, is_behind
+from newsgraph.graph.articles.writer import ArticleWriter, RunStamp, is_behind
 from newsgraph.graph.entities import matching, merges
-from newsgraph.graph.entities.alias_filter import tidy_aliases
+from newsgraph.graph.entities.alias_filter import filter_aliases
 from newsgraph.ingest.articles.batches import GivenArticle, given_articles, read_articles
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.report import LinkReport, LoadReport
 from newsgraph.io.batches import Batch
 from newsgraph.io.rejects import Rejects
@@ -54,7 +54,7 @@ class Writing(Database):
         from newsgraph.ingest.load import load
 
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
-        choices = Choices(origin, id_prefix, columns, date_order, list(each_of(languages)), list(each_of(keep)))
+        choices = ReadOptions(origin, id_prefix, columns, date_order, list(each_of(languages)), list(each_of(keep)))
         sources = find_sources(chain.from_iterable(map(each_of, paths)), encoding)
         with self.store.rehearsal() if dry_run else nullcontext(self.store) as store:
             report = load(
@@ -110,7 +110,7 @@ class Writing(Database):
         if ray and workers:
             raise BadInput("--workers is for this machine, and --ray uses every core of a cluster. Give one of them")
         started, rejects = time.perf_counter(), Rejects(self.rejects_folder)
-        given, choices = each_of(articles), Choices(origin, id_prefix, columns, date_order)
+        given, choices = each_of(articles), ReadOptions(origin, id_prefix, columns, date_order)
         first = list(islice(given, 1))
         if first and isinstance(first[0], str | os.PathLike):
             sources = find_sources(chain(first, given), encoding)
@@ -155,7 +155,7 @@ class Writing(Database):
         from newsgraph.ingest.watch.web import Web
 
         check_places(named := list(map(str, places)))
-        web, choices = Web(list(each_of(allow_hosts)), timeout, max_bytes), Choices(origin, "", columns, date_order)
+        web, choices = Web(list(each_of(allow_hosts)), timeout, max_bytes), ReadOptions(origin, "", columns, date_order)
         watcher = Watcher(self.store, web, choices, encoding)
         while True:
             started, rejects, report = time.perf_counter(), Rejects(self.rejects_folder), LinkReport()
@@ -199,7 +199,7 @@ class Writing(Database):
         ):
             if not pipeline.index.size[0]:
                 log.warning("No entities are loaded, so names are found but not linked. `newsgraph load` adds them.")
-            reading = Reading(pipeline.version, revision, stages or pipeline.stages)
+            reading = RunStamp(pipeline.version, revision, stages or pipeline.stages)
             writer = ArticleWriter(target, reading, update=update) if store else None
             link(
                 pipeline.running((*reading.stages, EXPLAIN) if explain else reading.stages),
@@ -207,7 +207,7 @@ class Writing(Database):
                 sources,
                 rejects,
                 report,
-                rulebook=self._rulebook(),
+                override_source=self._rulebook(),
                 writer=writer,
                 output=output,
                 workers=workers,
@@ -219,7 +219,7 @@ class Writing(Database):
     def merge(self, id: str, other: str, *, undo: bool = False) -> str:
         """Make two entities one, or with `undo` keep them apart for good. Returns the id that the first now goes by."""
         lead = merges.decide(self.store, id, other, same=not undo)
-        tidy_aliases(self.store)
+        filter_aliases(self.store)
         self._written(quiet)
         return lead
 

@@ -9,10 +9,10 @@ import numpy as np
 from newsgraph.core.arrays import Bools, Ints, group_offsets
 from newsgraph.core.records import Article, Json
 from newsgraph.graph.index.layout import Index
-from newsgraph.linking.coreference import Referents, chains_of, find_referents
+from newsgraph.linking.coreference import Coreference, chains_of, resolve_coreference
 from newsgraph.linking.linker import Links
 from newsgraph.text.language import ENGLISH
-from newsgraph.text.lexicon import Traits
+from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import Texts
 
 
@@ -24,7 +24,7 @@ class LinkedBatch:
     languages: list[str]  # codes
     index: Index
     texts: Texts
-    traits: Traits
+    word_stats: WordStats
     links: Links
     explanations: Iterable[list[Json]] | None = None  # of each link
 
@@ -49,9 +49,9 @@ class LinkedBatch:
         return chains_of(self.texts, self.links)
 
     @cached_property
-    def referents(self) -> Referents:
+    def coreference(self) -> Coreference:
         """They mean something only in English."""
-        return find_referents(self.texts, self.traits, self.links, self.chains)
+        return resolve_coreference(self.texts, self.word_stats, self.links, self.chains)
 
     def text_of(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.texts.first_token, tokens, "right") - 1

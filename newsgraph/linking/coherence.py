@@ -10,14 +10,14 @@ from newsgraph.graph.index.layout import MISSING
 from newsgraph.linking.descriptions import description_overlap
 from newsgraph.linking.features import Features
 from newsgraph.linking.hops import Hops, count_hops
-from newsgraph.linking.inputs import Column, Evidence
+from newsgraph.linking.inputs import Column, LinkerInput
 
 SURE = 0.5
 
 
 @dataclass
 class FirstPass:
-    evidence: Evidence
+    evidence: LinkerInput
     score: Floats
 
     @property
@@ -40,7 +40,7 @@ class FirstPass:
     @cached_property
     def overlap(self) -> Floats:
         e = self.evidence
-        return description_overlap(e.index.entities.words, e.texts, e.traits.rarity, e.spans, e.candidates)
+        return description_overlap(e.index.entities.words, e.texts, e.word_stats.rarity, e.spans, e.candidates)
 
     def if_connected(self, count: Floats) -> Column:
         """Having no hops says nothing of an entity without edges."""

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Ints, claim, intern, mix, new_table, numbers_of
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.core.records import TYPES
 from newsgraph.linking.linker import UNLINKED, Links
 from newsgraph.text.alphabet import keys_of
-from newsgraph.text.lexicon import MAX_RARITY, Traits
+from newsgraph.text.lexicon import MAX_RARITY, WordStats
 from newsgraph.text.tokens import CAPITALISED, CAPITALS, SIGN, SMALL, Texts
 
 UNRESOLVED = -1
@@ -36,7 +36,7 @@ _REACH = 4  # sentences
 _CLEAR_LEAD = 2
 
 
-class Referents(NamedTuple):
+class Coreference(NamedTuple):
     """A row for each pronoun or description, in order."""
 
     first: Ints  # tokens
@@ -66,12 +66,12 @@ def chains_of(texts: Texts, links: Links) -> Ints:
     return chains
 
 
-def find_referents(texts: Texts, traits: Traits, links: Links, chains: Ints) -> Referents:
+def resolve_coreference(texts: Texts, word_stats: WordStats, links: Links, chains: Ints) -> Coreference:
     kinds = _KINDS[numbers_of(_LOOKUP, texts.words.key)]
     kinds[texts.words.case == CAPITALS] = -1  # IT
     # A name that the tagger missed may be the one that is meant.
-    kinds[(kinds < 0) & (texts.words.case == CAPITALISED) & (traits.rarity >= MAX_RARITY - 1)] = _STRANGE
-    return Referents(*_resolve(texts, links, chains, kinds))
+    kinds[(kinds < 0) & (texts.words.case == CAPITALISED) & (word_stats.rarity >= MAX_RARITY - 1)] = _STRANGE
+    return Coreference(*_resolve(texts, links, chains, kinds))
 
 
 class _Discourse(NamedTuple):
@@ -128,7 +128,7 @@ def _resolve(texts: Texts, links: Links, chains: Ints, kinds: Ints) -> tuple[Int
     return found[0, :rows], found[1, :rows], found[2, :rows], found[3, :rows], found[4, :rows]
 
 
-@lean
+@no_alloc
 def _description_end(texts: Texts, kinds: Ints, the: int, next_name: int) -> int:
     """Of "the company" or "the software giant", but not of "the software giant Oracle"."""
     word, case = texts.tokens.word, texts.words.case
@@ -143,7 +143,7 @@ def _description_end(texts: Texts, kinds: Ints, the: int, next_name: int) -> int
     return the + 1
 
 
-@lean
+@no_alloc
 def _antecedent(
     told: _Discourse, links: Links, chains: Ints, start: int, end: int, sentence: int, kind: int
 ) -> tuple[int, bool]:

@@ -5,7 +5,7 @@ import numpy as np
 from newsgraph.core.arrays import Floats
 from newsgraph.core.records import Json
 from newsgraph.linking.features import feature
-from newsgraph.linking.inputs import Evidence
+from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.linker import FEATURE_NAMES, Linker, Links, first_features
 from newsgraph.models.forest import Forest, probabilities
 
@@ -14,7 +14,7 @@ _REASONS = 4
 _RESTATEMENTS = np.isin(FEATURE_NAMES, ["first_score", "share_of_scores", "best_score_of_span", "best_score_of_entity"])
 
 
-def explain(linker: Linker, evidence: Evidence, links: Links) -> list[list[Json]]:
+def explain(linker: Linker, evidence: LinkerInput, links: Links) -> list[list[Json]]:
     """For each mention, the candidates of the spans that overlap it, the best first."""
     values = np.zeros((len(FEATURE_NAMES), len(evidence.candidates.span)), np.float32)
     values[: len(feature)] = first = first_features(evidence)

@@ -13,7 +13,7 @@ from newsgraph.core.arrays import Floats, group_max, group_sum
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, SHORT, UNTYPED, claim_to_name
 from newsgraph.linking.candidates import REFERS_BACK
-from newsgraph.linking.inputs import Column, Evidence
+from newsgraph.linking.inputs import Column, LinkerInput
 from newsgraph.ner.crf import OUTSIDE
 from newsgraph.text.tokens import CAPITALISED, SMALL
 
@@ -40,45 +40,45 @@ class Features(Generic[Subject]):
         return len(self.functions)
 
 
-feature = Features[Evidence]()
+feature = Features[LinkerInput]()
 
 # Is the span a name, and the whole of one?
 
 
 @feature
-def tagged(e: Evidence) -> Column:
+def tagged(e: LinkerInput) -> Column:
     """Whether the tagger found exactly this span."""
     return e.of_span(e.spans.tagged)
 
 
 @feature
-def inside_a_name(e: Evidence) -> Column:
+def inside_a_name(e: LinkerInput) -> Column:
     return e.of_span(e.spans.inside)
 
 
 @feature
-def unbroken(e: Evidence) -> Column:
+def unbroken(e: LinkerInput) -> Column:
     return e.of_span(e.spans.unbroken)
 
 
 @feature
-def spills_left(e: Evidence) -> Column:
+def spills_left(e: LinkerInput) -> Column:
     return e.of_span(e.spans.spills_left)
 
 
 @feature
-def spills_right(e: Evidence) -> Column:
+def spills_right(e: LinkerInput) -> Column:
     return e.of_span(e.spans.spills_right)
 
 
 @feature
-def inside_a_name_elsewhere(e: Evidence) -> Column:
+def inside_a_name_elsewhere(e: LinkerInput) -> Column:
     """The tagger's best belief in the same words anywhere in the article."""
     return e.of_span(group_max(e.spans.inside * (1 - e.spans.spills_left) * (1 - e.spans.spills_right), e.same_name))
 
 
 @feature
-def within_a_match(e: Evidence) -> Column:
+def within_a_match(e: LinkerInput) -> Column:
     """Whether a longer name of the graph contains the span."""
     first, reach = e.spans.first, e.spans.last * e.spans.matched
     from_before = np.concatenate([[0], np.maximum.accumulate(reach)])[np.searchsorted(first, first)]
@@ -87,65 +87,65 @@ def within_a_match(e: Evidence) -> Column:
 
 
 @feature
-def tokens(e: Evidence) -> Column:
+def tokens(e: LinkerInput) -> Column:
     return e.of_span(e.spans.last - e.spans.first)
 
 
 @feature
-def characters(e: Evidence) -> Column:
+def characters(e: LinkerInput) -> Column:
     return e.of_span(e.texts.tokens.end[e.spans.last - 1] - e.texts.tokens.start[e.spans.first])
 
 
 @feature
-def case_before(e: Evidence) -> Column:
+def case_before(e: LinkerInput) -> Column:
     """0 at the start of a sentence."""
     return e.of_word(e.case, e.spans.first - 1) * ~e.of_span(e.texts.tokens.opens[e.spans.first])
 
 
 @feature
-def case_after(e: Evidence) -> Column:
+def case_after(e: LinkerInput) -> Column:
     return e.of_word(e.case, e.spans.last) * ~e.of_span(e.texts.tokens.opens[e.spans.last])
 
 
 @feature
-def first_word_case(e: Evidence) -> Column:
+def first_word_case(e: LinkerInput) -> Column:
     return e.of_word(e.case, e.spans.first)
 
 
 @feature
-def last_word_case(e: Evidence) -> Column:
+def last_word_case(e: LinkerInput) -> Column:
     return e.of_word(e.case, e.spans.last - 1)
 
 
 @feature
-def first_word_capitals(e: Evidence) -> Column:
+def first_word_capitals(e: LinkerInput) -> Column:
     """How often the language capitalises the word."""
-    return e.of_word(e.traits.capitals, e.spans.first)
+    return e.of_word(e.word_stats.capitals, e.spans.first)
 
 
 @feature
-def last_word_capitals(e: Evidence) -> Column:
-    return e.of_word(e.traits.capitals, e.spans.last - 1)
+def last_word_capitals(e: LinkerInput) -> Column:
+    return e.of_word(e.word_stats.capitals, e.spans.last - 1)
 
 
 @feature
-def first_word_rarity(e: Evidence) -> Column:
-    return e.of_word(e.traits.rarity, e.spans.first)
+def first_word_rarity(e: LinkerInput) -> Column:
+    return e.of_word(e.word_stats.rarity, e.spans.first)
 
 
 @feature
-def last_word_rarity(e: Evidence) -> Column:
-    return e.of_word(e.traits.rarity, e.spans.last - 1)
+def last_word_rarity(e: LinkerInput) -> Column:
+    return e.of_word(e.word_stats.rarity, e.spans.last - 1)
 
 
 @feature
-def last_word_role(e: Evidence) -> Column:
+def last_word_role(e: LinkerInput) -> Column:
     """Its usual place in names: roles are numbered by type, so that near numbers are alike."""
-    return e.of_word(e.traits.role, e.spans.last - 1)
+    return e.of_word(e.word_stats.role, e.spans.last - 1)
 
 
 @feature
-def name_before(e: Evidence) -> Column:
+def name_before(e: LinkerInput) -> Column:
     """The tagger's belief that another name ends just before the span."""
     return e.of_span(
         (1 - e.tagging.belief[e.tagging.row[e.spans.first - 1], OUTSIDE]) * ~e.texts.tokens.opens[e.spans.first]
@@ -153,7 +153,7 @@ def name_before(e: Evidence) -> Column:
 
 
 @feature
-def name_after(e: Evidence) -> Column:
+def name_after(e: LinkerInput) -> Column:
     return e.of_span((1 - e.tagging.belief[e.tagging.row[e.spans.last], OUTSIDE]) * ~e.texts.tokens.opens[e.spans.last])
 
 
@@ -161,24 +161,24 @@ def name_after(e: Evidence) -> Column:
 
 
 @feature
-def route(e: Evidence) -> Column:
+def route(e: LinkerInput) -> Column:
     """As written, trimmed, uninflected or respelled; 0 if only through a longer name in the article."""
     return e.candidates.how & (REFERS_BACK - 1)
 
 
 @feature
-def similarity(e: Evidence) -> Column:
+def similarity(e: LinkerInput) -> Column:
     return e.candidates.similarity
 
 
 @feature
-def spelled_so(e: Evidence) -> Column:
+def spelled_so(e: LinkerInput) -> Column:
     """Whether case and punctuation agree too."""
     return e.candidates.spelled_so
 
 
 @feature
-def sentence_capitals(e: Evidence) -> Column:
+def sentence_capitals(e: LinkerInput) -> Column:
     """The share of the sentence's words with a capital: where none or all have one, case says little."""
     case, sentence = e.texts.words.case.take(e.texts.tokens.word), np.flatnonzero(e.texts.tokens.opens)
     own = sentence.searchsorted(e.spans.first, "right") - 1
@@ -187,35 +187,35 @@ def sentence_capitals(e: Evidence) -> Column:
 
 
 @feature
-def own_name(e: Evidence) -> Column:
-    return e.of_bearer(e.index.bearers.flags) & NAME
+def own_name(e: LinkerInput) -> Column:
+    return e.of_posting(e.index.postings.flags) & NAME
 
 
 @feature
-def alias(e: Evidence) -> Column:
-    return e.of_bearer(e.index.bearers.flags) & (ALIAS | DEMONYM)
+def alias(e: LinkerInput) -> Column:
+    return e.of_posting(e.index.postings.flags) & (ALIAS | DEMONYM)
 
 
 @feature
-def short_form(e: Evidence) -> Column:
+def short_form(e: LinkerInput) -> Column:
     """Without a suffix, a surname, a first word or initials."""
-    return e.of_bearer(e.index.bearers.flags) & SHORT
+    return e.of_posting(e.index.postings.flags) & SHORT
 
 
 @feature
-def refers_back(e: Evidence) -> Column:
+def refers_back(e: LinkerInput) -> Column:
     """Whether a longer name in the article, for which the span may stand, has this candidate too."""
     return e.candidates.how & REFERS_BACK
 
 
 @feature
-def short_for(e: Evidence) -> Column:
+def short_for(e: LinkerInput) -> Column:
     """In which way the span may stand for a longer name, whoever that is."""
     return e.of_span(e.antecedents.way)
 
 
 @feature
-def short_for_a_person(e: Evidence) -> Column:
+def short_for_a_person(e: LinkerInput) -> Column:
     longer = e.antecedents.span
     return e.of_span(np.where(longer < 0, MISSING, e.spans.types[longer, TYPES.index("person")]))
 
@@ -224,64 +224,66 @@ def short_for_a_person(e: Evidence) -> Column:
 
 
 @feature
-def uses(e: Evidence) -> Column:
+def uses(e: LinkerInput) -> Column:
     """How often the name was seen to mean this entity; unknown if it was never counted for any."""
-    return np.where(e.of_name(e.index.names.uses) > 0, e.of_bearer(e.index.bearers.uses), MISSING)
+    return np.where(e.of_name(e.index.names.uses) > 0, e.of_posting(e.index.postings.uses), MISSING)
 
 
 @feature
-def share_of_uses(e: Evidence) -> Column:
+def share_of_uses(e: LinkerInput) -> Column:
     total = e.of_name(e.index.names.uses)
-    return np.where(total > 0, e.of_bearer(e.index.bearers.uses) / (total + 0.5), MISSING)
+    return np.where(total > 0, e.of_posting(e.index.postings.uses) / (total + 0.5), MISSING)
 
 
 @feature
-def popularity(e: Evidence) -> Column:
+def popularity(e: LinkerInput) -> Column:
     """From its stated popularity and its edges: about one in how many entities is as well known."""
     return e.of_entity(e.index.entities.weight)
 
 
 @feature
-def unrated(e: Evidence) -> Column:
+def unrated(e: LinkerInput) -> Column:
     """1 if it has no stated popularity, 2 if no edges, 3 if neither: its `popularity` is then unknown, not low."""
-    fame, reach = (np.equal(e.of_entity(column), MISSING) for column in (e.index.entities.fame, e.index.entities.reach))
-    return np.asarray(fame + 2 * reach)
+    popularity_pct, reach = (
+        np.equal(e.of_entity(column), MISSING) for column in (e.index.entities.popularity_pct, e.index.entities.reach)
+    )
+    return np.asarray(popularity_pct + 2 * reach)
 
 
 @feature
-def popularity_share(e: Evidence) -> Column:
+def popularity_share(e: LinkerInput) -> Column:
     """A candidate's part of the popularity of all that bear this name: the same on a graph of any size."""
-    return popularity(e) * claim_to_name(e.of_bearer(e.index.bearers.flags)) / e.of_name(e.index.names.weight)
+    return popularity(e) * claim_to_name(e.of_posting(e.index.postings.flags)) / e.of_name(e.index.names.weight)
 
 
 @feature
-def popularity_lead(e: Evidence) -> Column:
+def popularity_lead(e: LinkerInput) -> Column:
     """Its popularity against the span's most popular candidate."""
     weight = e.of_entity(e.index.entities.weight)
     return weight / group_max(weight, e.candidates.span)
 
 
 @feature
-def prior_lead(e: Evidence) -> Column:
+def prior_lead(e: LinkerInput) -> Column:
     """Its popularity and its uses of the name together, against the name's likeliest bearer."""
-    prior = e.index.bearers.prior
-    return e.of_bearer(prior) / prior[e.of_name(e.index.names.bounds)]
+    prior = e.index.postings.prior
+    return e.of_posting(prior) / prior[e.of_name(e.index.names.bounds)]
 
 
 @feature
-def namesakes(e: Evidence) -> Column:
+def namesakes(e: LinkerInput) -> Column:
     """How many of the span's candidates were given this very name."""
-    given = (e.of_bearer(e.index.bearers.flags) & GIVEN > 0) & e.candidates.spelled_so
+    given = (e.of_posting(e.index.postings.flags) & GIVEN > 0) & e.candidates.spelled_so
     return group_sum(given, e.candidates.span)
 
 
 @feature
-def names(e: Evidence) -> Column:
+def names(e: LinkerInput) -> Column:
     return e.of_entity(e.index.entities.name_count)
 
 
 @feature
-def graph_size(e: Evidence) -> Column:
+def graph_size(e: LinkerInput) -> Column:
     """A match in a short list of a user's own is worth more than one among everything."""
     return np.full(len(e.candidates.span), e.index.size[0])
 
@@ -290,23 +292,23 @@ def graph_size(e: Evidence) -> Column:
 
 
 @feature
-def entity_type(e: Evidence) -> Column:
+def entity_type(e: LinkerInput) -> Column:
     return e.of_entity(e.index.entities.type)
 
 
 @feature
-def common_noun(e: Evidence) -> Column:
+def common_noun(e: LinkerInput) -> Column:
     return e.of_entity(e.index.entities.common)
 
 
 @feature
-def type_agreement(e: Evidence) -> Column:
+def type_agreement(e: LinkerInput) -> Column:
     """The tagger's belief that the name is of the entity's type."""
     type = entity_type(e)
     return np.where(type == UNTYPED, MISSING, e.spans.types[e.candidates.span, type % UNTYPED])
 
 
-def _seems(type: int) -> Callable[[Evidence], Column]:
+def _seems(type: int) -> Callable[[LinkerInput], Column]:
     return lambda e: e.of_span(e.spans.types[:, type])
 
 

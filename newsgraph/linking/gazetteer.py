@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Ints, absorb, number_of, numbers_of
-from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, Index
 from newsgraph.graph.index.variants import MAX_LETTERS, MAX_NAME_TOKENS, spelling_bits
@@ -34,12 +34,12 @@ class Matches(NamedTuple):
 
 
 @inlined
-def is_spelled_so(index: Index, bearer: int, bits: int) -> bool:
-    return bool(index.bearers.spellings[bearer] & bits == bits)
+def is_spelled_so(index: Index, posting: int, bits: int) -> bool:
+    return bool(index.postings.spellings[posting] & bits == bits)
 
 
 @inlined
-def whole_bearer(index: Index, key: int) -> int:
+def whole_posting(index: Index, key: int) -> int:
     """The likeliest entity's row among the bearers of this whole name, or -1."""
     name = number_of(index.names.lookup, key)
     return int(index.names.whole[name]) if name >= 0 else -1
@@ -62,17 +62,17 @@ def find_matches(index: Index, texts: Texts, likely: Bools, inflecting: bool) ->
             word, end = tokens.word[token], tokens.end[token]
             before, state = state, absorb_letters(state, text, tokens.start[token], end)
             key = written = finish_key(state)
-            if inflecting and case[word] >= CAPITALISED and whole_bearer(index, key) < 0:
+            if inflecting and case[word] >= CAPITALISED and whole_posting(index, key) < 0:
                 length = write_letters(text, tokens.start[token], end, letters)
                 key, shorter_by = _uninflected(index, before, letters[:length])
                 end -= min(shorter_by, end - tokens.start[token] - 1)
-            bearer = whole_bearer(index, key) if state != before else -1
-            if bearer >= 0:
+            posting = whole_posting(index, key) if state != before else -1
+            if posting >= 0:
                 # Keys ignore spaces, so "It is" must not pass for ITIS; nor is a number or one ideograph a name.
                 plausible = likely[word] or (case[word] == NUMBER and token > start)
                 plausible &= case[word] != UNCASED or end - tokens.start[start] > 1
                 bits = spelling_bits(text, tokens.start[start], end)
-                if plausible or (token > start and is_spelled_so(index, bearer, bits)):
+                if plausible or (token > start and is_spelled_so(index, posting, bits)):
                     first[count], last[count], keys[count], spelling[count] = start, token + 1, key, bits
                     count += 1
             bit = written & (8 * len(prefixes) - 1)
@@ -92,7 +92,7 @@ def _look_ahead(index: Index, texts: Texts, starts: Ints, at: int) -> None:
     prefetch(names.whole, number_of(names.lookup, short_forms.key_of(texts, starts[min(at + AHEAD, len(starts) - 1)])))
 
 
-@lean
+@no_alloc
 def _is_ticker(index: Index, texts: Texts, token: int) -> bool:
     """ "NASDAQ: AAPL" stands for $AAPL."""
     if (
@@ -105,10 +105,10 @@ def _is_ticker(index: Index, texts: Texts, token: int) -> bool:
     if texts.characters.codes[texts.tokens.start[token - 1]] != ord(":"):
         return False
     state = absorb_letters(absorb(0, ord("$")), texts.characters, texts.tokens.start[token], texts.tokens.end[token])
-    return is_among(short_forms.key_of(texts, token - 2), _EXCHANGES) and whole_bearer(index, finish_key(state)) >= 0
+    return is_among(short_forms.key_of(texts, token - 2), _EXCHANGES) and whole_posting(index, finish_key(state)) >= 0
 
 
-@lean
+@no_alloc
 def _uninflected(index: Index, before: int, letters: Ints) -> tuple[int, int]:
     """The key of the name whose last word these letters inflect, and how much shorter it is: Nokia-n, Moskv-e."""
     for cut in range(1, min(_LONGEST_ENDING, len(letters) - _SHORTEST_STEM) + 1):
@@ -119,7 +119,7 @@ def _uninflected(index: Index, before: int, letters: Ints) -> tuple[int, int]:
             ending = absorb(ending, letter)
         if is_among(finish_key(ending), _ENDINGS):
             for key, shorter_by in ((finish_key(stem), cut), (finish_key(absorb(stem, ord("a"))), cut - 1)):
-                if whole_bearer(index, key) >= 0:
+                if whole_posting(index, key) >= 0:
                     return key, shorter_by
     return finish_key(0), 0
 
@@ -128,21 +128,21 @@ def _uninflected(index: Index, before: int, letters: Ints) -> tuple[int, int]:
 def hints_of(index: Index, matches: Matches, tokens: int) -> Hints:
     """For each token of a longest match, its place in it and what the name's likeliest bearer is like."""
     features, tags, covered = np.zeros(tokens, np.int32), np.zeros(tokens, np.uint8), 0
-    bearers = index.names.whole[numbers_of(index.names.lookup, matches.key)]
-    entities = index.bearers.entity[bearers]
-    for match in range(len(bearers)):
-        ahead = min(match + AHEAD, len(bearers) - 1)
-        prefetch(index.bearers.flags, bearers[ahead])
-        prefetch(index.bearers.spellings, bearers[ahead])
+    postings = index.names.whole[numbers_of(index.names.lookup, matches.key)]
+    entities = index.postings.entity[postings]
+    for match in range(len(postings)):
+        ahead = min(match + AHEAD, len(postings) - 1)
+        prefetch(index.postings.flags, postings[ahead])
+        prefetch(index.postings.spellings, postings[ahead])
         prefetch(index.entities.type, entities[ahead])
         prefetch(index.entities.common, entities[ahead])
         prefetch(index.entities.weight, entities[ahead])
         first, last = matches.first[match], matches.last[match]
         if first < covered or (match + 1 < len(matches.first) and matches.first[match + 1] == first):
             continue
-        covered, bearer = last, bearers[match]
-        entity, flags = entities[match], index.bearers.flags[bearer]
-        exact, type = is_spelled_so(index, bearer, matches.spelling[match]), index.entities.type[entity]
+        covered, posting = last, postings[match]
+        entity, flags = entities[match], index.postings.flags[posting]
+        exact, type = is_spelled_so(index, posting, matches.spelling[match]), index.entities.type[entity]
         kind = 6 if index.entities.common[entity] else 7 if flags & DEMONYM else type
         given = 0 if flags & NAME else 1 if flags & ALIAS else 2
         standing = given * 3 + min(int(np.log10(index.entities.weight[entity])), 2)

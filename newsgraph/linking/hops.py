@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, bit_count, claim, mix, new_table, slot_of
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.core.prefetch import AHEAD, prefetch
 from newsgraph.graph.index.layout import MAX_NEIGHBOURS, Entities
 
@@ -77,7 +77,7 @@ def count_hops(entities: Entities, article: Ints, name: Ints, entity: Ints, sure
     return Hops(anchors, one, close, two, shared)
 
 
-@lean
+@no_alloc
 def _choose_anchors(
     article: Ints, name: Ints, entity: Ints, sure: Bools, start: int, anchor_entity: Ints, anchor_name: Ints
 ) -> tuple[int, int]:

@@ -14,17 +14,17 @@ from newsgraph.linking.gazetteer import Matches, find_matches, hints_of
 from newsgraph.linking.spans import Antecedents, Spans, find_antecedents, propose
 from newsgraph.ner.tagger import Tagger, Tagging
 from newsgraph.ner.token_features import Hints, Script, namelike
-from newsgraph.text.lexicon import Traits
+from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import CAPITALISED, UNCASED, Texts
 
 Column = NDArray[Any]
 
 
 @dataclass
-class Evidence:
+class LinkerInput:
     index: Index
     texts: Texts
-    traits: Traits
+    word_stats: WordStats
     tagging: Tagging
     spans: Spans
     antecedents: Antecedents
@@ -38,8 +38,8 @@ class Evidence:
     def of_entity(self, column: Column) -> Column:
         return self._of_index(column, self.candidates.entity)
 
-    def of_bearer(self, column: Column) -> Column:
-        return self._of_index(column, self.candidates.bearer)
+    def of_posting(self, column: Column) -> Column:
+        return self._of_index(column, self.candidates.posting)
 
     def of_name(self, column: Column) -> Column:
         return self._of_index(column, self.candidates.name)
@@ -69,20 +69,20 @@ class Evidence:
         """Groups the candidates that are one entity in one article."""
         return pair_groups(self.of_span(self.spans.article), self.candidates.entity)
 
-    def keeping(self, rows: Ints) -> "Evidence":
+    def keeping(self, rows: Ints) -> "LinkerInput":
         return replace(self, candidates=take(self.candidates, rows))
 
 
-def look_up(index: Index, texts: Texts, traits: Traits, script: Script) -> tuple[Matches, Hints]:
-    matches = find_matches(index, texts, namelike(texts, traits, script), not script.english)
+def look_up(index: Index, texts: Texts, word_stats: WordStats, script: Script) -> tuple[Matches, Hints]:
+    matches = find_matches(index, texts, namelike(texts, word_stats, script), not script.english)
     return matches, hints_of(index, matches, len(texts.tokens.word))
 
 
-def gather(index: Index, tagger: Tagger, texts: Texts, traits: Traits) -> Evidence:
-    matches, hints = look_up(index, texts, traits, tagger.script)
-    tagging = tagger.tag(texts, traits, hints)
+def gather(index: Index, tagger: Tagger, texts: Texts, word_stats: WordStats) -> LinkerInput:
+    matches, hints = look_up(index, texts, word_stats, tagger.script)
+    tagging = tagger.tag(texts, word_stats, hints)
     spans = propose(texts, tagging, matches)
     antecedents = find_antecedents(texts, spans)
-    return Evidence(
-        index, texts, traits, tagging, spans, antecedents, find_candidates(index, texts, spans, antecedents)
+    return LinkerInput(
+        index, texts, word_stats, tagging, spans, antecedents, find_candidates(index, texts, spans, antecedents)
     )

@@ -11,7 +11,7 @@ from newsgraph.graph.index.layout import NAME, UNTYPED
 from newsgraph.linking.candidates import AS_WRITTEN
 from newsgraph.linking.coherence import FirstPass, joint
 from newsgraph.linking.features import feature, popularity_share
-from newsgraph.linking.inputs import Evidence
+from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.spans import is_identifier
 from newsgraph.models import Arrays, outdated
 from newsgraph.models.forest import Forest, probabilities
@@ -38,7 +38,7 @@ class Links(NamedTuple):
 class Scored(NamedTuple):
     """The shortlisted candidates."""
 
-    evidence: Evidence
+    evidence: LinkerInput
     rows: Ints  # among all candidates
     features: Floats
     scores: Floats  # the probability that each is the link
@@ -49,11 +49,11 @@ class Linker(NamedTuple):
     second: Forest
     typical: Floats  # each feature's median in training, against which explanations measure
 
-    def link(self, evidence: Evidence) -> Links:
+    def link(self, evidence: LinkerInput) -> Links:
         scored = self.score(evidence)
         return choose(scored.evidence, scored.scores)
 
-    def score(self, evidence: Evidence) -> Scored:
+    def score(self, evidence: LinkerInput) -> Scored:
         features = first_features(evidence)
         scores = _identified(evidence, probabilities(self.first, features))
         evidence, features, rows = second_features(evidence, features, scores)
@@ -73,7 +73,7 @@ class Linker(NamedTuple):
         return cls(first, second, arrays["typical"])
 
 
-def _identified(evidence: Evidence, scores: Floats) -> Floats:
+def _identified(evidence: LinkerInput, scores: Floats) -> Floats:
     """A handle or a ticker is an identifier, not a name: it means the entity that lists it."""
     listed = evidence.of_span(is_identifier(evidence.texts, evidence.spans)) & (evidence.candidates.how == AS_WRITTEN)
     if listed.any():
@@ -81,11 +81,11 @@ def _identified(evidence: Evidence, scores: Floats) -> Floats:
     return scores
 
 
-def first_features(evidence: Evidence) -> Floats:
+def first_features(evidence: LinkerInput) -> Floats:
     return feature.fill(evidence, np.empty((len(feature), len(evidence.candidates.span)), np.float32))
 
 
-def second_features(evidence: Evidence, features: Floats, scores: Floats) -> tuple[Evidence, Floats, Ints]:
+def second_features(evidence: LinkerInput, features: Floats, scores: Floats) -> tuple[LinkerInput, Floats, Ints]:
     """The shortlisted candidates, their features old and new, and their rows among all."""
     rows = np.flatnonzero(scores >= SHORTLISTED)
     evidence = evidence.keeping(rows)
@@ -95,7 +95,7 @@ def second_features(evidence: Evidence, features: Floats, scores: Floats) -> tup
     return evidence, both, rows
 
 
-def choose(evidence: Evidence, scores: Floats) -> Links:
+def choose(evidence: LinkerInput, scores: Floats) -> Links:
     """The best links that do not overlap, then the tagger's other names as unknown ones."""
     spans, candidates, entities = evidence.spans, evidence.candidates, evidence.index.entities
     rows = np.flatnonzero(scores >= THRESHOLD)
@@ -103,7 +103,7 @@ def choose(evidence: Evidence, scores: Floats) -> Links:
     span, entity = candidates.span[rows], entities.credited[candidates.entity[rows]]
     seeming, known = spans.types[span].argmax(axis=1), entities.type[entity]
     # A mention has its entity's type, unless the text is plain: "French" leads to France without being a place.
-    derived = (seeming == TYPES.index("other")) & (evidence.index.bearers.flags[candidates.bearer[rows]] & NAME == 0)
+    derived = (seeming == TYPES.index("other")) & (evidence.index.postings.flags[candidates.posting[rows]] & NAME == 0)
     plain = (spans.types[span].max(axis=1) > _PLAIN) & spans.tagged[span]
     type = np.where((known == UNTYPED) | derived | plain, seeming, known)
     linked = Links(spans.first[span], spans.last[span], type, entity, scores[rows], spans.key[span])

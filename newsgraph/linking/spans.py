@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, claim, mix, new_table, slot_of, take
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.graph.index.variants import spelling_bits
 from newsgraph.linking.gazetteer import Matches
 from newsgraph.ner import crf
@@ -129,7 +129,7 @@ def find_antecedents(texts: Texts, spans: Spans) -> Antecedents:
     return Antecedents(found, way)
 
 
-@lean
+@no_alloc
 def _defined_form(texts: Texts, token: int) -> int:
     """The key of the "(ABC)" that starts at this token, or 0."""
     codes, tokens = texts.characters.codes, texts.tokens

@@ -10,7 +10,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from newsgraph.core.arrays import Floats, Ints
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 
 MAX_LEAVES = 32
 _BLOCK = 256
@@ -64,7 +64,7 @@ def probabilities(forest: Forest, features: Floats) -> Floats:
     return scores
 
 
-@lean
+@no_alloc
 def _add_trees(forest: Forest, features: Floats, start: int, possible: Ints, scores: Floats) -> None:
     cases = np.uint64(len(possible))  # unsigned, or numba checks each index for a minus sign and nothing vectorises
     for tree in range(len(forest.leaf)):

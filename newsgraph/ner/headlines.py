@@ -3,9 +3,9 @@
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.text.alphabet import is_among, keys_of
-from newsgraph.text.lexicon import Traits
+from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import CAPITALISED, HANDLE, SMALL, URL, Texts
 
 _LONGEST = 30  # tokens
@@ -14,7 +14,7 @@ _FAVOUR = 7.0  # in log odds of being a name, for an uncommon word that always h
 
 
 @kernel
-def favour_capitals(scores: Floats, texts: Texts, traits: Traits, suspects: Ints) -> None:
+def favour_capitals(scores: Floats, texts: Texts, word_stats: WordStats, suspects: Ints) -> None:
     """`scores` has a row for each of the tokens `suspects`, and OUTSIDE is its first column."""
     tokens, words = texts.tokens, texts.words
     for text in range(len(texts.first_token) - 1):
@@ -24,11 +24,11 @@ def favour_capitals(scores: Floats, texts: Texts, traits: Traits, suspects: Ints
         for row in range(np.searchsorted(suspects, first), np.searchsorted(suspects, last)):
             word = tokens.word[suspects[row]]
             capital = words.case[word] >= CAPITALISED and words.end[word] - words.start[word] > 2
-            if capital and traits.capitals[word] >= 9 and traits.rarity[word] >= 4:
+            if capital and word_stats.capitals[word] >= 9 and word_stats.rarity[word] >= 4:
                 scores[row, 0] -= _FAVOUR
 
 
-@lean
+@no_alloc
 def _is_headline(texts: Texts, first: int, last: int) -> bool:
     """One short sentence without a full stop or the marks of a post, whose common words have small letters."""
     tokens, case, codes = texts.tokens, texts.words.case, texts.characters.codes

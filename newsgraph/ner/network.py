@@ -10,7 +10,7 @@ from newsgraph.core.kernels import kernel
 from newsgraph.models import Arrays
 from newsgraph.models.layers import ACTIVATION_STEPS, WEIGHT_STEPS, Layer, embed, rectify
 from newsgraph.models.sparse import apply_sparse
-from newsgraph.ner.token_features import Suspects
+from newsgraph.ner.token_features import TokenFeatures
 
 TABLE_ROWS = 2**19  # most stay empty, so a feature that was never seen seldom meets one that was
 
@@ -33,7 +33,7 @@ class Network(NamedTuple):
     def rows(self, features: Ints) -> Ints:
         return features & (len(self.table) - 1)
 
-    def forward(self, word_features: Ints, suspects: Suspects) -> Pass:
+    def forward(self, word_features: Ints, suspects: TokenFeatures) -> Pass:
         count = len(suspects.token)
         each = np.arange(count)
         vectors = np.concatenate(

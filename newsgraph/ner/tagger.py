@@ -11,8 +11,8 @@ from newsgraph.ner import crf, token_features
 from newsgraph.ner.crf import Names
 from newsgraph.ner.headlines import favour_capitals
 from newsgraph.ner.network import Network
-from newsgraph.ner.token_features import STRETCH, Hints, Script, Suspects
-from newsgraph.text.lexicon import Traits
+from newsgraph.ner.token_features import STRETCH, Hints, Script, TokenFeatures
+from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import UNCASED, Texts
 
 _HEADLINE_SAY = np.float32(0.75)
@@ -31,9 +31,9 @@ class Tagger(NamedTuple):
     script: Script
     headlines: Network | None = None  # which has most of the say in them
 
-    def tag(self, texts: Texts, traits: Traits, hints: Hints) -> Tagging:
-        found = token_features.find(texts, traits, hints, self.script)
-        word_features = token_features.word_features(texts, traits)
+    def tag(self, texts: Texts, word_stats: WordStats, hints: Hints) -> Tagging:
+        found = token_features.find(texts, word_stats, hints, self.script)
+        word_features = token_features.word_features(texts, word_stats)
         scores = _scores(self.network, word_features, found)
         if self.headlines and len(rows := np.flatnonzero(found.headline)):
             scores[rows] += _HEADLINE_SAY * (
@@ -41,7 +41,7 @@ class Tagger(NamedTuple):
             )
         self._trust_the_graph(scores, texts, hints, found.token)
         if self.script.english:
-            favour_capitals(scores, texts, traits, found.token)
+            favour_capitals(scores, texts, word_stats, found.token)
         starts = run_starts(found)
         belief = crf.posteriors(scores, starts, steps(self.network), _NO_COUNTS)
         row = np.full(len(hints.tag) + 1, len(belief), np.int32)
@@ -63,7 +63,7 @@ class Tagger(NamedTuple):
         return cls(Network.from_arrays(arrays), Script(*arrays["script"].tolist()))
 
 
-def _scores(network: Network, word_features: Ints, found: Suspects) -> Floats:
+def _scores(network: Network, word_features: Ints, found: TokenFeatures) -> Floats:
     """A few whole stretches at a time."""
     scores = np.empty((len(found.token), crf.TAGS), np.float32)
     for start, end in pairwise([*np.unique(found.stretch[:: 2 * STRETCH]).tolist(), len(scores)]):
@@ -72,7 +72,7 @@ def _scores(network: Network, word_features: Ints, found: Suspects) -> Floats:
     return scores
 
 
-def _alone(word_features: Ints, found: Suspects, rows: Ints) -> tuple[Ints, Suspects]:
+def _alone(word_features: Ints, found: TokenFeatures, rows: Ints) -> tuple[Ints, TokenFeatures]:
     """Some suspects and their words, as if there were no others."""
     part = take(found, rows)
     words, word = np.unique(part.window, return_inverse=True)
@@ -84,7 +84,7 @@ def _alone(word_features: Ints, found: Suspects, rows: Ints) -> tuple[Ints, Susp
     return word_features[words], part._replace(window=window, echo=echo, stretch=stretch)
 
 
-def run_starts(found: Suspects) -> Bools:
+def run_starts(found: TokenFeatures) -> Bools:
     """Whether each suspect starts a run of adjacent ones."""
     starts: Bools = (np.diff(found.token, prepend=-2) != 1) | (np.diff(found.sentence, prepend=-1) != 0)
     return starts

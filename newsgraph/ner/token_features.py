@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Ints, absorb, mix
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.text.alphabet import write_letters
-from newsgraph.text.lexicon import Traits
+from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import CAPITALISED, HANDLE, NUMBER, SIGN, SMALL, UNCASED, Texts
 
 REACH = 2  # words on each side that the tagger sees
@@ -36,7 +36,7 @@ class Script(NamedTuple):
     uncased: bool  # a script without capitals
 
 
-class Suspects(NamedTuple):
+class TokenFeatures(NamedTuple):
     """A row for each token that may be part of a name. An article is two texts: its title and its body."""
 
     token: Ints
@@ -48,21 +48,21 @@ class Suspects(NamedTuple):
     headline: Bools  # whether its sentence is set as one: mostly capitals, and no full stop
 
 
-def namelike(texts: Texts, traits: Traits, script: Script) -> Bools:
+def namelike(texts: Texts, word_stats: WordStats, script: Script) -> Bools:
     """For each word, whether a name may start with it."""
     case = texts.words.case
-    small = (case == SMALL) & (traits.capitals >= _OFTEN)
+    small = (case == SMALL) & (word_stats.capitals >= _OFTEN)
     likely: Bools = (case >= CAPITALISED) | (small & script.english)
     return likely
 
 
-def find(texts: Texts, traits: Traits, hints: Hints, script: Script) -> Suspects:
-    likely = namelike(texts, traits, script) & ((texts.words.case != UNCASED) | script.uncased)
-    return _describe(texts, _pick(texts, traits, likely, hints.features, script.english), hints.features)
+def find(texts: Texts, word_stats: WordStats, hints: Hints, script: Script) -> TokenFeatures:
+    likely = namelike(texts, word_stats, script) & ((texts.words.case != UNCASED) | script.uncased)
+    return _describe(texts, _pick(texts, word_stats, likely, hints.features, script.english), hints.features)
 
 
 @kernel
-def word_features(texts: Texts, traits: Traits) -> Ints:
+def word_features(texts: Texts, word_stats: WordStats) -> Ints:
     words, letters = texts.words, np.zeros(40, np.int32)
     features = np.empty((len(words.key), WORD_FEATURES), np.int64)
     for word in range(len(words.key)):
@@ -74,14 +74,14 @@ def word_features(texts: Texts, traits: Traits) -> Ints:
             _hash_of(letters, max(length - 2, 0), length),
             _hash_of(letters, max(length - 4, 0), length),
             mix(case, min(length, 8) * 2 + (texts.characters.codes[words.end[word] - 1] == ord(".") and word > 0)),
-            mix(case, traits.capitals[word]),
-            mix(case >= CAPITALISED, traits.rarity[word]),
-            mix(0, traits.role[word]),
+            mix(case, word_stats.capitals[word]),
+            mix(case >= CAPITALISED, word_stats.rarity[word]),
+            mix(0, word_stats.role[word]),
             _hash_of(letters, max(length - 3, 0), length),
             _hash_of(letters, 0, min(length, 5)),
-            mix(0, traits.cluster[word] >> 6),
-            mix(0, traits.cluster[word] >> 3),
-            mix(0, traits.cluster[word]),
+            mix(0, word_stats.cluster[word] >> 6),
+            mix(0, word_stats.cluster[word] >> 3),
+            mix(0, word_stats.cluster[word]),
         )
         for at in range(WORD_FEATURES):
             # Each affix of a one-letter word is the word again, and would outweigh all else.
@@ -89,7 +89,7 @@ def word_features(texts: Texts, traits: Traits) -> Ints:
     return features
 
 
-@lean
+@no_alloc
 def _hash_of(letters: Ints, start: int, end: int) -> int:
     state = 0
     for at in range(start, end):
@@ -98,7 +98,7 @@ def _hash_of(letters: Ints, start: int, end: int) -> int:
 
 
 @kernel
-def _pick(texts: Texts, traits: Traits, likely: Bools, hints: Ints, english: bool) -> Bools:
+def _pick(texts: Texts, word_stats: WordStats, likely: Bools, hints: Ints, english: bool) -> Bools:
     """`likely` is by word. `hints` is by token, and not 0 where the graph knows a name."""
     word, opens, words = texts.tokens.word, texts.tokens.opens, texts.words
     picked, last = np.zeros(len(word), np.bool_), -1
@@ -108,7 +108,7 @@ def _pick(texts: Texts, traits: Traits, likely: Bools, hints: Ints, english: boo
         this = word[token]
         leads = not opens[token + 1] and (likely[word[token + 1]] or hints[token + 1] != 0)
         if likely[this]:
-            ordinary = opens[token] and traits.capitals[this] == 0 and traits.rarity[this] <= 2
+            ordinary = opens[token] and word_stats.capitals[this] == 0 and word_stats.rarity[this] <= 2
             picked[token] = leads or not ordinary
         elif words.case[this] == NUMBER:  # Boeing 737, COVID-19, 2014 Winter Olympics
             picked[token] = leads or (last >= 0 and token - last <= 2 and words.case[word[token - 1]] != SMALL)
@@ -125,7 +125,7 @@ def _pick(texts: Texts, traits: Traits, likely: Bools, hints: Ints, english: boo
     return picked
 
 
-@lean
+@no_alloc
 def _can_join(texts: Texts, first: int, last: int) -> bool:
     """Short words and most signs can stand within a name: Bank of the West, Rolls-Royce."""
     tokens = texts.tokens
@@ -136,7 +136,7 @@ def _can_join(texts: Texts, first: int, last: int) -> bool:
 
 
 @kernel
-def _describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
+def _describe(texts: Texts, picked: Bools, hints: Ints) -> TokenFeatures:
     tokens, words = texts.tokens, texts.words
     chosen = np.flatnonzero(picked)
     window = np.zeros((len(chosen), 2 * REACH + 1), np.int32)
@@ -190,10 +190,10 @@ def _describe(texts: Texts, picked: Bools, hints: Ints) -> Suspects:
             )
             headline[row] = style >= 3 and end - start >= 3 and not stopped
             row += 1
-    return Suspects(chosen, window, features, sentence, stretch, echo, headline)
+    return TokenFeatures(chosen, window, features, sentence, stretch, echo, headline)
 
 
-@lean
+@no_alloc
 def _sentence_around(opens: Bools, token: int) -> tuple[int, int]:
     start, end = token, token + 1
     while not opens[start]:
@@ -203,7 +203,7 @@ def _sentence_around(opens: Bools, token: int) -> tuple[int, int]:
     return start, end
 
 
-@lean
+@no_alloc
 def _style(texts: Texts, start: int, end: int) -> int:
     """How many of a sentence's words have a capital, in quarters: in a headline capitals say little."""
     cased = capitals = 0

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsgraph.core.arrays import Floats, Ints, group_offsets
-from newsgraph.core.findings import SENTIMENTS, Findings, Opinions, Statement
+from newsgraph.core.findings import SENTIMENTS, Findings, SentimentResult, Statement
 from newsgraph.core.records import FIELDS, RELEVANT, TYPES, Article, Json
-from newsgraph.graph.annotations.writer import Read
+from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.linker import UNLINKED
 
@@ -44,14 +44,14 @@ class Annotations(NamedTuple):
     def entity(self) -> Ints:
         return self.found.entity
 
-    def of(self, articles: Sequence[Article]) -> list[Read]:
+    def of(self, articles: Sequence[Article]) -> list[AnnotatedArticle]:
         """As the store takes them."""
         article, *columns, _ = self.found
         field, start, end, type, entity, score, name_key, about = (column.tolist() for column in columns)
         entity = [None if key == UNLINKED else key for key in entity]
         rows = list(zip(field, start, end, type, entity, score, name_key, about, strict=True))
         mentions = (rows[start:end] for start, end in pairwise(group_offsets(article, len(articles)).tolist()))
-        return list(map(Read, articles, mentions, self.findings, self.languages, self.decided))
+        return list(map(AnnotatedArticle, articles, mentions, self.findings, self.languages, self.decided))
 
 
 def records_of(
@@ -129,7 +129,7 @@ def _relation(statement: Statement, mentions: list[Json]) -> Json:
     } | {name: value for name, value in terms.items() if value is not None}
 
 
-def _add_opinions(record: Json, article: Article, opinions: Opinions | None) -> None:
+def _add_opinions(record: Json, article: Article, opinions: SentimentResult | None) -> None:
     mentions, entities = record["mentions"], record["entities"]
     if opinions is None:
         for each in (record, *mentions, *entities):

@@ -9,60 +9,62 @@ from newsgraph.core.arrays import Floats, Ints, join, take
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import UNTYPED, Index
 from newsgraph.linking.linker import THRESHOLD, UNLINKED, Links
-from newsgraph.pipeline.overrides import Ruling, Rulings
+from newsgraph.pipeline.overrides import Override, Overrides
 from newsgraph.text.alphabet import name_key
 from newsgraph.text.tokens import Texts
 
 
-def overrule_links(index: Index, texts: Texts, links: Links, rulings: Rulings) -> Links:
-    if rulings.names:
-        links = _with_accepted_names(index, links, rulings)
-    if not rulings.by_article:
+def override_links(index: Index, texts: Texts, links: Links, overrides: Overrides) -> Links:
+    if overrides.names:
+        links = _with_accepted_names(index, links, overrides)
+    if not overrides.by_article:
         return links
     bounds, parts = links.first.searchsorted(texts.first_token[::2]), []
     for article in range(len(bounds) - 1):
         own = take(links, slice(bounds[article], bounds[article + 1]))
-        for ruling in rulings.by_article.get(article, ()):
-            own = _overruled(index, texts, own, article, ruling)
+        for override in overrides.by_article.get(article, ()):
+            own = _overruled(index, texts, own, article, override)
         parts.append(own)
     return join(parts)
 
 
-def overrule_relevance(relevance: Floats, article: Ints, entity: Ints, rulings: Rulings) -> None:
+def override_relevance(relevance: Floats, article: Ints, entity: Ints, overrides: Overrides) -> None:
     """The arrays have a row for each mention."""
-    for number, ruling in each_ruling(rulings):
-        if ruling.relevant is not None and ruling.rated:
-            relevance[(article == number) & (entity == ruling.rated)] = ruling.relevant
+    for number, override in each_override(overrides):
+        if override.relevant is not None and override.rated:
+            relevance[(article == number) & (entity == override.rated)] = override.relevant
 
 
-def each_ruling(rulings: Rulings) -> Iterator[tuple[int, Ruling]]:
-    return ((article, ruling) for article, own in rulings.by_article.items() for ruling in own)
+def each_override(overrides: Overrides) -> Iterator[tuple[int, Override]]:
+    return ((article, override) for article, own in overrides.by_article.items() for override in own)
 
 
-def tokens_of(texts: Texts, article: int, ruling: Ruling) -> tuple[int, int]:
-    origin = texts.first_character[2 * article + ruling.field]
-    start = origin + ruling.start
+def tokens_of(texts: Texts, article: int, override: Override) -> tuple[int, int]:
+    origin = texts.first_character[2 * article + override.field]
+    start = origin + override.start
     start += texts.characters.codes[start] == ord("#")  # a hashtag's sign is a token of its own
-    return int(texts.tokens.end.searchsorted(start, "right")), int(texts.tokens.start.searchsorted(origin + ruling.end))
+    return int(texts.tokens.end.searchsorted(start, "right")), int(
+        texts.tokens.start.searchsorted(origin + override.end)
+    )
 
 
-def _with_accepted_names(index: Index, links: Links, rulings: Rulings) -> Links:
+def _with_accepted_names(index: Index, links: Links, overrides: Overrides) -> Links:
     """An accepted name is never unknown again. Where the model chose a namesake, that stays."""
     links = deepcopy(links)
-    for row in np.flatnonzero((links.entity == UNLINKED) & np.isin(links.key, list(rulings.names))).tolist():
-        if entity := _if_indexed(index, rulings.names[int(links.key[row])]):
+    for row in np.flatnonzero((links.entity == UNLINKED) & np.isin(links.key, list(overrides.names))).tolist():
+        if entity := _if_indexed(index, overrides.names[int(links.key[row])]):
             _relink(index, links, np.array([row]), entity, max(float(links.score[row]), THRESHOLD))
     return links
 
 
-def _overruled(index: Index, texts: Texts, links: Links, article: int, ruling: Ruling) -> Links:
+def _overruled(index: Index, texts: Texts, links: Links, article: int, override: Override) -> Links:
     """One article's links. A ruling also holds for the other mentions of its name or of the wrong entity."""
-    first, last = tokens_of(texts, article, ruling)
+    first, last = tokens_of(texts, article, override)
     key = name_key(texts.characters, int(texts.tokens.start[first]), int(texts.tokens.end[last - 1]))
-    links = take(links, (links.key != key) | ruling.is_name)
-    meant = _if_indexed(index, ruling.meant)
-    if ruling.wrong:
-        _relink(index, links, np.flatnonzero(links.entity == ruling.wrong), meant, 1)
+    links = take(links, (links.key != key) | override.is_name)
+    meant = _if_indexed(index, override.meant)
+    if override.wrong:
+        _relink(index, links, np.flatnonzero(links.entity == override.wrong), meant, 1)
     if not meant:
         return links
     same = (links.first == first) & (links.last == last)

@@ -25,16 +25,16 @@ from newsgraph.models import Models
 from newsgraph.ner.network import Network
 from newsgraph.ner.tagger import NEUTRAL, Tagger
 from newsgraph.pipeline.annotations import EXPLAIN, Annotations, Mentions, records_of
-from newsgraph.pipeline.apply_overrides import overrule_links, overrule_relevance
-from newsgraph.pipeline.overrides import NO_RULINGS, Rulings
-from newsgraph.stages.phrases import PhraseFinder
-from newsgraph.stages.relations.stage import Extractor
-from newsgraph.stages.sentiment.stage import Judge
-from newsgraph.stages.summary import Summariser
-from newsgraph.stages.topics.stage import Classifier
+from newsgraph.pipeline.apply_overrides import override_links, override_relevance
+from newsgraph.pipeline.overrides import NO_OVERRIDES, Overrides
+from newsgraph.stages.phrases import PhraseStage
+from newsgraph.stages.relations.stage import RelationStage
+from newsgraph.stages.sentiment.stage import SentimentStage
+from newsgraph.stages.summary import SummaryStage
+from newsgraph.stages.topics.stage import TopicStage
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of, languages_of
-from newsgraph.text.lexicon import Lexicon, Traits
+from newsgraph.text.lexicon import Lexicon, WordStats
 from newsgraph.text.tokens import SIGN, Texts, tokenise
 
 
@@ -46,11 +46,11 @@ class Analyst(Protocol):
 
 
 ANALYSTS: dict[str, Callable[[Models], Analyst]] = {
-    "relations": Extractor,
-    "sentiment": Judge,
-    "topics": Classifier,
-    "phrases": PhraseFinder,
-    "summary": Summariser,
+    "relations": RelationStage,
+    "sentiment": SentimentStage,
+    "topics": TopicStage,
+    "phrases": PhraseStage,
+    "summary": SummaryStage,
 }
 STAGES = ("links", "relevance", *ANALYSTS)
 
@@ -111,23 +111,25 @@ class Pipeline:
         code = code_of(language or ENGLISH)
         return code if f"names-{code}" in self.models.paths else NEUTRAL
 
-    def annotate(self, articles: Sequence[Article], rulings: Rulings = NO_RULINGS) -> Annotations:
+    def annotate(self, articles: Sequence[Article], overrides: Overrides = NO_OVERRIDES) -> Annotations:
         texts = texts_of(articles)
-        traits = self.lexicon.describe(texts)
+        word_stats = self.lexicon.describe(texts)
         words = int(np.count_nonzero((texts.words.case > SIGN).take(texts.tokens.word)))
         with self._blas.limit(limits=1, user_api="blas"):  # the cores are for workers
-            languages = languages_of(articles, texts, traits)
+            languages = languages_of(articles, texts, word_stats)
             code = {language: code_of(language or ENGLISH) for language in set(languages)}
             codes = [code[language] for language in languages]
             readers = np.array([self.tagger_language(language) for language in languages])
             # The commonest language is read in place, with the strays, whose mentions are then found again.
             (usual, _), *others = Counter(readers.tolist()).most_common()
-            found, findings = self._read(self._link(list(articles), codes, texts, traits, usual, rulings), rulings)
+            found, findings = self._read(
+                self._link(list(articles), codes, texts, word_stats, usual, overrides), overrides
+            )
             if others:
                 parts = [take(found, readers[found.article] == usual)]
                 for reader, _ in others:
                     numbers = np.flatnonzero(readers == reader).tolist()
-                    strays, ruled = [articles[number] for number in numbers], rulings.of(numbers)
+                    strays, ruled = [articles[number] for number in numbers], overrides.of(numbers)
                     batch = self.linked(strays, [codes[number] for number in numbers], ruled)
                     part, of_strays = self._read(batch, ruled)
                     parts.append(part._replace(article=np.array(numbers)[part.article]))
@@ -135,36 +137,42 @@ class Pipeline:
                         findings[number] = each
                 found = join(parts)
                 found = take(found, np.argsort(found.article, kind="stable"))
-        return Annotations(found, findings, languages, words, list(map(rulings.fingerprint, range(len(articles)))))
+        return Annotations(found, findings, languages, words, list(map(overrides.fingerprint, range(len(articles)))))
 
     def linked(
-        self, articles: list[Article], languages: list[str] | None = None, rulings: Rulings = NO_RULINGS
+        self, articles: list[Article], languages: list[str] | None = None, overrides: Overrides = NO_OVERRIDES
     ) -> LinkedBatch:
         """Articles that one tagger reads, by default the English one, as the later stages get them."""
         texts, languages = texts_of(articles), languages or [ENGLISH] * len(articles)
         reader = self.tagger_language(languages[0])
-        return self._link(articles, languages, texts, self.lexicon.describe(texts), reader, rulings)
+        return self._link(articles, languages, texts, self.lexicon.describe(texts), reader, overrides)
 
     def _link(
-        self, articles: list[Article], languages: list[str], texts: Texts, traits: Traits, reader: str, rulings: Rulings
+        self,
+        articles: list[Article],
+        languages: list[str],
+        texts: Texts,
+        word_stats: WordStats,
+        reader: str,
+        overrides: Overrides,
     ) -> LinkedBatch:
-        evidence = gather(self.index, self.tagger(reader), texts, traits)
-        links = overrule_links(self.index, texts, self.linker.link(evidence), rulings)
+        evidence = gather(self.index, self.tagger(reader), texts, word_stats)
+        links = override_links(self.index, texts, self.linker.link(evidence), overrides)
         why = explain(self.linker, evidence, links) if EXPLAIN in self.stages else None
-        return LinkedBatch(articles, languages, self.index, texts, traits, links, why)
+        return LinkedBatch(articles, languages, self.index, texts, word_stats, links, why)
 
-    def _read(self, batch: LinkedBatch, rulings: Rulings) -> tuple[Mentions, list[Findings]]:
+    def _read(self, batch: LinkedBatch, overrides: Overrides) -> tuple[Mentions, list[Findings]]:
         unread = [None] * len(batch.articles)
         columns = (self.analyst(stage).read(batch) if stage in self.stages else unread for stage in ANALYSTS)
-        return self._mentions(batch, rulings), list(map(Findings, *columns))
+        return self._mentions(batch, overrides), list(map(Findings, *columns))
 
-    def _mentions(self, batch: LinkedBatch, rulings: Rulings) -> Mentions:
+    def _mentions(self, batch: LinkedBatch, overrides: Overrides) -> Mentions:
         texts, links = batch.texts, batch.links
         text, start, end = locate(texts, links.first, links.last)
         about, why = np.full(len(text), np.nan, np.float32), np.empty(len(text), np.object_)
         if "relevance" in self.stages:
             about = relevance.relevance(self.salience, self.index, texts, links)
-            overrule_relevance(about, text // 2, links.entity, rulings)
+            override_relevance(about, text // 2, links.entity, overrides)
         if batch.explanations:
             why = np.fromiter(batch.explanations, np.object_)
         score, rated = (values.astype(np.float64).round(3) for values in (links.score, about))

@@ -18,7 +18,7 @@ from filelock import FileLock
 from newsgraph.core.errors import NewsgraphError
 from newsgraph.core.kernels import CACHE
 from newsgraph.core.records import Article
-from newsgraph.pipeline.overrides import Rulings
+from newsgraph.pipeline.overrides import Overrides
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.pipeline.workers import Encode, Linked, Pool, link_batch
 
@@ -89,14 +89,14 @@ def _parcel(pipeline: Pipeline, database: str) -> _Parcel:
 
 
 def _work(
-    parcel: _Parcel, stages: tuple[str, ...], encode: Encode, articles: list[Article], rulings: Rulings
+    parcel: _Parcel, stages: tuple[str, ...], encode: Encode, articles: list[Article], overrides: Overrides
 ) -> Linked:
     if parcel.release != _RELEASE:
         raise NewsgraphError(f"a node has newsgraph {_RELEASE}. Install {parcel.release} on each")
     pipeline = _pipeline(_unpacked(parcel))
     if pipeline.version != parcel.models:
         raise NewsgraphError("a node's newsgraph has other models. Install the same build on each")
-    return link_batch(pipeline.running(stages), encode, articles, rulings)
+    return link_batch(pipeline.running(stages), encode, articles, overrides)
 
 
 @lru_cache(1)

@@ -20,7 +20,7 @@ from newsgraph.core.memory import rare_collections
 from newsgraph.core.records import Article, Json
 from newsgraph.io.batches import Batch
 from newsgraph.pipeline.annotations import Annotations
-from newsgraph.pipeline.overrides import Rulebook, Rulings
+from newsgraph.pipeline.overrides import Overrides, OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline
 
 _IN_PROCESS = 8  # batches that take no longer here than workers would to start
@@ -42,7 +42,7 @@ class Linked(NamedTuple):
 
 
 class Pool(NamedTuple):
-    submit: Callable[[list[Article], Rulings], Callable[[], Linked]]  # returns what waits for the result
+    submit: Callable[[list[Article], Overrides], Callable[[], Linked]]  # returns what waits for the result
     size: Callable[[], int]
 
 
@@ -53,16 +53,20 @@ def json_lines(_: Sequence[Article], records: Iterator[Json]) -> bytes:
     return msgspec.json.Encoder().encode_lines(records)
 
 
-def link_batch(pipeline: Pipeline, encode: Encode, articles: list[Article], rulings: Rulings) -> Linked:
-    annotations = pipeline.annotate(articles, rulings)
+def link_batch(pipeline: Pipeline, encode: Encode, articles: list[Article], overrides: Overrides) -> Linked:
+    annotations = pipeline.annotate(articles, overrides)
     return Linked(annotations, encode and encode(articles, pipeline.records(articles, annotations)))
 
 
 def link_batches(
-    pipeline: Pipeline, batches: Iterator[Batch[Article]], rulebook: Rulebook, workers: int | None, encode: Encode
+    pipeline: Pipeline,
+    batches: Iterator[Batch[Article]],
+    override_source: OverrideSource,
+    workers: int | None,
+    encode: Encode,
 ) -> Results:
     def here(batches: Iterable[Batch[Article]]) -> Results:
-        return ((batch, link_batch(pipeline, encode, batch.items, rulebook(batch.items))) for batch in batches)
+        return ((batch, link_batch(pipeline, encode, batch.items, override_source(batch.items))) for batch in batches)
 
     yield from here(islice(batches, 1))  # which also compiles the kernels if need be, once for all workers
     ahead = [] if workers == 1 else list(islice(batches, _IN_PROCESS))
@@ -70,16 +74,18 @@ def link_batches(
         import loky
 
         if (count := workers or loky.cpu_count()) > 1:
-            yield from in_pool(_processes(pipeline, count, encode), chain(ahead, batches), rulebook)
+            yield from in_pool(_processes(pipeline, count, encode), chain(ahead, batches), override_source)
             return
     yield from here(chain(ahead, batches))
 
 
-def in_pool(opening: AbstractContextManager[Pool], batches: Iterator[Batch[Article]], rulebook: Rulebook) -> Results:
+def in_pool(
+    opening: AbstractContextManager[Pool], batches: Iterator[Batch[Article]], override_source: OverrideSource
+) -> Results:
     pending: deque[tuple[Batch[Article], Callable[[], Linked]]] = deque()
     with opening as pool:
         for batch in batches:
-            pending.append((batch, pool.submit(batch.items, rulebook(batch.items))))
+            pending.append((batch, pool.submit(batch.items, override_source(batch.items))))
             while len(pending) > 2 * pool.size():  # enough to keep all busy; more would only hold memory
                 done, result = pending.popleft()
                 yield done, result()
@@ -91,7 +97,7 @@ def in_pool(opening: AbstractContextManager[Pool], batches: Iterator[Batch[Artic
 def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]:
     import loky
 
-    executor = loky.ProcessPoolExecutor(count, initializer=enlist, initargs=(os.getpid(),), env=SINGLE_THREADED)
+    executor = loky.ProcessPoolExecutor(count, initializer=init_worker, initargs=(os.getpid(),), env=SINGLE_THREADED)
     submit = partial(executor.submit, _work, pipeline.folders, pipeline.stages, encode)
     try:
         yield Pool(lambda *batch: submit(*batch).result, lambda: count)
@@ -101,7 +107,7 @@ def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]
         executor.shutdown(kill_workers=True)
 
 
-def enlist(parent: int) -> None:
+def init_worker(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
     def watch() -> None:
@@ -118,6 +124,6 @@ _pipeline = cache(Pipeline)
 
 @rare_collections()
 def _work(
-    folders: tuple[Path, Path], stages: tuple[str, ...], encode: Encode, articles: list[Article], rulings: Rulings
+    folders: tuple[Path, Path], stages: tuple[str, ...], encode: Encode, articles: list[Article], overrides: Overrides
 ) -> Linked:
-    return link_batch(_pipeline(*folders, stages), encode, articles, rulings)
+    return link_batch(_pipeline(*folders, stages), encode, articles, overrides)

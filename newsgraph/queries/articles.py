@@ -104,15 +104,17 @@ def similar_articles(store: Store, key: int, limit: int) -> list[Json]:
     query = f"""SELECT article, entities, coalesce(title, '') || ' ' || text FROM (
         SELECT article, entities, articles.title, substr(texts.text, 1, {_OPENING}) AS text FROM cards
         JOIN articles ON key = article JOIN texts USING (article) WHERE article {AMONG})"""
-    traits = {
+    word_stats = {
         article: {*words_of(folded(opening)), *(f"#{each}" for each in entities.split())}
         for article, entities, opening in store.db.execute(query, [to_json(list(stories.values()))])
     }
-    uses = Counter(trait for own in traits.values() for trait in own)
-    weight = {trait: log((len(traits) + 1) / count) ** 2 for trait, count in uses.items()}
-    length = {article: sqrt(sum(map(weight.__getitem__, own))) or 1 for article, own in traits.items()}
-    given = traits.pop(key)
-    cosine = {other: sum(weight[t] for t in own & given) / length[other] / length[key] for other, own in traits.items()}
+    uses = Counter(trait for own in word_stats.values() for trait in own)
+    weight = {trait: log((len(word_stats) + 1) / count) ** 2 for trait, count in uses.items()}
+    length = {article: sqrt(sum(map(weight.__getitem__, own))) or 1 for article, own in word_stats.items()}
+    given = word_stats.pop(key)
+    cosine = {
+        other: sum(weight[t] for t in own & given) / length[other] / length[key] for other, own in word_stats.items()
+    }
     best = sorted((other for other in cosine if cosine[other] >= _ALIKE), key=lambda other: -cosine[other])[:limit]
     return [each | {"similarity": round(cosine[k], 3)} for k, each in zip(best, listed(store, best), strict=True)]
 

@@ -4,15 +4,15 @@ import json
 
 from newsgraph.core.errors import BadInput, NotFound
 from newsgraph.core.records import FIELDS, RELATIONS, Json
-from newsgraph.graph.facts.aggregate import COURSE
+from newsgraph.graph.facts.aggregate import STATUS_ORDER
 from newsgraph.graph.facts.edge_decisions import ACCEPTED
 from newsgraph.graph.facts.edges import KEY_OF_TRIPLE
 from newsgraph.graph.facts.statements import SYMMETRIC, Triple, triple
 from newsgraph.graph.store.database import Store, from_column
-from newsgraph.graph.store.ids import LEAD_OF_ID
+from newsgraph.graph.store.ids import CANONICAL_OF_ID
 
 _DAY = "coalesce(since, date(fact.revision / 1000000, 'unixepoch'))"  # an undated fact counts from when it was stored
-_STAGE = f"instr('{' '.join(COURSE)}', {{}}.status)"
+_STAGE = f"instr('{' '.join(STATUS_ORDER)}', {{}}.status)"
 _EITHER_WAY = f"fact.type IN {SYMMETRIC}"
 # A source that has a chief executive as current lacks the news that she has left. It does know that she works there.
 _SAYS_AS_MUCH = f"""SELECT origin FROM edges AS loaded WHERE (loaded.head, loaded.tail) = ({{}})
@@ -97,7 +97,7 @@ def fact_of(store: Store, key: int) -> Json:
 def triple_named(store: Store, head: str, relation: str, tail: str) -> Triple:
     ends = []
     for id in (head, tail):
-        ends.append(store.db.execute(f"SELECT id, key FROM entities WHERE key = ({LEAD_OF_ID})", [id]).fetchone())
+        ends.append(store.db.execute(f"SELECT id, key FROM entities WHERE key = ({CANONICAL_OF_ID})", [id]).fetchone())
         if not ends[-1]:
             raise NotFound(f"there is no entity {id!r}")
     return triple(ends[0], relation_named(store, relation), ends[1])

@@ -8,13 +8,13 @@ from newsgraph.core.records import Json
 from newsgraph.graph.maintenance.remove import REMOVED_ENTITIES
 from newsgraph.graph.search.fulltext import Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
-from newsgraph.graph.store.ids import LEAD_OF_ID, key_of
+from newsgraph.graph.store.ids import CANONICAL_OF_ID, key_of
 
 
 def entity_key(store: Store, id: str) -> int:
     if key := key_of(store, id):
         return key
-    removed = store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ({LEAD_OF_ID})", id)
+    removed = store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ({CANONICAL_OF_ID})", id)
     raise NotFound(f"the entity {id!r} was removed" if removed else f"there is no entity {id!r}")
 
 

@@ -43,23 +43,23 @@ def names_reaching(store: Store, changed: Mapping[int, int]) -> dict[int, int]:
 
 def _ends(material: Material, revisions: Ints) -> Iterator[tuple[int, int]]:
     """Until "Credit Suisse First Boston" is known, the tagger may take its first or last words for a name."""
-    for name, revision in zip(material.text, revisions[material.bearer].tolist(), strict=True):
+    for name, revision in zip(material.text, revisions[material.posting].tolist(), strict=True):
         words = name.split()[:MAX_NAME_TOKENS]
         for cut in range(1, len(words)):
             yield from ((key_of_name(" ".join(end)), revision) for end in (words[:cut], words[cut:]))
 
 
 def _stored_names(store: Store, index: Index, revisions: Ints) -> Iterator[tuple[int, int]]:
-    if not len(index.bearers.entity):
+    if not len(index.postings.entity):
         return
-    latest = np.maximum.reduceat(revisions[index.bearers.entity], index.names.bounds[:-1])
-    of_bearer = latest[owners(index.names.bounds)]
+    latest = np.maximum.reduceat(revisions[index.postings.entity], index.names.bounds[:-1])
+    of_posting = latest[owners(index.names.bounds)]
     cursor = store.db.execute("SELECT name_key, text FROM spellings")
     while rows := cursor.fetchmany(_CHUNK):
         keys, texts = np.array([key for key, _ in rows]), tokenise([text for _, text in rows])
         reached = np.zeros(len(rows), np.int64)
-        for spelling, bearer in (_as_candidates(index, texts, keys), _as_parts(index, texts)):
-            np.maximum.at(reached, spelling, of_bearer[bearer])
+        for spelling, posting in (_as_candidates(index, texts, keys), _as_parts(index, texts)):
+            np.maximum.at(reached, spelling, of_posting[posting])
         yield from zip(keys[reached > 0].tolist(), reached[reached > 0].tolist(), strict=True)
 
 
@@ -70,7 +70,7 @@ def _as_candidates(index: Index, texts: Texts, keys: Ints) -> tuple[Ints, Ints]:
     types = np.zeros((count, len(TYPES)), np.float32)
     spans = Spans(bounds[:-1], bounds[1:], np.arange(count), keys, keys, sure, sure, zeros, zeros, zeros, zeros, types)
     found = find_candidates(index, texts, spans, Antecedents(np.full(count, -1, np.int32), np.zeros(count, np.uint8)))
-    return found.span, found.bearer
+    return found.span, found.posting
 
 
 def _as_parts(index: Index, texts: Texts) -> tuple[Ints, Ints]:
@@ -91,8 +91,8 @@ def _material(store: Store, keys: list[int]) -> Material:
         name=[""] * count,
         description=[""] * count,
         type=np.array([TYPES.index(types[key]) if types.get(key) else UNTYPED for key in keys], np.uint8),
-        fame=np.ones(count, np.float32),
-        bearer=np.array([row[key] for key, _ in names], np.int32),
+        popularity_pct=np.ones(count, np.float32),
+        posting=np.array([row[key] for key, _ in names], np.int32),
         text=[text for _, text in names],
         flags=np.full(len(names), NAME, np.uint8),
         uses=np.zeros(len(names), np.float32),

@@ -15,7 +15,7 @@ from newsgraph.io.streams import not_utf8
 from newsgraph.review.decisions import has_lapsed
 from newsgraph.review.questions import labelled
 from newsgraph.review.sheets import PRESENT, PROPOSED, REF, RELEVANT, RIGHT, Line, question_of
-from newsgraph.review.unknown import bearers_of
+from newsgraph.review.unknown import entities_named
 
 # With what spreadsheets in other languages write for TRUE and FALSE.
 _YES = "yes y true 1 ja wahr oui vrai sí si verdadero sim verdadeiro vero waar"
@@ -53,7 +53,7 @@ def entity_named(store: Store, index: Index, text: str) -> str:
     for id in (text, text.removeprefix("'"), *_BRACKETED.findall(text)[:1]):
         if key_of(store, id):
             return str(id)
-    ids = bearers_of(index, text)
+    ids = entities_named(index, text)
     if not ids:
         raise BadInput(f"no entity has the id or name {text!r}")
     if len(ids) > 1:
@@ -66,7 +66,7 @@ def accepted(store: Store, index: Index, name: OnName, meaning: str | None) -> O
     if meaning and meaning.lower() != NEW:
         right = entity_named(store, index, meaning)
         return replace(name, holds=True, right=None if right == name.entity else right)
-    namesakes = bearers_of(index, name.spellings[0])
+    namesakes = entities_named(index, name.spellings[0])
     if namesakes and not meaning and not key_of(store, name.entity):
         raise BadInput(
             f"the graph has that name already: {_some(store, namesakes)}. Give the id that is meant, or {NEW!r} for "

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from newsgraph.core.errors import BadInput, NotFound
-from newsgraph.core.records import Json, digest
+from newsgraph.core.records import Json, content_hash
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.decisions.mention_locator import spans_of
 from newsgraph.graph.decisions.stored import (
@@ -24,7 +24,7 @@ from newsgraph.graph.entities import merges
 from newsgraph.graph.facts import edge_decisions
 from newsgraph.graph.maintenance.remove import REMOVED_ENTITIES, forget
 from newsgraph.graph.store.database import AMONG, Store, Transaction, to_json
-from newsgraph.graph.store.ids import LEAD_OF_ID, Keys
+from newsgraph.graph.store.ids import CANONICAL_OF_ID, Keys
 
 
 def record(store: Store, decisions: Mapping[str, Decision], source: str) -> list[Decision]:
@@ -115,11 +115,11 @@ def _enact(store: Store, transaction: Transaction, old: Decision | None, new: De
             reason = merges.Reason.name if not new else merges.Reason.chosen if holds else merges.Reason.apart
             merges.judge(store, transaction, entity, other, reason)
         case OnAlias(entity=entity):  # so that its aliases are tidied again
-            transaction.changes.entities.add(store.value(LEAD_OF_ID, entity))
+            transaction.changes.entities.add(store.value(CANONICAL_OF_ID, entity))
         case OnEdge() as question:
             if new and new.holds:
                 _resume(store, transaction)
-            edge_decisions.enact(store, transaction, question)
+            edge_decisions.apply_decision(store, transaction, question)
 
 
 def _resume(store: Store, transaction: Transaction) -> None:
@@ -139,7 +139,7 @@ def _add_name(store: Store, transaction: Transaction, name: OnName) -> None:
         db.execute(
             """REPLACE INTO profiles (entity, member, origin, part, rank, revision, digest, name, type, description)
             VALUES (?, ?, ?, '', 0, ?, ?, ?, ?, ?)""",
-            [*place, transaction.revision, digest(name), name.spellings[0], name.type, name.description],
+            [*place, transaction.revision, content_hash(name), name.spellings[0], name.type, name.description],
         )
     # Without a revision, as a former name is: a person chose it, so it is never set aside as a suspect.
     aliases = name.spellings if name.right else name.spellings[1:]

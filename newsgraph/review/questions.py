@@ -12,7 +12,7 @@ from newsgraph.core.arrays import numbers_of
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import FIELDS, Article, Json
 from newsgraph.graph.articles.writer import stored_articles
-from newsgraph.graph.decisions.mention_locator import anchor_at, field_of
+from newsgraph.graph.decisions.mention_locator import field_of, locator_at
 from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnLink, OnMerge, standing
 from newsgraph.graph.entities.matching import proposals
 from newsgraph.graph.projection.items import batches
@@ -32,7 +32,7 @@ _OTHERS = 3
 _AROUND = 150
 
 
-class Doubt(NamedTuple):
+class Question(NamedTuple):
     question: Decision
     name: str
     context: str
@@ -57,9 +57,9 @@ class _Suspect(NamedTuple):
     relevance: float | None
 
 
-def doubts(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limit: int) -> list[Doubt]:
+def doubts(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limit: int) -> list[Question]:
     """By kind. Each kind gets its share of the rows, and leaves to the others what it cannot fill."""
-    offers: dict[str, tuple[Iterator[Doubt], int]] = {
+    offers: dict[str, tuple[Iterator[Question], int]] = {
         "links": (_links(store, pipeline, limit), 5),
         "edges": (_edges(store), 2),
         "names": (_names(store, pipeline), 1),
@@ -68,7 +68,7 @@ def doubts(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limi
     }
     if unknown := set(kinds or ()).difference(offers):
         raise BadInput(f"there are no doubts of the kind {min(unknown)!r}. The kinds are: {', '.join(offers)}")
-    chosen: dict[str, list[Doubt]] = {kind: [] for kind in offers if not kinds or kind in kinds}
+    chosen: dict[str, list[Question]] = {kind: [] for kind in offers if not kinds or kind in kinds}
     room, before = limit, None
     while room != before:
         before = room
@@ -88,7 +88,7 @@ def labelled(store: Store, id: str, described: bool = True) -> str:
     return f"{entity['name']} [{id}]" + (f": {about[:160]}" if about else "")
 
 
-def _links(store: Store, pipeline: Pipeline, limit: int) -> Iterator[Doubt]:
+def _links(store: Store, pipeline: Pipeline, limit: int) -> Iterator[Question]:
     explaining = pipeline.running(stages_for((), explain=True))
     decided = {
         (each.article, key_of(store, id)) for each in standing(store, OnLink) for id in (each.entity, each.right)
@@ -125,8 +125,8 @@ def _suspects(store: Store, pipeline: Pipeline) -> Iterator[_Suspect]:
             yield each
 
 
-def _link(store: Store, suspect: _Suspect, article: Article, record: Json) -> Doubt | None:
-    anchor = anchor_at(article, suspect.field, suspect.start, suspect.end)
+def _link(store: Store, suspect: _Suspect, article: Article, record: Json) -> Question | None:
+    anchor = locator_at(article, suspect.field, suspect.start, suspect.end)
     place = FIELDS[suspect.field], suspect.start
     mention: Json = next((m for m in record["mentions"] if (m.get("field", "text"), m["start"]) == place), {})
     scores = {each["entity"]: each["score"] for each in mention.get("candidates", ()) if each["text"] == anchor.text}
@@ -136,7 +136,7 @@ def _link(store: Store, suspect: _Suspect, article: Article, record: Json) -> Do
         id, score = next(iter(scores.items()), (None, 0))
     if not id or score < _NEAR_MISS:
         return None
-    return Doubt(
+    return Question(
         OnLink(article.id, anchor, id),
         anchor.text,
         excerpt(field_of(article, suspect.field), suspect.start, suspect.end, MARKED, _AROUND),
@@ -152,12 +152,12 @@ def _listed(store: Store, ids: list[str]) -> str:
     return " | ".join(labelled(store, id) for id in ids[:_OTHERS])
 
 
-def _edges(store: Store) -> Iterator[Doubt]:
+def _edges(store: Store) -> Iterator[Question]:
     for key in keys_to_review(store):
         fact = fact_of(store, key)
         head, tail = (labelled(store, fact[end]["id"], described=False) for end in ("head", "tail"))
         title = "SELECT coalesce(title, id) FROM articles WHERE id = ?"
-        yield Doubt(
+        yield Question(
             OnEdge(fact["head"]["id"], fact["relation"], fact["tail"]["id"], fact["status"]),
             fact["head"]["name"],
             " | ".join(each["sentence"] for each in fact["evidence"][:_OTHERS]),
@@ -167,12 +167,12 @@ def _edges(store: Store) -> Iterator[Doubt]:
         )
 
 
-def _names(store: Store, pipeline: Pipeline) -> Iterator[Doubt]:
+def _names(store: Store, pipeline: Pipeline) -> Iterator[Question]:
     for question, shown in unknown_names(store, pipeline.index):
         example, proposed = shown["examples"][0], f"a new {shown['type']} (stories: {shown['stories']:,})"
         if shown["namesakes"]:
             proposed += ", but the graph has that name. As the right entity, give an id or the word new"
-        yield Doubt(
+        yield Question(
             question,
             shown["name"],
             example["excerpt"],
@@ -182,23 +182,25 @@ def _names(store: Store, pipeline: Pipeline) -> Iterator[Doubt]:
         )
 
 
-def _merges(store: Store) -> Iterator[Doubt]:
+def _merges(store: Store) -> Iterator[Question]:
     """Those that split the most articles first."""
 
     def articles(pair: Json) -> int:
         return sum(article_count(store, key_of(store, pair[side]) or 0) for side in ("id", "twin"))
 
     for pair in sorted(proposals(store), key=articles, reverse=True):
-        yield Doubt(
+        yield Question(
             OnMerge(pair["id"], pair["twin"]), pair["name"], labelled(store, pair["id"]), labelled(store, pair["twin"])
         )
 
 
-def _aliases(store: Store) -> Iterator[Doubt]:
+def _aliases(store: Store) -> Iterator[Question]:
     """Those that were set aside, the ones that articles use most first."""
     decided = {(key_of(store, each.entity), each.alias) for each in standing(store, OnAlias)}
     rows = store.db.execute("SELECT key, alias, id, reason FROM set_aside CROSS JOIN entities ON key = entity")
     uses = "SELECT count(*) FROM (SELECT 1 FROM mentions WHERE name_key = ? LIMIT 1000)"
     for key, alias, id, reason in sorted(rows, key=lambda row: -store.value(uses, key_of_name(row[1]))):
         if (key, alias) not in decided:
-            yield Doubt(OnAlias(id, alias), alias, f"Not linked, since it looks like a {reason}.", labelled(store, id))
+            yield Question(
+                OnAlias(id, alias), alias, f"Not linked, since it looks like a {reason}.", labelled(store, id)
+            )

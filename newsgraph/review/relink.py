@@ -5,11 +5,11 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from newsgraph.core.records import Article, OnProgress, Progress
-from newsgraph.graph.articles.writer import ArticleWriter, Reading, stored_articles
+from newsgraph.graph.articles.writer import ArticleWriter, RunStamp, stored_articles
 from newsgraph.graph.store.database import Store, to_json
 from newsgraph.ingest.articles.batches import BATCH, weight_of
 from newsgraph.io.batches import Batch
-from newsgraph.pipeline.overrides import Rulebook
+from newsgraph.pipeline.overrides import OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.pipeline.workers import link_batches
 from newsgraph.review.affected_names import names_reaching
@@ -48,7 +48,7 @@ def relink(
 
     So does `stale`, which reads only what other models read. A run that was stopped goes on from where it was.
     """
-    reading, rulebook = Reading(pipeline.version, revision, pipeline.stages), Rulebook(store)
+    reading, override_source = RunStamp(pipeline.version, revision, pipeline.stages), OverrideSource(store)
     bookmark = f"{_ALL} {reading.models} {reading.facts}"
     with store.snapshot() as db:
         held = db.execute(f"SELECT key, {_SEEN} FROM articles").fetchall()
@@ -62,9 +62,9 @@ def relink(
             keys |= _reached(store, min((seen for key, seen in held if key not in keys), default=revision))
         else:
             keys = _reached(store, since)
-        keys |= set() if stale else _decided(store, rulebook)
+        keys |= set() if stale else _decided(store, override_source)
     report, writer = RelinkReport(len(held)), ArticleWriter(store, reading)
-    with closing(link_batches(pipeline, _batches(store, sorted(keys)), rulebook, workers, False)) as linked:
+    with closing(link_batches(pipeline, _batches(store, sorted(keys)), override_source, workers, False)) as linked:
         for batch, (annotations, _) in linked:
             report.changed += writer.reread(annotations.of(batch.items))
             if everything:  # otherwise an article itself shows that it has been read
@@ -84,7 +84,7 @@ def relink(
     return report
 
 
-def _outdated(store: Store, reading: Reading) -> set[int]:
+def _outdated(store: Store, reading: RunStamp) -> set[int]:
     """Those that other models or fewer stages read, or from whose time the log no longer tells what changed."""
     query = f"""SELECT key FROM articles
         WHERE models != ? OR stages != ? OR {_SEEN} < min(?, (SELECT min(revision) FROM changes))"""
@@ -104,14 +104,14 @@ def _reached(store: Store, since: int) -> set[int]:
     return keys
 
 
-def _decided(store: Store, rulebook: Rulebook) -> set[int]:
+def _decided(store: Store, override_source: OverrideSource) -> set[int]:
     """Those whose mentions reflect other decisions than now stand."""
     query = "SELECT key, decided FROM articles WHERE decided OR id IN (SELECT article FROM decisions)"
     reflected = dict(store.db.execute(query))
     return {
         key
         for key, article in stored_articles(store, reflected)
-        if rulebook([article]).fingerprint(0) != reflected[key]
+        if override_source([article]).fingerprint(0) != reflected[key]
     }
 
 

@@ -17,7 +17,7 @@ from newsgraph.io.archives import members
 from newsgraph.io.delimited import delimited_table
 from newsgraph.io.sources import Source
 from newsgraph.io.streams import Stream, as_utf8
-from newsgraph.review.questions import Doubt
+from newsgraph.review.questions import Question
 
 PRESENT, RELEVANT, RIGHT, PROPOSED, REF = "present", "relevant", "right entity", "proposed", "ref"
 ANSWERS = (PRESENT, RELEVANT, RIGHT)
@@ -59,7 +59,7 @@ def check_target(path: Path) -> None:
         raise BadInput(f"{path}: there is no such folder")
 
 
-def write_sheet(path: Path, doubts: Sequence[Doubt]) -> None:
+def write_sheet(path: Path, doubts: Sequence[Question]) -> None:
     rows = [[*map(_safe, _cells(doubt)), ref_of(doubt.question)] for doubt in doubts]
     if path.suffix.lower() == ".xlsx":
         _write_workbook(path, rows)
@@ -68,7 +68,7 @@ def write_sheet(path: Path, doubts: Sequence[Doubt]) -> None:
         csv.writer(file).writerows([list(_WIDTHS), *rows])
 
 
-def _cells(doubt: Doubt) -> list[Cell]:
+def _cells(doubt: Question) -> list[Cell]:
     asked = QUESTIONS[doubt.question.kind], doubt.name, doubt.context, doubt.proposed
     return [*asked, *[None] * len(ANSWERS), doubt.others, doubt.score, doubt.relevance, doubt.article]
 

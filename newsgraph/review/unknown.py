@@ -74,14 +74,14 @@ def unknown_names(store: Store, index: Index, type: str | None = None) -> Iterat
     while ranked:
         _, slug = heapq.heappop(ranked)
         question, shown = _described(store, slug, groups[slug])
-        yield Unknown(question, shown | {"namesakes": bearers_of(index, shown["name"])})
+        yield Unknown(question, shown | {"namesakes": entities_named(index, shown["name"])})
 
 
-def bearers_of(index: Index, name: str) -> list[str]:
+def entities_named(index: Index, name: str) -> list[str]:
     """The ids of the entities with this whole name, the likeliest first."""
     (number,) = numbers_of(index.names.lookup, np.array([key_of_name(name)]))
     rows = np.arange(*index.names.bounds[number : number + 2]) if number >= 0 else np.empty(0, np.int64)
-    return index.entities.id.texts(index.bearers.entity[rows[index.bearers.flags[rows] & WHOLE > 0]])
+    return index.entities.id.texts(index.postings.entity[rows[index.postings.flags[rows] & WHOLE > 0]])
 
 
 def unknown_name(store: Store, name: str) -> OnName:
@@ -115,13 +115,15 @@ def _groups(store: Store, where: str, *parameters: object) -> dict[str, _Group]:
         people = [(use, use.plain.split()) for use in uses if use.type == _PERSON and " " in use.plain]
         in_full = {short: use for use, words in people for short in (words[0], words[-1])}
         for use in uses:
-            bearer = in_full.get(use.plain, use)
-            if use.unknown and bearer.unknown and bearer.plain:
-                group = groups[_slug(bearer.plain)]
+            posting = in_full.get(use.plain, use)
+            if use.unknown and posting.unknown and posting.plain:
+                group = groups[_slug(posting.plain)]
                 group.mentions += use.mentions
-                group.keys.add(bearer.key)
+                group.keys.add(posting.key)
                 group.articles.add(use.article)
-                group.stories[use.story] = max(group.stories.get(use.story, bearer), bearer, key=lambda use: use.score)
+                group.stories[use.story] = max(
+                    group.stories.get(use.story, posting), posting, key=lambda use: use.score
+                )
     return groups
 
 

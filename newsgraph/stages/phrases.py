@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, mix, new_table, slot_of
-from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.records import TYPES
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import Links
@@ -75,7 +75,7 @@ class Tally(NamedTuple):
     parts: Ints  # two candidates, or -1: this one less its first word, and that word
 
 
-class PhraseFinder:
+class PhraseStage:
     def __init__(self, models: Models) -> None:
         arrays = models.read(MODEL if MODEL in models.paths else "keywords")
         self.glossary, self.style = Glossary(arrays), style_in(arrays, PhraseStyle)
@@ -222,7 +222,7 @@ def _scores(texts: Texts, worth: Worth, tally: Tally, found: int) -> Floats:
     return scores
 
 
-@lean
+@no_alloc
 def _says_more(texts: Texts, words: Keywords, first: int, last: int, shown_in: Ints, article: int) -> bool:
     """Than the article's phrases so far: whether it has a word that they lack."""
     if texts.tokens.end[last - 1] - texts.tokens.start[first] > _LONGEST:

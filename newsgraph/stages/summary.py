@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Models, style_in
 from newsgraph.stages.keywords import Glossary, Keywords
@@ -37,7 +37,7 @@ class SummaryStyle(NamedTuple):
     leaning: float = 0.85  # for what needs the sentence before it
 
 
-class Summariser:
+class SummaryStage:
     def __init__(self, models: Models) -> None:
         self.glossary = Glossary(models.read("keywords"))
         self.style = style_in(models.read(MODEL) if MODEL in models.paths else {}, SummaryStyle)
@@ -93,7 +93,7 @@ def _choose(
     return chosen[: bounds[-1]], bounds
 
 
-@lean
+@no_alloc
 def _fitness(texts: Texts, style: SummaryStyle, first: int, last: int) -> float:
     """How well a sentence stands alone, for its length. Headings, questions, and those that lean on another do not."""
     tokens, text = texts.tokens, texts.characters
@@ -109,7 +109,7 @@ def _fitness(texts: Texts, style: SummaryStyle, first: int, last: int) -> float:
     return fitness
 
 
-@lean
+@no_alloc
 def _drop_repeats(stems: Ints, starts: Ints, scores: Floats, said: int, marks: Ints) -> None:
     """Of a sentence, itself included. A caption or a teaser often says again what the story does."""
     for at in range(starts[said], starts[said + 1]):

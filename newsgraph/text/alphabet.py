@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Ints, absorb, mix
-from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 
 # Names the way text is cut and hashed. Models and indexes made with another are not read.
 TEXT_VERSION = 1
@@ -99,13 +99,13 @@ def finish_key(state: int) -> int:
     return mix(state, 0)
 
 
-@lean
+@no_alloc
 def name_key(text: Characters, start: int, end: int) -> int:
     """A hash that ignores case, accents, spaces and punctuation: "Wal-Mart" is "Walmart", "U.S." is "us"."""
     return finish_key(absorb_letters(0, text, start, end))
 
 
-@lean
+@no_alloc
 def spelling(text: Characters, start: int, end: int) -> int:
     """A hash of what `name_key` ignores, but for accents and full stops: "U.S." is "US", and not "us"."""
     state = 0
@@ -120,7 +120,7 @@ def spelling(text: Characters, start: int, end: int) -> int:
     return mix(state, 1)
 
 
-@lean
+@no_alloc
 def write_letters(text: Characters, start: int, end: int, into: Ints) -> int:
     """The letters that `name_key` hashes, as many as fit. Returns how many."""
     count = 0
@@ -133,7 +133,7 @@ def write_letters(text: Characters, start: int, end: int, into: Ints) -> int:
     return count
 
 
-@lean
+@no_alloc
 def unstretched_key(text: Characters, start: int, end: int, keep: int) -> int:
     """`name_key`, with each run of three or more of a small letter cut to `keep`: "Obamaaaa", "Goooogle"."""
     state, at = 0, start

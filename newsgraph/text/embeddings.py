@@ -11,10 +11,10 @@ from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import Texts, tokenise
 
 STEPS = 64  # the length of a direction as it is stored
-NO_MEANING = -1  # the row of an unknown word: the last, which is all zeros
+NO_EMBEDDING = -1  # the row of an unknown word: the last, which is all zeros
 
 
-class Meanings:
+class Embeddings:
     """Made from `models.read("meanings")`. The leading dimensions say most, so a consumer may keep only a few."""
 
     def __init__(self, arrays: Arrays, dimensions: int | None = None) -> None:

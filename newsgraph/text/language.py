@@ -9,7 +9,7 @@ import numpy as np
 from newsgraph.core.arrays import Floats
 from newsgraph.core.kernels import kernel
 from newsgraph.core.records import Article
-from newsgraph.text.lexicon import Traits
+from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import HANDLE, SMALL, UNCASED, Texts
 
 ENGLISH = "en"
@@ -34,12 +34,12 @@ def code_of(language: str) -> str:
     return _ALIASES.get(base, base)
 
 
-def languages_of(articles: Sequence[Article], texts: Texts, traits: Traits) -> list[str | None]:
+def languages_of(articles: Sequence[Article], texts: Texts, word_stats: WordStats) -> list[str | None]:
     """A given language wins. An article without a word has none.
 
     The lexicon recognises most English for nothing, so the detector, which takes a second to load, seldom runs.
     """
-    shares = _english_share(texts, traits).tolist()
+    shares = _english_share(texts, word_stats).tolist()
     return [
         article.language or (None if share < 0 else ENGLISH if share >= _PLAINLY_ENGLISH else _detected(article, share))
         for article, share in zip(articles, shares, strict=True)
@@ -62,7 +62,7 @@ def _detector() -> Any:
 
 
 @kernel
-def _english_share(texts: Texts, traits: Traits) -> Floats:
+def _english_share(texts: Texts, word_stats: WordStats) -> Floats:
     """Of an article's first words, names aside, the share that is common in English; -1 if it has no words."""
     tokens = texts.tokens
     shares = np.empty(len(texts.first_token) // 2, np.float32)
@@ -75,7 +75,7 @@ def _english_share(texts: Texts, traits: Traits) -> Floats:
             words += case >= SMALL
             if case < SMALL or case == HANDLE:
                 continue
-            english = traits.rarity[word] <= (6 if tokens.end[token] - tokens.start[token] > 3 else 2)
+            english = word_stats.rarity[word] <= (6 if tokens.end[token] - tokens.start[token] > 3 else 2)
             # A strange word with a capital is more often a name than a sign of another language.
             weight = 1.0 if english or case in (SMALL, UNCASED) else 0.05
             common, judged = common + english * weight, judged + weight

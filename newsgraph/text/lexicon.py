@@ -19,7 +19,7 @@ _PRINT = 2**32 - 1
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 4
 
 
-class Traits(NamedTuple):
+class WordStats(NamedTuple):
     """A row for each word."""
 
     rarity: Ints  # from 0 for "the" to MAX_RARITY for a word never seen
@@ -41,21 +41,21 @@ class Lexicon:
         self.arrays = arrays
         self._lookup = intern(arrays["fingerprint"].astype(np.int64) + 1)[0]
         # A word that is not found gets row -1, the unknown word's.
-        self._traits = Traits(
+        self._traits = WordStats(
             *(
                 np.append(arrays[name], arrays[name].dtype.type(unknown))
-                for name, unknown in zip(Traits._fields, UNKNOWN, strict=True)
+                for name, unknown in zip(WordStats._fields, UNKNOWN, strict=True)
             )
         )
 
-    def traits(self, keys: Ints) -> Traits:
+    def word_stats(self, keys: Ints) -> WordStats:
         return take(self._traits, numbers_of(self._lookup, (keys & _PRINT) + 1))
 
-    def describe(self, texts: Texts) -> Traits:
+    def describe(self, texts: Texts) -> WordStats:
         """The traits of a batch's words. An unknown one takes the role and the cluster of its stem: Nissan-in."""
         own, stem = _rows(self._lookup, self._traits.role, texts)
         rarity, capitals, role, cluster = self._traits
-        return Traits(rarity[own], capitals[own], role[stem], cluster[stem])
+        return WordStats(rarity[own], capitals[own], role[stem], cluster[stem])
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from newsgraph.core.arrays import Ints, absorb, mix
-from newsgraph.core.kernels import inlined, lean
+from newsgraph.core.kernels import inlined, no_alloc
 from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, name_key, write_letters
 from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, Texts
 
@@ -31,7 +31,7 @@ def key_of(texts: Texts, token: int) -> int:
     return int(texts.words.key[texts.tokens.word[token]])
 
 
-@lean
+@no_alloc
 def unqualified(texts: Texts, first: int, last: int) -> int:
     """Where a name ends without its qualifier: "Mercury (planet)", "Paris, Texas"."""
     for token in range(first + 1, last):
@@ -40,7 +40,7 @@ def unqualified(texts: Texts, first: int, last: int) -> int:
     return last
 
 
-@lean
+@no_alloc
 def core(texts: Texts, first: int, last: int) -> tuple[int, int]:
     """A name without its article, legal suffix or possessive: "The Boeing Company's" is "Boeing"."""
     while last - first > 1 and (case_of(texts, last - 1) == SIGN or is_among(key_of(texts, last - 1), _SUFFIXES)):
@@ -50,7 +50,7 @@ def core(texts: Texts, first: int, last: int) -> tuple[int, int]:
     return first, last
 
 
-@lean
+@no_alloc
 def surname_start(texts: Texts, first: int, last: int) -> int:
     """The first token of a name's last word, which may be hyphenated."""
     start = last - 1
@@ -59,7 +59,7 @@ def surname_start(texts: Texts, first: int, last: int) -> int:
     return start
 
 
-@lean
+@no_alloc
 def first_and_last(texts: Texts, first: int, last: int) -> int:
     """The key of a name without its middle names."""
     text, tokens = texts.characters, texts.tokens
@@ -69,7 +69,7 @@ def first_and_last(texts: Texts, first: int, last: int) -> int:
     )
 
 
-@lean
+@no_alloc
 def initials(texts: Texts, first: int, last: int, letter: Ints) -> int:
     """The key of a name's acronym, or 0 if it has under two capitalised words. `letter` is room for one."""
     state = count = 0
@@ -80,7 +80,7 @@ def initials(texts: Texts, first: int, last: int, letter: Ints) -> int:
     return finish_key(state) if count >= 2 else 0
 
 
-@lean
+@no_alloc
 def word_set(texts: Texts, first: int, last: int, letters: Ints) -> int:
     """A key blind to order, short words and endings: "Japanese Supreme Court" is "Supreme Court of Japan"."""
     total = count = 0

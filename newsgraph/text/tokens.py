@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Ints, Lookup, absorb, intern, mix, offsets
-from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.text.alphabet import (
     CASELESS,
     DIGIT,
@@ -126,7 +126,7 @@ def _cut(text: Characters, bounds: Ints) -> tuple[Ints, Ints, Ints, Bools, Ints]
     return start[:count], end[:count], hashes[:count], opens[: count + 1], first_token
 
 
-@lean
+@no_alloc
 def _is_wrapped(text: Characters, start: int, end: int) -> bool:
     """Whether lines break within sentences, so that only a blank line ends a paragraph."""
     codes, kinds = text.codes, text.kinds
@@ -138,7 +138,7 @@ def _is_wrapped(text: Characters, start: int, end: int) -> bool:
     return False
 
 
-@lean
+@no_alloc
 def _token_end(text: Characters, start: int, stop: int) -> int:
     """Carry a token on past marks, the punctuation within words and numbers, and an abbreviation's stop."""
     kind = _kind(text, start)
@@ -189,7 +189,7 @@ def _word_end(text: Characters, at: int) -> int:
     return at
 
 
-@lean
+@no_alloc
 def _hashtag_word_end(text: Characters, start: int) -> int:
     """#PrayForNYC2016 is Pray, For, NYC and 2016."""
     at = start + 1
@@ -209,7 +209,7 @@ def _starts_handle(text: Characters, at: int) -> bool:
     return (handle or (_is(text, at, "$") and following == UPPER)) and _kind(text, at - 1) < DIGIT
 
 
-@lean
+@no_alloc
 def _is_clitic(text: Characters, apostrophe: int) -> bool:
     stop = apostrophe + 1
     while stop < apostrophe + 4 and _kind(text, stop) >= DIGIT:
@@ -217,7 +217,7 @@ def _is_clitic(text: Characters, apostrophe: int) -> bool:
     return is_among(name_key(text, apostrophe + 1, stop), _CLITICS)
 
 
-@lean
+@no_alloc
 def _starts_url(text: Characters, start: int, stop: int) -> bool:
     """Given the letters that a token starts with."""
     if _is(text, stop, ":"):
@@ -241,7 +241,7 @@ def _describe(text: Characters, start: Ints, end: Ints, word: Ints) -> tuple[Int
     return word_start[:count], word_end[:count], key[:count], case[:count]
 
 
-@lean
+@no_alloc
 def _case(text: Characters, start: int, end: int) -> int:
     if (
         _kind(text, start) >= DIGIT

@@ -10,7 +10,7 @@ from newsgraph.core.records import Json
 from newsgraph.graph.authors.accounts import Account
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.entities.social import social_kind, social_reader
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.io.rows import read_table
 from newsgraph.io.sources import find_sources
 from newsgraph.pipeline.pipeline import Pipeline
@@ -63,7 +63,7 @@ def _accounts(path: Path) -> Iterator[Account]:
                 table = read_table(source, stream, lambda columns: social_kind(columns) == "accounts")
                 if not table or social_kind(table.columns) != "accounts":
                     raise BadInput("it needs the columns author and topics")
-                read = social_reader(source, table, "accounts", Choices()).read
+                read = social_reader(source, table, "accounts", ReadOptions()).read
                 for row in table.rows:
                     place = f"{source}, {table.unit} {row.number:,}"
                     yield from (account for account in read(row) if account.topics)

@@ -77,7 +77,7 @@ class _Workshop:
         for name, arrays in (models | {"headlines": headlines.to_arrays()}).items():
             self.write(name, arrays)
 
-    def meanings(self) -> None:
+    def embeddings(self) -> None:
         """They come from a teacher alone, so without one the shipped ones serve."""
         if self.teacher:
             self.write("meanings", train_meanings(self.corpus, self.progress))
@@ -99,7 +99,7 @@ PARTS: dict[str, Callable[[_Workshop], None]] = {
     part.__name__: part
     for part in (
         _Workshop.links,
-        _Workshop.meanings,
+        _Workshop.embeddings,
         _Workshop.relations,
         _Workshop.sentiment,
         _Workshop.topics,

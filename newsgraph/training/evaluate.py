@@ -8,7 +8,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
 from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.training.common.gold import Gold, read_gold, read_labelled
+from newsgraph.training.common.gold import Gold, read_documents, read_gold
 from newsgraph.training.common.metrics import TASKS, summarise, tallies
 from newsgraph.training.relations.gold import Judged, tally_relations
 
@@ -32,7 +32,7 @@ def evaluate(store: Store, pipeline: Pipeline, path: Path, task: str) -> Json:
     if task in others:
         return others[task](pipeline, path)
     if task == "relations":
-        judged = read_labelled(path, Judged)
+        judged = read_documents(path, Judged)
         counted = list(map(tally_relations, judged, records_of(pipeline.running(("links", task)), judged)))
     elif task in TASKS:
         documents = read_gold(path)

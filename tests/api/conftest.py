@@ -9,10 +9,10 @@ from fastapi.testclient import TestClient
 
 import newsgraph
 from newsgraph.api.app import create_app
-from newsgraph.core.findings import Findings, Opinions, Statement, Topic
+from newsgraph.core.findings import Findings, SentimentResult, Statement, Topic
 from newsgraph.core.records import Article
-from newsgraph.graph.annotations.writer import Read
-from newsgraph.graph.articles.writer import ArticleWriter, Reading
+from newsgraph.graph.annotations.writer import AnnotatedArticle
+from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
 from newsgraph.graph.store.ids import key_of
 
 TOKEN = "a-token-for-tests"
@@ -47,11 +47,11 @@ def wire(graph, file):
         mentions = [(1, *name.span(), 1, key_of(graph.store, name[0].lower()), 0.9, 0, relevance) for name in names]
         findings = Findings(
             relations=[Statement(states, 0, 1, "current", 0.9, 1, 0, len(text))] if states else [],
-            sentiment=Opinions(tone, [tone] * len(mentions), [tone] * len(mentions), []),
+            sentiment=SentimentResult(tone, [tone] * len(mentions), [tone] * len(mentions), []),
             topics=[Topic(f"t:{topic}", topic, 0.9, topic, None)] if topic else [],
         )
-        read = Read(Article(text, id, published=published, **fields), mentions, findings, language, 0)
-        ArticleWriter(graph.store, Reading("test", graph.store.facts_revision, ("links",))).write([read], "wire")
+        read = AnnotatedArticle(Article(text, id, published=published, **fields), mentions, findings, language, 0)
+        ArticleWriter(graph.store, RunStamp("test", graph.store.entity_revision, ("links",))).write([read], "wire")
 
     return store
 

@@ -57,7 +57,7 @@ def test_data_extension_and_the_size_of_a_batch(api):
     assert api.post("/api/reconcile", data={"queries": many}).status_code == 413
 
 
-def meanings(api, document):
+def embeddings(api, document):
     answer = Graph().parse(data=api.post("/api/nif", content=document).text, format="turtle")
     assert (URIRef("http://example.org/1#char=0,50"), RDF.type, NIF.Context) in answer
     return {
@@ -67,12 +67,12 @@ def meanings(api, document):
 
 
 def test_nif_finds_names_or_links_those_that_are_marked(api):
-    found = meanings(api, DOCUMENT)
+    found = embeddings(api, DOCUMENT)
     assert found["Facebook"] == WD.Q355
     assert "notInWiki" in found["Quorvane Zyntrel"]
     marked = """<http://example.org/1#char=2,10> nif:anchorOf "Facebook" ; nif:beginIndex 2 ; nif:endIndex 10 ;
         nif:referenceContext <http://example.org/1#char=0,50> ."""
-    assert meanings(api, DOCUMENT + marked) == {"Facebook": WD.Q355}
+    assert embeddings(api, DOCUMENT + marked) == {"Facebook": WD.Q355}
     assert [api.post("/api/nif", content=body).status_code for body in ("<a", "")] == [422, 422]
 
 

@@ -127,10 +127,10 @@ def test_ctrl_c_within_a_function_that_sqlite_calls_is_no_error(sample):
     program = """if True:
         import signal
         from newsgraph.cli import main
-        from newsgraph.graph import search_index
+        from newsgraph.graph.search import fulltext
 
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        search_index.spaced = lambda text: signal.raise_signal(signal.SIGINT)
+        fulltext.spaced = lambda text: signal.raise_signal(signal.SIGINT)
         main()"""
     done = subprocess.run([sys.executable, "-c", program, "link", "--text", "Facebook"], capture_output=True)
     assert (done.returncode, b"Error" in done.stderr, sample.stats()["articles"]) == (130, False, 20)

@@ -9,7 +9,7 @@ import pytest
 from xopen import xopen
 
 from newsgraph.core.errors import BadInput
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 from tests.ingest.helpers import edges, names, stored, tarred, zipped
 
 CLEAN = 'id,name,popularity\n1,"Zyntrel, Inc.",1234.5\nNA,Café Orbix,NA\n'
@@ -211,13 +211,13 @@ def test_other_headers_and_made_ids_that_survive_sorting_and_edits(graph, file):
     }.items(),
 )
 def test_spellings_of_a_date(written, meant):
-    assert Habits().moment(written, "date") == meant
+    assert ValueParser().moment(written, "date") == meant
 
 
 @pytest.mark.parametrize("written", ["2019-02-30", "31/31/2019", "yesterday", "43555"])
 def test_what_is_no_date_is_refused(written):
     with pytest.raises(BadInput, match="must be a date"):
-        Habits().moment(written, "date")
+        ValueParser().moment(written, "date")
 
 
 @pytest.mark.parametrize(("later", "meant"), [("13/02/2024", "2024-02-01"), ("02/13/2024", "2024-01-02")])

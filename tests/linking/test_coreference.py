@@ -10,7 +10,7 @@ def resolved(graph, *texts):
     def written(first, last):
         return [texts[text // 2][start:end] for text, start, end in zip(*batch.locate(first, last), strict=True)]
 
-    names, found = written(batch.links.first, batch.links.last), batch.referents
+    names, found = written(batch.links.first, batch.links.last), batch.coreference
     meant = (None if link == UNRESOLVED else names[link] for link in found.link)
     return list(zip(written(found.first, found.last), meant, strict=True))
 

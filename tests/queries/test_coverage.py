@@ -3,7 +3,7 @@ import re
 import pytest
 
 from newsgraph.core.records import Entity
-from newsgraph.graph.entities.writer import FactWriter
+from newsgraph.graph.entities.writer import EntityWriter
 from newsgraph.graph.projection.items import HOME
 from newsgraph.queries.entities import coverage
 
@@ -68,7 +68,7 @@ def test_an_explanation_needs_somewhere_to_go(sample):
 
 def test_a_page_hides_the_note_of_where_a_node_stands_in_neo4j(graph):
     properties = {HOME: ["Company", "code", 7], "city": "Oslo"}
-    FactWriter(graph.store).write([Entity("7", "Zyntrel", properties=properties)], "neo4j")
+    EntityWriter(graph.store).write([Entity("7", "Zyntrel", properties=properties)], "neo4j")
     assert graph.entity("7")["properties"] == {"city": "Oslo"}
 
 

@@ -68,10 +68,10 @@ def test_a_bad_list_leaves_the_old_one(sample, aspects, message):
 
 
 def test_training_learns_a_trades_words_and_its_terms(sample, file):
-    random, meanings = Random(0), {"corked": "negative", "structured": "positive", "decanted": "neutral"}
+    random, embeddings = Random(0), {"corked": "negative", "structured": "positive", "decanted": "neutral"}
     rows = []
     for bottle in range(150):
-        term, (word, label) = random.choice(["claret", "riesling"]), random.choice(list(meanings.items()))
+        term, (word, label) = random.choice(["claret", "riesling"]), random.choice(list(embeddings.items()))
         rows.append(
             {"text": f"At table {bottle} the {term} was {word}.", "term": term, "label": label, "aspect": "wine"}
         )

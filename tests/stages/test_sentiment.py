@@ -71,10 +71,10 @@ def test_evaluation_counts_a_missed_name_as_neutral(sample, file):
 
 def jargon():
     """A desk's own words, which the shipped model cannot know."""
-    random, meanings = Random(0), {"greenlisted": "positive", "redlisted": "negative", "greylisted": "neutral"}
+    random, embeddings = Random(0), {"greenlisted": "positive", "redlisted": "negative", "greylisted": "neutral"}
     rows = ["text;target;label"]
     for day in range(150):
-        name, (word, label) = random.choice(["Apple", "Microsoft", "Google"]), random.choice(list(meanings.items()))
+        name, (word, label) = random.choice(["Apple", "Microsoft", "Google"]), random.choice(list(embeddings.items()))
         rows.append(f"The desk has {word} {name} in note {day}.;{name};{label.title()}")
     return "\n".join(rows)
 

@@ -13,7 +13,7 @@ from newsgraph.io.sources import Source
 from newsgraph.models import SHIPPED
 from newsgraph.training.build import train_all
 from newsgraph.training.common import datasets
-from newsgraph.training.ner.conll import read_labelled
+from newsgraph.training.ner.conll import read_conll
 
 SAMPLE_LINKS = Path(__file__).parent.parent / "data" / "sample-links.jsonl"
 
@@ -54,14 +54,14 @@ def test_too_few_labels_are_refused(graph, file):
     ],
 )
 def test_conll_dialects_read_alike(file, labels):
-    (gold,) = read_labelled(Source(file("names.conll", labels)))
+    (gold,) = read_conll(Source(file("names.conll", labels)))
     found = [(gold.text[mention.start : mention.end], mention.type) for mention in gold.mentions]
     assert (gold.text, found) == ("Ann Lee Bob, Rome", [("Ann Lee", "PER"), ("Bob", "PER"), ("Rome", "LOC")])
 
 
 def test_a_conll_line_without_a_tag_is_named(file):
     with pytest.raises(newsgraph.NewsgraphError, match="line 2"):
-        read_labelled(Source(file("names.conll", "Ann B-PER\nLee\n")))
+        read_conll(Source(file("names.conll", "Ann B-PER\nLee\n")))
 
 
 @pytest.fixture

@@ -31,10 +31,10 @@ _EXAMPLE = f"""@prefix nif: <{NIF}> .
     responses={200: {"content": {TURTLE: {}}}},
     openapi_extra=takes({"type": "string"}, _EXAMPLE, TURTLE, "text/plain"),
 )
-async def nif(request: Request, lanes: InLanes) -> Response:
+async def nif(request: Request, executors: InLanes) -> Response:
     """The same document with its names linked. If it marks names itself (GERBIL's D2KB), just those are linked."""
     body = await body_of(request, MAX_ARTICLE_BYTES)
-    return Response(await lanes.linking(len(body), _annotated, body), media_type=f"{TURTLE}; charset=utf-8")
+    return Response(await executors.linking(len(body), _annotated, body), media_type=f"{TURTLE}; charset=utf-8")
 
 
 def _annotated(graph: Graph, body: bytes) -> bytes:

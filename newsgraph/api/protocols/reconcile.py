@@ -56,23 +56,23 @@ class _Extension(Struct):
 
 
 @router.get(RECONCILE, response_model=Json)
-async def manifest(request: Request, lanes: InLanes) -> Response:
+async def manifest(request: Request, executors: InLanes) -> Response:
     """The service's manifest. With `queries` or `extend` it answers as a POST does."""
-    return await reconcile(request, lanes)
+    return await reconcile(request, executors)
 
 
 @router.post(RECONCILE, response_model=Json, openapi_extra=_FORM)
-async def reconcile(request: Request, lanes: InLanes) -> Response:
+async def reconcile(request: Request, executors: InLanes) -> Response:
     """Candidates for a batch of `queries`, or the values that `extend` asks for."""
     form = await form_of(request)
     if "queries" in form:
         queries = decoded(form["queries"], dict[str, _Query], "a form whose queries are a batch in JSON")
         _check_size(len(queries))
-        return json_response(await lanes.run("names", _results, queries))
+        return json_response(await executors.run("names", _results, queries))
     if "extend" in form:
         extension = decoded(form["extend"], _Extension, "a form whose extend is a query in JSON")
         _check_size(len(extension.ids))
-        return json_response(await lanes.run("search", _extended, extension))
+        return json_response(await executors.run("search", _extended, extension))
     home = str(request.base_url).rstrip("/")
     service = {"service_url": home + RECONCILE}
     return json_response(
@@ -97,11 +97,11 @@ async def reconcile(request: Request, lanes: InLanes) -> Response:
 
 @router.get(RECONCILE + "/suggest/{kind}", response_model=Json)
 async def suggest(
-    lanes: InLanes, kind: str, prefix: str = "", cursor: Annotated[int, Query(ge=0, le=90)] = 0
+    executors: InLanes, kind: str, prefix: str = "", cursor: Annotated[int, Query(ge=0, le=90)] = 0
 ) -> Response:
     """Completions for an "entity", a "type" or a "property"."""
     if kind == "entity":
-        entities = await lanes.run("names", Graph.entities, prefix, cursor + 10)
+        entities = await executors.run("names", Graph.entities, prefix, cursor + 10)
         found: list[Json] = [_shown(entity) | {"notable": _types_of(entity)} for entity in entities]
     elif kind in ("type", "property"):
         found = [each for each in (_TYPES if kind == "type" else _columns()) if prefix.lower() in each["name"]]

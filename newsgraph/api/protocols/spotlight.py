@@ -17,15 +17,15 @@ _EXAMPLE = {"text": "Facebook bought Instagram.", "confidence": 0.5}
 
 
 @router.get("/rest/annotate", response_model=Json)
-async def annotate_query(request: Request, lanes: InLanes, text: str) -> Response:
+async def annotate_query(request: Request, executors: InLanes, text: str) -> Response:
     """The same as a POST."""
-    return await annotate(request, lanes)
+    return await annotate(request, executors)
 
 
 @router.post(
     "/rest/annotate", response_model=Json, openapi_extra=takes(_FORM, _EXAMPLE, "application/x-www-form-urlencoded")
 )
-async def annotate(request: Request, lanes: InLanes) -> Response:
+async def annotate(request: Request, executors: InLanes) -> Response:
     """The linked names of a `text`, in JSON. `support` is the least popularity, and `types` with `policy` filters."""
     form = await form_of(request)
     if "text" not in form:
@@ -40,7 +40,7 @@ async def annotate(request: Request, lanes: InLanes) -> Response:
     wanted = {type.strip().rpartition(":")[2].lower() for type in types.split(",")} - {""}
     resources = [
         resource
-        for resource in await lanes.linking(len(text), _resources, text)
+        for resource in await executors.linking(len(text), _resources, text)
         if float(resource["@similarityScore"]) >= confidence and int(resource["@support"]) >= support
         if not wanted or _is_among(resource, wanted) == (policy != "blacklist")
     ]

@@ -59,44 +59,46 @@ class Counted(Filters):
 
 
 @router.get("/api/articles", response_model=schemas.Results, responses={200: {"content": {"text/csv": {}, ATOM: {}}}})
-async def search(request: Request, lanes: InLanes, wanted: Annotated[Wanted, Query()]) -> Response:
+async def search(request: Request, executors: InLanes, wanted: Annotated[Wanted, Query()]) -> Response:
     """Articles by their words and what was found in them, each story once: as JSON, CSV or an Atom feed."""
     if wanted.format == "csv":
-        table, following = await lanes.run("bulk", spreadsheet, wanted.limit or MAX_ROWS, wanted.options())
+        table, following = await executors.run("bulk", spreadsheet, wanted.limit or MAX_ROWS, wanted.options())
         headers = {"content-disposition": 'attachment; filename="articles.csv"'}
         if following:
             headers["link"] = f'<{request.url.include_query_params(cursor=following)}>; rel="next"'
         return Response(table, headers=headers, media_type="text/csv")
     if (limit := wanted.limit or (MAX_PAGE if wanted.format == "atom" else 20)) > MAX_PAGE:
         raise BadInput(f"limit: a page has at most {MAX_PAGE} articles. Follow its cursor, or ask for format=csv")
-    found = await lanes.run("search", Graph.search, limit=limit, **wanted.options())
+    found = await executors.run("search", Graph.search, limit=limit, **wanted.options())
     return atom(request, found, wanted.filters()) if wanted.format == "atom" else json_response(found)
 
 
 @router.get("/api/timeline", response_model=schemas.Timeline)
-async def timeline(lanes: InLanes, wanted: Annotated[Charted, Query()]) -> Response:
+async def timeline(executors: InLanes, wanted: Annotated[Charted, Query()]) -> Response:
     """A search's articles over time, with their sentiment."""
-    return json_response(await lanes.run("search", Graph.timeline, unit=wanted.unit, **wanted.filters()))
+    return json_response(await executors.run("search", Graph.timeline, unit=wanted.unit, **wanted.filters()))
 
 
 @router.get("/api/breakdown", response_model=schemas.Breakdown)
-async def breakdown(lanes: InLanes, wanted: Annotated[Counted, Query()]) -> Response:
+async def breakdown(executors: InLanes, wanted: Annotated[Counted, Query()]) -> Response:
     """The commonest entities, topics, sources, authors and languages of a search's newest 1,000 articles."""
-    return json_response(await lanes.run("search", Graph.breakdown, limit=wanted.limit, **wanted.filters()))
+    return json_response(await executors.run("search", Graph.breakdown, limit=wanted.limit, **wanted.filters()))
 
 
 @router.get("/api/similar", response_model=list[schemas.Listed])
 async def similar(
-    lanes: InLanes, article: Annotated[str, Query(examples=["demo-01"])], limit: Annotated[int, Query(ge=1, le=50)] = 10
+    executors: InLanes,
+    article: Annotated[str, Query(examples=["demo-01"])],
+    limit: Annotated[int, Query(ge=1, le=50)] = 10,
 ) -> Response:
     """Other stories that are like a stored article."""
-    return json_response(await lanes.run("search", Graph.similar_articles, article, limit))
+    return json_response(await executors.run("search", Graph.similar_articles, article, limit))
 
 
 @router.get("/api/articles/{id:path}", response_model=schemas.StoredArticle)
-async def article(lanes: InLanes, id: str) -> Response:
+async def article(executors: InLanes, id: str) -> Response:
     """A stored article, with all that was found in it. Its id may hold slashes."""
-    return json_response(await lanes.run("lookup", Graph.article, id))
+    return json_response(await executors.run("lookup", Graph.article, id))
 
 
 @router.post(
@@ -106,12 +108,12 @@ async def article(lanes: InLanes, id: str) -> Response:
     openapi_extra=takes(ARTICLES, [{"id": "a1", "text": "Facebook bought Instagram."}], token=True),
 )
 async def store(
-    request: Request, lanes: InLanes, origin: Annotated[str, Query(min_length=1)] = "api", update: bool = False
+    request: Request, executors: InLanes, origin: Annotated[str, Query(min_length=1)] = "api", update: bool = False
 ) -> Response:
     """Link articles and store them: one, a list, or JSON Lines. One that is refused does not hold up the others."""
     body = await body_of(request, MAX_TEXTS)
     return json_response(
-        await lanes.run("write", _store, body, request.headers.get("content-type", ""), origin, update)
+        await executors.run("write", _store, body, request.headers.get("content-type", ""), origin, update)
     )
 
 

@@ -34,41 +34,41 @@ def moved(request: Request, folder: str, id: str, found: Json) -> Response | Non
 
 @router.get("/api/entities", response_model=list[schemas.FoundEntity])
 async def find_entities(
-    lanes: InLanes,
+    executors: InLanes,
     q: Annotated[str, Query(examples=["Zuckerb"])],
     type: Annotated[list[EntityType], Query(default_factory=list)],
     limit: Limit = 10,
 ) -> Response:
     """Entities by id, name, alias or short form, by the start of one, or with a typo. The likeliest come first."""
-    return json_response(await lanes.run("names", Graph.entities, q, limit, type=type))
+    return json_response(await executors.run("names", Graph.entities, q, limit, type=type))
 
 
 @router.get("/api/trends", response_model=schemas.Trends)
 async def trends(
-    lanes: InLanes,
+    executors: InLanes,
     days: Annotated[int | None, Query(ge=1, le=36500)] = None,
     until: str | None = None,
     type: EntityType | None = None,
     limit: Limit = 20,
 ) -> Response:
     """The entities that are in more stories than usual."""
-    return json_response(await lanes.run("search", Graph.trends, days=days, until=until, type=type, limit=limit))
+    return json_response(await executors.run("search", Graph.trends, days=days, until=until, type=type, limit=limit))
 
 
 @router.get("/api/paths", response_model=list[schemas.Path])
 async def paths(
-    lanes: InLanes,
+    executors: InLanes,
     source: Annotated[str, Query(alias="from", examples=["Q36215"])],
     target: Annotated[str, Query(alias="to", examples=["Q209330"])],
     limit: Annotated[int, Query(ge=1, le=20)] = 5,
 ) -> Response:
     """The shortest ways between two entities, of up to four edges."""
-    return json_response(await lanes.run("search", Graph.paths, source, target, limit))
+    return json_response(await executors.run("search", Graph.paths, source, target, limit))
 
 
 @router.get("/api/facts", response_model=schemas.Facts)
 async def facts(
-    lanes: InLanes,
+    executors: InLanes,
     entity: str | None = None,
     type: str | None = None,
     new: bool = False,
@@ -78,7 +78,7 @@ async def facts(
 ) -> Response:
     """The edges that articles state, the latest first. `new` keeps those that the loaded sources lack."""
     offset = int(cursor)
-    found = await lanes.run(
+    found = await executors.run(
         "search", facts_in_time, entity, type=type, new=new, since=since, limit=limit + 1, offset=offset
     )
     return json_response({"facts": found[:limit], "next": str(offset + limit) if len(found) > limit else None})
@@ -91,14 +91,16 @@ def facts_in_time(graph: Graph, /, entity: str | None, **options: Any) -> list[J
 
 
 @router.get("/api/fact", response_model=schemas.Fact)
-async def fact(lanes: InLanes, head: str, type: str, tail: str, limit: Limit = 20, cursor: Offset = "0") -> Response:
+async def fact(
+    executors: InLanes, head: str, type: str, tail: str, limit: Limit = 20, cursor: Offset = "0"
+) -> Response:
     """One extracted edge, with a page of all its evidence."""
-    found = await lanes.run("lookup", Graph.fact, head, type, tail, limit=limit, offset=int(cursor))
+    found = await executors.run("lookup", Graph.fact, head, type, tail, limit=limit, offset=int(cursor))
     following = int(cursor) + limit
     return json_response(found | {"next": str(following) if following < found["sentences"] else None})
 
 
 @router.get("/api/stats", response_model=Json)
-async def stats(lanes: InLanes) -> Response:
+async def stats(executors: InLanes) -> Response:
     """Counts, in all and by origin. It reads the whole store."""
-    return json_response(await lanes.run("search", Graph.stats))
+    return json_response(await executors.run("search", Graph.stats))

@@ -37,9 +37,9 @@ async def health(graph: OpenGraph) -> dict[str, str]:
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-async def metrics(lanes: InLanes) -> Response:
+async def metrics(executors: InLanes) -> Response:
     """In Prometheus's text format."""
-    return Response(await lanes.run("lookup", _exposition), media_type=CONTENT_TYPE_LATEST)
+    return Response(await executors.run("lookup", _exposition), media_type=CONTENT_TYPE_LATEST)
 
 
 def _exposition(graph: Graph) -> bytes:

@@ -29,7 +29,7 @@ ARTICLES = {"anyOf": [_ARTICLE, {"type": "array", "items": {"anyOf": [_ARTICLE, 
 )
 async def link(
     request: Request,
-    lanes: InLanes,
+    executors: InLanes,
     only: Annotated[str, Query(description="Stages, joined by commas", examples=["links,relevance"])] = "",
     explain: bool = False,
 ) -> Response:
@@ -39,7 +39,7 @@ async def link(
     """
     body = await body_of(request, MAX_EXPLAINED if explain else MAX_TEXTS)
     stages, media_type = only.split(",") if only else None, request.headers.get("content-type", "")
-    reply = await lanes.linking(len(body), _records, body, media_type, stages, explain)
+    reply = await executors.linking(len(body), _records, body, media_type, stages, explain)
     return Response(reply, media_type=LINES if _is_lines(media_type) else JSON)
 
 

@@ -39,16 +39,16 @@ class _OnEdge(msgspec.Struct):
 
 @router.get("/api/review", response_model=list[schemas.Doubt])
 async def doubts(
-    lanes: InLanes, kind: Annotated[list[Kind], Query(default_factory=list)], limit: Limit = 20
+    executors: InLanes, kind: Annotated[list[Kind], Query(default_factory=list)], limit: Limit = 20
 ) -> Response:
     """The questions that are most worth an answer."""
-    return json_response(await lanes.run("bulk", Graph.doubts, limit, kinds=kind))
+    return json_response(await executors.run("bulk", Graph.doubts, limit, kinds=kind))
 
 
 @router.get("/api/decisions", response_model=Json)
-async def decisions(lanes: InLanes, limit: Limit = 100, cursor: Offset = "0") -> Response:
+async def decisions(executors: InLanes, limit: Limit = 100, cursor: Offset = "0") -> Response:
     """Decisions with their numbers, the latest first."""
-    made, end = await lanes.run("search", Graph.decisions), int(cursor) + limit
+    made, end = await executors.run("search", Graph.decisions), int(cursor) + limit
     return json_response({"decisions": made[int(cursor) : end], "next": str(end) if end < len(made) else None})
 
 
@@ -58,10 +58,10 @@ async def decisions(lanes: InLanes, limit: Limit = 100, cursor: Offset = "0") ->
     dependencies=WRITES,
     openapi_extra=takes(_ANSWERS, [{"ref": "as /api/review gave it", "present": False, "right": "Q355"}], token=True),
 )
-async def decide(request: Request, lanes: InLanes) -> Response:
+async def decide(request: Request, executors: InLanes) -> Response:
     """Apply answers to the queue's questions, and relink what they bear on: all of them, or none if one is bad."""
     answers = decoded(await body_of(request), list[_Answer], "a JSON list of answers")
-    return json_response(await lanes.run("write", _answer, msgspec.to_builtins(answers)))
+    return json_response(await executors.run("write", _answer, msgspec.to_builtins(answers)))
 
 
 @router.post(
@@ -70,10 +70,10 @@ async def decide(request: Request, lanes: InLanes) -> Response:
     dependencies=WRITES,
     openapi_extra=takes(_EDGE, {"head": "Q355", "type": "ACQUIRED", "tail": "Q209330", "holds": True}, token=True),
 )
-async def decide_edge(request: Request, lanes: InLanes) -> Response:
+async def decide_edge(request: Request, executors: InLanes) -> Response:
     """Accept or reject any extracted edge."""
     edge = decoded(await body_of(request), _OnEdge)
-    return json_response(await lanes.run("write", Graph.decide_edge, edge.head, edge.type, edge.tail, edge.holds))
+    return json_response(await executors.run("write", Graph.decide_edge, edge.head, edge.type, edge.tail, edge.holds))
 
 
 @router.delete(
@@ -82,9 +82,9 @@ async def decide_edge(request: Request, lanes: InLanes) -> Response:
     dependencies=WRITES,
     openapi_extra={"security": [{"token": []}]},
 )
-async def undo(lanes: InLanes, number: Annotated[int, Path(ge=1, le=10**15)]) -> Response:
+async def undo(executors: InLanes, number: Annotated[int, Path(ge=1, le=10**15)]) -> Response:
     """Take a decision back."""
-    return json_response(await lanes.run("write", Graph.undo, number))
+    return json_response(await executors.run("write", Graph.undo, number))
 
 
 def _answer(graph: Graph, answers: list[Json]) -> Json:

@@ -25,9 +25,9 @@ _PATIENCE = 2  # seconds
 
 @router.get("/")
 async def home(
-    lanes: InLanes, days: Annotated[int | None, Query(ge=1, le=36500)] = None, type: EntityType | None = None
+    executors: InLanes, days: Annotated[int | None, Query(ge=1, le=36500)] = None, type: EntityType | None = None
 ) -> Response:
-    return await lanes.run("search", _home, days, type)
+    return await executors.run("search", _home, days, type)
 
 
 def _home(graph: Graph, days: int | None, type: str | None) -> Response:
@@ -45,12 +45,12 @@ def _home(graph: Graph, days: int | None, type: str | None) -> Response:
 
 
 @router.get("/search")
-async def search(lanes: InLanes, wanted: Annotated[Paged, Query()]) -> Response:
+async def search(executors: InLanes, wanted: Annotated[Paged, Query()]) -> Response:
     entities: list[Json] = []
     if wanted.q.strip() and not wanted.cursor and not any(wanted.entity):
         with suppress(BadInput, TimeoutError):  # articles need not wait for the index of a new load
-            entities = await asyncio.wait_for(lanes.run("names", _named, wanted.q), _PATIENCE)
-    return await lanes.run("search", _search, wanted, entities)
+            entities = await asyncio.wait_for(executors.run("names", _named, wanted.q), _PATIENCE)
+    return await executors.run("search", _search, wanted, entities)
 
 
 def _named(graph: Graph, name: str) -> list[Json]:
@@ -79,14 +79,14 @@ def _search(graph: Graph, wanted: Paged, entities: list[Json]) -> Response:
 
 
 @router.get("/entities/{id:path}")
-async def entity(request: Request, lanes: InLanes, id: str) -> Response:
-    found = await lanes.run("lookup", Graph.entity, id)
+async def entity(request: Request, executors: InLanes, id: str) -> Response:
+    found = await executors.run("lookup", Graph.entity, id)
     return moved(request, "/entities/", id, found) or page("entity", {"entity": found})
 
 
 @router.get("/articles/{id:path}")
-async def article(lanes: InLanes, id: str) -> Response:
-    return await lanes.run("search", _article, id)
+async def article(executors: InLanes, id: str) -> Response:
+    return await executors.run("search", _article, id)
 
 
 def _article(graph: Graph, id: str) -> Response:
@@ -94,13 +94,13 @@ def _article(graph: Graph, id: str) -> Response:
 
 
 @router.get("/topics")
-async def topics(lanes: InLanes) -> Response:
-    return page("topics", {"topics": await lanes.run("lookup", Graph.topics)})
+async def topics(executors: InLanes) -> Response:
+    return page("topics", {"topics": await executors.run("lookup", Graph.topics)})
 
 
 @router.get("/topics/{id:path}")
-async def topic(lanes: InLanes, id: str) -> Response:
-    return await lanes.run("search", _topic, id)
+async def topic(executors: InLanes, id: str) -> Response:
+    return await executors.run("search", _topic, id)
 
 
 def _topic(graph: Graph, id: str) -> Response:
@@ -109,29 +109,29 @@ def _topic(graph: Graph, id: str) -> Response:
 
 
 @router.get("/authors/{id:path}")
-async def author(lanes: InLanes, id: str) -> Response:
-    return page("author", {"author": await lanes.run("search", about_author, id, 10)})
+async def author(executors: InLanes, id: str) -> Response:
+    return page("author", {"author": await executors.run("search", about_author, id, 10)})
 
 
 @router.get("/facts")
-async def facts(lanes: InLanes, entity: str = "", new: bool = False, cursor: Offset = "0") -> Response:
-    found = await lanes.run("search", facts_in_time, entity or None, new=new, limit=_LISTED + 1, offset=int(cursor))
+async def facts(executors: InLanes, entity: str = "", new: bool = False, cursor: Offset = "0") -> Response:
+    found = await executors.run("search", facts_in_time, entity or None, new=new, limit=_LISTED + 1, offset=int(cursor))
     following = len(found) > _LISTED and int(cursor) + _LISTED
     return page("facts", {"facts": found[:_LISTED], "asked": {"entity": entity, "new": new}, "next": following})
 
 
 @router.get("/fact")
-async def fact(lanes: InLanes, head: str, type: str, tail: str, cursor: Offset = "0") -> Response:
-    found = await lanes.run("lookup", Graph.fact, head, type, tail, limit=_LISTED, offset=int(cursor))
+async def fact(executors: InLanes, head: str, type: str, tail: str, cursor: Offset = "0") -> Response:
+    found = await executors.run("lookup", Graph.fact, head, type, tail, limit=_LISTED, offset=int(cursor))
     following = int(cursor) + _LISTED
     return page("fact", {"fact": found, "next": following < found["sentences"] and following})
 
 
 @router.get("/paths")
 async def paths(
-    lanes: InLanes, source: Annotated[str, Query(alias="from")] = "", target: Annotated[str, Query(alias="to")] = ""
+    executors: InLanes, source: Annotated[str, Query(alias="from")] = "", target: Annotated[str, Query(alias="to")] = ""
 ) -> Response:
-    return await lanes.run("search", _paths, source, target)
+    return await executors.run("search", _paths, source, target)
 
 
 def _paths(graph: Graph, source: str, target: str) -> Response:

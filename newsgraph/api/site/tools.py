@@ -22,9 +22,9 @@ _MONTH = 30 * 24 * 3600
 
 
 @router.api_route("/link", methods=["GET", "POST"])
-async def link(request: Request, lanes: InLanes) -> Response:
+async def link(request: Request, executors: InLanes) -> Response:
     text = (await form_of(request, MAX_EXPLAINED)).get("text", "").replace("\r\n", "\n")
-    return HTMLResponse(await lanes.linking(10 * len(text), _linked, text))
+    return HTMLResponse(await executors.linking(10 * len(text), _linked, text))
 
 
 def _linked(graph: Graph, text: str) -> str:
@@ -32,7 +32,7 @@ def _linked(graph: Graph, text: str) -> str:
 
 
 @router.api_route("/cypher", methods=["GET", "POST"])
-async def cypher(request: Request, lanes: InLanes) -> Response:
+async def cypher(request: Request, executors: InLanes) -> Response:
     """A link only fills the form in, so that following one runs nothing."""
     form = await form_of(request)
     shown: Json = {
@@ -46,17 +46,17 @@ async def cypher(request: Request, lanes: InLanes) -> Response:
             parameters = decoded(
                 shown["parameters"].strip() or "{}", expected="a form whose parameters are a JSON object"
             )
-            shown["rows"] = await lanes.run("cypher", Graph.query, shown["query"], parameters, max_rows=_ROWS_SHOWN)
+            shown["rows"] = await executors.run("cypher", Graph.query, shown["query"], parameters, max_rows=_ROWS_SHOWN)
         except BadInput as error:
             return page("cypher", shown | {"error": str(error)}, 422)
     return page("cypher", shown)
 
 
 @router.get("/review")
-async def review(request: Request, lanes: InLanes, kind: Kind | None = None) -> Response:
+async def review(request: Request, executors: InLanes, kind: Kind | None = None) -> Response:
     if not request.app.state.access.admits(request):
         return page("login", {"next": address("/review", kind=kind), "error": None})
-    doubts = await lanes.run("bulk", Graph.doubts, _QUESTIONS, kinds=kind and [kind])
+    doubts = await executors.run("bulk", Graph.doubts, _QUESTIONS, kinds=kind and [kind])
     return page("review", {"doubts": doubts, "kind": kind})
 
 

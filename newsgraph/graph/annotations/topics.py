@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from newsgraph.core.findings import Topic
-from newsgraph.graph.annotations.writer import Read
+from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.store.database import Transaction
 
 # Readers see a topic only while something has it.
@@ -11,7 +11,7 @@ IN_USE = """(articles > 0 OR EXISTS (
     SELECT 1 FROM interests CROSS JOIN authors ON authors.key = author WHERE topic = topics.key))"""
 
 
-def write_topics(transaction: Transaction, read: dict[int, Read]) -> None:
+def write_topics(transaction: Transaction, read: dict[int, AnnotatedArticle]) -> None:
     found = [(key, topic) for key, each in read.items() for topic in each.findings.topics or ()]
     keys = topic_keys(transaction, (topic for _, topic in found))
     rows = [(article, keys[topic.id], topic.score) for article, topic in found]

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from newsgraph.core.findings import Findings
 from newsgraph.core.records import Article, Mention
 from newsgraph.graph.store.database import NULL, Transaction, to_json
-from newsgraph.graph.store.ids import leads_of
+from newsgraph.graph.store.ids import canonical_keys
 
 # Each has an `article` column. Their rows are replaced, removed and restored with the article.
 FINDING_TABLES = ("mentions", "gists", "aspects", "article_topics", "statements")
 
 
-class Read(NamedTuple):
+class AnnotatedArticle(NamedTuple):
     """An article with what the pipeline made of it."""
 
     article: Article
@@ -23,9 +23,11 @@ class Read(NamedTuple):
     decided: int
 
 
-def write_mentions(transaction: Transaction, read: dict[int, Read]) -> None:
+def write_mentions(transaction: Transaction, read: dict[int, AnnotatedArticle]) -> None:
     # Entities may have been merged since the run pinned its revision.
-    leads: dict[Any, int] = leads_of(transaction, {mention[4] for each in read.values() for mention in each.mentions})
+    leads: dict[Any, int] = canonical_keys(
+        transaction, {mention[4] for each in read.values() for mention in each.mentions}
+    )
     lead = leads.get
     rows: list[tuple[object, ...]] = []
     spellings: dict[int, str] = {}
@@ -44,7 +46,7 @@ def write_mentions(transaction: Transaction, read: dict[int, Read]) -> None:
     transaction.insert("INSERT OR IGNORE INTO spellings", "(?, ?)", sorted(spellings.items()))
 
 
-def write_gists(transaction: Transaction, read: dict[int, Read]) -> None:
+def write_analysis(transaction: Transaction, read: dict[int, AnnotatedArticle]) -> None:
     gists, aspects = [], []
     for key, (_, _, found, *_) in read.items():
         opinions = found.sentiment

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from newsgraph.core.records import Article, digest
+from newsgraph.core.records import Article, content_hash
 from newsgraph.graph.annotations.topics import write_topics
-from newsgraph.graph.annotations.writer import Read, erase_findings, write_gists, write_mentions
+from newsgraph.graph.annotations.writer import AnnotatedArticle, erase_findings, write_analysis, write_mentions
 from newsgraph.graph.articles import hooks
 from newsgraph.graph.articles.duplicates import join_story
 from newsgraph.graph.entities.writer import Outcome
@@ -19,7 +19,7 @@ from newsgraph.graph.store.database import AMONG, Store, Transaction, to_column,
 ALIKE = 0.6  # the share of words in common from which a text is a version of another
 
 
-class Reading(NamedTuple):
+class RunStamp(NamedTuple):
     """What decided an article's mentions, besides its text."""
 
     models: str
@@ -34,14 +34,14 @@ class _Held(NamedTuple):
     title: str | None
     origin: str
     arrived: int
-    digest: int
+    content_hash: int
     models: str
     facts: int
     stages: str
     decided: int
     story: int
 
-    def has_had(self, reading: Reading) -> bool:
+    def has_had(self, reading: RunStamp) -> bool:
         """This reading, or one with more stages."""
         return (self.models, self.facts) == reading[:2] and set(reading.stages) <= set(self.stages.split(","))
 
@@ -79,7 +79,7 @@ def earlier_ids(store: Store, article: Article) -> list[str]:
 
 def is_behind(store: Store) -> bool:
     """Whether the entities have changed since the first article was linked or checked."""
-    return bool(store.value("SELECT max(facts, checked) < ? FROM articles LIMIT 1", store.facts_revision))
+    return bool(store.value("SELECT max(facts, checked) < ? FROM articles LIMIT 1", store.entity_revision))
 
 
 def stored_articles(store: Store, keys: Iterable[int]) -> Iterator[tuple[int, Article]]:
@@ -93,12 +93,12 @@ def stored_articles(store: Store, keys: Iterable[int]) -> Iterator[tuple[int, Ar
 class ArticleWriter:
     """One run of `link`. Each batch is one transaction."""
 
-    def __init__(self, store: Store, reading: Reading, *, update: bool = False) -> None:
+    def __init__(self, store: Store, reading: RunStamp, *, update: bool = False) -> None:
         self.store, self.reading, self.update = store, reading, update
-        self._written: dict[int, Read] = {}
+        self._written: dict[int, AnnotatedArticle] = {}
         store.db.executescript("DROP TABLE IF EXISTS temp.met; CREATE TEMP TABLE met (article INTEGER PRIMARY KEY)")
 
-    def write(self, read: Sequence[Read], origin: str) -> Outcome:
+    def write(self, read: Sequence[AnnotatedArticle], origin: str) -> Outcome:
         outcome = Outcome()
         with self._batch() as transaction:
             forget(transaction, "origin", origin)
@@ -108,10 +108,10 @@ class ArticleWriter:
                 if article.id in removed or self._corrects_removed(article):
                     outcome.counts["removed"] += 1
                     continue
-                fingerprint, held = digest(article), self._earlier(article)
+                fingerprint, held = content_hash(article), self._earlier(article)
                 if held and self._is_current(held, fingerprint, decided):
                     key, fate = held.key, "unchanged"
-                elif held and not (held.digest == fingerprint or self.update or self._corrects(article, held)):
+                elif held and not (held.content_hash == fingerprint or self.update or self._corrects(article, held)):
                     outcome.refused[at] = (
                         f"the id {article.id!r} already belongs to another article, from {held.origin}. "
                         "Keep both with --id-prefix, or replace it with --update"
@@ -120,7 +120,7 @@ class ArticleWriter:
                 else:
                     key = self._put(transaction, read[at], fingerprint, origin_key, held)
                     self._written[key] = read[at]
-                    fate = "new" if not held else "relinked" if held.digest == fingerprint else "corrected"
+                    fate = "new" if not held else "relinked" if held.content_hash == fingerprint else "corrected"
                 outcome.counts[fate] += 1
                 transaction.db.execute("INSERT OR IGNORE INTO met VALUES (?)", [key])
         return outcome
@@ -130,7 +130,7 @@ class ArticleWriter:
         keys = []
         for at, article in enumerate(articles):
             held = self._earlier(article)
-            if not held or not self._is_current(held, digest(article), decided(at)):
+            if not held or not self._is_current(held, content_hash(article), decided(at)):
                 return None
             keys.append((held.key,))
         self.store.db.executemany("INSERT OR IGNORE INTO met VALUES (?)", keys)
@@ -138,7 +138,7 @@ class ArticleWriter:
         mentions, linked = self.store.db.execute(query, [to_json([key for (key,) in keys])]).fetchone()
         return mentions, linked
 
-    def reread(self, read: Sequence[Read]) -> int:
+    def reread(self, read: Sequence[AnnotatedArticle]) -> int:
         """Replace what was found in stored articles, unless they were corrected meanwhile. Returns how many changed."""
         update = """UPDATE articles SET models = ?, facts = ?, stages = ?, decided = ?, checked = 0
             WHERE id = ? AND title IS ? AND published IS ? AND (SELECT text FROM texts WHERE article = key) = ?
@@ -162,13 +162,13 @@ class ArticleWriter:
         with self.store.write() as transaction:
             self._written = {}
             yield transaction
-            for write in (write_mentions, write_gists, write_topics, write_statements):
+            for write in (write_mentions, write_analysis, write_topics, write_statements):
                 write(transaction, self._written)
             hooks.enter(transaction, self._written)
             transaction.changes.articles.update(self._written)
 
     def _is_current(self, held: _Held, fingerprint: int, decided: int) -> bool:
-        return held.digest == fingerprint and held.has_had(self.reading) and held.decided == decided
+        return held.content_hash == fingerprint and held.has_had(self.reading) and held.decided == decided
 
     def _earlier(self, article: Article) -> _Held | None:
         db = self.store.db
@@ -197,7 +197,7 @@ class ArticleWriter:
     def _put(
         self,
         transaction: Transaction,
-        read: Read,
+        read: AnnotatedArticle,
         fingerprint: int,
         origin: int,
         held: _Held | None,
@@ -227,7 +227,7 @@ class ArticleWriter:
                 article.source,
                 read.language,
                 to_column(article.properties),
-                held.story if held and held.digest == fingerprint else join_story(db, key, article.text),
+                held.story if held and held.content_hash == fingerprint else join_story(db, key, article.text),
             ),
         )
         db.execute("REPLACE INTO texts VALUES (?, ?)", [key, article.text])

@@ -6,8 +6,8 @@ Sentences are cut here by a rule of their own, since the tokeniser's may change 
 import re
 from collections.abc import Iterator
 
-from newsgraph.core.records import Article, digest
-from newsgraph.graph.decisions.stored import Anchor
+from newsgraph.core.records import Article, content_hash
+from newsgraph.graph.decisions.stored import MentionLocator
 
 _BREAK = re.compile(r"[.!?…][\"'”’)]*(?=\s|\Z)|[。！？]|(?=[\r\n])")
 _REACH = 400  # characters on each side, in a text without full stops
@@ -17,15 +17,15 @@ def field_of(article: Article, field: int) -> str:
     return (article.title or "", article.text)[field]
 
 
-def anchor_at(article: Article, field: int, start: int, end: int) -> Anchor:
+def locator_at(article: Article, field: int, start: int, end: int) -> MentionLocator:
     text = field_of(article, field)
     before = _BREAK.split(text[max(start - _REACH, 0) : start] + "-")[-1][:-1].lstrip()
     after = _BREAK.split(text[end : end + _REACH], maxsplit=1)[0].rstrip()
-    return Anchor(field, digest(before + text[start:end] + after), len(before), text[start:end])
+    return MentionLocator(field, content_hash(before + text[start:end] + after), len(before), text[start:end])
 
 
-def spans_of(article: Article, anchor: Anchor) -> Iterator[tuple[int, int]]:
+def spans_of(article: Article, anchor: MentionLocator) -> Iterator[tuple[int, int]]:
     """None if the sentence is gone, and several if it stands more than once."""
     for found in re.finditer(re.escape(anchor.text), field_of(article, anchor.field)):
-        if anchor_at(article, anchor.field, *found.span()) == anchor:
+        if locator_at(article, anchor.field, *found.span()) == anchor:
             yield found.span()

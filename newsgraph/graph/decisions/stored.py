@@ -25,7 +25,7 @@ class _Decision(Struct, tag_field="kind", frozen=True, kw_only=True, omit_defaul
         return str(self.__struct_config__.tag)
 
 
-class Anchor(Struct, frozen=True, array_like=True):
+class MentionLocator(Struct, frozen=True, array_like=True):
     """A name's place in an article, which stays the same while its sentence does."""
 
     field: int
@@ -38,7 +38,7 @@ class OnLink(_Decision, tag="link", frozen=True):
     """Whether an article means an entity by a name."""
 
     article: str
-    anchor: Anchor
+    anchor: MentionLocator
     entity: str
     right: str | None = None  # the entity that it means instead
     is_name: bool = True

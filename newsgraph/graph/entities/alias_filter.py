@@ -10,7 +10,7 @@ import msgspec
 from newsgraph.graph.decisions.stored import OnAlias, standing
 from newsgraph.graph.entities.matching import bearing
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
-from newsgraph.graph.store.ids import LEAD_OF_ID, WIKIDATA
+from newsgraph.graph.store.ids import CANONICAL_OF_ID, WIKIDATA
 
 if TYPE_CHECKING:
     from newsgraph.text.lexicon import Lexicon
@@ -31,10 +31,10 @@ class _Suspect(NamedTuple):
     alias: str
 
 
-def tidy_aliases(store: Store) -> None:
+def filter_aliases(store: Store) -> None:
     """Judge the aliases of the entities that changed since this last ran."""
     with store.snapshot() as db:
-        revision, since = store.facts_revision, store.value("SELECT value FROM meta WHERE name = 'tidied'") or 0
+        revision, since = store.entity_revision, store.value("SELECT value FROM meta WHERE name = 'tidied'") or 0
         changes = store.changes_since(since, extracted=False)
         if not changes.rebuild and not changes.entities:
             return
@@ -45,7 +45,7 @@ def tidy_aliases(store: Store) -> None:
         transaction.db.executemany("DELETE FROM set_aside WHERE (entity, alias, reason) = (?, ?, ?)", held - verdicts)
         transaction.db.executemany("REPLACE INTO set_aside VALUES (?, ?, ?)", verdicts - held)
         transaction.changes.entities.update(row[0] for row in held ^ verdicts)
-        undisturbed = store.facts_revision == revision and transaction.changes
+        undisturbed = store.entity_revision == revision and transaction.changes
         transaction.db.execute(
             "REPLACE INTO meta VALUES ('tidied', ?)", [transaction.revision if undisturbed else revision]
         )
@@ -60,18 +60,18 @@ def verify(store: Store) -> list[str]:
 def rebuild(store: Store) -> None:
     with store.write() as transaction:
         transaction.db.execute("DELETE FROM meta WHERE name = 'tidied'")
-    tidy_aliases(store)
+    filter_aliases(store)
 
 
 def _around(store: Store, keys: set[int], since: int) -> list[str]:
     """A place bears on the companies that have its name for an alias, and on those that had its old one."""
     query = f"SELECT name FROM profiles WHERE entity {AMONG} AND type = 'location' AND revision > ?"
     if places := [name for (name,) in store.db.execute(query, [to_json(list(keys)), since])]:
-        from newsgraph.graph.index.name_filter import possible_bearers
+        from newsgraph.graph.index.name_filter import possible_entities
 
-        if (bearers := possible_bearers(store, places)) is None:
+        if (postings := possible_entities(store, places)) is None:
             return _everything(store)
-        keys = keys.union(bearers, *store.db.execute("SELECT entity FROM set_aside WHERE reason = ?", [PLACE]))
+        keys = keys.union(postings, *store.db.execute("SELECT entity FROM set_aside WHERE reason = ?", [PLACE]))
     return [f"IN ({', '.join(map(str, keys))})"]
 
 
@@ -84,7 +84,7 @@ def _judge(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:
     perhaps_places: dict[str, list[_Suspect]] = {}
     for scope in scopes:
         words = []
-        for entity, name, type, aliases, properties, curated in _bearers(store, scope):
+        for entity, name, type, aliases, properties, curated in _postings(store, scope):
             if name.islower() and type in (None, "other"):
                 continue  # a common noun rightly goes by common words
             lowered = name.lower()
@@ -112,7 +112,7 @@ def _judge(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:
             verdicts |= dict.fromkeys(suspects, PLACE)
     aside = {each: reason for each, reason in verdicts.items() if not _is_attested(store, each, reason)}
     for decision in standing(store, OnAlias):  # a person's word wins
-        entity = store.value(LEAD_OF_ID, decision.entity)
+        entity = store.value(CANONICAL_OF_ID, decision.entity)
         if decision.holds:
             aside.pop(_Suspect(entity, decision.alias), None)
         elif any(store.value(f"SELECT ? {scope}", entity) for scope in scopes):
@@ -128,7 +128,7 @@ def _is_attested(store: Store, suspect: _Suspect, reason: str) -> bool:
     return reason == PLACE or type not in ("person", "organization", "product")
 
 
-def _bearers(store: Store, scope: str) -> Iterator[tuple[int, str, str | None, list[str], str | None, bool]]:
+def _postings(store: Store, scope: str) -> Iterator[tuple[int, str, str | None, list[str], str | None, bool]]:
     query = f"""SELECT entity, name, type, aliases, properties, origin = (SELECT key FROM origins WHERE name = ?)
         FROM profiles WHERE entity {scope} AND aliases NOT NULL
         UNION ALL SELECT key, name, type, listed, NULL, 0 FROM (
@@ -155,8 +155,8 @@ def _common(suspects: list[_Suspect]) -> Iterable[_Suspect]:
     from newsgraph.text.tokens import tokenise
 
     texts = tokenise([suspect.alias for suspect in suspects] + ["."])
-    traits = _lexicon().traits(texts.words.key[texts.tokens.word[texts.first_token[: len(suspects)]]])
-    common = (traits.capitals <= _MOST_CAPITALS) & (traits.rarity <= _MOST_RARITY)
+    word_stats = _lexicon().word_stats(texts.words.key[texts.tokens.word[texts.first_token[: len(suspects)]]])
+    common = (word_stats.capitals <= _MOST_CAPITALS) & (word_stats.rarity <= _MOST_RARITY)
     common &= texts.first_token[1:-1] - texts.first_token[:-2] == 1
     return (suspect for suspect, is_common in zip(suspects, common.tolist(), strict=True) if is_common)
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from newsgraph.core.records import Json
 from newsgraph.graph.entities.merges import NO_SOURCE, Reason, settle
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
-from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, authority, lead_of, leads_of
+from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, authority, canonical_keys, canonical_of
 
 _MOST_TWINS = 3  # that are proposed for one entity
 _LEGAL_FORM = re.compile(
@@ -60,7 +60,7 @@ def _near_changes(store: Store, since: int) -> str:
     if (changes := store.changes_since(since, extracted=False)).rebuild:
         return "1"
     others = "SELECT key FROM ids WHERE id < 'Q1' UNION ALL SELECT key FROM ids WHERE id >= 'Q:' LIMIT ?"
-    own = store.db.execute(f"SELECT {lead_of('key')} FROM ({others})", [len(changes.entities)]).fetchall()
+    own = store.db.execute(f"SELECT {canonical_of('key')} FROM ({others})", [len(changes.entities)]).fetchall()
     if len(own) < len(changes.entities):  # beside an update of Wikidata, all that are not its items are few
         return _among({key for (key,) in own})
     names = (text for (text,) in store.db.execute(f"SELECT text FROM names WHERE {_among(changes.entities)}"))
@@ -69,9 +69,9 @@ def _near_changes(store: Store, since: int) -> str:
 
 def bearing(store: Store, names: Iterable[str]) -> str:
     """SQL that holds for all who bear one of the names, and in a large graph for few others."""
-    from newsgraph.graph.index.name_filter import possible_bearers
+    from newsgraph.graph.index.name_filter import possible_entities
 
-    return _among(possible_bearers(store, names))
+    return _among(possible_entities(store, names))
 
 
 def _among(keys: set[int] | None) -> str:
@@ -112,10 +112,10 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
 
 
 def _by_ticker(store: Store, ours: set[int]) -> Iterator[Claim]:
-    bearers = defaultdict(set)
+    postings = defaultdict(set)
     for key, ticker in store.db.execute("SELECT entity, text FROM names WHERE text GLOB '$*'"):
-        bearers[ticker].add(key)
-    for keys in bearers.values():
+        postings[ticker].add(key)
+    for keys in postings.values():
         for entity in (_entity(store, key) for key in keys & ours if len(keys) > 1):
             twins = [twin for other in keys if _may_be_one(entity, twin := _entity(store, other))]
             # Exchanges give one symbol to different companies.
@@ -179,7 +179,7 @@ def _record(store: Store, claims: list[Claim]) -> tuple[int, int]:
                 joined += [(key, other)] if reason is not Reason.name else []
         keys = [key for pair in joined for key in pair]
         settle(transaction, keys)
-        leads = leads_of(transaction, keys)
+        leads = canonical_keys(transaction, keys)
     return sum(leads.get(key, key) == leads.get(other, other) for key, other in joined), proposed
 
 
@@ -187,8 +187,8 @@ def proposals(store: Store) -> list[Json]:
     """The pairs of namesakes that nobody has decided on."""
     return store.rows(
         f"""SELECT a.id, a.name, b.id AS twin, b.name AS twin_name, b.description AS twin_description FROM merges
-        CROSS JOIN entities AS a ON a.key = {lead_of("merges.member")}
-        CROSS JOIN entities AS b ON b.key = {lead_of("merges.other")}
+        CROSS JOIN entities AS a ON a.key = {canonical_of("merges.member")}
+        CROSS JOIN entities AS b ON b.key = {canonical_of("merges.other")}
         WHERE reason = '{Reason.name}' AND a.key != b.key GROUP BY a.id, b.id ORDER BY a.id, b.popularity DESC"""
     )
 

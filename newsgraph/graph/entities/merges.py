@@ -10,15 +10,15 @@ from newsgraph.core.errors import BadInput, NotFound
 from newsgraph.graph.facts import edge_decisions, edges
 from newsgraph.graph.store.database import Store, Transaction
 from newsgraph.graph.store.ids import (
+    CANONICAL_OF_ID,
     CRUNCHBASE,
     IRI,
-    LEAD_OF_ID,
     OBJECT,
     STAND_INS,
     UUID,
     WIKIDATA,
     authority,
-    leads_of,
+    canonical_keys,
 )
 
 NO_SOURCE = 0  # the origin of what a person or `load --match` said
@@ -67,7 +67,7 @@ def settle(transaction: Transaction, keys: Iterable[int]) -> None:
     if not reached:
         return
     members = _members(transaction, reached)
-    before = leads_of(transaction, members)
+    before = canonical_keys(transaction, members)
     moves = []
     for group in _Groups(members, claims).all():
         lead = min(group, key=lambda key: members[key].precedence())
@@ -108,11 +108,11 @@ def judge(store: Store, transaction: Transaction, id: str, other: str, reason: R
     # Nor may the new merge push out an earlier one.
     if reason is Reason.chosen and len(_leads(transaction, members)) > 1:
         raise BadInput(f"{id!r} and {other!r} cannot be one entity: a source or a person tells them apart")
-    return str(store.value("SELECT id FROM ids WHERE key = ?", store.value(LEAD_OF_ID, id)))
+    return str(store.value("SELECT id FROM ids WHERE key = ?", store.value(CANONICAL_OF_ID, id)))
 
 
 def _leads(transaction: Transaction, keys: Collection[int]) -> set[int]:
-    merged = leads_of(transaction, keys)
+    merged = canonical_keys(transaction, keys)
     return {merged.get(key, key) for key in keys}
 
 

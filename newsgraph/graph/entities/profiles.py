@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from newsgraph.core.records import Entity, Stub, digest
+from newsgraph.core.records import Entity, Stub, content_hash
 from newsgraph.graph.entities.edges import append_edges
 from newsgraph.graph.entities.load_state import Step
 from newsgraph.graph.entities.merges import Reason
@@ -17,7 +17,7 @@ STUB, STUB_RANK = "stub", 100
 class _Held(NamedTuple):
     origin: str
     part: str
-    digest: int
+    content_hash: int
     name: str
     revision: int
 
@@ -36,7 +36,7 @@ class ProfileWriter:
         keys, counts = self.keys, self.step.outcome.counts
         held = self._held([entity.id for entity in entities.values() if keys[entity.id] < keys.first_new])
         for at, entity in entities.items():
-            key, fingerprint = keys[entity.id], digest(entity)
+            key, fingerprint = keys[entity.id], content_hash(entity)
             place, others = (key, entity.part), held.get(key)
             if self.removed and self._is_removed(entity, others):
                 counts["removed"] += 1
@@ -118,13 +118,13 @@ class ProfileWriter:
         step = self.step
         place = self.keys[entity.id], entity.part
         own = next((each for each in held if each[:2] == (step.origin_name, entity.part)), None)
-        if (self.accepted[place][1] if place in self.accepted else own and own.digest) == fingerprint:
+        if (self.accepted[place][1] if place in self.accepted else own and own.content_hash) == fingerprint:
             step.outcome.counts["unchanged"] += 1
             self.met.add(place)
             return None
         # Two pipes are not one source, although neither has a name.
         entitled = step.update or (own and step.origin_name != STDIN) or authority(entity.id)
-        if held and not entitled and all(each.digest != fingerprint for each in held):
+        if held and not entitled and all(each.content_hash != fingerprint for each in held):
             return (
                 f"the id {entity.id!r} already belongs to {held[0].name!r} from {held[0].origin}. "
                 "Keep both with --id-prefix, or replace it with --update"

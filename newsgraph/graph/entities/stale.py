@@ -4,7 +4,7 @@ from newsgraph.graph.authors.accounts import ACCOUNT_TABLES, UNSTATED, settle_al
 from newsgraph.graph.entities.edges import retire_edges
 from newsgraph.graph.entities.merges import settle
 from newsgraph.graph.store.database import Store, Transaction
-from newsgraph.graph.store.ids import lead_of
+from newsgraph.graph.store.ids import canonical_of
 
 MOST = 0.1  # of an origin's entities, edges or aliases that go without --force
 
@@ -57,7 +57,7 @@ def _delete(transaction: Transaction, where: dict[str, int]) -> None:
         "profiles": "entity, member, part, name",
         "edges": "head, tail",
         "aliases": "entity",
-        "events": lead_of("events.member"),
+        "events": canonical_of("events.member"),
     }
     gone = {
         table: db.execute(

@@ -7,7 +7,7 @@ import msgspec
 
 from newsgraph.core.records import EntityType
 from newsgraph.graph.store.database import AMONG, BULK, Store, to_json
-from newsgraph.graph.store.ids import WIKIDATA, lead_of
+from newsgraph.graph.store.ids import WIKIDATA, canonical_of
 
 # In order of precedence: a country is a location, although Wikidata calls it an organization too.
 _ROOTS: dict[EntityType, str] = {
@@ -122,5 +122,5 @@ def _unsettled_items(store: Store, distances: dict[int, int]) -> list[int] | Non
         return None
     moved = to_json([class_ for class_, _ in distances.items() ^ before.items()])
     query = f"""SELECT head FROM edges WHERE type = 'INSTANCE_OF'
-        AND tail IN (SELECT {lead_of("value")} FROM json_each(?))"""
+        AND tail IN (SELECT {canonical_of("value")} FROM json_each(?))"""
     return sorted(changes.entities.union(*store.db.execute(query, [moved])))

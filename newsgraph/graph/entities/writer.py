@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from newsgraph.core.records import Alias, Edge, Entity, Event, Fact, Predicate, Redirect, Stub
+from newsgraph.core.records import Alias, Edge, Entity, Event, Predicate, Redirect, SourceRecord, Stub
 from newsgraph.graph.authors.accounts import AccountWriter
 from newsgraph.graph.entities.edges import upsert_edges, upsert_events
 from newsgraph.graph.entities.load_state import MET, Outcome, Step
@@ -14,12 +14,12 @@ from newsgraph.graph.entities.merges import Reason, settle
 from newsgraph.graph.entities.profiles import ProfileWriter
 from newsgraph.graph.maintenance.remove import forget
 from newsgraph.graph.store.database import BULK, Store, Transaction
-from newsgraph.graph.store.ids import STAND_INS, Keys, lead_of
+from newsgraph.graph.store.ids import STAND_INS, Keys, canonical_of
 
-__all__ = ["FactWriter", "Outcome"]
+__all__ = ["EntityWriter", "Outcome"]
 
 
-class FactWriter:
+class EntityWriter:
     """One run of `load`. Each batch is one transaction, and `finish` ends the run."""
 
     def __init__(self, store: Store, *, update: bool = False) -> None:
@@ -28,7 +28,9 @@ class FactWriter:
         store.db.executescript(MET)
         self._accounts = AccountWriter(store)
 
-    def write(self, facts: Sequence[Fact], origin: str, also: Callable[[Transaction], None] | None = None) -> Outcome:
+    def write(
+        self, facts: Sequence[SourceRecord], origin: str, also: Callable[[Transaction], None] | None = None
+    ) -> Outcome:
         """`also` shares the batch's transaction."""
         kinds: dict[type, list[Any]] = defaultdict(list)
         for fact in facts:
@@ -54,7 +56,7 @@ class FactWriter:
                 continue
             with self._transaction() as transaction:
                 changed = transaction.db.execute(
-                    f"""INSERT INTO aliases SELECT {lead_of("member")}, *, ? FROM met_aliases WHERE {within}
+                    f"""INSERT INTO aliases SELECT {canonical_of("member")}, *, ? FROM met_aliases WHERE {within}
                     ON CONFLICT DO UPDATE SET count = excluded.count, revision = excluded.revision
                     WHERE count IS NOT excluded.count RETURNING entity""",
                     [transaction.revision],

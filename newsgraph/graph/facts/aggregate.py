@@ -8,7 +8,7 @@ from typing import NamedTuple
 from newsgraph.core.records import Json, Status
 from newsgraph.graph.store.database import to_json
 
-COURSE: tuple[Status, ...] = ("announced", "current", "past")
+STATUS_ORDER: tuple[Status, ...] = ("announced", "current", "past")
 
 _HEARD = 20  # witnesses of each status
 _QUOTED = 5
@@ -33,7 +33,7 @@ def _latest(where: str, most: int) -> str:
 
 
 _CHOSEN = " UNION ".join(
-    [_latest(f"WHERE edge = ?1 AND status = '{status}'", _HEARD) for status in COURSE]
+    [_latest(f"WHERE edge = ?1 AND status = '{status}'", _HEARD) for status in STATUS_ORDER]
     + [_latest(f"INDEXED BY witnesses_of_{term}s WHERE edge = ?1 AND has_{term}", 1) for term in ("amount", "date")]
 )
 _ALL = "SELECT * FROM witnesses WHERE edge = ?1"
@@ -44,7 +44,7 @@ _DATES = """SELECT (SELECT min(published) FROM evidence WHERE edge = ?1 AND publ
     (SELECT min(published) FROM witnesses WHERE edge = ?1 AND status = ?2 AND published > '')"""
 
 
-def weigh(
+def aggregate(
     db: sqlite3.Connection, edge: int, sentences: int, stories: int, accepted: int | None
 ) -> tuple[Status, float, str | None, str]:
     """The edge's status and score, when that status was first published, and its properties as JSON."""
@@ -71,7 +71,7 @@ def weigh(
 
 def _recency(witness: _Witness) -> tuple[object, ...]:
     """Within a day, and among the undated, a later stage is the later word. The order of storing plays no part."""
-    day, stage = witness.published[:10], COURSE.index(witness.status)
+    day, stage = witness.published[:10], STATUS_ORDER.index(witness.status)
     return day, stage, witness.published, witness.score, witness.quote, witness.article
 
 

@@ -6,7 +6,7 @@ from newsgraph.graph.decisions.stored import REVIEW, REVIEW_IS_REMOVED, OnEdge, 
 from newsgraph.graph.facts.edges import KEY_OF_TRIPLE, revise
 from newsgraph.graph.facts.statements import SYMMETRIC, Triple, triple, type_and_predicate
 from newsgraph.graph.store.database import Store, Transaction
-from newsgraph.graph.store.ids import Keys, lead_of
+from newsgraph.graph.store.ids import Keys, canonical_of
 
 ACCEPTED = "accepted "  # with its relation, the statement of an accepted edge. views.sql has it too
 ACCEPTED_EDGES = f"""edges WHERE origin = (SELECT key FROM origins WHERE name = '{REVIEW}')
@@ -14,7 +14,7 @@ ACCEPTED_EDGES = f"""edges WHERE origin = (SELECT key FROM origins WHERE name = 
 _LATEST = "SELECT * FROM verdicts WHERE (head, tail, relation) = (?, ?, ?) ORDER BY decision DESC LIMIT 1"
 
 
-def enact(store: Store, transaction: Transaction, question: OnEdge) -> None:
+def apply_decision(store: Store, transaction: Transaction, question: OnEdge) -> None:
     """Follow a change in the decisions on this question."""
     keys = Keys(transaction, [question.entity, question.other])
     own = keys[question.entity], keys[question.other]
@@ -51,7 +51,7 @@ def rebuild(store: Store, transaction: Transaction) -> None:
     transaction.changes.entities.update(*transaction.db.execute(f"DELETE FROM {ACCEPTED_EDGES} RETURNING head, tail"))
     _enforce(transaction, map(Triple._make, held))
     for decision in standing(store, OnEdge):
-        enact(store, transaction, decision)
+        apply_decision(store, transaction, decision)
 
 
 def _ways(head: int, tail: int, relation: str) -> list[tuple[int, int]]:
@@ -59,7 +59,7 @@ def _ways(head: int, tail: int, relation: str) -> list[tuple[int, int]]:
 
 
 def _filed(transaction: Transaction, own_head: int, own_tail: int, relation: str) -> Triple:
-    query = f"SELECT id, key FROM ids WHERE key = {lead_of('?1')}"
+    query = f"SELECT id, key FROM ids WHERE key = {canonical_of('?1')}"
     head, tail = (transaction.db.execute(query, [own]).fetchone() for own in (own_head, own_tail))
     return triple(head, relation, tail)
 
@@ -74,7 +74,7 @@ def _enforce(transaction: Transaction, facts: Iterable[Triple]) -> None:
             transaction.changes.entities.update(*db.execute(delete, [*ends, origin, statement]))
         accepted = db.execute(
             f"""REPLACE INTO edges (head, tail, own_head, own_tail, status, origin, statement, type, predicate)
-            SELECT {lead_of("own_head")}, {lead_of("own_tail")}, own_head, own_tail, status, ?, ?, ?, ?
+            SELECT {canonical_of("own_head")}, {canonical_of("own_tail")}, own_head, own_tail, status, ?, ?, ?, ?
             FROM ({_LATEST}) WHERE holds AND NOT {REVIEW_IS_REMOVED}
             RETURNING head, tail""",
             [origin, statement, *type_and_predicate(fact.relation), *fact],

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from newsgraph.graph.decisions.stored import REVIEW_IS_REMOVED
-from newsgraph.graph.facts.aggregate import weigh
+from newsgraph.graph.facts.aggregate import aggregate
 from newsgraph.graph.facts.statements import EXTRACTED, Triple, triple, type_and_predicate
 from newsgraph.graph.store.database import Transaction
 
@@ -75,7 +75,7 @@ def revise(transaction: Transaction, edges: Collection[int]) -> None:
         if not sentences:
             db.execute("DELETE FROM extracted WHERE key = ?", [key])
         else:
-            status, score, since, properties = weigh(db, key, sentences, stories, accepted)
+            status, score, since, properties = aggregate(db, key, sentences, stories, accepted)
             if held == [status, since, properties]:
                 continue
             revision = revision if held[0] in (None, status) else transaction.revision

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from newsgraph.core.findings import Statement
-from newsgraph.core.records import RELATIONS, digest
-from newsgraph.graph.annotations.writer import Read
+from newsgraph.core.records import RELATIONS, content_hash
+from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.store.database import NULL, Transaction
 
 EXTRACTED = "extracted"  # the origin of the edges that they make
@@ -35,7 +35,7 @@ def type_and_predicate(relation: str) -> tuple[str, str | None]:
     return (relation, None) if relation in RELATIONS else ("RELATED_TO", relation)
 
 
-def write_statements(transaction: Transaction, read: dict[int, Read]) -> None:
+def write_statements(transaction: Transaction, read: dict[int, AnnotatedArticle]) -> None:
     rows = [
         (key, number, *_row(each, statement))
         for key, each in read.items()
@@ -44,13 +44,13 @@ def write_statements(transaction: Transaction, read: dict[int, Read]) -> None:
     transaction.insert("INSERT OR FAIL INTO statements", f"({', '.join('?' * 17)})", rows)
 
 
-def _row(read: Read, statement: Statement) -> tuple[object, ...]:
+def _row(read: AnnotatedArticle, statement: Statement) -> tuple[object, ...]:
     relation, head, tail, status, score, field, start, end, *terms = statement
     places = read.mentions[head][:2], read.mentions[tail][:2]
     text = (read.article.title or "", read.article.text)[field]
     named = min((at for within, at in places if within == field and start <= at < end), default=start)
     dateline = _DATELINE.match(text, start, named)  # which each outlet writes in its own way
-    sentence = digest(_NO_LETTER.sub("", text[dateline.end() if dateline else start : end].lower()))
+    sentence = content_hash(_NO_LETTER.sub("", text[dateline.end() if dateline else start : end].lower()))
     terms = [NULL if term is None else term for term in terms]
     quote = _quote(text, start, end, named)
     return relation, *places[0], *places[1], status, score, field, start, end, *terms, sentence, quote

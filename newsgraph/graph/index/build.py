@@ -7,11 +7,11 @@ import numpy as np
 from newsgraph.core.arrays import Floats, Ints, numbers_of
 from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.adjacency import adjacency, tails_by_head
-from newsgraph.graph.index.encode import Profiles, digest
+from newsgraph.graph.index.encode import Profiles, encode
 from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import Index, Lists, Ratings, Runs
-from newsgraph.graph.index.names import given_names, group, ranked, take_offshoots
-from newsgraph.graph.index.popularity import fame_of, rated, reach_of, weight_of
+from newsgraph.graph.index.names import given_names, group, ranked, take_shadowed
+from newsgraph.graph.index.popularity import degree_pct_of, popularity_pct_of, rated, weight_of
 from newsgraph.graph.index.source import Described, Ends, Material, read_edges, read_entities, read_ratings
 from newsgraph.graph.index.typos import index_typos
 from newsgraph.graph.store.database import Store
@@ -22,9 +22,9 @@ _CHUNK = 500_000  # spellings copied at once
 def index_store(store: Store, files: Files) -> None:
     keys = np.arange(store.key_count)
     files["ledger.ratings"] = rated(read_ratings(store, keys))
-    fame, watched = fame_of(files.read(Ratings, "ledger.ratings"), len(keys)), watched_twins(store)
+    popularity_pct, watched = popularity_pct_of(files.read(Ratings, "ledger.ratings"), len(keys)), watched_twins(store)
     files.shed()
-    _build(files, read_entities(store, keys), lambda: read_edges(store), fame, watched)
+    _build(files, read_entities(store, keys), lambda: read_edges(store), popularity_pct, watched)
     files["ledger.drift"], files["ledger.wear"] = np.zeros(1), np.zeros(1, np.int64)
 
 
@@ -32,7 +32,7 @@ def build_index(material: Material) -> Index:
     """In memory."""
     described = Described(np.arange(len(material.id)), *(getattr(material, name) for name in Described._fields[1:]))
     files = Files()
-    _build(files, [described], lambda: Ends(material.head, material.tail), material.fame, material.watched)
+    _build(files, [described], lambda: Ends(material.head, material.tail), material.popularity_pct, material.watched)
     return files.read(Index)
 
 
@@ -43,37 +43,45 @@ def credit(watched: Mapping[int, int], size: int) -> Ints:
 
 
 def _build(
-    files: Files, chunks: Iterable[Described], edges: Callable[[], Ends], fame: Floats, watched: Mapping[int, int]
+    files: Files,
+    chunks: Iterable[Described],
+    edges: Callable[[], Ends],
+    popularity_pct: Floats,
+    watched: Mapping[int, int],
 ) -> None:
-    profiles, (forms, lettered, letters, prefixes) = digest(chunks)
-    files["names.prefixes"], files["entities.credited"] = _bits(prefixes), credit(watched, len(fame))
+    profiles, (forms, lettered, letters, prefixes) = encode(chunks)
+    files["names.prefixes"], files["entities.credited"] = _bits(prefixes), credit(watched, len(popularity_pct))
     del prefixes
-    _entities(files, profiles, edges(), fame)
+    _entities(files, profiles, edges(), popularity_pct)
     del profiles
     files.shed()
-    files["ledger.offshoots"] = take_offshoots(forms, files["entities.type"])
-    files["names.lookup"], files["ledger.name_key"], bounds, bearers = grouped = group(forms)
+    files["ledger.shadowed"] = take_shadowed(forms, files["entities.type"])
+    files["names.lookup"], files["ledger.name_key"], bounds, postings = grouped = group(forms)
     spelled = numbers_of(grouped.lookup, lettered)
     del forms, lettered, grouped
     files.shed()
-    files["entities.name_count"] = np.bincount(given_names(bearers), minlength=len(fame)).astype(np.int32)
-    files["names.bounds"], files["ledger.ranked"] = bounds, np.array([len(bearers.entity)])
-    files["bearers"], files["names"] = ranked(bounds, bearers, files["entities.weight"], files["entities.rank"])
-    del bearers
+    files["entities.name_count"] = np.bincount(given_names(postings), minlength=len(popularity_pct)).astype(np.int32)
+    files["names.bounds"], files["ledger.ranked"] = bounds, np.array([len(postings.entity)])
+    files["postings"], files["names"] = ranked(bounds, postings, files["entities.weight"], files["entities.rank"])
+    del postings
     files.shed()
     _typos(files, spelled, letters, len(bounds) - 1)
 
 
-def _entities(files: Files, profiles: Profiles, edges: Ends, fame: Floats) -> None:
+def _entities(files: Files, profiles: Profiles, edges: Ends, popularity_pct: Floats) -> None:
     for name, column in profiles._asdict().items():
         files[f"entities.{name}"] = Lists.of(column) if isinstance(column, Runs) else column
     files.shed()
     present = np.diff(profiles.id.bounds) > 0
     files["size"], files["ledger.tails"] = np.array([present.sum()]), Lists.of(tails_by_head(edges, len(present)))
     neighbours, degree = adjacency(edges, present, profiles.rank)
-    reach = reach_of(degree)
+    reach = degree_pct_of(degree)
     files["entities.neighbours"], files["ledger.degree"] = Lists.of(neighbours), degree
-    files["entities.fame"], files["entities.reach"], files["entities.weight"] = fame, reach, weight_of(fame, reach)
+    files["entities.popularity_pct"], files["entities.reach"], files["entities.weight"] = (
+        popularity_pct,
+        reach,
+        weight_of(popularity_pct, reach),
+    )
 
 
 def _typos(files: Files, spelled: Ints, letters: Runs, count: int) -> None:

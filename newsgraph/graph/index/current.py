@@ -27,7 +27,7 @@ def current_index(store: Store, progress: OnProgress = quiet) -> Generation:
         index_store(store, files := Files(folder))
         files.save()
 
-    return current_generation(store, _NAME, lambda: store.facts_revision, build)
+    return current_generation(store, _NAME, lambda: store.entity_revision, build)
 
 
 def last_index(store: Store) -> tuple[Index, int] | None:

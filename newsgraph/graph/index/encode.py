@@ -35,7 +35,7 @@ class Naming(NamedTuple):
     prefixes: Ints
 
 
-def digest(chunks: Iterable[Described]) -> tuple[Profiles, Naming]:
+def encode(chunks: Iterable[Described]) -> tuple[Profiles, Naming]:
     profiles, namings = [], []
     for chunk in chunks:
         present = np.array([bool(id) for id in chunk.id], np.bool_)
@@ -73,12 +73,12 @@ def _words(descriptions: list[str]) -> Runs:
 
 
 def _naming(chunk: Described, present: Bools, names: slice) -> Naming:
-    bearer = chunk.key.searchsorted(chunk.bearer[names])
-    found, letters, prefixes = variants(tokenise(chunk.text[names]), chunk.flags[names], chunk.type[bearer])
-    kept = present[bearer[found.source]]
+    posting = chunk.key.searchsorted(chunk.posting[names])
+    found, letters, prefixes = variants(tokenise(chunk.text[names]), chunk.flags[names], chunk.type[posting])
+    kept = present[posting[found.source]]
     lettered = kept & (found.length >= MIN_LETTERS) & (found.length < MAX_LETTERS)
     flags = found.flags | lettered * np.uint16(LETTERED)
     uses = chunk.uses[names][found.source] * (found.flags & GIVEN > 0)
-    forms = Forms(found.key, chunk.bearer[names][found.source], flags, uses, found.spellings)
+    forms = Forms(found.key, chunk.posting[names][found.source], flags, uses, found.spellings)
     spelled = Runs(offsets(found.length), letters).take(np.flatnonzero(lettered))
     return Naming(take(forms, kept), found.key[lettered], spelled, prefixes)

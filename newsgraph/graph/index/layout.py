@@ -10,7 +10,7 @@ from newsgraph.core.arrays import Bools, Floats, Ints, Lookup, offsets, ranges
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.files import Files, Part
 
-LAYOUT = 5
+LAYOUT = 6
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
 SMALL_GRAPH = 20_000  # keys that are read and indexed whole in a moment
@@ -80,7 +80,7 @@ class Entities(NamedTuple):
     name: Lists
     rank: Ints  # a hash of the id, which breaks ties the same way in whatever order entities were loaded
     type: Ints
-    fame: Floats  # its popularity, as a percentile within its origin
+    popularity_pct: Floats  # its popularity, as a percentile within its origin
     reach: Floats  # its number of neighbours, as a percentile
     weight: Floats  # from both: how many of its namesakes it is worth
     name_count: Ints
@@ -90,7 +90,7 @@ class Entities(NamedTuple):
     credited: Ints  # who gets its links: itself, or its twin on a watch list
 
 
-class Bearers(NamedTuple):
+class Postings(NamedTuple):
     """A row for each entity that bears a name, by name, the likeliest first."""
 
     entity: Ints
@@ -123,7 +123,7 @@ class Typos(NamedTuple):
 
 class Index(NamedTuple):
     entities: Entities
-    bearers: Bearers
+    postings: Postings
     names: Names
     typos: Typos
     size: Ints  # one number: how many entities there are
@@ -148,12 +148,12 @@ class Ratings(NamedTuple):
     percentile: Floats
 
 
-class Ledger(NamedTuple):
+class Bookkeeping(NamedTuple):
     """What linking never reads, and an update needs."""
 
     name_key: Ints  # by name; 0 for a row that another has replaced
     spelling: Ints  # by name: its row in `Typos`, or -1
-    offshoots: Forms  # first words that lead nowhere while a company has them for its name. Void where the key is 0
+    shadowed: Forms  # first words that lead nowhere while a company has them for its name. Void where the key is 0
     degree: Ints  # by entity
     tails: Lists  # by entity: of all its edges, seen or not
     ratings: Ratings

@@ -12,7 +12,7 @@ from newsgraph.graph.store.database import Store
 from newsgraph.text.tokens import tokenise
 
 
-def possible_bearers(store: Store, names: Iterable[str]) -> set[int] | None:
+def possible_entities(store: Store, names: Iterable[str]) -> set[int] | None:
     """Among them are all who bear one of the names, case and legal form aside. None stands for every entity."""
     if store.key_count <= SMALL_GRAPH or not (last := last_index(store)):
         return None
@@ -24,4 +24,4 @@ def possible_bearers(store: Store, names: Iterable[str]) -> set[int] | None:
     found, _, _ = variants(tokenise(texts), flags, types)
     known = np.setdiff1d(numbers_of(index.names.lookup, found.key[found.flags & WHOLE > 0]), [-1])
     rows = ranges(index.names.bounds[known], index.names.bounds[known + 1])
-    return changes.entities.union(index.bearers.entity[rows[index.bearers.flags[rows] & WHOLE > 0]].tolist())
+    return changes.entities.union(index.postings.entity[rows[index.postings.flags[rows] & WHOLE > 0]].tolist())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, Lookup, group_offsets, intern, numbers_of, owners, take
-from newsgraph.graph.index.layout import FIRST_WORDS, GIVEN, NAME, WHOLE, Bearers, Forms, claim_to_name
+from newsgraph.graph.index.layout import FIRST_WORDS, GIVEN, NAME, WHOLE, Forms, Postings, claim_to_name
 from newsgraph.graph.index.ordering import best_first, packed, starts_of
 from newsgraph.graph.index.variants import ORGANIZATION
 
@@ -14,7 +14,7 @@ class Grouped(NamedTuple):
     lookup: Lookup
     key: Ints  # by name
     bounds: Ints
-    bearers: Bearers  # in no order within a name, and without priors
+    postings: Postings  # in no order within a name, and without priors
 
 
 class Totals(NamedTuple):
@@ -25,7 +25,7 @@ class Totals(NamedTuple):
     whole: Ints
 
 
-def take_offshoots(forms: Forms, types: Ints) -> Forms:
+def take_shadowed(forms: Forms, types: Ints) -> Forms:
     """Where there is an Intel, "Intel" is not short for Intel Capital, however well known that is.
 
     Such forms lose their flag, and are returned.
@@ -52,27 +52,27 @@ def group(forms: Forms) -> Grouped:
     uses, bounds = np.add.reduceat(forms.uses[rows], starts), group_offsets(name, 0)
     rows = rows[starts]
     return Grouped(
-        lookup, forms.key[rows[bounds[:-1]]], bounds, Bearers(forms.entity[rows], flags, uses, spellings, uses)
+        lookup, forms.key[rows[bounds[:-1]]], bounds, Postings(forms.entity[rows], flags, uses, spellings, uses)
     )
 
 
-def ranked(bounds: Ints, bearers: Bearers, weights: Floats, ranks: Ints) -> tuple[Bearers, Totals]:
+def ranked(bounds: Ints, postings: Postings, weights: Floats, ranks: Ints) -> tuple[Postings, Totals]:
     """Each name's likeliest bearer first. The weights and ranks are by entity."""
     name, count = owners(bounds), len(bounds) - 1
-    weight = weights[bearers.entity] * claim_to_name(bearers.flags)
-    prior = weight * (1 + 10 * bearers.uses)
+    weight = weights[postings.entity] * claim_to_name(postings.flags)
+    prior = weight * (1 + 10 * postings.uses)
     rivals = np.flatnonzero((np.diff(bounds) > 1)[name])
     order = np.arange(len(name), dtype=np.int32)
     # A positive float's bits sort as it does.
-    order[rivals] = rivals[best_first(name[rivals], prior[rivals].view(np.int32), ranks[bearers.entity[rivals]])]
-    bearers = take(bearers._replace(prior=prior), order)
+    order[rivals] = rivals[best_first(name[rivals], prior[rivals].view(np.int32), ranks[postings.entity[rivals]])]
+    postings = take(postings._replace(prior=prior), order)
     whole = np.full(count, -1, np.int32)
-    rows = np.flatnonzero(bearers.flags & WHOLE)[::-1]
+    rows = np.flatnonzero(postings.flags & WHOLE)[::-1]
     whole[name[rows]] = rows
-    sums = (np.bincount(name, each, count).astype(np.float32) for each in (weight[order], bearers.uses))
-    return bearers, Totals(next(sums), next(sums), whole)
+    sums = (np.bincount(name, each, count).astype(np.float32) for each in (weight[order], postings.uses))
+    return postings, Totals(next(sums), next(sums), whole)
 
 
-def given_names(bearers: Bearers) -> Ints:
+def given_names(postings: Postings) -> Ints:
     """An entity for each name that it was given."""
-    return bearers.entity[bearers.flags & GIVEN > 0]
+    return postings.entity[postings.flags & GIVEN > 0]

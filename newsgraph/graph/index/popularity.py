@@ -29,45 +29,51 @@ def rated(ratings: Ratings) -> Ratings:
     return ratings
 
 
-def fame_of(ratings: Ratings, size: int) -> Floats:
-    fame = np.full(size, MISSING, np.float32)
-    np.maximum.at(fame, ratings.entity, ratings.percentile)
-    return fame
+def popularity_pct_of(ratings: Ratings, size: int) -> Floats:
+    popularity_pct = np.full(size, MISSING, np.float32)
+    np.maximum.at(popularity_pct, ratings.entity, ratings.percentile)
+    return popularity_pct
 
 
-def reach_of(degree: Ints, among: Ints | None = None) -> Floats:
+def degree_pct_of(degree: Ints, among: Ints | None = None) -> Floats:
     reach = np.full(len(degree), MISSING, np.float32)
     reach[degree > 0] = percentiles(degree[degree > 0], among)
     return reach
 
 
-def weight_of(fame: Floats, reach: Floats) -> Floats:
+def weight_of(popularity_pct: Floats, reach: Floats) -> Floats:
     """Fame has a long tail: the best-known hundredth is named about a hundred times as often as the rest."""
-    return np.asarray(1 / (1.0001 - fame.clip(0)) + 1 / (1.0001 - reach.clip(0)), np.float32)
+    return np.asarray(1 / (1.0001 - popularity_pct.clip(0)) + 1 / (1.0001 - reach.clip(0)), np.float32)
 
 
 def reweigh(files: Files, keys: Ints, stated: Ratings, rewired: Ints) -> Ints:
     """Follow the new ratings of some keys, and the new degrees of some. Returns the keys whose weight changed."""
     rerated, drift = _rerate(files, keys, stated)
     ratings = files.read(Ratings, "ledger.ratings")
-    own = take(ratings, rows_of(marked(rerated, files.lengths["entities.fame"]), ratings.entity))
+    own = take(ratings, rows_of(marked(rerated, files.lengths["entities.popularity_pct"]), ratings.entity))
     own = take(own, own.origin > 0)
-    files.put("entities.fame", rerated, fame_of(own._replace(entity=rerated.searchsorted(own.entity)), len(rerated)))
+    files.put(
+        "entities.popularity_pct",
+        rerated,
+        popularity_pct_of(own._replace(entity=rerated.searchsorted(own.entity)), len(rerated)),
+    )
     if len(rewired):
         degree = files["ledger.degree"]
         connected = degree[degree > 0]
-        files.put("entities.reach", rewired, reach_of(degree[rewired], connected))
+        files.put("entities.reach", rewired, degree_pct_of(degree[rewired], connected))
         drift = max(drift, len(rewired) / max(len(connected), 1))
     files["ledger.drift"] = files["ledger.drift"] + drift
     moved = np.union1d(rerated, rewired)
-    files.put("entities.weight", moved, weight_of(files["entities.fame"][moved], files["entities.reach"][moved]))
+    files.put(
+        "entities.weight", moved, weight_of(files["entities.popularity_pct"][moved], files["entities.reach"][moved])
+    )
     return moved
 
 
 def _rerate(files: Files, keys: Ints, stated: Ratings) -> tuple[Ints, float]:
     """The keys whose fame may have changed, and the most by which the others' is now further out."""
     ratings = files.read(Ratings, "ledger.ratings")
-    held = rows_of(marked(keys, files.lengths["entities.fame"]), ratings.entity)
+    held = rows_of(marked(keys, files.lengths["entities.popularity_pct"]), ratings.entity)
     before, rerated, drift = take(ratings, held), [keys[:0]], 0.0
     for origin in np.setdiff1d(np.union1d(before.origin, stated.origin), [0]):
         old, new = take(before, before.origin == origin), take(stated, stated.origin == origin)
@@ -91,6 +97,8 @@ def _contents(ratings: Ratings) -> set[tuple[int, float]]:
 
 def reweigh_all(files: Files) -> None:
     ratings = files["ledger.ratings"] = rated(files.read(Ratings, "ledger.ratings"))
-    fame = files["entities.fame"] = fame_of(ratings, files.lengths["entities.fame"])
-    reach = files["entities.reach"] = reach_of(files["ledger.degree"])
-    files["entities.weight"], files["ledger.drift"] = weight_of(fame, reach), np.zeros(1)
+    popularity_pct = files["entities.popularity_pct"] = popularity_pct_of(
+        ratings, files.lengths["entities.popularity_pct"]
+    )
+    reach = files["entities.reach"] = degree_pct_of(files["ledger.degree"])
+    files["entities.weight"], files["ledger.drift"] = weight_of(popularity_pct, reach), np.zeros(1)

@@ -11,7 +11,7 @@ from newsgraph.core.arrays import Floats, Ints, join
 from newsgraph.core.records import TYPES
 from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, UNTYPED, Ratings
-from newsgraph.graph.index.popularity import fame_of, rated
+from newsgraph.graph.index.popularity import popularity_pct_of, rated
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import WIKIPEDIA
 
@@ -28,7 +28,7 @@ class Described(NamedTuple):
     name: list[str]
     description: list[str]
     type: Ints
-    bearer: Ints  # a key. This and the rest have a row for each name
+    posting: Ints  # a key. This and the rest have a row for each name
     text: list[str]
     flags: Ints
     uses: Floats
@@ -41,8 +41,8 @@ class Material(NamedTuple):
     name: list[str]
     description: list[str]
     type: Ints
-    fame: Floats
-    bearer: Ints
+    popularity_pct: Floats
+    posting: Ints
     text: list[str]
     flags: Ints
     uses: Floats
@@ -64,8 +64,10 @@ def read_material(store: Store) -> Material:
         name: list(chain(*parts)) if isinstance(parts[0], list) else np.concatenate(parts)
         for name, parts in chunks.items()
     }
-    fame = fame_of(rated(read_ratings(store, keys)), len(keys))
-    return Material(**columns, **read_edges(store)._asdict(), fame=fame, watched=watched_twins(store))
+    popularity_pct = popularity_pct_of(rated(read_ratings(store, keys)), len(keys))
+    return Material(
+        **columns, **read_edges(store)._asdict(), popularity_pct=popularity_pct, watched=watched_twins(store)
+    )
 
 
 def read_entities(store: Store, keys: Ints) -> Iterator[Described]:
@@ -76,8 +78,8 @@ def read_entities(store: Store, keys: Ints) -> Iterator[Described]:
         rows = chunk.searchsorted(present)
         id, name, description = (_spread(len(chunk), rows, column, "", object).tolist() for column in texts)
         stated_names = "entity", "text", _number("kind", _KINDS), "coalesce(count, 0)"
-        bearer, text, flags, uses = _columns(store, f"names WHERE entity {among}", *stated_names)
-        names = np.array(bearer, np.int32), text, np.array(flags, np.uint8), np.array(uses, np.float32)
+        posting, text, flags, uses = _columns(store, f"names WHERE entity {among}", *stated_names)
+        names = np.array(posting, np.int32), text, np.array(flags, np.uint8), np.array(uses, np.float32)
         yield Described(chunk, id, name, description, _spread(len(chunk), rows, types, UNTYPED, np.uint8), *names)
 
 

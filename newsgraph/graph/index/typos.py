@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 from newsgraph.core.arrays import Floats, Ints, absorb, bit_count, group_offsets, intern, mix, number_of, ranges
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.core.prefetch import expect, prefetch
 from newsgraph.graph.index.layout import Runs, Typos
 from newsgraph.graph.index.ordering import stable_order, starts_of
@@ -62,7 +62,7 @@ def _keys(text: Characters, starts: Ints, ends: Ints) -> Ints:
     return keys
 
 
-@lean
+@no_alloc
 def _half(letters: Ints, length: int, from_end: bool) -> int:
     state = 0
     for letter in letters[len(letters) - length :] if from_end else letters[:length]:
@@ -70,7 +70,7 @@ def _half(letters: Ints, length: int, from_end: bool) -> int:
     return mix(state, from_end)
 
 
-@lean
+@no_alloc
 def _sketch(letters: Ints) -> int:
     bits = 0
     for at in range(1, len(letters)):

@@ -10,13 +10,13 @@ import numpy as np
 from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.adjacency import rewire
 from newsgraph.graph.index.build import credit
-from newsgraph.graph.index.encode import digest
+from newsgraph.graph.index.encode import encode
 from newsgraph.graph.index.files import Array, Files
-from newsgraph.graph.index.layout import MISSING, SMALL_GRAPH, UNTYPED, Ledger, Lists, Runs
+from newsgraph.graph.index.layout import MISSING, SMALL_GRAPH, UNTYPED, Bookkeeping, Lists, Runs
 from newsgraph.graph.index.patching import replace_lists
 from newsgraph.graph.index.popularity import reweigh, reweigh_all, weight_of
 from newsgraph.graph.index.source import read_entities, read_ratings
-from newsgraph.graph.index.update_names import rank_all, rename
+from newsgraph.graph.index.update_names import rank_all, update_names
 from newsgraph.graph.store.database import Store
 
 MAX_DRIFT = 0.001
@@ -32,7 +32,7 @@ def is_worth_updating(files: Files, changed: Collection[int]) -> bool:
 def update_index(store: Store, files: Files, changed: Collection[int]) -> None:
     keys = np.sort(np.fromiter(changed, np.int64, len(changed)))
     _grow(files, store.key_count)
-    profiles, naming = digest(read_entities(store, keys))
+    profiles, naming = encode(read_entities(store, keys))
     was, present = files.read(Lists, "entities.id").sizes(keys) > 0, np.diff(profiles.id.bounds) > 0
     for name, column in profiles._asdict().items():
         if isinstance(column, Runs):
@@ -46,9 +46,9 @@ def update_index(store: Store, files: Files, changed: Collection[int]) -> None:
     files.put("entities.credited", rows, credited[rows])
 
     rewired = rewire(store, files, keys, keys[was != present])
-    rename(files, keys, naming, reweigh(files, keys, read_ratings(store, keys), rewired))
-    ledger = files.read(Ledger, "ledger")
-    if ledger.drift[0] > MAX_DRIFT or files.lengths["bearers.entity"] > _MOST_BEARERS * ledger.ranked[0]:
+    update_names(files, keys, naming, reweigh(files, keys, read_ratings(store, keys), rewired))
+    ledger = files.read(Bookkeeping, "ledger")
+    if ledger.drift[0] > MAX_DRIFT or files.lengths["postings.entity"] > _MOST_BEARERS * ledger.ranked[0]:
         reweigh_all(files)
         rank_all(files)
 
@@ -57,7 +57,7 @@ def _grow(files: Files, size: int) -> None:
     """New keys start as those of entities that are not in the graph."""
     count = size - files.lengths["entities.type"]
     unknown = np.full(count, MISSING, np.float32)
-    columns: dict[str, Array] = {"type": np.full(count, UNTYPED, np.uint8), "fame": unknown, "reach": unknown}
+    columns: dict[str, Array] = {"type": np.full(count, UNTYPED, np.uint8), "popularity_pct": unknown, "reach": unknown}
     columns |= {"weight": weight_of(unknown, unknown), "credited": np.arange(size - count, size, dtype=np.int32)}
     columns = {f"entities.{name}": column for name, column in columns.items()}
     for path in list(files.lengths):

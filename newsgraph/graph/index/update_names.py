@@ -6,24 +6,24 @@ from newsgraph.core.arrays import Bools, Ints, group_offsets, intern, join, numb
 from newsgraph.graph.index.encode import Naming
 from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import LETTERED, Forms, Index, Runs, Typos
-from newsgraph.graph.index.names import Grouped, given_names, group, ranked, take_offshoots
+from newsgraph.graph.index.names import Grouped, given_names, group, ranked, take_shadowed
 from newsgraph.graph.index.ordering import marked, rows_of, stable_order
 from newsgraph.graph.index.patching import append_runs, renumber
 from newsgraph.graph.index.typos import MAX_SHARING, halves_of
 
 
-def rename(files: Files, keys: Ints, naming: Naming, reweighed: Ints) -> None:
+def update_names(files: Files, keys: Ints, naming: Naming, reweighed: Ints) -> None:
     """The keys bear these forms now, and no others."""
     index, name_key = files.read(Index), files["ledger.name_key"]
     changed = marked(keys, len(index.entities.type))
-    rows = rows_of(changed | marked(reweighed, len(changed)), index.bearers.entity)
+    rows = rows_of(changed | marked(reweighed, len(changed)), index.postings.entity)
     borne = name_key[index.names.bounds.searchsorted(rows, "right") - 1]
     stirred = np.unique(np.concatenate([borne[borne != 0], naming.forms.key]))
     old = numbers_of(index.names.lookup, stirred)
 
     held = join([_forms_of(index, stirred[old >= 0], old[old >= 0]), _revive_offshoots(files, stirred, changed)])
     forms = join([take(held, ~changed[held.entity]), naming.forms])
-    files.append("ledger.offshoots", take_offshoots(forms, index.entities.type))
+    files.append("ledger.shadowed", take_shadowed(forms, index.entities.type))
     grouped = group(forms)
     first = _append(files, index, grouped)
     new = numbers_of(grouped.lookup, stirred)
@@ -31,7 +31,7 @@ def rename(files: Files, keys: Ints, naming: Naming, reweighed: Ints) -> None:
     files.put("ledger.name_key", old[old >= 0], 0)
     _respell(files, grouped, first, naming, old[old >= 0], new[old >= 0])
 
-    given = given_names(grouped.bearers)
+    given = given_names(grouped.postings)
     files.put("entities.name_count", keys, np.bincount(keys.searchsorted(given[changed[given]]), minlength=len(keys)))
     prefixes = files["names.prefixes"]
     bits = naming.prefixes & (8 * len(prefixes) - 1)
@@ -44,30 +44,30 @@ def rank_all(files: Files) -> None:
     index, live = files.read(Index), files["ledger.name_key"] != 0
     sizes = np.diff(index.names.bounds)
     bounds = files["names.bounds"] = offsets(sizes * live)
-    bearers = take(index.bearers, np.repeat(live, sizes))
-    files["bearers"], files["names"] = ranked(bounds, bearers, index.entities.weight, index.entities.rank)
+    postings = take(index.postings, np.repeat(live, sizes))
+    files["postings"], files["names"] = ranked(bounds, postings, index.entities.weight, index.entities.rank)
     files["ledger.ranked"] = bounds[-1:]
 
 
 def _forms_of(index: Index, keys: Ints, names: Ints) -> Forms:
     starts, ends = index.names.bounds[names], index.names.bounds[names + 1]
-    entity, flags, uses, spellings, _ = take(index.bearers, ranges(starts, ends))
+    entity, flags, uses, spellings, _ = take(index.postings, ranges(starts, ends))
     return Forms(np.repeat(keys, ends - starts), entity, flags, uses, spellings)
 
 
 def _revive_offshoots(files: Files, stirred: Ints, changed: Bools) -> Forms:
     """Those with these keys, which are to be judged again. They are struck out, as are those of changed entities."""
-    offshoots = files.read(Forms, "ledger.offshoots")
-    rows = np.flatnonzero((numbers_of(intern(stirred)[0], offshoots.key) >= 0) & (offshoots.key != 0))
-    revived = take(offshoots, rows)
-    files.put("ledger.offshoots.key", np.concatenate([rows, rows_of(changed, offshoots.entity)]), 0)
+    shadowed = files.read(Forms, "ledger.shadowed")
+    rows = np.flatnonzero((numbers_of(intern(stirred)[0], shadowed.key) >= 0) & (shadowed.key != 0))
+    revived = take(shadowed, rows)
+    files.put("ledger.shadowed.key", np.concatenate([rows, rows_of(changed, shadowed.entity)]), 0)
     return revived
 
 
 def _append(files: Files, index: Index, grouped: Grouped) -> int:
     """Returns the first new name."""
-    bearers, totals = ranked(grouped.bounds, grouped.bearers, index.entities.weight, index.entities.rank)
-    start = files.append("bearers", bearers)
+    postings, totals = ranked(grouped.bounds, grouped.postings, index.entities.weight, index.entities.rank)
+    start = files.append("postings", postings)
     files.append("names.bounds", grouped.bounds[1:] + start)
     files.append("names", totals._replace(whole=np.where(totals.whole < 0, -1, totals.whole + start)))
     return files.append("ledger.name_key", grouped.key)
@@ -82,7 +82,7 @@ def _respell(files: Files, grouped: Grouped, first: int, naming: Naming, old: In
     names, rows = names[spelling[names] < 0], rows[spelling[names] < 0]
     spelling[names] = _add_spellings(files, naming.letters.take(rows))
     files.append("ledger.spelling", spelling)
-    lettered = np.unique(owners(grouped.bounds)[grouped.bearers.flags & LETTERED > 0])
+    lettered = np.unique(owners(grouped.bounds)[grouped.postings.flags & LETTERED > 0])
     files.put("typos.name", spelling[lettered], first + lettered)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Ints
-from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import (
     CORE,
@@ -80,7 +80,7 @@ def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, In
     return found, letters[:letter_count].copy(), prefixes[:prefix_count].copy()
 
 
-@lean
+@no_alloc
 def _variant(
     texts: Texts, first: int, last: int, form: int, flag: int, type: int, scratch: Ints
 ) -> tuple[int, int, int]:

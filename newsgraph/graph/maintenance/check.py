@@ -36,26 +36,26 @@ class Part(NamedTuple):
 
 
 @dataclass
-class Finding:
+class CheckResult:
     part: str
     state: Literal["sound", "rebuilt", "faulty"]
     faults: list[str]
 
 
-def check(store: Store, copies: Sequence[Part], mend: bool, progress: OnProgress) -> Iterator[Finding]:
+def check(store: Store, copies: Sequence[Part], mend: bool, progress: OnProgress) -> Iterator[CheckResult]:
     """The store, the tables that follow from it, and then these copies. Nothing is built from a damaged store."""
     progress(Progress("Checking the store"))
     faults = damage(store)
-    yield Finding("store", "faulty" if faults else "sound", faults)
+    yield CheckResult("store", "faulty" if faults else "sound", faults)
     for name, verify, rebuild in () if faults else (*_tables(store), *copies):
         progress(Progress(f"Checking the {name}"))
         if (faults := verify()) and mend:
             progress(Progress(f"Rebuilding the {name}"))
             rebuild()
             left = verify()
-            yield Finding(name, "faulty" if left else "rebuilt", left or faults)
+            yield CheckResult(name, "faulty" if left else "rebuilt", left or faults)
         else:
-            yield Finding(name, "faulty" if faults else "sound", faults)
+            yield CheckResult(name, "faulty" if faults else "sound", faults)
 
 
 def _tables(store: Store) -> list[Part]:

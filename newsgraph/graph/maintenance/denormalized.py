@@ -1,7 +1,7 @@
 """The columns that repeat what other rows say, so that reading needs no join."""
 
 from newsgraph.graph.store.database import Transaction
-from newsgraph.graph.store.ids import lead_of
+from newsgraph.graph.store.ids import canonical_of
 
 # Each column that holds the lead of a merge, and the column with the key that was stated.
 RESOLVED = {
@@ -11,7 +11,11 @@ RESOLVED = {
     "edges": {"head": "own_head", "tail": "own_tail"},
 }
 _DUE = [
-    *((table, lead, lead_of(f"{table}.{own}")) for table, columns in RESOLVED.items() for lead, own in columns.items()),
+    *(
+        (table, lead, canonical_of(f"{table}.{own}"))
+        for table, columns in RESOLVED.items()
+        for lead, own in columns.items()
+    ),
     ("mentions", "published", "(SELECT published FROM articles WHERE key = article)"),
 ]
 _UNSPELT = """SELECT name_key, substr(iif(field, text, title), start + 1, end - start)

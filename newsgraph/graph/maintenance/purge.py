@@ -16,7 +16,7 @@ from newsgraph.graph.store.backups import BACKUPS
 from newsgraph.graph.store.database import Store, Transaction, patiently, to_json
 from newsgraph.graph.store.disk_full import room_in
 from newsgraph.graph.store.generations import discard
-from newsgraph.graph.store.ids import LEAD_OF_ID, lead_of
+from newsgraph.graph.store.ids import CANONICAL_OF_ID, canonical_of
 
 PATIENCE = 60  # seconds for which readers of an earlier revision are waited for
 
@@ -92,7 +92,7 @@ def _removed(store: Store, transaction: Transaction, kind: Kind, id: str) -> dic
         # It may have gone with another: an article with its origin, or an origin article by article.
         held = {
             "article": "SELECT 1 FROM removed_articles WHERE id = ?",
-            "entity": f"SELECT 1 FROM removed_profiles WHERE {lead_of('member')} = ({LEAD_OF_ID})",
+            "entity": f"SELECT 1 FROM removed_profiles WHERE {canonical_of('member')} = ({CANONICAL_OF_ID})",
             "origin": KEY_OF["origin"],
         }
         if not store.value(held[kind], id):
@@ -149,4 +149,4 @@ def _is_about(store: Store, decision: Decision, entity: int) -> bool:
     if not isinstance(decision, OnName | OnAlias | OnEdge):
         return False
     ids = [decision.entity, decision.other] if isinstance(decision, OnEdge) else [decision.entity]
-    return any(store.value(LEAD_OF_ID, id) == entity for id in ids)
+    return any(store.value(CANONICAL_OF_ID, id) == entity for id in ids)

@@ -7,7 +7,7 @@ mentions) stays where it is, unseen, as it does for an entity that has not arriv
 from typing import Literal
 
 from newsgraph.core.errors import NotFound
-from newsgraph.core.records import digest
+from newsgraph.core.records import content_hash
 from newsgraph.graph.annotations.writer import FINDING_TABLES
 from newsgraph.graph.articles import hooks
 from newsgraph.graph.authors.accounts import ACCOUNT_TABLES, settle_removal
@@ -17,13 +17,13 @@ from newsgraph.graph.facts import edge_decisions
 from newsgraph.graph.facts.statements import EXTRACTED
 from newsgraph.graph.maintenance.denormalized import RESOLVED
 from newsgraph.graph.store.database import Store, Transaction
-from newsgraph.graph.store.ids import LEAD_OF_ID, lead_of
+from newsgraph.graph.store.ids import CANONICAL_OF_ID, canonical_of
 
 Kind = Literal["article", "entity", "origin"]
 
 KEY_OF: dict[Kind, str] = {
     "article": "SELECT key FROM articles WHERE id = ?",
-    "entity": LEAD_OF_ID,
+    "entity": CANONICAL_OF_ID,
     "origin": "SELECT key FROM origins WHERE name = ?",
 }
 OF_ARTICLES = (*FINDING_TABLES, "texts")
@@ -82,7 +82,7 @@ def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
         if tombstone is None:
             raise NotFound(f"the {kind} {id!r} is not removed, so there is nothing to undo")
         for table, columns in RESOLVED.items():  # merges may have changed meanwhile
-            leads = ", ".join(f"{lead} = {lead_of(f'removed_{table}.{own}')}" for lead, own in columns.items())
+            leads = ", ".join(f"{lead} = {canonical_of(f'removed_{table}.{own}')}" for lead, own in columns.items())
             db.execute(f"UPDATE removed_{table} SET {leads} WHERE tombstone = ?", [tombstone])
         _leave_behind(transaction, tombstone)
         for table in _ROWS["origin"]:
@@ -109,17 +109,17 @@ def forget(transaction: Transaction, kind: Kind, id: str) -> None:
 
 def trace_of(url: str | None) -> str | None:
     """What is kept of a purged article's URL, which may spell out its headline."""
-    return url if not url or url.startswith(_TRACE) else f"{_TRACE}{digest(url)}"
+    return url if not url or url.startswith(_TRACE) else f"{_TRACE}{content_hash(url)}"
 
 
 # An entity is removed under all its ids.
-REMOVED_ENTITIES = f"""SELECT tombstones.key AS tombstone, {lead_of("ids.key")} AS lead
+REMOVED_ENTITIES = f"""SELECT tombstones.key AS tombstone, {canonical_of("ids.key")} AS lead
     FROM tombstones CROSS JOIN ids USING (id) WHERE kind = 'entity'"""
 
 
 def tombstone_of(store: Store, kind: Kind, id: str) -> int | None:
     if kind == "entity":
-        key = store.value(f"SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = ({LEAD_OF_ID})", id)
+        key = store.value(f"SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = ({CANONICAL_OF_ID})", id)
     else:
         key = store.value("SELECT key FROM tombstones WHERE kind = ? AND id = ?", kind, id)
     return int(key) if key else None
@@ -157,7 +157,7 @@ def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
         keys("profiles", "entity"), keys("aliases", "entity"), keys("edges", "head"), keys("edges", "tail")
     )
     if kind == "origin":
-        changes.entities.update(keys("events", lead_of("member")))
+        changes.entities.update(keys("events", canonical_of("member")))
         settle(transaction, keys("profiles", "member") + keys("merges", "member") + keys("merges", "other"))
         settle_removal(transaction, tombstone)
 

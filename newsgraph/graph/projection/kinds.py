@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from newsgraph.core.findings import SENTIMENTS
-from newsgraph.core.records import RELATIONS, RELEVANT, TYPES, digest
+from newsgraph.core.records import RELATIONS, RELEVANT, TYPES, content_hash
 from newsgraph.graph.annotations.topics import IN_USE
 
 
@@ -182,4 +182,4 @@ KINDS: tuple[Kind, ...] = (*NODES, *EDGES)
 TYPE_LABELS = {str(type): type.capitalize() for type in TYPES if type != "other"}
 
 # Names the schema, so that a copy made under another is never taken to be current.
-LAYOUT = f"{digest(repr(KINDS)) % 2**32:08x}"
+LAYOUT = f"{content_hash(repr(KINDS)) % 2**32:08x}"

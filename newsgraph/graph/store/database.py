@@ -149,7 +149,7 @@ class Store:
         return int(self._meta("revision"))
 
     @property
-    def facts_revision(self) -> int:
+    def entity_revision(self) -> int:
         """The last revision that changed entities, names, or edges other than extracted ones."""
         return int(self._meta("facts_revision"))
 

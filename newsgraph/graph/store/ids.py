@@ -23,21 +23,21 @@ def authority(id: str) -> str | None:
     return match.lastgroup if match else None
 
 
-def lead_of(key: str) -> str:
+def canonical_of(key: str) -> str:
     """SQL for the key of the entity that a key is merged into, or the key itself."""
     return f"coalesce((SELECT canonical FROM canonical WHERE canonical.entity = {key}), {key})"
 
 
-LEAD_OF_ID = f"SELECT {lead_of('ids.key')} FROM ids WHERE id = ?"
+CANONICAL_OF_ID = f"SELECT {canonical_of('ids.key')} FROM ids WHERE id = ?"
 
 
 def key_of(store: Store, id: str | None) -> int | None:
     """The key of the entity that has this id, if it is in the graph."""
-    key: int | None = store.value(f"SELECT entity FROM profiles WHERE entity = ({LEAD_OF_ID})", id)
+    key: int | None = store.value(f"SELECT entity FROM profiles WHERE entity = ({CANONICAL_OF_ID})", id)
     return key
 
 
-def leads_of(transaction: Transaction, keys: Iterable[int | None]) -> dict[int, int]:
+def canonical_keys(transaction: Transaction, keys: Iterable[int | None]) -> dict[int, int]:
     """For those that are merged into another."""
     return dict(transaction.among("SELECT entity, canonical FROM canonical WHERE entity {}", keys))
 

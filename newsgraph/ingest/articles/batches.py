@@ -6,12 +6,12 @@ from typing import Any
 
 from newsgraph.core.records import Article, Json
 from newsgraph.ingest.articles import fields
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.io.batches import Batch, Reader, batches_of, readers_of
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Source
 from newsgraph.io.table import Row, Table
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 
 GivenArticle = str | Mapping[str, Any]
 
@@ -20,16 +20,18 @@ _OVERHEAD = 100  # of an article, so that a batch of empty ones ends too
 
 
 def article_of(given: GivenArticle) -> Article:
-    return fields.article(_cells(given), Habits())
+    return fields.article(_cells(given), ValueParser())
 
 
-def read_articles(sources: Iterable[Source], choices: Choices, rejects: Rejects) -> Iterator[Batch[Article]]:
+def read_articles(sources: Iterable[Source], choices: ReadOptions, rejects: Rejects) -> Iterator[Batch[Article]]:
     from newsgraph.ingest.articles.readers import article_reader
 
     return article_batches(readers_of(sources, partial(article_reader, choices=choices), rejects), rejects)
 
 
-def given_articles(articles: Iterable[GivenArticle], choices: Choices, rejects: Rejects) -> Iterator[Batch[Article]]:
+def given_articles(
+    articles: Iterable[GivenArticle], choices: ReadOptions, rejects: Rejects
+) -> Iterator[Batch[Article]]:
     rows = (Row(number, cells, cells) for number, cells in enumerate(map(_cells, articles), 1))
     source, table = Source(None, name="direct"), Table(rows, columns=["text"], unit="item")
     return article_batches([fields.fields_reader(source, table, choices, choices.origin or source.name)], rejects)

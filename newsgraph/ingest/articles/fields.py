@@ -7,13 +7,13 @@ from typing import Any
 
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.io import cells
 from newsgraph.io.batches import Reader
 from newsgraph.io.cells import Cells
 from newsgraph.io.sources import Source
 from newsgraph.io.table import Table
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 
 # After our own name for each field, in the order of preference.
 SYNONYMS = {
@@ -39,13 +39,15 @@ def holds_articles(columns: Collection[str]) -> bool:
     return not _TEXTS.isdisjoint(columns)
 
 
-def fields_reader(source: Source, table: Table, choices: Choices, origin: str) -> Reader[Article]:
-    habits, headers, prefix = choices.habits(table), choices.headers(), choices.id_prefix
-    return Reader(source, table, lambda row: [article(table.cells(row), habits, prefix, headers)], origin, habits)
+def fields_reader(source: Source, table: Table, choices: ReadOptions, origin: str) -> Reader[Article]:
+    value_parser, headers, prefix = choices.value_parser(table), choices.headers(), choices.id_prefix
+    return Reader(
+        source, table, lambda row: [article(table.cells(row), value_parser, prefix, headers)], origin, value_parser
+    )
 
 
 def article(
-    row: Mapping[str, Any], habits: Habits, prefix: str = "", headers: Mapping[str, str] | None = None
+    row: Mapping[str, Any], value_parser: ValueParser, prefix: str = "", headers: Mapping[str, str] | None = None
 ) -> Article:
     given = Cells(_tweet(row) if _is_tweet(row) else row, headers)
     if not holds_articles(given.written):
@@ -53,7 +55,7 @@ def article(
     taken = {field: given.take(field, synonyms) for field, synonyms in _fields_among(tuple(given.written))}
     thread = given.rest.get("thread")  # where Webhose keeps the outlet
     if "published" in taken:
-        taken["published"] = habits.moment(*taken["published"]), "published"
+        taken["published"] = value_parser.moment(*taken["published"]), "published"
     values = {field: _READ_AS.get(field, cells.text)(*cell) for field, cell in taken.items()}
     if isinstance(thread, dict) and not values.get("source"):
         values["source"] = _names(thread.get("site"), "site")

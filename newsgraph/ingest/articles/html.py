@@ -8,7 +8,7 @@ from email.message import Message
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import MAX_ARTICLE_BYTES, Article
 from newsgraph.io.streams import not_utf8
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 
 MAX_PAGE_BYTES = 2 * MAX_ARTICLE_BYTES
 
@@ -54,7 +54,7 @@ def page_article(
         return None
     published = None
     with suppress(BadInput):
-        published = Habits().moment(found.date, "date")
+        published = ValueParser().moment(found.date, "date")
     return Article(
         found.text, "", found.title, url or found.url, published, found.author, found.sitename or found.hostname
     )

@@ -11,7 +11,7 @@ from newsgraph.ingest.articles.html import MAX_PAGE_BYTES, decoded, page_article
 from newsgraph.ingest.articles.warc import warc_articles, warc_table
 from newsgraph.ingest.articles.wiki import wiki_articles
 from newsgraph.ingest.entities.tables import table_kind
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.io.batches import NothingToRead, Reader
 from newsgraph.io.delimited import DELIMITERS
 from newsgraph.io.detect_format import RDF, Syntax, syntax_of
@@ -25,7 +25,7 @@ _PROSE = (".txt", ".text", ".md", "")
 _MAX_FEED_BYTES = 10**8
 
 
-def article_reader(source: Source, stream: Stream, choices: Choices) -> Reader[Article]:
+def article_reader(source: Source, stream: Stream, choices: ReadOptions) -> Reader[Article]:
     syntax = syntax_of(source, stream)
     # A folder of single articles is one origin, not thousands.
     single = syntax in (Syntax.html, Syntax.json_ld) or source.suffix in (".json", *_PROSE)
@@ -54,7 +54,7 @@ def article_reader(source: Source, stream: Stream, choices: Choices) -> Reader[A
     return _table_reader(source, table, choices, origin)
 
 
-def _table_reader(source: Source, table: Table, choices: Choices, origin: str) -> Reader[Article]:
+def _table_reader(source: Source, table: Table, choices: ReadOptions, origin: str) -> Reader[Article]:
     if not fields.holds_articles(choices.renamed(table.columns)):
         if kind := table_kind(table.columns):
             raise BadInput(f"this is a table of {kind}, which go in with `load`. Articles need a column named text")
@@ -94,7 +94,7 @@ def _prose(source: Source, stream: Stream) -> Article:
     return _prefixed(Article(decoded(content, source.encoding)), f"{source.name}#")
 
 
-def _is_table(source: Source, stream: Stream, choices: Choices) -> bool:
+def _is_table(source: Source, stream: Stream, choices: ReadOptions) -> bool:
     """A pipe or a .txt file may hold either. A table starts with a row of short names."""
     lines = stream.peek(HEAD)[:HEAD].decode(source.encoding, "replace").lstrip("\ufeff\r\n").splitlines()[:5]
     for mark in DELIMITERS if len(lines) > 1 else ():

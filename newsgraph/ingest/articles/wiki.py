@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article, Json
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 
 _APPENDIX = re.compile(
     r"^==+\s*(sources?|references|related (news|stories)|external links|see also|sister links)\s*==", re.I | re.M
@@ -29,7 +29,7 @@ def wiki_articles(page: Json) -> list[Article]:
         ):
             if node.name.matches(["date", "Date"]):
                 with suppress(BadInput):
-                    published = Habits().moment(str(given[0].value), "date")
+                    published = ValueParser().moment(str(given[0].value), "date")
             elif node.name.matches(["w", "W"]):  # Wikinews links names to Wikipedia this way
                 kept.append(given[-1].value.strip_code())
         elif isinstance(node, mwparserfromhell.nodes.Wikilink) and node.title.lower().startswith(_NOT_PROSE):

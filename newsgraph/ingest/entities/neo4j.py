@@ -8,8 +8,8 @@ import msgspec
 
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Entity, Json, OnProgress, Progress
-from newsgraph.graph.entities.alias_filter import tidy_aliases
-from newsgraph.graph.entities.writer import FactWriter
+from newsgraph.graph.entities.alias_filter import filter_aliases
+from newsgraph.graph.entities.writer import EntityWriter
 from newsgraph.graph.neo4j import marks
 from newsgraph.graph.neo4j.nodes import Home
 from newsgraph.graph.neo4j.server import Server, quoted
@@ -52,7 +52,7 @@ def load(
         raise BadInput(
             f"name the labels of your entities with --label. {server.name} has: {', '.join(known) or 'none'}"
         )
-    report, writer, done = LoadReport(), FactWriter(store, update=update), 0
+    report, writer, done = LoadReport(), EntityWriter(store, update=update), 0
     for batch in batches(_entities(server, selection, rejects), BATCH):
         outcome = writer.write(batch, origin or ORIGIN)
         for at, cause in outcome.refused.items():
@@ -60,7 +60,7 @@ def load(
         report.add(outcome.counts)
         done += len(batch)
         progress(Progress("Loading", done, "nodes"))
-    tidy_aliases(store)
+    filter_aliases(store)
     return report
 
 

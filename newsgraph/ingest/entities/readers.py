@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Fact
+from newsgraph.core.records import SourceRecord
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import WIKIDATA, WIKIPEDIA
 from newsgraph.ingest.articles.fields import holds_articles
@@ -34,7 +34,7 @@ class Recogniser:
         self.bookmarks, self.items, self.rejects = bookmarks, items, rejects
         self._rdf_files: Counter[str] = Counter()  # by origin
 
-    def __call__(self, source: Source, stream: Stream) -> Reader[Fact]:
+    def __call__(self, source: Source, stream: Stream) -> Reader[SourceRecord]:
         reader = self._reader(source, stream)
         # What comes from these two is read by rules of their own, which go by their names.
         if reader.origin not in (WIKIDATA, WIKIPEDIA):
@@ -43,7 +43,7 @@ class Recogniser:
             log.warning("%s: its origin is %s, whatever --origin says", source, reader.origin)
         return reader
 
-    def _reader(self, source: Source, stream: Stream) -> Reader[Fact]:
+    def _reader(self, source: Source, stream: Stream) -> Reader[SourceRecord]:
         syntax = syntax_of(source, stream)
         if syntax in RDF:
             return self._rdf(source, stream, syntax)
@@ -94,7 +94,7 @@ class Recogniser:
             self.choices.check_columns(table.columns, tables.OF_ENTITIES)
         return kind
 
-    def _rdf(self, source: Source, stream: Stream, syntax: Syntax) -> Reader[Fact]:
+    def _rdf(self, source: Source, stream: Stream, syntax: Syntax) -> Reader[SourceRecord]:
         from newsgraph.ingest.entities.rdf.parsing import gather
         from newsgraph.ingest.entities.rdf.reader import is_wikidata, rdf_reader, wikidata_reader
         from newsgraph.ingest.entities.rdf.subjects import Describer

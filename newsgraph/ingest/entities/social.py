@@ -6,13 +6,13 @@ from typing import Any
 from newsgraph.core.errors import BadInput
 from newsgraph.graph.authors.accounts import Account, Follow, Listing, Reaction, Social
 from newsgraph.graph.authors.bylines import MAX_NAME, handle_of, network_of
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.io import cells
 from newsgraph.io.batches import Reader
 from newsgraph.io.cells import Cells
 from newsgraph.io.sources import Source
 from newsgraph.io.table import Row, Table
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 
 # After our own name for each column, those that exports give it.
 _SYNONYMS = {
@@ -54,15 +54,15 @@ def social_kind(columns: Collection[str]) -> str | None:
     return "accounts" if known or (has >= {"author", "bio"} and "bio" in columns) else None
 
 
-def social_reader(source: Source, table: Table, kind: str, choices: Choices) -> Reader[Any]:
-    habits, headers, prefix = choices.habits(table), choices.headers(), choices.id_prefix
+def social_reader(source: Source, table: Table, kind: str, choices: ReadOptions) -> Reader[Any]:
+    value_parser, headers, prefix = choices.value_parser(table), choices.headers(), choices.id_prefix
     choices.check_columns(table.columns, _SYNONYMS)
 
     def read(row: Row) -> Sequence[Social]:
-        return _READERS[kind](Cells(table.cells(row), headers), habits, prefix)
+        return _READERS[kind](Cells(table.cells(row), headers), value_parser, prefix)
 
     quick = _quick_follows(table, read) if kind == "follows" and table.values and not headers else None
-    return Reader(source, table, quick or read, choices.origin or source.name, habits)
+    return Reader(source, table, quick or read, choices.origin or source.name, value_parser)
 
 
 def _quick_follows(table: Table, slow: Callable[[Row], Sequence[Social]]) -> Callable[[Row], Sequence[Social]]:
@@ -109,7 +109,7 @@ def _optional(given: Cells, column: str) -> str:
     return _handle(cell, name) if cells.text(cell, name) else ""
 
 
-def _accounts(given: Cells, _: Habits, __: str) -> list[Account]:
+def _accounts(given: Cells, _: ValueParser, __: str) -> list[Account]:
     owner, handle, network = _optional(given, "author"), _optional(given, "handle"), _text(given, "network")
     if not owner and not handle:
         raise BadInput("author and handle are both empty")
@@ -119,30 +119,30 @@ def _accounts(given: Cells, _: Habits, __: str) -> list[Account]:
     ]
 
 
-def _follows(given: Cells, _: Habits, __: str) -> list[Follow]:
+def _follows(given: Cells, _: ValueParser, __: str) -> list[Follow]:
     network, follower = network_of(_text(given, "network")), _handle(*_take(given, "follower"))
     return [Follow(network, follower, other) for other in _handles(given, "followed")]
 
 
-def _lists(given: Cells, _: Habits, __: str) -> list[Listing]:
+def _lists(given: Cells, _: ValueParser, __: str) -> list[Listing]:
     network, owner = network_of(_text(given, "network")), _optional(given, "owner")
     name = cells.name(cells.required(*_take(given, "list")))
     return [Listing(network, member, owner, name) for member in _handles(given, "member")]
 
 
-def _reactions(given: Cells, habits: Habits, prefix: str) -> list[Reaction]:
+def _reactions(given: Cells, value_parser: ValueParser, prefix: str) -> list[Reaction]:
     network, actor = network_of(_text(given, "network")), _handle(*given.take(_ACTORS[0], _ACTORS[1:]))
     article, target = _text(given, "article"), _optional(given, "target")
     if not article and not target:
         raise BadInput("a reaction needs an article's id in article, or an account in target")
-    count = habits.number(*given.take("count"), whole=True)
-    made, kind = habits.moment(*_take(given, "date")) or "", _text(given, "reaction").lower()
+    count = value_parser.number(*given.take("count"), whole=True)
+    made, kind = value_parser.moment(*_take(given, "date")) or "", _text(given, "reaction").lower()
     return [
         Reaction(network, actor, target, article and prefix + article, kind, made, 1 if count is None else int(count))
     ]
 
 
-_READERS: dict[str, Callable[[Cells, Habits, str], Sequence[Social]]] = {
+_READERS: dict[str, Callable[[Cells, ValueParser, str], Sequence[Social]]] = {
     "accounts": _accounts,
     "follows": _follows,
     "lists": _lists,

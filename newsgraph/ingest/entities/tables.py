@@ -5,18 +5,18 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import RELATIONS, STATUSES, Alias, Edge, Entity, Fact, Json
-from newsgraph.core.records import digest as fingerprint
+from newsgraph.core.records import RELATIONS, STATUSES, Alias, Edge, Entity, Json, SourceRecord
+from newsgraph.core.records import content_hash as fingerprint
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.vocabulary import type_named
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.io import cells
 from newsgraph.io.batches import Reader
 from newsgraph.io.cells import Cells
 from newsgraph.io.groups import Groups
 from newsgraph.io.sources import Source
 from newsgraph.io.table import Row, Table, column_name
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 
 Headers = Mapping[str, str]
 
@@ -55,18 +55,18 @@ def table_kind(columns: Collection[str]) -> str | None:
     return next((kind for kind, needed in NEEDED.items() if all(column in columns for column in needed)), None)
 
 
-def table_reader(source: Source, table: Table, kind: str, choices: Choices) -> Reader[Fact]:
-    habits, headers, prefix = choices.habits(table), choices.headers(), choices.id_prefix
-    readers: dict[str, Callable[[Json, str, Habits, Headers], Fact]] = {"edges": edge, "aliases": alias}
+def table_reader(source: Source, table: Table, kind: str, choices: ReadOptions) -> Reader[SourceRecord]:
+    value_parser, headers, prefix = choices.value_parser(table), choices.headers(), choices.id_prefix
+    readers: dict[str, Callable[[Json, str, ValueParser, Headers], SourceRecord]] = {"edges": edge, "aliases": alias}
     convert = readers.get(kind, entity)
     if kind == UNNUMBERED:
         table = _with_ids(table, headers)
         headers = headers | {"id": _MADE_ID}
 
-    def read(row: Row) -> list[Fact]:
-        return [convert(table.cells(row), prefix, habits, headers)]
+    def read(row: Row) -> list[SourceRecord]:
+        return [convert(table.cells(row), prefix, value_parser, headers)]
 
-    return Reader(source, table, read, choices.origin or source.name, habits)
+    return Reader(source, table, read, choices.origin or source.name, value_parser)
 
 
 def _with_ids(table: Table, headers: dict[str, str]) -> Table:
@@ -99,8 +99,8 @@ def _with_ids(table: Table, headers: dict[str, str]) -> Table:
     return replace(table, rows=rows(), cells=made)
 
 
-def entity(row: Json, prefix: str, habits: Habits | None = None, headers: Headers | None = None) -> Entity:
-    given, habits = Cells(row, headers), habits or Habits()
+def entity(row: Json, prefix: str, value_parser: ValueParser | None = None, headers: Headers | None = None) -> Entity:
+    given, value_parser = Cells(row, headers), value_parser or ValueParser()
     stated_type = cells.text(*given.take("type"))
     type = (type_named(stated_type) or "other") if stated_type else None
     if stated_type and stated_type.lower() != type:
@@ -112,7 +112,7 @@ def entity(row: Json, prefix: str, habits: Habits | None = None, headers: Header
         name=cells.name(cells.required(*given.take("name"))),
         type=type,
         description=cells.text(*given.take("description")),
-        popularity=habits.number(*given.take("popularity")),
+        popularity=value_parser.number(*given.take("popularity")),
         aliases=cells.texts(*given.take("aliases", ["alias"])) + symbols,
         same_as=list(_same_as(given)),
         properties=given.properties(),
@@ -126,14 +126,14 @@ def _same_as(given: Cells) -> Iterator[str]:
     yield from map(identifiers.id_of_iri, cells.texts(*given.take("same_as", ["sameas"])))
 
 
-def alias(row: Json, prefix: str, habits: Habits, headers: Headers) -> Alias:
+def alias(row: Json, prefix: str, value_parser: ValueParser, headers: Headers) -> Alias:
     given = Cells(row, headers)
-    count = habits.number(*given.take("count"), whole=True)
+    count = value_parser.number(*given.take("count"), whole=True)
     id = prefix + cells.required(*given.take("id"))
     return Alias(id, cells.name(cells.required(*given.take("alias"))), None if count is None else int(count))
 
 
-def edge(row: Json, prefix: str, _: Habits | None = None, headers: Headers | None = None) -> Edge:
+def edge(row: Json, prefix: str, _: ValueParser | None = None, headers: Headers | None = None) -> Edge:
     given = Cells(row, headers)
     head, tail = (prefix + cells.required(*given.take(end)) for end in ("source", "target"))
     stated_type = cells.required(*given.take("type"))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Alias, Fact
+from newsgraph.core.records import Alias, SourceRecord
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, WIKIPEDIA
 from newsgraph.io.batches import Reader
@@ -42,7 +42,7 @@ DELETE FROM uses WHERE id IN (
     SELECT id FROM uses WHERE doubtful GROUP BY id HAVING 2 * sum(count * (text = lower(text))) > sum(count))"""
 
 
-def wikipedia_reader(source: Source, pages: Table, store: Store) -> Reader[Fact]:
+def wikipedia_reader(source: Source, pages: Table, store: Store) -> Reader[SourceRecord]:
     def rows() -> Iterator[Row]:
         with closing(sqlite3.connect("")) as scratch:
             scratch.executescript(_SCRATCH)

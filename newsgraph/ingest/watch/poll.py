@@ -8,7 +8,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.articles.batches import article_batches, read_articles
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.watch.folders import ready_files
 from newsgraph.ingest.watch.seen import Memory
 from newsgraph.ingest.watch.sites import Sites
@@ -37,7 +37,7 @@ def check_places(places: Sequence[str]) -> None:
 
 
 class Watcher:
-    def __init__(self, store: Store, web: Web, choices: Choices, encoding: str) -> None:
+    def __init__(self, store: Store, web: Web, choices: ReadOptions, encoding: str) -> None:
         self.web, self.choices, self.encoding, self.memory = web, choices, encoding, Memory(store)
         self.sites = Sites(web, self.memory, encoding)
         web.paused |= self.memory.of(_PAUSES)

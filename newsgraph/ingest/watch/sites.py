@@ -15,7 +15,7 @@ from newsgraph.ingest.watch.seen import Memory
 from newsgraph.ingest.watch.web import Postponed, Reply, Unavailable, Web, joined
 from newsgraph.io.detect_format import Syntax, syntax_of
 from newsgraph.io.sources import Download
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 from newsgraph.io.xml import elements
 
 log = logging.getLogger("newsgraph")
@@ -125,5 +125,5 @@ def _announced(entry: Any, url: str) -> Article:
     )
     published = None
     with suppress(BadInput):
-        published = Habits().moment(date, "publication_date")
+        published = ValueParser().moment(date, "publication_date")
     return Article("", title=title, url=url, published=published, source=source, language=language)

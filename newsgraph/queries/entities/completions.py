@@ -31,7 +31,7 @@ def entities_with_word(index: Index, query: str, wanted: Bools, most: int) -> li
     start, entities = _FOLDED[np.frombuffer(re.sub(r"\W", "", query).encode(), np.uint8)], index.entities
     if not len(start := start[start > 0]):
         return []
-    keys = _bearers(entities.name, entities.weight, entities.type, wanted, start, _FOLDED, most)
+    keys = _postings(entities.name, entities.weight, entities.type, wanted, start, _FOLDED, most)
     return list(zip(keys.tolist(), (len(start) / entities.name.sizes(keys)).tolist(), strict=True))
 
 
@@ -50,7 +50,7 @@ def _spellings(typos: Typos, weight: Floats, start: Ints, most: int) -> Ints:
 
 
 @kernel
-def _bearers(names: Lists, weight: Floats, type: Ints, wanted: Bools, start: Ints, folded: Ints, most: int) -> Ints:
+def _postings(names: Lists, weight: Floats, type: Ints, wanted: Bools, start: Ints, folded: Ints, most: int) -> Ints:
     best, weights, lightest = np.full(most, -1, np.int64), np.zeros(most, np.float32), 0
     for key in range(len(weight)):
         first, end = names.places[key, 0], names.places[key, 1]

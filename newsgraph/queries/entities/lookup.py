@@ -60,7 +60,7 @@ def find_entities(
     ][:limit]
 
 
-def usual_bearer(store: Store, name: str) -> Json | None:
+def usual_entity(store: Store, name: str) -> Json | None:
     """The entity that most of the name's latest links lead to. In business news, "Ford" is no president."""
     query = """WITH latest AS (
             SELECT entity FROM mentions WHERE name_key = ? AND +entity NOT NULL ORDER BY article DESC LIMIT ?)
@@ -70,12 +70,12 @@ def usual_bearer(store: Store, name: str) -> Json | None:
 
 
 def _matches(index: Index, query: str, types: list[int], complete: bool) -> Iterator[_Match]:
-    bearers, bounds = index.bearers, index.names.bounds
+    postings, bounds = index.postings, index.names.bounds
     wanted = np.isin(np.arange(UNTYPED + 1), types) | (not types)
     for name, how, factor, similarity in _names(index, query, complete):
         rows = np.arange(bounds[name], bounds[name + 1])
-        rows = rows[wanted[index.entities.type[bearers.entity[rows]]]][:_BEARERS]
-        columns = (column[rows].tolist() for column in (bearers.entity, bearers.prior, bearers.flags))
+        rows = rows[wanted[index.entities.type[postings.entity[rows]]]][:_BEARERS]
+        columns = (column[rows].tolist() for column in (postings.entity, postings.prior, postings.flags))
         for entity, prior, flags in zip(*columns, strict=True):
             kind = "short form" if how == "name" and not flags & WHOLE else how
             worth = prior * factor * (_OF_ALIAS if how == "start" and not flags & NAME else 1)

@@ -3,7 +3,7 @@
 from newsgraph.core.records import Json
 from newsgraph.graph.entities.merges import Reason
 from newsgraph.graph.store.database import Store, from_column
-from newsgraph.graph.store.ids import EVENT, lead_of
+from newsgraph.graph.store.ids import EVENT, canonical_of
 from newsgraph.queries.authors import leaders_on
 from newsgraph.queries.entities.coverage import article_count, coverage, latest, originals
 from newsgraph.queries.entities.neighbours import in_order, resembling, ties_of, without_home
@@ -64,8 +64,8 @@ def _profile(store: Store, key: int) -> Json:
 def _twins(store: Store, key: int) -> list[Json]:
     """Namesakes in other sources that may be this entity, and may hold articles that are meant for it."""
     query = f"""SELECT key, id, name, description FROM entities WHERE key != ?1 AND key IN (
-        SELECT {lead_of("other")} FROM merges WHERE member = ?1 AND reason = '{Reason.name}'
-        UNION SELECT {lead_of("member")} FROM merges WHERE other = ?1 AND reason = '{Reason.name}')"""
+        SELECT {canonical_of("other")} FROM merges WHERE member = ?1 AND reason = '{Reason.name}'
+        UNION SELECT {canonical_of("member")} FROM merges WHERE other = ?1 AND reason = '{Reason.name}')"""
     twins = store.rows(query, key)
     for twin in twins:
         twin["article_count"] = article_count(store, twin.pop("key"))

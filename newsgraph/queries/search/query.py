@@ -10,7 +10,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.findings import SENTIMENTS
 from newsgraph.graph.search.fulltext import KEY_BITS, KEY_MASK, Tag, place_at
 from newsgraph.graph.store.database import Store
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 from newsgraph.queries.labels import entity_key
 from newsgraph.queries.search.parser import BadSearch, Query, all_of, parse, quoted, words_of
 from newsgraph.queries.topics import topic_key
@@ -134,7 +134,7 @@ def _places(search: Search) -> tuple[int, int]:
 def moment(written: str | date, name: str, *, end: bool = False) -> datetime:
     """The first or the last minute of a year, a month, a day or a time, in UTC."""
     try:
-        iso = Habits().moment(written, name) or ""
+        iso = ValueParser().moment(written, name) or ""
         parts = [int(part) for part in re.findall(r"\d+", iso)[:5]]
         year, month = [*parts, 12 if end else 1][:2]
         rest = [year, month, monthrange(year, month)[1], 23, 59] if end else [year, month, 1, 0, 0]

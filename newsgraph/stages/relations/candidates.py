@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Ints, join, take
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import UNTYPED
 from newsgraph.linking.batch import LinkedBatch
@@ -82,7 +82,7 @@ def _ends(batch: LinkedBatch) -> Ends:
         np.ones(count, int),
         known_as[:-1],
     )
-    first, last, kind, link, clear = take(batch.referents, batch.english[batch.text_of(batch.referents.first) // 2])
+    first, last, kind, link, clear = take(batch.coreference, batch.english[batch.text_of(batch.coreference.first) // 2])
     chain = np.where(link == UNRESOLVED, count + np.arange(len(link)), np.append(batch.chains, 0)[link])
     ends = join(
         [
@@ -112,7 +112,7 @@ def _lists(texts: Texts, ends: Ends, sentence: Ints) -> tuple[Ints, Ints]:
     return opener, closer
 
 
-@lean
+@no_alloc
 def _tie(texts: Texts, ends: Ends, end: int) -> int:
     """To the next end."""
     mine, next = ends.type[end], ends.type[end + 1]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Ints, absorb, mix
-from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.stages.relations.candidates import Candidates, Ends, Lists
 from newsgraph.stages.relations.masking import CLOSE, COMMA, CONTENT, EDGE, END, OPEN, Units
 
@@ -62,7 +62,7 @@ def _place_in_list(lists: Lists, end: int) -> int:
     return int(lists.opener[end] < end) + 2 * int(lists.closer[end] > end)
 
 
-@lean
+@no_alloc
 def _path(units: Units, start: int, stop: int, path: Ints) -> int:
     """The units between two, without what stands in brackets. Returns how many."""
     length, opened = 0, -1
@@ -75,7 +75,7 @@ def _path(units: Units, start: int, stop: int, path: Ints) -> int:
     return length
 
 
-@lean
+@no_alloc
 def _phrase(units: Units, path: Ints, types: int, rows: Ints, count: int) -> int:
     """All that stands between a pair: as it is, as a frame such as ", the * of", and with its asides left out."""
     exact = frame = main = aside = last = 0
@@ -94,7 +94,7 @@ def _phrase(units: Units, path: Ints, types: int, rows: Ints, count: int) -> int
     return _add(rows, count, 13, main, 0)
 
 
-@lean
+@no_alloc
 def _words_between(units: Units, path: Ints, types: int, rows: Ints, count: int) -> int:
     """Each word by what parts it from the two ends, with the next word, and with the last."""
     ends = commas = ends_passed = commas_passed = 0
@@ -125,7 +125,7 @@ def _words_between(units: Units, path: Ints, types: int, rows: Ints, count: int)
     return _add(rows, count, 29, previous, types)
 
 
-@lean
+@no_alloc
 def _words_beside(units: Units, end: int, step: int, types: int, near: int, far: int, rows: Ints, count: int) -> int:
     """Those before the pair, or after it. `near` and `far` are the first and the last word between, seen from here."""
     side, next = 40 + 10 * step, units.word[end + step]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, offsets, pair_hashes, ranges
-from newsgraph.core.kernels import inlined, kernel, lean
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.stages.relations.candidates import Candidates
 from newsgraph.stages.relations.masking import EDGE, Units
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 
 SIZE = 64  # of a word's vector, and of each direction's state
 SPAN = 10  # distances to an end are told apart up to this
@@ -60,12 +60,12 @@ def symbols_of(passages: Passages, vocabulary: Ints) -> Ints:
     return np.column_stack([word, cluster, near + left, near + 2 * SPAN + 1 + right])
 
 
-def read(network: Network, meanings: Meanings, passages: Passages) -> Floats:
+def read(network: Network, embeddings: Embeddings, passages: Passages) -> Floats:
     """A row of logits for each pair."""
     symbols = symbols_of(passages, network.vocabulary)
     # What a unit adds to the gates is a sum, so it is worked out once for each distinct word and distance.
     _, first, which = np.unique(pair_hashes(passages.word, passages.cluster), return_index=True, return_inverse=True)
-    words = _products(meanings.vectors(meanings.rows(passages.word[first])), network.meaning)
+    words = _products(embeddings.vectors(embeddings.rows(passages.word[first])), network.meaning)
     words += network.symbols[symbols[first, 0]] + network.symbols[symbols[first, 1]]
     given = _products(np.concatenate([words, network.symbols[-DISTANCES:]]), network.entry)
     return _read(network, passages, given, np.column_stack([which, symbols[:, 2:] - len(network.symbols)]))
@@ -79,7 +79,7 @@ def _products(inputs: Floats, weights: Floats) -> Floats:
     return outputs
 
 
-@lean
+@no_alloc
 def multiply(values: Floats, weights: Floats, sums: Floats) -> None:
     """In one order whatever the batch, which BLAS does not promise. A further row of weights is the bias."""
     for at in range(len(sums)):
@@ -102,7 +102,7 @@ def _tanh(value: np.float32) -> np.float32:
     )
 
 
-@lean
+@no_alloc
 def _step(gates: Floats, cell: Floats, state: Floats) -> None:
     half = np.float32(0.5)
     for at in range(SIZE):
@@ -138,7 +138,7 @@ def _read(network: Network, passages: Passages, given: Floats, rows: Ints) -> Fl
     return scores
 
 
-@lean
+@no_alloc
 def _add_rows(given: Floats, rows: Ints, start: int, gates: Floats) -> None:
     word, left, right = given[rows[0]][start:], given[rows[1]][start:], given[rows[2]][start:]
     for at in range(len(gates)):

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Ints, mix
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.stages.relations.candidates import NAME, Candidates, Ends
 from newsgraph.text.alphabet import absorb_letters
-from newsgraph.text.lexicon import Traits
+from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, Texts
 
 WORD, COMMA, OPEN, CLOSE, END = range(5)  # roles
@@ -31,11 +31,13 @@ class Units(NamedTuple):
 
 def units_of(batch: LinkedBatch, candidates: Candidates) -> Units:
     read = np.unique(candidates.sentence[candidates.left])
-    return Units(*_units(batch.texts, batch.traits, candidates.ends, batch.sentences[read], batch.sentences[read + 1]))
+    return Units(
+        *_units(batch.texts, batch.word_stats, candidates.ends, batch.sentences[read], batch.sentences[read + 1])
+    )
 
 
 @kernel
-def _units(texts: Texts, traits: Traits, ends: Ends, starts: Ints, stops: Ints) -> tuple[Ints, ...]:
+def _units(texts: Texts, word_stats: WordStats, ends: Ends, starts: Ints, stops: Ints) -> tuple[Ints, ...]:
     room, words = (stops - starts).sum() + len(starts) + 1, texts.words
     word, stem, cluster, frame = np.full((4, room), EDGE, np.int64)
     role, place = np.zeros(room, np.int64), np.zeros(len(ends.first), np.int64)
@@ -55,8 +57,8 @@ def _units(texts: Texts, traits: Traits, ends: Ends, starts: Ints, stops: Ints) 
                 stems[each] = stems[each] or _stem(texts, each)
                 sign, code = words.case[each] == SIGN, texts.characters.codes[words.start[each]]
                 word[unit], stem[unit] = stems[each] if words.case[each] == NUMBER else words.key[each], stems[each]
-                cluster[unit] = traits.cluster[each] or -int(words.case[each] >= CAPITALISED)
-                frame[unit] = word[unit] if sign or traits.rarity[each] <= _FUNCTION_WORD else CONTENT
+                cluster[unit] = word_stats.cluster[each] or -int(words.case[each] >= CAPITALISED)
+                frame[unit] = word[unit] if sign or word_stats.rarity[each] <= _FUNCTION_WORD else CONTENT
                 role[unit] = COMMA * (code == 44 or code == 59) + OPEN * (code == 40) + CLOSE * (code == 41)  # ,;()
                 token += 1
             unit += 1
@@ -64,7 +66,7 @@ def _units(texts: Texts, traits: Traits, ends: Ends, starts: Ints, stops: Ints) 
     return word, stem, cluster, frame, role, place
 
 
-@lean
+@no_alloc
 def _stem(texts: Texts, word: int) -> int:
     start, end, case = texts.words.start[word], texts.words.end[word], texts.words.case[word]
     if case == NUMBER:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newsgraph.core.arrays import Bools, Floats, Ints
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.models import Arrays, outdated
 from newsgraph.stages.relations.features import ROWS, Features
 from newsgraph.stages.relations.lstm import Network, multiply
@@ -79,7 +79,7 @@ def _logits(weights: Weights, bounds: Ints, vectors: Ints) -> Floats:
     return scores
 
 
-@lean
+@no_alloc
 def forward(weights: Weights, chosen: Ints, hidden: Floats, scores: Floats) -> None:
     """From the numbers of a pair's vectors."""
     vectors, last = weights.vectors, len(chosen) - 1

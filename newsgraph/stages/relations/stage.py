@@ -17,7 +17,7 @@ from newsgraph.stages.relations.lstm import passages_of, read
 from newsgraph.stages.relations.masking import Units, units_of
 from newsgraph.stages.relations.model import PAST, Model, chances, logits
 from newsgraph.stages.relations.statements import Claim, statements_of
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.language import ENGLISH
 
 SHIPPED, OWN = "relations", "relations-"  # an own model's name goes on with its language
@@ -27,7 +27,7 @@ _TENSE = 0.4  # the probability from which a relation is past, or announced
 SECOND_OPINION = 0.6  # the network's share in a logit
 
 
-class Extractor:
+class RelationStage:
     def __init__(self, models: Models) -> None:
         own = {name.removeprefix(OWN): name for name in models.paths if name.startswith(OWN)}
         self.models = [(language, Model.from_arrays(models.read(name))) for language, name in own.items()]
@@ -36,7 +36,7 @@ class Extractor:
         thresholds = np.where(np.isin(shipped.types, taken), np.inf, shipped.thresholds)
         self.shipped = shipped._replace(thresholds=thresholds)
         self.models.append((ENGLISH, self.shipped))
-        self.meanings = Meanings(models.read("meanings"))
+        self.embeddings = Embeddings(models.read("meanings"))
 
     def read(self, batch: LinkedBatch) -> list[list[Statement] | None]:
         known = {language for language, _ in self.models}
@@ -74,6 +74,6 @@ class Extractor:
     def _weigh(self, model: Model, units: Units, candidates: Candidates, scores: Floats) -> Floats:
         """The probability of each label, from the hashed model's logits."""
         if model.network:
-            second = read(model.network, self.meanings, passages_of(units, candidates))
+            second = read(model.network, self.embeddings, passages_of(units, candidates))
             scores = scores + SECOND_OPINION * (second - scores)
         return chances(scores.astype(np.float64))

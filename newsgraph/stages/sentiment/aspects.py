@@ -11,7 +11,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.kernels import kernel
 from newsgraph.models import Arrays
 from newsgraph.stages.sentiment.masking import Masked
-from newsgraph.text.embeddings import STEPS, Meanings
+from newsgraph.text.embeddings import STEPS, Embeddings
 from newsgraph.text.tokens import SIGN, Texts, tokenise
 
 MAX_SEEDS, MAX_SEED_TOKENS, MAX_CHARACTERS = 10_000, 6, 100
@@ -58,8 +58,8 @@ class AspectList(NamedTuple):
 
 
 class AspectFinder:
-    def __init__(self, aspects: AspectList, meanings: Meanings) -> None:
-        self.names, self.meanings = list(aspects.seeds), meanings
+    def __init__(self, aspects: AspectList, embeddings: Embeddings) -> None:
+        self.names, self.embeddings = list(aspects.seeds), embeddings
         terms = list(aspects.terms())
         terms += [(aspect, form) for aspect, term in terms for form in _other_numbers(term)]
         texts, aspect = tokenise([term for _, term in terms]), np.array([aspect for aspect, _ in terms])
@@ -67,12 +67,12 @@ class AspectFinder:
         self._aspect = aspect[np.unique(numbers, return_index=True)[1]]
         self._longest = int(np.diff(texts.first_token).max())
         single = np.flatnonzero((np.diff(texts.first_token) == 1) & (not aspects.exact))
-        rows = meanings.rows(texts.words.key[texts.tokens.word[texts.first_token[single]]])
-        self._alike = _nearest(meanings, rows, aspect[single])
+        rows = embeddings.rows(texts.words.key[texts.tokens.word[texts.first_token[single]]])
+        self._alike = _nearest(embeddings, rows, aspect[single])
 
     def find(self, texts: Texts, masked: Masked) -> tuple[Ints, Ints, Ints]:
         """The aspect, the first token and the token after the last, of each place."""
-        alike = self._alike[self.meanings.rows(texts.words.key)]
+        alike = self._alike[self.embeddings.rows(texts.words.key)]
         return _find(texts, masked.place, self._lookup, self._aspect, self._longest, alike)
 
 
@@ -88,9 +88,9 @@ def _other_numbers(term: str) -> list[str]:
     return [f"{term}s", f"{term[:-1]}ies"] if ending.endswith("y") else [f"{term}s"]
 
 
-def _nearest(meanings: Meanings, seeds: Ints, aspects: Ints) -> Ints:
+def _nearest(embeddings: Embeddings, seeds: Ints, aspects: Ints) -> Ints:
     """For each word that has a meaning, the aspect of the nearest seed, or -1 if none is near."""
-    directions = meanings.directions.astype(np.float32)  # whole numbers, so their products are exact
+    directions = embeddings.directions.astype(np.float32)  # whole numbers, so their products are exact
     nearest, nearness = np.full(len(directions), -1), np.full(len(directions), _ALIKE * STEPS**2)
     for at in range(0, len(seeds), _BLOCK):
         products = directions @ directions[seeds[at : at + _BLOCK]].T

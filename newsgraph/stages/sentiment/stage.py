@@ -5,14 +5,14 @@ from itertools import pairwise
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, group_offsets, pair_groups
-from newsgraph.core.findings import Aspect, Opinions
+from newsgraph.core.findings import Aspect, SentimentResult
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.coreference import UNRESOLVED
 from newsgraph.models import Models
 from newsgraph.stages.sentiment.aspects import AspectFinder, AspectList
 from newsgraph.stages.sentiment.masking import Masked, mask
 from newsgraph.stages.sentiment.network import Network
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 
 SENTIMENT, ASPECT_SENTIMENT, ASPECTS = "sentiment", "aspect-sentiment", "aspects"  # model files
 # An entity or an article has a sentiment if its sentences' come to `bar * sentences ** growth`.
@@ -20,25 +20,31 @@ _ENTITY_BAR, _ENTITY_GROWTH = 0.33, 0.6
 _ARTICLE_BAR, _ARTICLE_GROWTH = 0.33, 0.75
 
 
-class Judge:
+class SentimentStage:
     def __init__(self, models: Models) -> None:
         self.network = self.aspect_network = Network.from_arrays(models.read(SENTIMENT))
         if ASPECT_SENTIMENT in models.paths:
             self.aspect_network = Network.from_arrays(models.read(ASPECT_SENTIMENT))
         self.finder = None
         if ASPECTS in models.paths:
-            self.finder = AspectFinder(AspectList.from_arrays(models.read(ASPECTS)), Meanings(models.read("meanings")))
+            self.finder = AspectFinder(
+                AspectList.from_arrays(models.read(ASPECTS)), Embeddings(models.read("meanings"))
+            )
 
-    def read(self, batch: LinkedBatch) -> list[Opinions | None]:
+    def read(self, batch: LinkedBatch) -> list[SentimentResult | None]:
         if not batch.english.any():
             return [None] * len(batch.articles)
-        masked, links, referents = mask(batch.texts, batch.links.first, batch.links.last), batch.links, batch.referents
-        resolved = referents.link != UNRESOLVED
-        places = masked.place[np.concatenate([links.first, referents.last[resolved] - 1])]
+        masked, links, coreference = (
+            mask(batch.texts, batch.links.first, batch.links.last),
+            batch.links,
+            batch.coreference,
+        )
+        resolved = coreference.link != UNRESOLVED
+        places = masked.place[np.concatenate([links.first, coreference.last[resolved] - 1])]
         chances = self.network.chances(masked, np.concatenate([places, masked.bounds[:-1]]))
 
         # A sentence has one view of an entity, however often it names it or says "she".
-        chains = np.concatenate([batch.chains, batch.chains[referents.link[resolved]]])
+        chains = np.concatenate([batch.chains, batch.chains[coreference.link[resolved]]])
         view = pair_groups(chains, np.repeat(np.arange(len(masked.bounds) - 1), np.diff(masked.bounds))[places])
         voices = np.bincount(view)
         views = np.column_stack([np.bincount(view, column) / voices for column in chances[: len(places)].T])
@@ -52,7 +58,7 @@ class Judge:
             articles, pairwise(batch.first_link.tolist()), self._aspects(batch, masked), batch.english, strict=True
         )
         return [
-            Opinions(article, mentions[first:last], entities[first:last], aspects) if english else None
+            SentimentResult(article, mentions[first:last], entities[first:last], aspects) if english else None
             for article, (first, last), aspects, english in each
         ]
 
@@ -81,7 +87,7 @@ def article_signs(batch: LinkedBatch, masked: Masked, chances: Floats) -> Ints:
 
 def _overall(chances: Floats, owner: Ints, count: int, bar: float, growth: float) -> Ints:
     """Praise and blame cancel out, and one harsh sentence among many plain ones is no verdict."""
-    lean = np.bincount(owner, signs(chances) * np.maximum(chances[:, 0], chances[:, 2]), count)
-    clear = np.abs(lean) >= bar * np.bincount(owner, minlength=count) ** growth
-    overall: Ints = np.sign(lean).astype(np.int8) * clear
+    no_alloc = np.bincount(owner, signs(chances) * np.maximum(chances[:, 0], chances[:, 2]), count)
+    clear = np.abs(no_alloc) >= bar * np.bincount(owner, minlength=count) ** growth
+    overall: Ints = np.sign(no_alloc).astype(np.int8) * clear
     return overall

@@ -8,7 +8,7 @@ from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import Entities
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import UNLINKED
-from newsgraph.text.embeddings import STEPS, Meanings
+from newsgraph.text.embeddings import STEPS, Embeddings
 from newsgraph.text.tokens import Texts, tokenise
 
 _READ = 600  # tokens of a text: its subject is plain by then
@@ -19,7 +19,7 @@ _ENTITY_WEIGHT = 0.7  # beside a telling word
 _DOUBT = 3.0  # a vector with this much evidence, in telling words, is 0.7 long
 
 
-def gists_of_articles(meanings: Meanings, batch: LinkedBatch) -> Floats:
+def embed_articles(embeddings: Embeddings, batch: LinkedBatch) -> Floats:
     """Each is at most 1 long, and shorter the less there is to go by."""
     links, entities = batch.links, batch.index.entities
     # A place is where a story happens, and seldom what it is about.
@@ -27,35 +27,35 @@ def gists_of_articles(meanings: Meanings, batch: LinkedBatch) -> Floats:
     keys, which = np.unique(links.entity[telling], return_inverse=True)
     rows = np.full(len(telling), -1, np.int32)
     rows[telling] = which
-    directions = np.rint(entity_vectors(meanings, entities, keys) * STEPS).astype(np.int8)
+    directions = np.rint(entity_vectors(embeddings, entities, keys) * STEPS).astype(np.int8)
     of_entities = _damped(directions, np.full(len(keys), _ENTITY_WEIGHT, np.float32), rows, batch.first_link, 0)
-    return _scaled(_of_words(meanings, batch.texts, batch.texts.first_token[::2]) + of_entities, _DOUBT)
+    return _scaled(_of_words(embeddings, batch.texts, batch.texts.first_token[::2]) + of_entities, _DOUBT)
 
 
-def gists_of_texts(meanings: Meanings, texts: Texts, doubt: float = _DOUBT) -> Floats:
-    return _scaled(_of_words(meanings, texts, texts.first_token), doubt)
+def embed_texts(embeddings: Embeddings, texts: Texts, doubt: float = _DOUBT) -> Floats:
+    return _scaled(_of_words(embeddings, texts, texts.first_token), doubt)
 
 
-def entity_vectors(meanings: Meanings, entities: Entities, keys: Ints) -> Floats:
+def entity_vectors(embeddings: Embeddings, entities: Entities, keys: Ints) -> Floats:
     """From its description and its neighbours'. An entity without one goes by their names too, as of its class."""
     around = entities.neighbours.take(keys)
     last = np.arange(len(around.items)) >= around.bounds[1:][owners(around.bounds)] - _NEIGHBOURS
     neighbours, bounds = around.items[last], offsets(np.minimum(np.diff(around.bounds), _NEIGHBOURS))
     own, theirs = entities.words.take(keys), entities.words.take(neighbours)
     described, nearby = (
-        _damped(meanings.directions, meanings.weights, meanings.rows(words), edges, 0)
+        _damped(embeddings.directions, embeddings.weights, embeddings.rows(words), edges, 0)
         for words, edges in ((own.items, own.bounds), (theirs.items, theirs.bounds[bounds]))
     )
     if len(bare := np.flatnonzero((np.diff(own.bounds) == 0) & (np.diff(bounds) > 0))):
         names = [" ".join(entities.name.texts(neighbours[bounds[at] : bounds[at + 1]])) for at in bare.tolist()]
         texts = tokenise(names)
-        nearby[bare] += _of_words(meanings, texts, texts.first_token)
+        nearby[bare] += _of_words(embeddings, texts, texts.first_token)
     return unit(unit(described) + _NEIGHBOURS_WEIGHT * unit(nearby))
 
 
-def _of_words(meanings: Meanings, texts: Texts, bounds: Ints) -> Floats:
-    rows = meanings.rows(texts.words.key)[texts.tokens.word]
-    return _damped(meanings.directions, meanings.weights, rows, np.ascontiguousarray(bounds), _LEAD)
+def _of_words(embeddings: Embeddings, texts: Texts, bounds: Ints) -> Floats:
+    rows = embeddings.rows(texts.words.key)[texts.tokens.word]
+    return _damped(embeddings.directions, embeddings.weights, rows, np.ascontiguousarray(bounds), _LEAD)
 
 
 def _scaled(sums: Floats, doubt: float) -> Floats:

@@ -17,7 +17,7 @@ MAX_FOUND = 8  # topics of one article
 TOP, BELOW = 0.25, 0.35  # the scores that a top topic needs, and any other
 
 
-class Anchors(NamedTuple):
+class Prototypes(NamedTuple):
     topic: Ints
     weights: Floats  # a row for each dimension, and a column for each anchor
     bias: Floats  # that of "no topic" is 0
@@ -35,7 +35,7 @@ class TopicModel:
         self.names: list[str] = arrays["name"].tolist()
         self.parent: Ints = arrays["parent"].astype(np.int32)  # -1 for a top topic
         weights = np.ascontiguousarray(arrays["weights"], np.float32)
-        self.anchors = Anchors(arrays["topic"].astype(np.int32), weights, arrays["bias"].astype(np.float32))
+        self.anchors = Prototypes(arrays["topic"].astype(np.int32), weights, arrays["bias"].astype(np.float32))
         self._parents = [None if parent < 0 else self.ids[parent] for parent in self.parent.tolist()]
         self._roots: list[str] = []
         for name, parent in zip(self.names, self.parent.tolist(), strict=True):
@@ -70,7 +70,7 @@ class TopicModel:
 
 
 @kernel
-def _score(anchors: Anchors, parent: Ints, gist: Floats, scores: Floats) -> None:
+def _score(anchors: Prototypes, parent: Ints, gist: Floats, scores: Floats) -> None:
     # Not by BLAS, whose sums depend on a row's place in its batch.
     logits, weights = anchors.bias.copy(), anchors.weights
     for at in range(0, len(gist), 4):
@@ -94,7 +94,7 @@ def _score(anchors: Anchors, parent: Ints, gist: Floats, scores: Floats) -> None
 
 
 @kernel
-def _best(anchors: Anchors, parent: Ints, gists: Floats) -> tuple[Ints, Floats]:
+def _best(anchors: Prototypes, parent: Ints, gists: Floats) -> tuple[Ints, Floats]:
     found, best = np.full((len(gists), MAX_FOUND), -1, np.int32), np.zeros((len(gists), MAX_FOUND), np.float32)
     scores = np.empty(len(parent), np.float32)
     for row in range(len(gists)):

@@ -7,29 +7,29 @@ import numpy as np
 from newsgraph.core.findings import Topic
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Arrays, Models
-from newsgraph.stages.topics.embedding import gists_of_articles, gists_of_texts
+from newsgraph.stages.topics.embedding import embed_articles, embed_texts
 from newsgraph.stages.topics.model import TopicModel
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.tokens import tokenise
 
 MODEL = "topics"
 WORD_ARRAYS = ("fingerprint", "direction", "weight")
 
 
-class Classifier:
+class TopicStage:
     def __init__(self, models: Models) -> None:
         self.model = TopicModel(models.read(MODEL))
-        self.meanings = with_own_words(models.read("meanings"), self.model.arrays)
+        self.embeddings = with_own_words(models.read("meanings"), self.model.arrays)
 
     def read(self, batch: LinkedBatch) -> list[list[Topic] | None]:
-        found = self.model.topics(gists_of_articles(self.meanings, batch))
+        found = self.model.topics(embed_articles(self.embeddings, batch))
         return [topics if english else None for topics, english in zip(found, batch.english.tolist(), strict=True)]
 
     def of_phrases(self, phrases: Sequence[str]) -> list[list[Topic]]:
         """For the name of a list, or a profile."""
-        return self.model.topics(gists_of_texts(self.meanings, tokenise(phrases), doubt=0.5))
+        return self.model.topics(embed_texts(self.embeddings, tokenise(phrases), doubt=0.5))
 
 
-def with_own_words(meanings: Arrays, model: Arrays) -> Meanings:
+def with_own_words(embeddings: Arrays, model: Arrays) -> Embeddings:
     """A taxonomy may bring keywords that the shipped meanings lack."""
-    return Meanings({name: np.concatenate([meanings[name], model[name]]) for name in WORD_ARRAYS})
+    return Embeddings({name: np.concatenate([embeddings[name], model[name]]) for name in WORD_ARRAYS})

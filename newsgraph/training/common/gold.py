@@ -55,10 +55,10 @@ class Gold(Struct):
 
 
 def read_gold(path: Path) -> list[Gold]:
-    return read_labelled(path, Gold)
+    return read_documents(path, Gold)
 
 
-def read_labelled(path: Path, shape: type[Document]) -> list[Document]:
+def read_documents(path: Path, shape: type[Document]) -> list[Document]:
     return [document for source in find_sources([path]) for document in documents_of(source, shape)]
 
 

@@ -12,7 +12,7 @@ from newsgraph.io import cells
 from newsgraph.io.cells import Cells
 from newsgraph.io.rows import read_table
 from newsgraph.io.sources import Source
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 from newsgraph.pipeline.pipeline import Pipeline, texts_of
 from newsgraph.text.language import ENGLISH, code_of, languages_of
 
@@ -60,7 +60,7 @@ def _labelled_in(source: Source, column: Column) -> Iterator[Labelled]:
                 place, given = f"{source}, {table.unit} {row.number:,}", Cells(table.cells(row))
                 labels = column.read(*given.take(column.names[0], column.names[1:]))
                 wording = {name: cell for name, cell in given.rest.items() if _is_wording(name)}
-                yield Labelled(article(wording, Habits()), labels, place)
+                yield Labelled(article(wording, ValueParser()), labels, place)
     except BadInput as cause:
         raise BadInput(f"{place}: {cause}") from None
 

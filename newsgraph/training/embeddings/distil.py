@@ -12,7 +12,7 @@ from scipy import sparse
 
 from newsgraph.core.arrays import Floats, Ints, owners, unit
 from newsgraph.models import Arrays
-from newsgraph.text.embeddings import STEPS, Meanings
+from newsgraph.text.embeddings import STEPS, Embeddings
 from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import HANDLE, NUMBER, tokenise
 from newsgraph.training.ner.lexicon import chunks
@@ -59,7 +59,7 @@ def distil(
     axes = np.linalg.eigh(np.cov(alone.T) + np.cov(together.T))[1][:, ::-1][:, :DIMENSIONS].astype(np.float32)
     alone, together = unit(alone @ axes), unit(together @ axes)
     start = alone * (_HALF_WEIGHT / (_HALF_WEIGHT + shares[first]) * 0.9 + 0.1)[:, None].astype(np.float32)
-    counts = _counts(Meanings(_stored(prints, start)), passages)
+    counts = _counts(Embeddings(_stored(prints, start)), passages)
     vectors = start
     for _ in range(2):  # only the direction of a sum matters, so each passage is asked for the length that it has
         lengths = np.linalg.norm(counts @ vectors, axis=1).clip(min=1)
@@ -68,11 +68,11 @@ def distil(
     return _stored(prints, vectors)
 
 
-def _counts(meanings: Meanings, passages: Sequence[str]) -> sparse.csr_array:
+def _counts(embeddings: Embeddings, passages: Sequence[str]) -> sparse.csr_array:
     texts = tokenise(passages)
-    rows = meanings.rows(texts.words.key)[texts.tokens.word]
+    rows = embeddings.rows(texts.words.key)[texts.tokens.word]
     cells = owners(texts.first_token)[rows >= 0], rows[rows >= 0]
-    return sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), (len(passages), len(meanings.weights) - 1))
+    return sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), (len(passages), len(embeddings.weights) - 1))
 
 
 def _ridge(inputs: sparse.csr_array, targets: Floats, penalty: float, steps: int = 30) -> Floats:

@@ -20,12 +20,12 @@ from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.projection.items import batches
 from newsgraph.graph.store.database import Store
 from newsgraph.linking import relevance
-from newsgraph.linking.inputs import Evidence, gather
+from newsgraph.linking.inputs import LinkerInput, gather
 from newsgraph.linking.linker import THRESHOLD
 from newsgraph.models import Arrays, write_model
 from newsgraph.models.forest import Forest, probabilities
-from newsgraph.pipeline.apply_overrides import each_ruling, overrule_links, overrule_relevance, tokens_of
-from newsgraph.pipeline.overrides import Rulebook, Rulings
+from newsgraph.pipeline.apply_overrides import each_override, override_links, override_relevance, tokens_of
+from newsgraph.pipeline.overrides import Overrides, OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline, texts_of
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.training.linking.boosting import boosted
@@ -57,9 +57,9 @@ def train_decisions(store: Store, pipeline: Pipeline, progress: OnProgress) -> l
         raise NewsgraphError("training needs LightGBM. Install newsgraph with its `train` extra")
     progress(Progress("Reading the decided articles"))
     links, ratings = [], []
-    for evidence, rulings, folds in _decided(store, pipeline):
-        links.append(_link_cases(pipeline, evidence, rulings, folds))
-        ratings.append(_relevance_cases(pipeline, evidence, rulings, folds))
+    for evidence, overrides, folds in _decided(store, pipeline):
+        links.append(_link_cases(pipeline, evidence, overrides, folds))
+        ratings.append(_relevance_cases(pipeline, evidence, overrides, folds))
     if not links:
         raise BadInput("there are no decisions on links to learn from. Start with `review export`")
     progress(Progress("Training"))
@@ -72,12 +72,12 @@ def train_decisions(store: Store, pipeline: Pipeline, progress: OnProgress) -> l
     return [on_links, on_ratings]
 
 
-def _decided(store: Store, pipeline: Pipeline) -> Iterator[tuple[Evidence, Rulings, Ints]]:
+def _decided(store: Store, pipeline: Pipeline) -> Iterator[tuple[LinkerInput, Overrides, Ints]]:
     """Batches of decided articles, each read by its own language's tagger. The copies of a story share a fold."""
     query = """SELECT key, coalesce((SELECT id FROM articles AS first WHERE first.key = articles.story), id)
         FROM articles WHERE id IN (SELECT article FROM decisions)"""
     fold = {key: crc32(story.encode()) % _FOLDS for key, story in store.db.execute(query)}
-    rulebook = Rulebook(store)
+    override_source = OverrideSource(store)
     for batch in batches(stored_articles(store, fold), 200):
         by_tagger: dict[str, dict[int, Article]] = defaultdict(dict)
         languages = pipeline.annotate([article for _, article in batch]).languages
@@ -86,17 +86,17 @@ def _decided(store: Store, pipeline: Pipeline) -> Iterator[tuple[Evidence, Rulin
         for language, by_key in by_tagger.items():
             texts = texts_of(articles := list(by_key.values()))
             evidence = gather(pipeline.index, pipeline.tagger(language), texts, pipeline.lexicon.describe(texts))
-            yield evidence, rulebook(articles), np.array([fold[key] for key in by_key])
+            yield evidence, override_source(articles), np.array([fold[key] for key in by_key])
 
 
-def _link_cases(pipeline: Pipeline, evidence: Evidence, rulings: Rulings, folds: Ints) -> _Cases:
+def _link_cases(pipeline: Pipeline, evidence: LinkerInput, overrides: Overrides, folds: Ints) -> _Cases:
     scored = pipeline.linker.score(evidence)
     spans, entity = scored.evidence.spans, scored.evidence.candidates.entity
     article, first, last, key = map(scored.evidence.of_span, (spans.article, spans.first, spans.last, spans.key))
     answer, disputed = np.full(len(entity), np.nan, np.float32), np.zeros(len(entity), np.bool_)
-    for number, ruling in each_ruling(rulings):
-        start, end = tokens_of(evidence.texts, number, ruling)
-        for decided, right in ((ruling.wrong, False), (ruling.meant, True)):
+    for number, override in each_override(overrides):
+        start, end = tokens_of(evidence.texts, number, override)
+        for decided, right in ((override.wrong, False), (override.meant, True)):
             here = (article == number) & (entity == decided)
             exact = here & (first == start) & (last == end)
             # Within an article one name means one thing, so its other mentions are answered too.
@@ -105,11 +105,11 @@ def _link_cases(pipeline: Pipeline, evidence: Evidence, rulings: Rulings, folds:
     return take(_Cases(scored.features.T, answer, folds[article]), ~disputed | ~np.isnan(answer))
 
 
-def _relevance_cases(pipeline: Pipeline, evidence: Evidence, rulings: Rulings, folds: Ints) -> _Cases:
-    links = overrule_links(pipeline.index, evidence.texts, pipeline.linker.link(evidence), rulings)
+def _relevance_cases(pipeline: Pipeline, evidence: LinkerInput, overrides: Overrides, folds: Ints) -> _Cases:
+    links = override_links(pipeline.index, evidence.texts, pipeline.linker.link(evidence), overrides)
     naming, features = relevance.salience_features(pipeline.index, evidence.texts, links)
     answer = np.full(len(naming.article), np.nan, np.float32)
-    overrule_relevance(answer, naming.article, naming.links.entity, rulings)
+    override_relevance(answer, naming.article, naming.links.entity, overrides)
     return take(_Cases(features.T, answer, folds[naming.article]), np.unique(naming.group, return_index=True)[1])
 
 

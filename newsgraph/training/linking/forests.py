@@ -8,7 +8,7 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints
 from newsgraph.linking.features import feature
-from newsgraph.linking.inputs import Evidence
+from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.linker import FEATURE_NAMES, first_features, second_features
 from newsgraph.linking.relevance import salience
 from newsgraph.models.forest import Forest, probabilities
@@ -40,7 +40,7 @@ _SETTINGS = {
 class Examples(NamedTuple):
     """The candidates of some documents on one graph. The arrays have a row for each."""
 
-    evidence: Evidence
+    evidence: LinkerInput
     right: Ints
     weight: Floats  # 0 where the labels do not say
     fold: Ints  # by document, the same on every graph
@@ -53,7 +53,7 @@ class Table(NamedTuple):
     fold: Ints
 
 
-def fit_first(examples: Sequence[Examples]) -> tuple[Forest, list[Evidence], list[Table]]:
+def fit_first(examples: Sequence[Examples]) -> tuple[Forest, list[LinkerInput], list[Table]]:
     """The first forest, and each set's shortlist as the second must learn it: from scores given to unseen documents."""
     tables = [Table(first_features(each.evidence), *each[1:]) for each in examples]
     names = list(feature.functions)

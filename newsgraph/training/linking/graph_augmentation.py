@@ -48,10 +48,12 @@ def crowded(material: Material, documents: Sequence[Gold], namesakes: int) -> Ma
     words = {word for gold in documents for word in _WORD.findall(gold.text.lower())}
     rows = {text: row for row, text in enumerate(material.text) if words.issuperset(_WORD.findall(text.lower()))}
     copied = np.repeat(list(rows.values()), namesakes)
-    own_types, any_types = material.type[material.bearer[copied]], random.choice(material.type, len(copied))
-    raised = np.where(material.fame == MISSING, MISSING, (namesakes + material.fame) / (namesakes + 1))
+    own_types, any_types = material.type[material.posting[copied]], random.choice(material.type, len(copied))
+    raised = np.where(
+        material.popularity_pct == MISSING, MISSING, (namesakes + material.popularity_pct) / (namesakes + 1)
+    )
     return _with(
-        material._replace(fame=raised.astype(np.float32)),
+        material._replace(popularity_pct=raised.astype(np.float32)),
         [material.text[row] for row in copied],
         np.where(random.random(len(copied)) < 0.5, own_types, any_types),
         random.random(len(copied)) * namesakes / (namesakes + 1),
@@ -86,7 +88,7 @@ def _strangers(material: Material, full: Material, documents: Sequence[Gold]) ->
 def _as_filed(material: Material) -> Material:
     """With some names as a register has them and the news does not: legal suffixes, middle names, slips."""
     random, text = Random(3), list(material.text)
-    for row, type in enumerate(material.type[material.bearer].tolist()):
+    for row, type in enumerate(material.type[material.posting].tolist()):
         first, _, rest = (name := text[row]).partition(" ")
         if (draw := random.random()) < 0.1 and len(name) > 8:
             at = random.randrange(1, len(name) - 1)
@@ -106,13 +108,15 @@ def _twinned(material: Material) -> Material:
     twin_of = np.full(len(material.id), -1)
     twin_of[random.choice(present, len(twins), replace=False)] = len(material.id) + np.arange(len(twins))
     heads, tails = twin_of[material.head] >= 0, twin_of[material.tail] >= 0
-    return _with(material, [material.name[key] for key in twins], material.type[twins], material.fame[twins])._replace(
+    return _with(
+        material, [material.name[key] for key in twins], material.type[twins], material.popularity_pct[twins]
+    )._replace(
         head=np.concatenate([material.head, twin_of[material.head[heads]], material.head[tails]]),
         tail=np.concatenate([material.tail, material.tail[heads], twin_of[material.tail[tails]]]),
     )
 
 
-def _with(material: Material, names: list[str], types: Ints, fame: Floats) -> Material:
+def _with(material: Material, names: list[str], types: Ints, popularity_pct: Floats) -> Material:
     """With more entities, which have a name each and no edges."""
     keys = len(material.id) + np.arange(len(names), dtype=np.int32)
     return material._replace(
@@ -120,8 +124,8 @@ def _with(material: Material, names: list[str], types: Ints, fame: Floats) -> Ma
         name=material.name + names,
         description=material.description + [""] * len(names),
         type=np.append(material.type, types.astype(np.uint8)),
-        fame=np.append(material.fame, fame.astype(np.float32)),
-        bearer=np.append(material.bearer, keys),
+        popularity_pct=np.append(material.popularity_pct, popularity_pct.astype(np.float32)),
+        posting=np.append(material.posting, keys),
         text=material.text + names,
         flags=np.append(material.flags, np.full(len(names), NAME, np.uint8)),
         uses=np.append(material.uses, np.zeros(len(names), np.float32)),
@@ -129,19 +133,21 @@ def _with(material: Material, names: list[str], types: Ints, fame: Floats) -> Ma
 
 
 def only(material: Material, kept: Bools) -> Material:
-    fame = np.full(len(kept), MISSING, np.float32)
-    known = kept & (material.fame != MISSING)
-    fame[known] = percentiles(material.fame[known])
+    popularity_pct = np.full(len(kept), MISSING, np.float32)
+    known = kept & (material.popularity_pct != MISSING)
+    popularity_pct[known] = percentiles(material.popularity_pct[known])
     return with_names(
-        material._replace(id=[id * keep for id, keep in zip(material.id, kept.tolist(), strict=True)], fame=fame),
-        kept[material.bearer],
+        material._replace(
+            id=[id * keep for id, keep in zip(material.id, kept.tolist(), strict=True)], popularity_pct=popularity_pct
+        ),
+        kept[material.posting],
     )
 
 
 def with_names(material: Material, kept: Bools) -> Material:
     text = [text for text, keep in zip(material.text, kept.tolist(), strict=True) if keep]
     return material._replace(
-        bearer=material.bearer[kept], text=text, flags=material.flags[kept], uses=material.uses[kept]
+        posting=material.posting[kept], text=text, flags=material.flags[kept], uses=material.uses[kept]
     )
 
 
@@ -153,12 +159,12 @@ def bare(material: Material, random: np.random.Generator) -> Material:
     """As a table that a user typed: no popularity or edges, and aliases, types and descriptions only here and there."""
     aliased, typed, described = random.random((3, len(material.id))) < np.array([[0.3], [0.8], [0.3]])
     material = with_names(
-        _uncounted(material), ((material.flags == NAME) | aliased[material.bearer])[material.uses == 0]
+        _uncounted(material), ((material.flags == NAME) | aliased[material.posting])[material.uses == 0]
     )
     return material._replace(
         description=[text * keep for text, keep in zip(material.description, described.tolist(), strict=True)],
         type=np.where(typed, material.type, UNTYPED).astype(np.uint8),
-        fame=np.full_like(material.fame, MISSING),
+        popularity_pct=np.full_like(material.popularity_pct, MISSING),
         head=material.head[:0],
         tail=material.tail[:0],
     )

@@ -15,7 +15,7 @@ from newsgraph.graph.index.layout import Index
 from newsgraph.graph.index.source import Material
 from newsgraph.graph.index.variants import PERSON
 from newsgraph.linking.batch import locate
-from newsgraph.linking.inputs import Evidence, gather
+from newsgraph.linking.inputs import LinkerInput, gather
 from newsgraph.linking.linker import UNLINKED, Linker, choose
 from newsgraph.models.forest import probabilities
 from newsgraph.ner.tagger import Tagger
@@ -130,7 +130,7 @@ def _is_phrase(text: str) -> bool:
     return "," in text or text.split()[0].islower() or text.split()[-1].islower()
 
 
-def _held_out_f1(documents: Sequence[Document], evidence: Evidence, scores: Floats) -> float:
+def _held_out_f1(documents: Sequence[Document], evidence: LinkerInput, scores: Floats) -> float:
     links = choose(evidence, scores)
     text, starts, ends = locate(evidence.texts, links.first, links.last)
     found: list[list[Json]] = [[] for _ in documents]

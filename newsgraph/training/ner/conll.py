@@ -14,7 +14,7 @@ _NO_SPACE_BEFORE = re.compile(r"[,.;:!?)\]%]+|['’]s|n't")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]")
 
 
-def read_labelled(source: Source) -> list[Gold]:
+def read_conll(source: Source) -> list[Gold]:
     """JSON Lines by the file's name, or else CoNLL."""
     if ".json" in source.name:
         return documents_of(source, Gold)

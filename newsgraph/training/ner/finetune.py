@@ -16,7 +16,7 @@ from newsgraph.pipeline.pipeline import Pipeline, texts_of
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of
 from newsgraph.training.common.datasets import passage_of
-from newsgraph.training.ner.conll import read_labelled
+from newsgraph.training.ner.conll import read_conll
 from newsgraph.training.ner.labels import Passage
 from newsgraph.training.ner.shipped import onward, script_of
 
@@ -36,7 +36,7 @@ class NamesReport:
 def train_own_names(
     pipeline: Pipeline, sources: list[Source], language: str | None, progress: OnProgress
 ) -> NamesReport:
-    passages = [passage_of(gold, unknown=("other",)) for source in sources for gold in read_labelled(source)]
+    passages = [passage_of(gold, unknown=("other",)) for source in sources for gold in read_conll(source)]
     marked = Counter(name.types for passage in passages for name in passage.names if name.types)
     if marked.total() < MIN_NAMES:
         raise BadInput(f"the labels mark {marked.total()} names, and a tagger needs at least {MIN_NAMES} to learn from")
@@ -66,8 +66,8 @@ def _language_of(pipeline: Pipeline, passages: Sequence[Passage]) -> str:
 def _f1(pipeline: Pipeline, tagger: Tagger, passages: Sequence[Passage]) -> float:
     """Exact span and type, over the types that the labels mark."""
     texts = texts_of([Article(passage.text, "-") for passage in passages])
-    traits = pipeline.lexicon.describe(texts)
-    names = tagger.tag(texts, traits, look_up(pipeline.index, texts, traits, tagger.script)[1]).names
+    word_stats = pipeline.lexicon.describe(texts)
+    names = tagger.tag(texts, word_stats, look_up(pipeline.index, texts, word_stats, tagger.script)[1]).names
     columns = (column.tolist() for column in (*locate(texts, names.first, names.last), names.type))
     found = [(text // 2, start, end, TYPES[type]) for text, start, end, type in zip(*columns, strict=True)]
     found = [name for name in found if name[3] not in passages[0].unmarked]

@@ -7,34 +7,34 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, intern, mix, pair_hashes, ranges, take
-from newsgraph.core.kernels import lean
+from newsgraph.core.kernels import no_alloc
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.models.layers import ACTIVATION_STEPS, Layer, add_rows, side_by_side
 from newsgraph.ner import crf
 from newsgraph.ner.network import TABLE_ROWS, Network, Pass
 from newsgraph.ner.tagger import run_starts, steps
-from newsgraph.ner.token_features import HINT_FEATURES, PAIR_FEATURES, REACH, WORD_FEATURES, Suspects
+from newsgraph.ner.token_features import HINT_FEATURES, PAIR_FEATURES, REACH, WORD_FEATURES, TokenFeatures
 
 WIDTH, HIDDEN = 32, 96
 _BATCH = 600  # suspects
 _RATE, _TABLE_RATE = 0.003, 0.06 * ACTIVATION_STEPS
 
 
-class Regimen(NamedTuple):
+class Hyperparams(NamedTuple):
     epochs: int
     noise: float = 0.25  # the share of a word's features that are hidden
     min_count: int = 4  # of a feature. Rarer ones would only let the network learn its lessons by heart
 
 
-class Lessons(NamedTuple):
+class Examples(NamedTuple):
     word_features: Ints
-    suspects: Suspects
+    suspects: TokenFeatures
     allowed: Ints  # for each suspect, a bit for each tag that it may have
     bounds: Ints  # of each passage's suspects
     chance: Floats  # of each passage to be used in an epoch
 
 
-def fit(lessons: Lessons, start: Network | None, regimen: Regimen, progress: OnProgress) -> Network:
+def fit(lessons: Examples, start: Network | None, regimen: Hyperparams, progress: OnProgress) -> Network:
     """From scratch, or onward from another network."""
     random = np.random.default_rng(0)
     network = deepcopy(start) or _untrained(random)
@@ -60,7 +60,7 @@ def fit(lessons: Lessons, start: Network | None, regimen: Regimen, progress: OnP
     return Network.from_arrays(network._replace(table=table).to_arrays())
 
 
-def _common(lessons: Lessons, network: Network, min_count: int) -> Bools:
+def _common(lessons: Examples, network: Network, min_count: int) -> Bools:
     """The rows of the table that may learn. Row 0 stands for a hidden feature."""
     suspects = lessons.suspects
     chance = np.repeat(lessons.chance, np.diff(lessons.bounds))
@@ -87,15 +87,15 @@ def _untrained(random: np.random.Generator) -> Network:
     )
 
 
-def _batches(lessons: Lessons, random: np.random.Generator) -> Iterator[Ints]:
+def _batches(lessons: Examples, random: np.random.Generator) -> Iterator[Ints]:
     sizes = np.diff(lessons.bounds)
     passages = random.permutation(np.flatnonzero((random.random(len(sizes)) < lessons.chance) & (sizes > 0)))
     yield from np.split(passages, np.flatnonzero(np.diff(np.cumsum(sizes[passages]) // _BATCH)) + 1)
 
 
 def _disturbed(
-    lessons: Lessons, passages: Ints, noise: float, random: np.random.Generator
-) -> tuple[Ints, Suspects, Ints]:
+    lessons: Examples, passages: Ints, noise: float, random: np.random.Generator
+) -> tuple[Ints, TokenFeatures, Ints]:
     """A batch with some of its evidence hidden, as it will be for a new name or a small graph."""
     starts, ends = lessons.bounds[passages], lessons.bounds[passages + 1]
     rows = ranges(starts, ends)
@@ -112,7 +112,7 @@ def _disturbed(
     return word_features, suspects._replace(window=window.reshape(len(rows), -1), echo=echo), lessons.allowed[rows]
 
 
-def _errors(network: Network, scores: Floats, suspects: Suspects, allowed: Ints) -> tuple[Floats, Floats]:
+def _errors(network: Network, scores: Floats, suspects: TokenFeatures, allowed: Ints) -> tuple[Floats, Floats]:
     """What the model expects, less what it expects among the taggings that the labels allow."""
     starts, factors = run_starts(suspects), steps(network)
     forbidden = (allowed[:, None] >> np.arange(crf.TAGS) & 1) == 0
@@ -122,7 +122,7 @@ def _errors(network: Network, scores: Floats, suspects: Suspects, allowed: Ints)
     return expected - wanted, counts[0] - counts[1]
 
 
-def _backward(network: Network, seen: Pass, suspects: Suspects, errors: Floats) -> tuple[list[Floats], Floats]:
+def _backward(network: Network, seen: Pass, suspects: TokenFeatures, errors: Floats) -> tuple[list[Floats], Floats]:
     """The layers' gradients, and the errors of the vectors that the first one read."""
     gradients: list[Floats] = []
 
@@ -138,7 +138,7 @@ def _backward(network: Network, seen: Pass, suspects: Suspects, errors: Floats) 
     return gradients, through(network.local, 0, errors)
 
 
-@lean
+@no_alloc
 def adam(values: Floats, gradient: Floats, moments: Floats, rate: float) -> None:
     mean, square = moments[0], moments[1]
     for at in range(len(values)):
@@ -147,7 +147,7 @@ def adam(values: Floats, gradient: Floats, moments: Floats, rate: float) -> None
         values[at] -= np.float32(rate) * (mean[at] / np.sqrt(square[at]) + np.float32(0.02) * values[at])
 
 
-@lean
+@no_alloc
 def _adagrad(table: Floats, squares: Floats, rows: Ints, errors: Floats, rate: float) -> None:
     for case in range(len(rows)):
         square = np.float32(0)

@@ -15,7 +15,7 @@ from newsgraph.ner.network import Network
 from newsgraph.ner.tagger import Tagger
 from newsgraph.pipeline.pipeline import texts_of
 from newsgraph.training.ner.augment import renamed
-from newsgraph.training.ner.fit import Regimen, fit
+from newsgraph.training.ner.fit import Hyperparams, fit
 from newsgraph.training.ner.labels import Marked, Passage
 from newsgraph.training.ner.shipped import TaggerSchool, lessons_of
 from newsgraph.training.relations.written import SLOT_TYPES, filled, written_lines
@@ -34,7 +34,7 @@ def train_headlines(school: TaggerSchool, tagger: Tagger, labelled: Sequence[Pas
     set_as_headlines = [each._replace(text=text) for each in passages if (text := _as_headline(each.text, random))]
     posts = [each for each in labelled if len(each.text) < _POST]  # some of which look like headlines
     lessons = lessons_of([*set_as_headlines, *posts], school.index, school.lexicon, tagger.script)
-    return fit(lessons, tagger.network, Regimen(epochs=3, min_count=12), school.progress)
+    return fit(lessons, tagger.network, Hyperparams(epochs=3, min_count=12), school.progress)
 
 
 def _as_headline(text: str, random: Random) -> str | None:

@@ -9,7 +9,7 @@ from newsgraph.core.arrays import Ints
 from newsgraph.core.records import TYPES, EntityType
 from newsgraph.ner.crf import BEGINS, CONTINUES, OUTSIDE, TAGS
 from newsgraph.ner.tagger import run_starts
-from newsgraph.ner.token_features import Suspects
+from newsgraph.ner.token_features import TokenFeatures
 from newsgraph.text.tokens import CAPITALISED, HANDLE, Texts
 
 ANY_TAG = 2**TAGS - 1
@@ -33,7 +33,7 @@ def _bits(role: int, types: Sequence[EntityType]) -> int:
     return sum(1 << role + TYPES.index(type) for type in types)
 
 
-def allowed_tags(passages: Sequence[Passage], texts: Texts, suspects: Suspects) -> Ints:
+def allowed_tags(passages: Sequence[Passage], texts: Texts, suspects: TokenFeatures) -> Ints:
     """A bit for each tag that a suspect may have. Each passage is the body of an article without a title."""
     tokens = texts.tokens
     allowed = np.full(len(tokens.word), 1 << OUTSIDE, np.int32)

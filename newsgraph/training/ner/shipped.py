@@ -19,7 +19,7 @@ from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import Lexicon
 from newsgraph.text.tokens import UNCASED, tokenise
 from newsgraph.training.ner.augment import recased, renamed
-from newsgraph.training.ner.fit import Lessons, Regimen, fit
+from newsgraph.training.ner.fit import Examples, Hyperparams, fit
 from newsgraph.training.ner.labels import Passage, allowed_tags
 from newsgraph.training.ner.lexicon import count_lexicon
 
@@ -28,19 +28,19 @@ _UNLIKE_OTHERS = ("de", "zh")
 
 
 def train_lexicon(prose: Sequence[str], material: Material) -> Lexicon:
-    types = material.type[material.bearer]
+    types = material.type[material.posting]
     rows = np.flatnonzero((material.flags == NAME) & (types != UNTYPED))
     return count_lexicon(prose, [material.text[row] for row in rows], types[rows])
 
 
-def lessons_of(passages: Sequence[Passage], index: Index, lexicon: Lexicon, script: Script) -> Lessons:
+def lessons_of(passages: Sequence[Passage], index: Index, lexicon: Lexicon, script: Script) -> Examples:
     texts = texts_of([Article(passage.text, "-") for passage in passages])
-    traits = lexicon.describe(texts)
-    _, hints = look_up(index, texts, traits, script)
-    found = token_features.find(texts, traits, hints, script)
+    word_stats = lexicon.describe(texts)
+    _, hints = look_up(index, texts, word_stats, script)
+    found = token_features.find(texts, word_stats, hints, script)
     passage = (np.searchsorted(texts.first_token, found.token, "right") - 1) // 2
-    return Lessons(
-        token_features.word_features(texts, traits),
+    return Examples(
+        token_features.word_features(texts, word_stats),
         found,
         allowed_tags(passages, texts, found),
         group_offsets(passage, len(passages)),
@@ -64,7 +64,7 @@ def onward(
     shuffled = renamed([*passages] * 4, {type: sorted(set(own)) for type, own in names.items()}, chance=0.15)
     lessons = lessons_of([*passages, *shuffled], index, lexicon, script)
     # Where a character is a word, the character is all there is to know of it.
-    regimen = Regimen(epochs=12, noise=0.08 if script.uncased else 0.2, min_count=3)
+    regimen = Hyperparams(epochs=12, noise=0.08 if script.uncased else 0.2, min_count=3)
     return Tagger(fit(lessons, start.network, regimen, progress), script)
 
 
@@ -80,13 +80,13 @@ class TaggerSchool:
     def english(self, labelled: Sequence[Passage], taught: Sequence[Passage]) -> Tagger:
         passages = [*labelled, *taught]
         passages += [*recased(passages, 0.15), *renamed(taught, self.names, chance=0.5)]
-        return self._fit(ENGLISH, passages, Regimen(epochs=8, min_count=25))
+        return self._fit(ENGLISH, passages, Hyperparams(epochs=8, min_count=25))
 
     def others(self, labelled: Mapping[str, Sequence[Passage]]) -> Iterator[tuple[str, Tagger]]:
         """The neutral tagger learns from many languages at once, and each language's own goes on from it."""
         mixed = [passage for language, own in labelled.items() if language not in _UNLIKE_OTHERS for passage in own]
         mixed += renamed(mixed[:], self.names, chance=0.5)
-        neutral = self._fit(NEUTRAL, mixed, Regimen(epochs=6, min_count=25))
+        neutral = self._fit(NEUTRAL, mixed, Hyperparams(epochs=6, min_count=25))
         yield NEUTRAL, neutral
         for language, own in labelled.items():
             if language != ENGLISH:
@@ -95,7 +95,7 @@ class TaggerSchool:
                     onward(neutral, own, script_of(own, language), self.index, self.lexicon, self._shown(language)),
                 )
 
-    def _fit(self, language: str, passages: Sequence[Passage], regimen: Regimen) -> Tagger:
+    def _fit(self, language: str, passages: Sequence[Passage], regimen: Hyperparams) -> Tagger:
         script = Script(english=language == ENGLISH, uncased=False)
         lessons = lessons_of(passages, self.index, self.lexicon, script)
         return Tagger(fit(lessons, None, regimen, self._shown(language)), script)

@@ -12,8 +12,8 @@ from newsgraph.io.sources import Source
 from newsgraph.models import SHIPPED, Arrays, Models, write_model
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.keywords import Glossary
-from newsgraph.stages.phrases import PhraseFinder
-from newsgraph.stages.summary import Summariser
+from newsgraph.stages.phrases import PhraseStage
+from newsgraph.stages.summary import SummaryStage
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.training.common.labelled_articles import check_enough, in_english, read_labelled
 from newsgraph.training.phrases.scoring import TASKS, Exam
@@ -23,7 +23,7 @@ _STEPS = (2, 2, 2, 2**0.5)  # by which a setting is multiplied or divided, in ea
 _GAIN = 1.002  # that a step must bring: less is chance
 _MOST_TRIED = 1000  # articles. More do not settle a dozen numbers any better
 
-Stage = PhraseFinder | Summariser
+Stage = PhraseStage | SummaryStage
 
 
 @dataclass
@@ -41,7 +41,7 @@ def train_gists(stage: str, pipeline: Pipeline, sources: Sequence[Source], progr
     check_enough(labelled)
     held_out, taught = ([each for each in labelled if each.held_out == side] for side in (True, False))
     lessons, exam = (Exam(pipeline, task, some[:: len(some) // _MOST_TRIED + 1]) for some in (taught, held_out))
-    trained = _climbed(PhraseFinder(shipped) if stage == "phrases" else Summariser(shipped), lessons, progress)
+    trained = _climbed(PhraseStage(shipped) if stage == "phrases" else SummaryStage(shipped), lessons, progress)
     arrays: Arrays = {name: np.array(value) for name, value in trained.style._asdict().items()}
     if stage == "phrases":
         # After the style: words that have learned from these very articles would make it trust words too much.

@@ -17,7 +17,7 @@ from newsgraph.graph.store.database import Store, to_json
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import UNLINKED
 from newsgraph.models import write_model
-from newsgraph.pipeline.overrides import Rulebook
+from newsgraph.pipeline.overrides import OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.relations.candidates import Candidates, every_pairing, find_candidates
 from newsgraph.stages.relations.model import Model, Weights, chances, logits
@@ -25,7 +25,7 @@ from newsgraph.stages.relations.stage import OWN, SHIPPED
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of
 from newsgraph.training.relations.examples import Course, Notebook
-from newsgraph.training.relations.fit import Lessons, Regimen, fit
+from newsgraph.training.relations.fit import Examples, Hyperparams, fit
 
 MIN_FACTS = 40  # edges of a type whose two ends share a sentence
 MIN_MERIT = 0.6  # against the graph, which lacks some true facts
@@ -114,7 +114,7 @@ def train_distant(
 
 def _sight(store: Store, pipeline: Pipeline, keys: list[int], language: str) -> _Sighting:
     articles = [article for _, article in stored_articles(store, keys)]
-    batch = pipeline.linked(articles, [language] * len(articles), Rulebook(store)(articles))
+    batch = pipeline.linked(articles, [language] * len(articles), OverrideSource(store)(articles))
     candidates = find_candidates(batch, every_pairing())
     entities = batch.links.entity[candidates.ends.link[np.column_stack([candidates.left, candidates.right])]]
     known = np.flatnonzero((entities != UNLINKED).all(axis=1))
@@ -169,16 +169,16 @@ def _try(course: Course, entities: Ints, counts: dict[str, int], pipeline: Pipel
     return trials
 
 
-def _fit(lessons: Lessons) -> Weights:
+def _fit(lessons: Examples) -> Weights:
     """A pair that reads like an edge but has none may be a fact that the graph lacks, so it is no lesson.
 
     A first model finds those: one too coarse to learn a pair by heart.
     """
-    coarse = fit(lessons, Regimen(epochs=3, rate=0.03, min_count=20))
+    coarse = fit(lessons, Hyperparams(epochs=3, rate=0.03, min_count=20))
     suspect = chances(logits(coarse, lessons.features)) > _SUSPECT
     suspect[lessons.bags.pair] = False
     epochs = min(max(200_000 // len(suspect), 8), 40)  # few lessons need more rounds to make it sure
-    return fit(lessons._replace(weights=lessons.weights * ~suspect), Regimen(epochs, rate=0.05))
+    return fit(lessons._replace(weights=lessons.weights * ~suspect), Hyperparams(epochs, rate=0.05))
 
 
 def _held_out(course: Course, entities: Ints, type: str, own: int, scores: Floats, at: int) -> tuple[Floats, Bools]:

@@ -14,20 +14,20 @@ from newsgraph.stages.relations.features import Features, features_of
 from newsgraph.stages.relations.lstm import Passages, passages_of
 from newsgraph.stages.relations.masking import units_of
 from newsgraph.stages.relations.model import PAST
-from newsgraph.training.relations.fit import Bags, Lessons
+from newsgraph.training.relations.fit import Bags, Examples
 
 _FITTING = 0.006  # the share of a label's facts from which two types of name may have it
 
 
 class Course(NamedTuple):
-    lessons: Lessons
+    lessons: Examples
     held_out: Bools  # by pair
     fits: Bools
     passages: Passages
 
-    def without_held_out(self) -> Lessons:
+    def without_held_out(self) -> Examples:
         features, weights, bags = self.lessons
-        return Lessons(features, weights * ~self.held_out[:, None], take(bags, ~self.held_out[bags.pair]))
+        return Examples(features, weights * ~self.held_out[:, None], take(bags, ~self.held_out[bags.pair]))
 
 
 class Notebook:
@@ -69,4 +69,4 @@ class Notebook:
         np.add.at(counts, (bags.label, *types[bags.pair].T), 1 / np.bincount(bags.fact)[bags.fact])
         fits = counts > _FITTING * counts.sum(axis=(1, 2), keepdims=True)
         fits[PAST:] = False
-        return Course(Lessons(Features(offsets(sizes), rows), weights, bags), held_out, fits, join(self._passages))
+        return Course(Examples(Features(offsets(sizes), rows), weights, bags), held_out, fits, join(self._passages))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, mix
-from newsgraph.core.kernels import kernel, lean
+from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.stages.relations.features import ROWS, Features
 from newsgraph.stages.relations.model import STEPS, WIDTH, Weights, chances, forward, logits
 
@@ -19,13 +19,13 @@ class Bags(NamedTuple):
     leak: Floats  # how likely the fact was to be known although no pair of its bag says it, against when one does
 
 
-class Lessons(NamedTuple):
+class Examples(NamedTuple):
     features: Features
     weights: Floats  # by pair and label: 0 where nothing is known. Outside the bags, the answer is no
     bags: Bags
 
 
-class Regimen(NamedTuple):
+class Hyperparams(NamedTuple):
     epochs: int = 8
     noise: float = 0.4  # the share of features that are hidden
     rate: float = 0.08
@@ -39,7 +39,7 @@ class _Squares(NamedTuple):
     output: Floats
 
 
-def fit(lessons: Lessons, regimen: Regimen = Regimen()) -> Weights:  # noqa: B008
+def fit(lessons: Examples, regimen: Hyperparams = Hyperparams()) -> Weights:  # noqa: B008
     random, (features, weights, bags) = np.random.default_rng(0), lessons
     taught = np.flatnonzero(weights.any(axis=1))
     model = _untrained(lessons, regimen.min_count, random)
@@ -59,7 +59,7 @@ def fit(lessons: Lessons, regimen: Regimen = Regimen()) -> Weights:  # noqa: B00
     return mean._replace(vectors=np.rint(mean.vectors).clip(-127, 127).astype(np.int8))
 
 
-def _untrained(lessons: Lessons, min_count: int, random: np.random.Generator) -> Weights:
+def _untrained(lessons: Examples, min_count: int, random: np.random.Generator) -> Weights:
     features, labels = lessons.features, lessons.weights.shape[1]
     taught = lessons.weights.any(axis=1).repeat(np.diff(features.bounds))
     common = np.bincount(features.rows[taught], minlength=ROWS) >= min_count
@@ -77,7 +77,7 @@ def shares(scores: Floats, bags: Bags) -> Floats:
 
 @kernel
 def _epoch(
-    model: Weights, squares: _Squares, lessons: Lessons, targets: Floats, order: Ints, regimen: Regimen, seed: int
+    model: Weights, squares: _Squares, lessons: Examples, targets: Floats, order: Ints, regimen: Hyperparams, seed: int
 ) -> None:
     """Adagrad on the logistic loss, a pair at a time."""
     bounds, rows = lessons.features
@@ -95,7 +95,7 @@ def _epoch(
             _learn_vectors(model, squares.vectors, shown[:count], back, regimen.rate)
 
 
-@lean
+@no_alloc
 def _learn_output(output: Floats, squares: Floats, hidden: Floats, errors: Floats, back: Floats, rate: float) -> bool:
     """Leaves the error of the summed vectors in `back`. Returns whether there was anything to learn."""
     back[:], learned = 0, False
@@ -112,7 +112,7 @@ def _learn_output(output: Floats, squares: Floats, hidden: Floats, errors: Float
     return learned
 
 
-@lean
+@no_alloc
 def _learn_vectors(model: Weights, squares: Floats, shown: Ints, errors: Floats, rate: float) -> None:
     square = np.float32(0)
     for error in errors:

@@ -7,7 +7,7 @@ from torch import nn
 from newsgraph.core.arrays import Floats, Ints, offsets, ranges
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.stages.relations.lstm import CLUSTERS, DISTANCES, SIZE, Network, Passages, symbols_of
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 
 _COMMON = 60  # uses from which a word has a vector of its own
 _LOUDER = 6  # meanings are unit vectors, and would be lost among the others
@@ -24,12 +24,12 @@ class _Reader(nn.Module):  # type: ignore[misc]
         self.hidden, self.output, self.drop = nn.Linear(6 * SIZE, _HIDDEN), nn.Linear(_HIDDEN, labels), nn.Dropout(0.25)
         nn.init.constant_(self.output.bias, -3)
 
-    def forward(self, symbols: torch.Tensor, meanings: torch.Tensor, ends: torch.Tensor) -> torch.Tensor:
+    def forward(self, symbols: torch.Tensor, embeddings: torch.Tensor, ends: torch.Tensor) -> torch.Tensor:
         """The passages of a batch have one length, so none is padded."""
         symbols = symbols.clone()
         symbols[..., 0] *= torch.rand(symbols.shape[:2]) > 0.1
         vectors = self.symbols(symbols)
-        words = self.drop(vectors[:, :, :2].sum(2) + self.meaning(_LOUDER * meanings))
+        words = self.drop(vectors[:, :, :2].sum(2) + self.meaning(_LOUDER * embeddings))
         states = self.lstm(words + vectors[:, :, 2:].sum(2))[0]
         at_ends = states[torch.arange(len(states))[:, None], ends].flatten(1)
         return self.output(self.hidden(self.drop(torch.cat([states.amax(1), at_ends], 1))).relu())
@@ -49,21 +49,21 @@ class _Reader(nn.Module):  # type: ignore[misc]
 
 
 def fit_reader(
-    passages: Passages, targets: Floats, weights: Floats, meanings: Meanings, epochs: int, progress: OnProgress
+    passages: Passages, targets: Floats, weights: Floats, embeddings: Embeddings, epochs: int, progress: OnProgress
 ) -> Network:
     """`targets` and `weights` are by pair and label."""
     torch.manual_seed(0)
     random, starts, taught = np.random.default_rng(0), offsets(passages.size), np.flatnonzero(weights.any(axis=1))
     keys, uses = np.unique(passages.word[ranges(starts[taught], starts[taught + 1])], return_counts=True)
-    vocabulary, rows = keys[uses >= _COMMON], meanings.rows(passages.word)
+    vocabulary, rows = keys[uses >= _COMMON], embeddings.rows(passages.word)
     symbols, ends = symbols_of(passages, vocabulary), np.column_stack([passages.left, passages.right])
-    reader = _Reader(len(vocabulary), meanings.directions.shape[1], targets.shape[1])
+    reader = _Reader(len(vocabulary), embeddings.directions.shape[1], targets.shape[1])
     batches = [batch for _ in range(epochs) for batch in _batches(taught, passages.size[taught], random)]
     optimiser = torch.optim.AdamW(reader.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 7e-3, total_steps=len(batches), pct_start=0.1)
     for step, pairs in enumerate(batches):
         units = starts[pairs, None] + np.arange(passages.size[pairs[0]])
-        scores = reader(*map(torch.from_numpy, (symbols[units], meanings.vectors(rows[units]), ends[pairs])))
+        scores = reader(*map(torch.from_numpy, (symbols[units], embeddings.vectors(rows[units]), ends[pairs])))
         wanted, weight = torch.from_numpy(targets[pairs]), torch.from_numpy(weights[pairs])
         optimiser.zero_grad()
         nn.functional.binary_cross_entropy_with_logits(scores, wanted, weight, reduction="sum").backward()

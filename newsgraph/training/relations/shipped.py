@@ -13,11 +13,11 @@ from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.relations.candidates import NAME, Candidates, every_pairing, find_candidates
 from newsgraph.stages.relations.model import ANNOUNCED, PAST, Model, logits
 from newsgraph.stages.relations.stage import LIKELY
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 from newsgraph.training.common.datasets import Corpus
 from newsgraph.training.relations.datasets import LabelledSet, labelled_sets
 from newsgraph.training.relations.examples import Course, Notebook
-from newsgraph.training.relations.fit import Lessons, Regimen, fit, shares
+from newsgraph.training.relations.fit import Examples, Hyperparams, fit, shares
 from newsgraph.training.relations.gold import TYPES, Judged, Span
 
 _BATCH = 300  # documents
@@ -39,15 +39,15 @@ def train_relations(corpus: Corpus, pipeline: Pipeline, with_torch: bool, progre
     """Without torch it has no network, and is the less accurate for it."""
     course = course_of(labelled_sets(corpus), pipeline, progress)
     return model_of(
-        course, course.lessons, Meanings(pipeline.models.read("meanings")) if with_torch else None, progress
+        course, course.lessons, Embeddings(pipeline.models.read("meanings")) if with_torch else None, progress
     )
 
 
-def model_of(course: Course, lessons: Lessons, meanings: Meanings | None, progress: OnProgress) -> Model:
+def model_of(course: Course, lessons: Examples, embeddings: Embeddings | None, progress: OnProgress) -> Model:
     progress(Progress("Training the relation model"))
     thresholds = np.array([THRESHOLDS[type] for type in TYPES])
-    model = Model(TYPES, fit(lessons, Regimen(min_count=_COMMON)), thresholds, course.fits)
-    if not meanings:
+    model = Model(TYPES, fit(lessons, Hyperparams(min_count=_COMMON)), thresholds, course.fits)
+    if not embeddings:
         return model
     from newsgraph.training.relations.lstm import fit_reader
 
@@ -56,7 +56,7 @@ def model_of(course: Course, lessons: Lessons, meanings: Meanings | None, progre
     # It will read only what the first model lets through.
     likely = (scores[:, :PAST].max(axis=1) > LIKELY - 1.5) | (targets.max(axis=1) > 0.3)
     weights = lessons.weights * likely[:, None]
-    return model._replace(network=fit_reader(course.passages, targets, weights, meanings, _EPOCHS, progress))
+    return model._replace(network=fit_reader(course.passages, targets, weights, embeddings, _EPOCHS, progress))
 
 
 def is_held_out(document: Judged) -> bool:

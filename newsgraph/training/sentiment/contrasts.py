@@ -5,13 +5,13 @@ import numpy as np
 from newsgraph.core.arrays import offsets
 from newsgraph.stages.sentiment.masking import MARKS, NAME
 from newsgraph.text.tokens import tokenise
-from newsgraph.training.sentiment.examples import Lessons
+from newsgraph.training.sentiment.examples import Examples
 
 _JOINTS = ", but", "but", ", while", "while", ", whereas", ";", ", and", ", yet", ", although"
 _SHORT = 16  # places
 
 
-def contrasts(lessons: Lessons, count: int) -> Lessons:
+def contrasts(lessons: Examples, count: int) -> Examples:
     """From pairs of those that have a name near their start. The joined sentence as a whole has no label."""
     random, texts = np.random.default_rng(0), tokenise([".", *_JOINTS])
     stop, *joints = np.split(texts.words.key[texts.tokens.word], texts.first_token[1:-1])
@@ -24,4 +24,4 @@ def contrasts(lessons: Lessons, count: int) -> Lessons:
         keys.append(np.concatenate([lessons.key[before], joint, lessons.key[after]]))
         wanted.append(np.concatenate([lessons.wanted[before], np.zeros((len(joint), 3), "f"), lessons.wanted[after]]))
         wanted[-1][0] = 0
-    return Lessons(np.concatenate(keys), offsets(list(map(len, keys))), np.concatenate(wanted))
+    return Examples(np.concatenate(keys), offsets(list(map(len, keys))), np.concatenate(wanted))

@@ -16,13 +16,13 @@ _BATCH = 1000  # texts
 _GRAMMAR = 1  # the rarity up to which a word that starts a target is no name: "He", "The city"
 
 
-class Lessons(NamedTuple):
+class Examples(NamedTuple):
     key: Ints  # of the word at each place
     bounds: Ints  # the first place of each sentence, and one more
     wanted: Floats  # at each place, the chances of negative, neutral and positive, times its weight. Mostly zeros
 
     @classmethod
-    def of(cls, masked: Masked, wanted: Floats) -> "Lessons":
+    def of(cls, masked: Masked, wanted: Floats) -> "Examples":
         """Without the sentences that teach nothing."""
         whole = cls(masked.keys[masked.word], masked.bounds, wanted)
         return whole.sentences(np.flatnonzero(np.add.reduceat(wanted.sum(axis=1), masked.bounds[:-1])))
@@ -31,23 +31,23 @@ class Lessons(NamedTuple):
         each = np.arange(len(self.key))
         return Masked(self.key, each, self.bounds, each)
 
-    def sentences(self, numbers: Ints) -> "Lessons":
+    def sentences(self, numbers: Ints) -> "Examples":
         starts, ends = self.bounds[numbers], self.bounds[numbers + 1]
         places = ranges(starts, ends)
-        return Lessons(self.key[places], offsets(ends - starts), self.wanted[places])
+        return Examples(self.key[places], offsets(ends - starts), self.wanted[places])
 
 
-_NONE = Lessons(np.zeros(0, np.int64), offsets([]), np.zeros((0, 3), np.float32))
+_NONE = Examples(np.zeros(0, np.int64), offsets([]), np.zeros((0, 3), np.float32))
 
 
-def together(parts: Sequence[Lessons]) -> Lessons:
+def together(parts: Sequence[Examples]) -> Examples:
     keys, bounds, wanted = zip(*parts, strict=True)
-    return Lessons(np.concatenate(keys), offsets(np.concatenate(list(map(np.diff, bounds)))), np.concatenate(wanted))
+    return Examples(np.concatenate(keys), offsets(np.concatenate(list(map(np.diff, bounds)))), np.concatenate(wanted))
 
 
-def lessons_of(pipeline: Pipeline, labelled: Sequence[Judged], names: bool) -> Lessons:
+def lessons_of(pipeline: Pipeline, labelled: Sequence[Judged], names: bool) -> Examples:
     linked = ((pipeline.linked([judged.article() for judged in piece]), piece) for piece in pieces(labelled))
-    return together([_NONE, *(Lessons.of(*marked(batch, piece, names)) for batch, piece in linked)])
+    return together([_NONE, *(Examples.of(*marked(batch, piece, names)) for batch, piece in linked)])
 
 
 def pieces(labelled: Sequence[Judged]) -> Iterator[Sequence[Judged]]:
@@ -94,7 +94,7 @@ def marked(batch: LinkedBatch, labelled: Sequence[Judged], names: bool) -> Marke
 
 def _looks_like_name(batch: LinkedBatch, token: int) -> bool:
     word = batch.texts.tokens.word[token]
-    return bool(batch.texts.words.case[word] >= CAPITALISED and batch.traits.rarity[word] > _GRAMMAR)
+    return bool(batch.texts.words.case[word] >= CAPITALISED and batch.word_stats.rarity[word] > _GRAMMAR)
 
 
 def _apart(spans: set[tuple[int, int]]) -> Ints:

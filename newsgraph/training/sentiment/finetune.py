@@ -13,13 +13,13 @@ from newsgraph.models import write_model
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.sentiment.aspects import AspectList
 from newsgraph.stages.sentiment.network import Network
-from newsgraph.stages.sentiment.stage import ASPECT_SENTIMENT, SENTIMENT, Judge
+from newsgraph.stages.sentiment.stage import ASPECT_SENTIMENT, SENTIMENT, SentimentStage
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.language import ENGLISH
-from newsgraph.training.sentiment.examples import Lessons, lessons_of, together
+from newsgraph.training.sentiment.examples import Examples, lessons_of, together
 from newsgraph.training.sentiment.files import gathered
-from newsgraph.training.sentiment.fit import Regimen, fit
+from newsgraph.training.sentiment.fit import Hyperparams, fit
 from newsgraph.training.sentiment.labels import Judged, drills
 from newsgraph.training.sentiment.scoring import confusions, f1s
 from newsgraph.training.sentiment.vocabulary import widened
@@ -27,7 +27,7 @@ from newsgraph.training.sentiment.vocabulary import widened
 MIN_LABELS = 100
 _HELD_OUT = 5  # one text in this many
 _SEED_WORDS = 3
-_REGIMEN = Regimen(epochs=7, batch=16, rate=0.003, word_rate=0.025, noise=0.25, unknown=0.07)
+_REGIMEN = Hyperparams(epochs=7, batch=16, rate=0.003, word_rate=0.025, noise=0.25, unknown=0.07)
 
 
 @dataclass
@@ -46,9 +46,9 @@ def train_own(pipeline: Pipeline, labelled: Sequence[Judged], aspects: bool, pro
     )
     if not (len(held_out.key) and len(training.key)):
         raise BadInput("the labels have too few distinct texts to hold some out. Split them into sentences")
-    judge = Judge(pipeline.models)
+    judge = SentimentStage(pipeline.models)
     present = judge.aspect_network if aspects else judge.network
-    start = widened(present, training.key, Meanings(pipeline.models.read("meanings")))
+    start = widened(present, training.key, Embeddings(pipeline.models.read("meanings")))
     # The drills keep what the labels may not show, such as negation, from being unlearned.
     reminders = lessons_of(pipeline, list(drills(each=6)), names=True)
     with threadpool_limits(1):
@@ -89,7 +89,7 @@ def _check(pipeline: Pipeline, labelled: Sequence[Judged]) -> None:
         raise BadInput(f"the texts are in {language!r}, and sentiment is for English only")
 
 
-def _f1(network: Network, lessons: Lessons) -> float:
+def _f1(network: Network, lessons: Examples) -> float:
     """Over the sentiments that the labels use."""
     confusion = confusions(network, lessons).sum(axis=0)
     return round(float(np.mean(f1s(confusion), where=confusion.any(axis=1))), 1)

@@ -12,12 +12,12 @@ from newsgraph.models.layers import ACTIVATION_STEPS, Layer, add_rows
 from newsgraph.stages.sentiment.masking import MARKS
 from newsgraph.stages.sentiment.network import UNKNOWN, Layers, Network, forward, signals_of, softmax
 from newsgraph.training.ner.fit import adam
-from newsgraph.training.sentiment.examples import Lessons
+from newsgraph.training.sentiment.examples import Examples
 
 NEAR, FAR, HIDDEN = 32, 16, 64  # channels of a direction of each sweep, and of the layer that reads them
 
 
-class Regimen(NamedTuple):
+class Hyperparams(NamedTuple):
     epochs: int
     batch: int = 64  # sentences
     rate: float = 0.004
@@ -41,7 +41,7 @@ def untrained(prints: Ints, vectors: Floats) -> Network:
     return Network(prints, vectors, Layers(*sweeps, layer(2 * (NEAR + FAR), HIDDEN, 2), layer(HIDDEN, 3)))
 
 
-def fit(start: Network, lessons: Lessons, regimen: Regimen, progress: OnProgress) -> Network:
+def fit(start: Network, lessons: Examples, regimen: Hyperparams, progress: OnProgress) -> Network:
     random = np.random.default_rng(0)
     layers, vectors = deepcopy(start.layers), start.vectors / np.float32(ACTIVATION_STEPS)
     parameters = [parameter for layer in layers for parameter in layer]

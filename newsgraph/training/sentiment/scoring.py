@@ -12,8 +12,8 @@ from newsgraph.core.records import Json
 from newsgraph.io.sources import find_sources
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.sentiment.network import Network
-from newsgraph.stages.sentiment.stage import Judge, signs
-from newsgraph.training.sentiment.examples import Lessons, lessons_of, pieces
+from newsgraph.stages.sentiment.stage import SentimentStage, signs
+from newsgraph.training.sentiment.examples import Examples, lessons_of, pieces
 from newsgraph.training.sentiment.files import read_labels
 from newsgraph.training.sentiment.labels import Judged, Target
 
@@ -30,10 +30,10 @@ def evaluate_sentiment(pipeline: Pipeline, path: Path) -> Json:
 def evaluate_aspects(pipeline: Pipeline, path: Path) -> Json:
     """Towards the given terms."""
     lessons = lessons_of(pipeline, read_labels(find_sources([path])), names=False)
-    return _summary(path, confusions(Judge(pipeline.models).aspect_network, lessons))
+    return _summary(path, confusions(SentimentStage(pipeline.models).aspect_network, lessons))
 
 
-def confusions(network: Network, lessons: Lessons) -> Ints:
+def confusions(network: Network, lessons: Examples) -> Ints:
     """For each sentence, how often each wanted sentiment got each answer."""
     places = np.flatnonzero(lessons.wanted.any(axis=1))
     table = np.zeros((len(lessons.bounds) - 1, 3, 3), np.int64)

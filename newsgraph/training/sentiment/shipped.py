@@ -16,13 +16,13 @@ from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.sentiment.masking import MARKS, SENTENCE
 from newsgraph.stages.sentiment.stage import SENTIMENT
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 from newsgraph.training.common.datasets import Corpus
 from newsgraph.training.common.gold import Gold
 from newsgraph.training.sentiment.contrasts import contrasts
-from newsgraph.training.sentiment.examples import Lessons, lessons_of, marked, together
+from newsgraph.training.sentiment.examples import Examples, lessons_of, marked, together
 from newsgraph.training.sentiment.files import read_labels
-from newsgraph.training.sentiment.fit import Regimen, fit, untrained
+from newsgraph.training.sentiment.fit import Hyperparams, fit, untrained
 from newsgraph.training.sentiment.labels import Judged, drills
 from newsgraph.training.sentiment.teacher import Teacher, spelled
 from newsgraph.training.sentiment.teacher_labels import Questions, questions
@@ -32,7 +32,7 @@ _SETS = "newsmtsc.train", "sentfin.train", "doc-tweeteval.val"
 _REVIEWS = "semeval14-laptops.train"  # only its texts are used: its labels have no licence
 _HELD_OUT = 10  # one text in this many, which the teacher never sees, serves to choose settings
 _BATCH = 500  # articles
-_REGIMEN = Regimen(epochs=16, rate=0.006, word_rate=0.015, noise=0.15)
+_REGIMEN = Hyperparams(epochs=16, rate=0.006, word_rate=0.015, noise=0.15)
 
 
 def rebuild_sentiment(corpus: Corpus, pipeline: Pipeline, out: Path, teacher: bool, progress: OnProgress) -> None:
@@ -43,9 +43,9 @@ def rebuild_sentiment(corpus: Corpus, pipeline: Pipeline, out: Path, teacher: bo
     progress(Progress("Counting words"))
     texts = [*(judged.text for judged in chain(*sets, drilled)), *reviews]
     words = common_words(_batches(pipeline, _articles(texts) + news))
-    keys, meanings = np.array(list(words)), Meanings(pipeline.models.read("meanings"))
-    views = [(meanings.vectors(meanings.rows(keys)), 96)]
-    taught: list[Lessons] = []
+    keys, embeddings = np.array(list(words)), Embeddings(pipeline.models.read("meanings"))
+    views = [(embeddings.vectors(embeddings.rows(keys)), 96)]
+    taught: list[Examples] = []
     if teacher:
         model = _trained_teacher(pipeline, sets, progress)
         views = [(model.impressions(list(words.values())), 40), (views[0][0], 56)]
@@ -58,7 +58,7 @@ def rebuild_sentiment(corpus: Corpus, pipeline: Pipeline, out: Path, teacher: bo
     write_model(out / f"{SENTIMENT}.npz", network.to_arrays(), TEXT_VERSION)
 
 
-def syllabus(labelled: Sequence[Lessons], taught: Sequence[Lessons]) -> Lessons:
+def syllabus(labelled: Sequence[Examples], taught: Sequence[Examples]) -> Examples:
     """No unlabelled news is like the financial headlines, so they count twice."""
     politics, finance, posts, drilled = labelled
     finance = _with_wholes(finance)
@@ -66,7 +66,7 @@ def syllabus(labelled: Sequence[Lessons], taught: Sequence[Lessons]) -> Lessons:
     return together([plain, contrasts(plain, 35_000)])
 
 
-def _with_wholes(lessons: Lessons) -> Lessons:
+def _with_wholes(lessons: Examples) -> Examples:
     """A headline as a whole is what it is for its targets, where they agree."""
     sentence, wanted = owners(lessons.bounds), lessons.wanted.copy()
     given = np.add.reduceat(wanted, lessons.bounds[:-1]) > 0

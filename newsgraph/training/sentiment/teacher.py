@@ -37,11 +37,11 @@ def spelled(batch: LinkedBatch, masked: Masked) -> list[Sentence]:
     ):
         words[place] = " " * text[start - 1].isspace() + text[start:end]
     named = zip(links.type.tolist(), np.where(links.entity < 0, links.key, links.entity).tolist(), strict=True)
-    bearers = dict(zip(masked.place[links.first].tolist(), named, strict=True))
+    postings = dict(zip(masked.place[links.first].tolist(), named, strict=True))
     for start, end in pairwise(masked.bounds.tolist()):
         met: dict[int, int] = {}
         for place in (start + np.flatnonzero(masked.word[start:end] == NAME)).tolist():
-            type, who = bearers.get(place, (TYPES.index("organization"), place))
+            type, who = postings.get(place, (TYPES.index("organization"), place))
             names = _STAND_INS[TYPES[type]].split()
             words[place] = " " + names[(start + met.setdefault(who, len(met))) % len(names)]
         first = words[start + 1].strip()

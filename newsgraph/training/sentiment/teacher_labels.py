@@ -10,7 +10,7 @@ from newsgraph.linking.batch import LinkedBatch
 from newsgraph.stages.sentiment.masking import NAME, SENTENCE, mask
 from newsgraph.text.alphabet import keys_of
 from newsgraph.text.tokens import SMALL
-from newsgraph.training.sentiment.examples import Lessons
+from newsgraph.training.sentiment.examples import Examples
 from newsgraph.training.sentiment.teacher import Sentence, spelled
 
 _PLACES = range(5, 51)  # of a sentence
@@ -23,10 +23,10 @@ class Questions(NamedTuple):
     weight: Floats  # of the answer at each place
     scenery: Bools  # a name that only sets the scene: "in Ohio", "a Dutch court"
 
-    def lessons(self, chances: Floats) -> Lessons:
+    def lessons(self, chances: Floats) -> Examples:
         """The labelled sets have no scenery, so the teacher never learned that it is neutral."""
         chances = np.where(self.scenery[:, None], np.array([0, 1, 0], np.float32), chances)
-        return Lessons(self.key, offsets(list(map(len, self.sentences))), chances * self.weight[:, None])
+        return Examples(self.key, offsets(list(map(len, self.sentences))), chances * self.weight[:, None])
 
 
 def questions(batch: LinkedBatch, share: float, word_weight: float) -> Questions:
@@ -34,8 +34,10 @@ def questions(batch: LinkedBatch, share: float, word_weight: float) -> Questions
     texts, links = batch.texts, batch.links
     masked = mask(texts, links.first, links.last)
     key, weight = masked.keys[masked.word], np.zeros(len(masked.word), np.float32)
-    weight[masked.place[((texts.words.case == SMALL) & (batch.traits.rarity >= 2))[texts.tokens.word]]] = word_weight
-    weight[masked.place[batch.referents.last - 1]] = weight[masked.word == SENTENCE] = 0.6
+    weight[masked.place[((texts.words.case == SMALL) & (batch.word_stats.rarity >= 2))[texts.tokens.word]]] = (
+        word_weight
+    )
+    weight[masked.place[batch.coreference.last - 1]] = weight[masked.word == SENTENCE] = 0.6
     weight[masked.word == NAME] = 1
     scenery, places = np.zeros(len(key), np.bool_), masked.place[links.first]
     located = (links.type == TYPES.index("location")) & np.isin(key[places - 1], _WHERE)

@@ -10,7 +10,7 @@ from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models.layers import ACTIVATION_STEPS
 from newsgraph.stages.sentiment.masking import MARKS, NAME, mask
 from newsgraph.stages.sentiment.network import Network
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import CAPITALISED, NUMBER, URL
 
@@ -59,10 +59,10 @@ def _components(view: Floats, count: int) -> Floats:
     return scaled
 
 
-def widened(network: Network, keys: Ints, meanings: Meanings) -> Network:
+def widened(network: Network, keys: Ints, embeddings: Embeddings) -> Network:
     """With those of the words that it lacks, each placed as the known words of like meaning are."""
     new = np.setdiff1d(fingerprints(keys), network.prints)
-    known, wanted = (meanings.vectors(meanings.rows(prints.astype(np.int64))) for prints in (network.prints, new))
+    known, wanted = (embeddings.vectors(embeddings.rows(prints.astype(np.int64))) for prints in (network.prints, new))
     projection = np.linalg.lstsq(known, network.vectors[1:].astype(np.float32))[0]
     vectors = np.concatenate([network.vectors, wanted @ projection])
     return Network(np.concatenate([network.prints, new]), vectors, network.layers)

@@ -13,12 +13,12 @@ from newsgraph.core.records import Article, Json, OnProgress, Progress
 from newsgraph.io.sources import Source, find_sources
 from newsgraph.models import SHIPPED, Models, write_model
 from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.stages.topics.embedding import gists_of_articles
+from newsgraph.stages.topics.embedding import embed_articles
 from newsgraph.stages.topics.model import TopicModel
-from newsgraph.stages.topics.stage import MODEL, Classifier, with_own_words
+from newsgraph.stages.topics.stage import MODEL, TopicStage, with_own_words
 from newsgraph.stages.topics.taxonomy import Concept, ordered
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 from newsgraph.training.common.labelled_articles import BATCH, Column, Labelled, check_enough, in_english, read_labelled
 from newsgraph.training.topics.fit import fit
 from newsgraph.training.topics.zero_shot import describe
@@ -37,9 +37,9 @@ class TopicsReport:
     adopted: bool = True
 
 
-def gists_of(pipeline: Pipeline, meanings: Meanings, articles: Sequence[Article]) -> Floats:
+def gists_of(pipeline: Pipeline, embeddings: Embeddings, articles: Sequence[Article]) -> Floats:
     batches = (list(articles[at : at + BATCH]) for at in range(0, len(articles), BATCH))
-    return np.concatenate([gists_of_articles(meanings, pipeline.linked(batch)) for batch in batches])
+    return np.concatenate([embed_articles(embeddings, pipeline.linked(batch)) for batch in batches])
 
 
 def train_topics(
@@ -55,18 +55,18 @@ def train_topics(
     `afresh` starts from the shipped model, whatever the database has.
     """
     models = Models(pipeline.models.folder, TEXT_VERSION)
-    meanings, lender = models.read("meanings"), TopicModel(Models(SHIPPED, TEXT_VERSION).read(MODEL))
+    embeddings, lender = models.read("meanings"), TopicModel(Models(SHIPPED, TEXT_VERSION).read(MODEL))
     labelled = in_english(pipeline, read_labelled(sources, LABELS)) if sources else []
     model, report = lender if afresh else TopicModel(models.read(MODEL)), TopicsReport(0, len(labelled))
     if concepts is None and not afresh and model.ids == lender.ids:
         concepts = _taxonomy_of(labelled, model)
         report.from_labels = concepts is not None
     if concepts is not None:
-        model = describe(concepts, meanings, lender.arrays["commonplace"], lender)
+        model = describe(concepts, embeddings, lender.arrays["commonplace"], lender)
     if labelled:
         progress(Progress("Learning topics"))
         labels = _numbered(labelled, model.numbers())
-        gists = gists_of(pipeline, with_own_words(meanings, model.arrays), [each.article for each in labelled])
+        gists = gists_of(pipeline, with_own_words(embeddings, model.arrays), [each.article for each in labelled])
         check_enough(labelled)
         model = _better(model, gists, labels, np.array([each.held_out for each in labelled]), report)
     if model is lender:
@@ -138,7 +138,7 @@ def evaluate_topics(pipeline: Pipeline, path: Path) -> Json:
     `accuracy` is that of the surest topic, and `forced` that of the surest among the topics that the labels use.
     """
     classifier, labelled = (
-        Classifier(pipeline.models),
+        TopicStage(pipeline.models),
         in_english(pipeline, read_labelled(find_sources([path]), LABELS)),
     )
     model, numbers = classifier.model, classifier.model.numbers()
@@ -148,7 +148,7 @@ def evaluate_topics(pipeline: Pipeline, path: Path) -> Json:
     guesses = classifier.of_phrases([label.replace("_", " ") for label in strange])
     read_as = {label: found[0] for label, found in zip(strange, guesses, strict=True) if found}
     labels = _numbered(labelled, numbers | {label: numbers[topic.id] for label, topic in read_as.items()})
-    gists = gists_of(pipeline, classifier.meanings, [each.article for each in labelled])
+    gists = gists_of(pipeline, classifier.embeddings, [each.article for each in labelled])
     found, used = model.topics(gists), np.unique(np.concatenate(labels))
     forced = used[model.scores(gists)[:, used].argmax(axis=1)]
     return {

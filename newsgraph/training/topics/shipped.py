@@ -17,7 +17,7 @@ from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.topics.model import TopicModel
 from newsgraph.stages.topics.stage import MODEL
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.embeddings import Meanings
+from newsgraph.text.embeddings import Embeddings
 from newsgraph.training.common.datasets import WORLD_NEWS, Corpus
 from newsgraph.training.common.labelled_articles import read_labelled
 from newsgraph.training.embeddings.shipped import HEADLINES, is_held_out
@@ -65,24 +65,24 @@ class Examples(NamedTuple):
 
 def train_shipped_topics(corpus: Corpus, pipeline: Pipeline, out: Path, progress: OnProgress) -> None:
     """`pipeline` has the training graph."""
-    meanings = pipeline.models.read("meanings")
+    embeddings = pipeline.models.read("meanings")
     progress(Progress("Learning topics"))
-    model, headlines, articles = material(corpus, pipeline, meanings)
+    model, headlines, articles = material(corpus, pipeline, embeddings)
     write_model(
         out / f"{MODEL}.npz", taught(model, headlines, articles).arrays | {"credit": np.array(CREDIT)}, TEXT_VERSION
     )
 
 
-def material(corpus: Corpus, pipeline: Pipeline, meanings: Arrays) -> tuple[TopicModel, Examples, Examples]:
+def material(corpus: Corpus, pipeline: Pipeline, embeddings: Arrays) -> tuple[TopicModel, Examples, Examples]:
     """The model that the taxonomy's words give, the headlines and the labelled articles."""
-    known, keywords, labels = Meanings(meanings), _listed("media_topics.tsv"), _listed("news_topics.tsv")
+    known, keywords, labels = Embeddings(embeddings), _listed("media_topics.tsv"), _listed("news_topics.tsv")
     documents = [*corpus.news, *corpus.names(WORLD_NEWS), *corpus.links("sel-wikinews-train")]
     documents += corpus.links("current-events-train")
     labelled = {mark: gold for gold in documents if (mark := f"{crc32(gold.text[:1000].encode()):08x}") in labels}
     articles = gists_of(pipeline, known, [gold.article() for gold in labelled.values()])
     concepts = read_taxonomy(find_sources([corpus.folder / TAXONOMY]))
     model = describe(
-        [each._replace(keywords=keywords[each.name]) for each in concepts], meanings, unit(articles.mean(0))
+        [each._replace(keywords=keywords[each.name]) for each in concepts], embeddings, unit(articles.mean(0))
     )
     number = model.numbers()
     tops = [[number[f"medtop:{top}000000"] for top in labels[mark][0].split()] for mark in labelled]

@@ -6,10 +6,10 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, owners, unit
 from newsgraph.models import Arrays
-from newsgraph.stages.topics.model import Anchors, TopicModel
+from newsgraph.stages.topics.model import Prototypes, TopicModel
 from newsgraph.stages.topics.stage import with_own_words
 from newsgraph.stages.topics.taxonomy import Concept
-from newsgraph.text.embeddings import NO_MEANING, STEPS, Meanings
+from newsgraph.text.embeddings import NO_EMBEDDING, STEPS, Embeddings
 from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import SMALL, tokenise
 
@@ -22,7 +22,7 @@ _OWN_WORD = 2.5  # the weight of a keyword that the shipped meanings lack
 
 
 def describe(
-    concepts: Sequence[Concept], meanings: Arrays, commonplace: Floats, lender: TopicModel | None = None
+    concepts: Sequence[Concept], embeddings: Arrays, commonplace: Floats, lender: TopicModel | None = None
 ) -> TopicModel:
     """An anchor for each topic's name and description, and one for each of its keywords. Parents come first.
 
@@ -30,8 +30,8 @@ def describe(
     """
     number = {concept.id: at for at, concept in enumerate(concepts)}
     parent = np.array([-1 if concept.parent is None else number[concept.parent] for concept in concepts], np.int32)
-    own = _own_words(concepts, Meanings(meanings))
-    known = with_own_words(meanings, own)
+    own = _own_words(concepts, Embeddings(embeddings))
+    known = with_own_words(embeddings, own)
     topic, points = _points(concepts, parent, known)
     if lender:
         points += _BORROWED * _borrowed(points, lender, known)
@@ -40,25 +40,25 @@ def describe(
     for child in np.flatnonzero(parent >= 0):
         depth[child] = depth[parent[child]] + 1
     meant = points.any(axis=1)
-    anchors = Anchors(topic[meant], _SHARPNESS * points[meant].T, -_SHARPNESS * _NEAR - _FINER * depth[topic[meant]])
+    anchors = Prototypes(topic[meant], _SHARPNESS * points[meant].T, -_SHARPNESS * _NEAR - _FINER * depth[topic[meant]])
     anchors = _with_lent(anchors, concepts, lender) if lender else anchors
     names = {"id": np.array([each.id for each in concepts]), "name": np.array([each.name for each in concepts])}
     return TopicModel(own | names | anchors.to_arrays() | {"parent": parent, "commonplace": commonplace})
 
 
-def _points(concepts: Sequence[Concept], parent: Ints, meanings: Meanings) -> tuple[Ints, Floats]:
+def _points(concepts: Sequence[Concept], parent: Ints, embeddings: Embeddings) -> tuple[Ints, Floats]:
     """The topic of each anchor, and its direction."""
     wordings = zip(*((each.name, each.description, " ".join(each.keywords)) for each in concepts), strict=True)
-    centres = unit(np.sum([meanings.of_phrases(phrases) for phrases in wordings], axis=0))
+    centres = unit(np.sum([embeddings.of_phrases(phrases) for phrases in wordings], axis=0))
     for child in np.flatnonzero((parent >= 0) & centres.any(axis=1)):
         centres[child] = unit(centres[child] + _PARENT * centres[parent[child]])
     keyed = np.array([at for at, concept in enumerate(concepts) for _ in concept.keywords], int)
-    keywords = meanings.of_phrases([keyword for concept in concepts for keyword in concept.keywords])
+    keywords = embeddings.of_phrases([keyword for concept in concepts for keyword in concept.keywords])
     points = np.concatenate([centres, unit(keywords + _PARENT * centres[keyed])])
     return np.concatenate([np.arange(len(concepts)), keyed]), points
 
 
-def _with_lent(anchors: Anchors, concepts: Sequence[Concept], lender: TopicModel) -> Anchors:
+def _with_lent(anchors: Prototypes, concepts: Sequence[Concept], lender: TopicModel) -> Prototypes:
     """If the lender has most of these topics, as for another release of its taxonomy, they keep its anchors."""
     number = {concept.id: at for at, concept in enumerate(concepts)}
     as_ours = np.array([number.get(id, -1) for id in lender.ids])
@@ -66,29 +66,29 @@ def _with_lent(anchors: Anchors, concepts: Sequence[Concept], lender: TopicModel
         return anchors
     theirs = lender.anchors._replace(topic=as_ours[lender.anchors.topic])
     lent, kept = theirs.topic >= 0, ~np.isin(anchors.topic, as_ours)
-    return Anchors._make(np.hstack([a[..., lent], b[..., kept]]) for a, b in zip(theirs, anchors, strict=True))
+    return Prototypes._make(np.hstack([a[..., lent], b[..., kept]]) for a, b in zip(theirs, anchors, strict=True))
 
 
-def _borrowed(anchors: Floats, lender: TopicModel, meanings: Meanings) -> Floats:
+def _borrowed(anchors: Floats, lender: TopicModel, embeddings: Embeddings) -> Floats:
     """What the lender's topics of much the same name have learned to look for, with all that is below them."""
     learned = np.zeros((len(lender.ids), anchors.shape[1]), np.float32)
     np.add.at(learned, lender.anchors.topic, unit(lender.anchors.weights.T))
     for topic in np.flatnonzero(lender.parent >= 0)[::-1]:
         learned[lender.parent[topic]] += 0.5 * unit(learned[topic])
-    likeness = anchors @ meanings.of_phrases(lender.names).T
+    likeness = anchors @ embeddings.of_phrases(lender.names).T
     pull = np.maximum(likeness - 0.5, 0) ** 2
     borrowed: Floats = unit(pull @ unit(learned)) * np.maximum(2 * likeness.max(axis=1, keepdims=True) - 1, 0)
     return borrowed
 
 
-def _own_words(concepts: Sequence[Concept], meanings: Meanings) -> Arrays:
+def _own_words(concepts: Sequence[Concept], embeddings: Embeddings) -> Arrays:
     """A name or a keyword that is unknown means its topic, and something of its own."""
     phrases = [" ".join([concept.name, *concept.keywords]) for concept in concepts]
     texts = tokenise(phrases)
     word = texts.tokens.word
-    unknown = np.flatnonzero(((meanings.rows(texts.words.key) == NO_MEANING) & (texts.words.case >= SMALL))[word])
+    unknown = np.flatnonzero(((embeddings.rows(texts.words.key) == NO_EMBEDDING) & (texts.words.case >= SMALL))[word])
     prints, first = np.unique(fingerprints(texts.words.key)[word[unknown]], return_index=True)
-    senses = meanings.of_phrases(phrases)[owners(texts.first_token)[unknown[first]]]
+    senses = embeddings.of_phrases(phrases)[owners(texts.first_token)[unknown[first]]]
     strange = unit(np.random.default_rng(0).normal(size=senses.shape))
     return {
         "fingerprint": prints,

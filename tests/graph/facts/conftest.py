@@ -4,8 +4,8 @@ import pytest
 
 from newsgraph.core.findings import Findings, Statement
 from newsgraph.core.records import Article
-from newsgraph.graph.annotations.writer import Read
-from newsgraph.graph.articles.writer import ArticleWriter, Reading
+from newsgraph.graph.annotations.writer import AnnotatedArticle
+from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
 from newsgraph.graph.store.ids import key_of
 
 ENTITIES = "id,name,type\nacme,Acme,organization\nbolt,Bolt,organization\ncork,Cork,organization\nann,Ann,person\n"
@@ -25,10 +25,10 @@ class Desk:
         mentions = [(1, *name.span(), 1, key_of(self.graph.store, name[0].lower()), 0.9, 0, 1) for name in names]
         statement = Statement(relation, 0, 1, status, score, 1, 0, len(text), **terms)
         article = Article(f"{text} {rest}", id or f"a{self.count}", published=on, author=f"Ann Writer{self.count % 3}")
-        return Read(article, mentions, Findings(relations=[statement] if relation else []), "en", 0)
+        return AnnotatedArticle(article, mentions, Findings(relations=[statement] if relation else []), "en", 0)
 
     def writer(self):
-        reading = Reading("test", self.graph.store.facts_revision, ("links", "relations"))
+        reading = RunStamp("test", self.graph.store.entity_revision, ("links", "relations"))
         return ArticleWriter(self.graph.store, reading, update=True)
 
     def say(self, *arguments, **options):

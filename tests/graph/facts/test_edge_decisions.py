@@ -14,12 +14,12 @@ def trusted(desk):
 
 def test_a_rejected_edge_stays_rejected_until_that_is_undone(desk):
     desk.say("Acme bought Bolt.", id="x")
-    facts_revision = desk.graph.store.facts_revision
+    entity_revision = desk.graph.store.entity_revision
     desk.graph.decide_edge("acme", "ACQUIRED", "bolt", False)
     desk.graph.remove(article="x")
     desk.say("Acme took Bolt over.")
     assert desk.edges() == desk.graph.doubtful_edges() == []
-    assert desk.graph.store.facts_revision == facts_revision
+    assert desk.graph.store.entity_revision == entity_revision
     assert desk.graph.decisions()[0]["decision"] == "acme ACQUIRED bolt is wrong"
     desk.graph.undo()
     assert desk.edges() == BOUGHT
@@ -27,10 +27,10 @@ def test_a_rejected_edge_stays_rejected_until_that_is_undone(desk):
 
 def test_an_accepted_edge_feeds_linking_shows_once_and_outlives_its_evidence(desk):
     desk.say("Acme will buy Bolt.", status="announced", id="x")
-    facts_revision = desk.graph.store.facts_revision
+    entity_revision = desk.graph.store.entity_revision
     assert desk.graph.decide_edge("acme", "ACQUIRED", "bolt", True).decisions == 1
     assert (desk.edges(), trusted(desk), desk.fact["review"]) == (BOUGHT, 1, "accepted")
-    assert desk.graph.store.facts_revision > facts_revision
+    assert desk.graph.store.entity_revision > entity_revision
     assert desk.graph.facts(new=True) == [desk.fact]
     desk.graph.remove(article="x")
     assert desk.edges() == [("acme", "ACQUIRED", "bolt", "review")]

@@ -132,10 +132,10 @@ def test_one_fact_is_one_edge_through_a_merge_and_its_undoing(desk):
 
 def test_articles_leave_the_index_alone_and_to_read_one_again_changes_no_edge(desk):
     store = desk.graph.store
-    facts_revision = store.facts_revision
+    entity_revision = store.entity_revision
     desk.say("Acme bought Bolt.", id="x")
-    assert store.facts_revision == facts_revision and not is_behind(store)
-    assert not store.changes_since(facts_revision, extracted=False).entities
+    assert store.entity_revision == entity_revision and not is_behind(store)
+    assert not store.changes_since(entity_revision, extracted=False).entities
     assert not store.value("SELECT 1 FROM trusted_relations")
     revision, held = store.revision, store.rows("SELECT * FROM extracted")
     desk.writer().reread([desk.read("Acme bought Bolt.", id="x")])

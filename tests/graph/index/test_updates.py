@@ -8,9 +8,8 @@ import pytest
 
 from newsgraph.core.arrays import numbers_of
 from newsgraph.core.records import Alias, Edge, Entity
-from newsgraph.graph.entities.writer import FactWriter
-from newsgraph.graph.index import adjacency, files, name_filter, update
-from newsgraph.graph.index import popularity as fame
+from newsgraph.graph.entities.writer import EntityWriter
+from newsgraph.graph.index import adjacency, files, name_filter, popularity, update
 from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.current import current_index
 from newsgraph.graph.index.layout import Index, mapped
@@ -45,8 +44,8 @@ def contents(index):
     key_of = dict(zip(names.lookup.numbers[live].tolist(), names.lookup.table[live].tolist(), strict=True))
     for name, key in key_of.items():
         start, end = names.bounds[name : name + 2]
-        bearers = [column[start:end].tolist() for column in index.bearers._replace(spellings=index.bearers.flags)]
-        found[key] = bearers, names.weight[name], names.uses[name], max(names.whole[name] - start, -1)
+        postings = [column[start:end].tolist() for column in index.postings._replace(spellings=index.postings.flags)]
+        found[key] = postings, names.weight[name], names.uses[name], max(names.whole[name] - start, -1)
     halves = numbers_of(typos.lookup, halves_of(typos.letters)[0])
     for row in np.flatnonzero(typos.name >= 0):
         assert all(row in typos.spellings.take(half[None]).items for half in halves[2 * row : 2 * row + 2])
@@ -79,22 +78,22 @@ def change(graph, random, ids):
         case 1 if removed:
             graph.remove(entity=random.choice(removed), undo=True)
         case 2:
-            FactWriter(graph.store).write([Edge(random.choice(ids), "MEMBER_OF", random.choice(ids))], "edges")
+            EntityWriter(graph.store).write([Edge(random.choice(ids), "MEMBER_OF", random.choice(ids))], "edges")
         case 3:
-            writer = FactWriter(graph.store)
+            writer = EntityWriter(graph.store)
             writer.write([Alias(random.choice(ids), random.choice(WORDS), random.randrange(9))], "wikipedia")
             writer.finish()
         case 4:
-            FactWriter(graph.store).write([Entity(own := f"own-{random.random()}", random.choice(WORDS))], own)
+            EntityWriter(graph.store).write([Entity(own := f"own-{random.random()}", random.choice(WORDS))], own)
             graph.merge(own, random.choice(known))
         case _:
             entities = [random_entity(random, id, ids) for id in random.sample(ids, random.randint(1, 4))]
-            FactWriter(graph.store).write(entities, random.choice(["wikidata", "other"]))
+            EntityWriter(graph.store).write(entities, random.choice(["wikidata", "other"]))
 
 
 def started(graph, random):
     ids = [f"Q{number}" for number in range(1, 61)]
-    FactWriter(graph.store).write([random_entity(random, id, ids) for id in ids[:30]], "wikidata")
+    EntityWriter(graph.store).write([random_entity(random, id, ids) for id in ids[:30]], "wikidata")
     present(graph)
     return ids
 
@@ -102,7 +101,7 @@ def started(graph, random):
 @pytest.mark.parametrize("seed", range(3))
 def test_any_changes_end_as_a_new_index(graph, monkeypatch, seed):
     monkeypatch.setattr(update, "MAX_DRIFT", -1)
-    monkeypatch.setattr(fame, "_SMALL_ORIGIN", 20 * seed)
+    monkeypatch.setattr(popularity, "_SMALL_ORIGIN", 20 * seed)
     monkeypatch.setattr(files, "_DELTA_PAGES", seed)
     ids = started(graph, random := Random(seed))
     for _ in range(25):
@@ -118,14 +117,14 @@ def test_between_rankings_only_the_percentiles_of_others_lag(graph, monkeypatch)
         change(graph, random, ids)
         index, material = present(graph), read_material(graph.store)
         with monkeypatch.context() as patch:
-            patch.setattr("newsgraph.graph.index.build.reach_of", lambda _, reach=index.entities.reach: reach)
+            patch.setattr("newsgraph.graph.index.build.degree_pct_of", lambda _, reach=index.entities.reach: reach)
             assert contents(index) == contents(build_index(material))
 
 
 def test_a_hub_that_loses_a_neighbour_takes_the_next_best(graph, monkeypatch):
     monkeypatch.setattr(adjacency, "MAX_NEIGHBOURS", 3)
     spokes = [Entity(f"Q{number}", "Spoke", edges=[Edge(f"Q{number}", "ADVISES", "Q1")]) for number in range(2, 9)]
-    FactWriter(graph.store).write([Entity("Q1", "Hub"), *spokes], "wikidata")
+    EntityWriter(graph.store).write([Entity("Q1", "Hub"), *spokes], "wikidata")
     entities = present(graph).entities
     graph.remove(entity=entities.id.texts(entities.neighbours.take(np.array([1])).items)[0])
     assert contents(present(graph))["neighbours"] == contents(build_index(read_material(graph.store)))["neighbours"]
@@ -151,4 +150,4 @@ def test_twins_are_proposed_through_the_index_whichever_came_first(graph, file, 
     graph.load(file("many.csv", "id,name\nQ5,Arden\nQ6,Elsing\nQ7,Fenwick\n"))
     pairs = {(pair["id"], pair["twin"]) for pair in graph.proposed_merges()}
     assert pairs == {("a", "Q1"), ("d", "Q3"), ("a", "Q5")}
-    assert len(name_filter.possible_bearers(graph.store, ["bexley plc"])) == 1
+    assert len(name_filter.possible_entities(graph.store, ["bexley plc"])) == 1

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Json, OnProgress, digest
+from newsgraph.core.records import Json, OnProgress, content_hash
 from newsgraph.graph.cypher.embedded import dialect
 from newsgraph.graph.cypher.guard import Query
 from newsgraph.graph.cypher.limits import Limits, Rows, enforced
@@ -21,7 +21,7 @@ from newsgraph.graph.store.generations import Generation, current_generation
 
 _FILE = "graph.lbug"
 _VERSION = 1  # raise it with Ladybug's release, whose files differ
-_NAME = f"cypher-{_VERSION}.{digest([LAYOUT, dialect.MACROS]) % 2**32:08x}"
+_NAME = f"cypher-{_VERSION}.{content_hash([LAYOUT, dialect.MACROS]) % 2**32:08x}"
 
 
 class Embedded:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Alias, Edge, Entity, EntityType, Fact, Redirect, Stub
+from newsgraph.core.records import Alias, Edge, Entity, EntityType, Redirect, SourceRecord, Stub
 from newsgraph.graph.store.ids import EVENT
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import records
@@ -28,7 +28,7 @@ def _columns(role: str) -> tuple[str, ...]:
     return tuple(f"{role}_{column}" for column in ("uuid", "cb_url", "name", "type"))
 
 
-def _party(line: Line, role: str, found: list[Fact], type: EntityType = "organization") -> str:
+def _party(line: Line, role: str, found: list[SourceRecord], type: EntityType = "organization") -> str:
     """The id of one whom the row names in passing. What it says of them is added to `found`."""
     key, address, name, kind = _columns(role)
     id = uuid(line[key])
@@ -61,7 +61,7 @@ def _profile(line: Line, vintage: Vintage = Vintage.bulk) -> Entity:
     return entity
 
 
-def _description(line: Line) -> list[Fact]:
+def _description(line: Line) -> list[SourceRecord]:
     text = line["description"].strip()
     opening = text[:300].partition("\n")[0].partition(". ")[0]
     same_as = [uuid(line["uuid"])]
@@ -72,16 +72,16 @@ def _description(line: Line) -> list[Fact]:
     ]
 
 
-def _job(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _job(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     person, company = _party(line, "person", found, "person"), _party(line, "org", found)
     span = {"start": line.date("started_on"), "end": line.date("ended_on")}
     past = not line.is_true("is_current") if line["is_current"] else bool(span["end"])
     return found + records.job(person, company, line["title"], past, span, line["job_type"])
 
 
-def _degree(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _degree(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     person, school = _party(line, "person", found, "person"), _party(line, "institution", found)
     details = {
         name: line[column]
@@ -94,8 +94,8 @@ def _degree(line: Line) -> list[Fact]:
     ]
 
 
-def _round(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _round(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     company = _party(line, "org", found)
     details = {"round": line["investment_type"], "date": line.date("announced_on")}
     details |= line.money("raised_amount", "raised_amount_currency_code", "raised_amount_usd")
@@ -103,21 +103,21 @@ def _round(line: Line) -> list[Fact]:
     return [*found, records.event("funding round", line["uuid"], company, Vintage.bulk, details | valuation)]
 
 
-def _investment(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _investment(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     investor, lead = _party(line, "investor", found), {"lead": True} if line.is_true("is_lead_investor") else None
     return [*found, records.investment(investor, line["funding_round_uuid"], lead)]
 
 
-def _partner(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _partner(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     partner, round = _party(line, "partner", found, "person"), uuid(line["funding_round_uuid"], EVENT)
     details = {"for": line["investor_name"]}
     return [*found, Edge(partner, "RELATED_TO", round, round, predicate="partner in investment", properties=details)]
 
 
-def _acquisition(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _acquisition(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     acquirer, acquired = _party(line, "acquirer", found), _party(line, "acquiree", found)
     details = {"date": line.date("acquired_on"), "kind": line["acquisition_type"]}
     return [
@@ -126,8 +126,8 @@ def _acquisition(line: Line) -> list[Fact]:
     ]
 
 
-def _ipo(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _ipo(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     company = _party(line, "org", found)
     details = {
         "date": line.date("went_public_on"),
@@ -140,22 +140,22 @@ def _ipo(line: Line) -> list[Fact]:
     return [*found, records.event("IPO", line["uuid"], company, Vintage.bulk, details | valuation)]
 
 
-def _fund(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _fund(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     owner, details = _party(line, "entity", found), {"name": line["name"], "date": line.date("announced_on")}
     details |= line.money("raised_amount", "raised_amount_currency_code", "raised_amount_usd")
     return [*found, records.event("fund", line["uuid"], owner, Vintage.bulk, details)]
 
 
-def _parent(line: Line) -> list[Fact]:
+def _parent(line: Line) -> list[SourceRecord]:
     own = uuid(line["uuid"])
-    found: list[Fact] = [Redirect(own, _id(line)), records.stub(_id(line), line["name"])]
+    found: list[SourceRecord] = [Redirect(own, _id(line)), records.stub(_id(line), line["name"])]
     parent = _party(line, "parent", found)
     return [*found, Edge(own, "SUBSIDIARY_OF", parent)]
 
 
-def _appearance(line: Line) -> list[Fact]:
-    found: list[Fact] = []
+def _appearance(line: Line) -> list[SourceRecord]:
+    found: list[SourceRecord] = []
     guest, event, role = (
         _party(line, "participant", found),
         _party(line, "event", found, "other"),
@@ -165,7 +165,7 @@ def _appearance(line: Line) -> list[Fact]:
 
 
 # Each table by the columns that give it away, besides uuid. The first that fits counts.
-TABLES: dict[str, Callable[[Line], list[Fact]]] = {
+TABLES: dict[str, Callable[[Line], list[SourceRecord]]] = {
     "person_uuid org_uuid": _job,
     "person_uuid institution_uuid": _degree,
     "org_uuid investment_type": _round,

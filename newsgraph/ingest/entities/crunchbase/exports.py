@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from newsgraph.core.records import Alias, Edge, Entity, Event, Fact, Json, Stub
+from newsgraph.core.records import Alias, Edge, Entity, Event, Json, SourceRecord, Stub
 from newsgraph.graph.store.ids import OBJECT
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import records
@@ -46,7 +46,7 @@ def _round(line: Line, company: str) -> tuple[str, Event]:
     return key, records.event("funding round", key, company, vintage, details | {"amount_usd": amount})
 
 
-def _funding(line: Line) -> list[Fact]:
+def _funding(line: Line) -> list[SourceRecord]:
     company = _party(line, "company")
     key, round = _round(line, company.id)
     if not line["investor_permalink"]:
@@ -61,7 +61,7 @@ def _acquisition(line: Line, acquirer: str, acquired: str) -> Edge:
     return records.acquisition(acquirer, acquired, details | (price if price["amount"] else {}))  # 0 is undisclosed
 
 
-def _purchase(line: Line) -> list[Fact]:
+def _purchase(line: Line) -> list[SourceRecord]:
     acquirer, acquired = _party(line, "acquirer"), _party(line, "company")
     return [acquirer, acquired, _acquisition(line, acquirer.id, acquired.id)]
 
@@ -70,7 +70,7 @@ def _object(line: Line, column: str = "object_id") -> str:
     return records.uuid(line[column], OBJECT)
 
 
-def _snapshot_object(line: Line) -> list[Fact]:
+def _snapshot_object(line: Line) -> list[SourceRecord]:
     entity = _company(line, Vintage.snapshot)
     # A company and a financial organization could share a permalink.
     entity.part, entity.same_as = f"snapshot {line['id']}", [_object(line, "id")]
@@ -79,13 +79,13 @@ def _snapshot_object(line: Line) -> list[Fact]:
     return [entity]
 
 
-def _snapshot_job(line: Line) -> list[Fact]:
+def _snapshot_job(line: Line) -> list[SourceRecord]:
     person, company = _object(line, "person_object_id"), _object(line, "relationship_object_id")
     span = {"start": line.date("start_at"), "end": line.date("end_at")}
     return records.job(person, company, line["title"], line.is_true("is_past"), span)
 
 
-def _snapshot_degree(line: Line) -> list[Fact]:
+def _snapshot_degree(line: Line) -> list[SourceRecord]:
     if not (name := line["institution"].strip()):
         return []
     school = records.school(name)
@@ -93,7 +93,7 @@ def _snapshot_degree(line: Line) -> list[Fact]:
     return [school, records.degree(_object(line), school.id, details)]
 
 
-def _snapshot_round(line: Line) -> list[Fact]:
+def _snapshot_round(line: Line) -> list[SourceRecord]:
     details = _round_details(line)
     details |= line.money("raised_amount", "raised_currency_code", "raised_amount_usd")
     return [
@@ -101,7 +101,7 @@ def _snapshot_round(line: Line) -> list[Fact]:
     ]
 
 
-def _snapshot_ipo(line: Line) -> list[Fact]:
+def _snapshot_ipo(line: Line) -> list[SourceRecord]:
     details = {"date": line.date("public_at"), "ticker": line["stock_symbol"]} | line.money(
         "raised_amount", "raised_currency_code"
     )
@@ -110,7 +110,7 @@ def _snapshot_ipo(line: Line) -> list[Fact]:
     return [ipo, *(Alias(ipo.entity, ticker) for ticker in identifiers.symbols(ticker=line["stock_symbol"]))]
 
 
-def _snapshot_fund(line: Line) -> list[Fact]:
+def _snapshot_fund(line: Line) -> list[SourceRecord]:
     details = {"name": line["name"], "date": line.date("funded_at")} | line.money(
         "raised_amount", "raised_currency_code"
     )
@@ -118,7 +118,7 @@ def _snapshot_fund(line: Line) -> list[Fact]:
 
 
 # Each table by the columns that give it away. The first that fits counts.
-TABLES: dict[str, Callable[[Line], list[Fact]]] = {
+TABLES: dict[str, Callable[[Line], list[SourceRecord]]] = {
     "company_permalink acquirer_permalink": _purchase,
     "company_permalink funding_round_type": _funding,
     "id entity_type permalink name": _snapshot_object,

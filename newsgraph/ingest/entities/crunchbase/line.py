@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from newsgraph.core.records import Json
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 
 _is_plain_date = lru_cache(2**15)(re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])").fullmatch)
 
@@ -13,19 +13,19 @@ _is_plain_date = lru_cache(2**15)(re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d
 class Line(defaultdict[str, str]):
     """Exports gain and lose columns, so one that is missing is empty."""
 
-    __slots__ = ("habits",)
-    habits: Habits
+    __slots__ = ("value_parser",)
+    value_parser: ValueParser
 
     def date(self, column: str) -> str | None:
         written = self[column]
-        return written if not written or _is_plain_date(written) else self.habits.moment(written, column)
+        return written if not written or _is_plain_date(written) else self.value_parser.moment(written, column)
 
     def amount(self, column: str) -> float | None:
         if not (written := self[column]):
             return None
         if (digits := written.removesuffix(".0")).isdecimal() and len(digits) < 19:
             return int(digits)
-        value = self.habits.number(written, column)
+        value = self.value_parser.number(written, column)
         return int(value) if value is not None and value == int(value) else value
 
     def money(self, amount: str, currency: str = "", dollars: str = "") -> Json:

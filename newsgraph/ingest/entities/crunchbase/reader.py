@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Collection
 
-from newsgraph.core.records import Fact
+from newsgraph.core.records import SourceRecord
 from newsgraph.graph.store.ids import CRUNCHBASE
 from newsgraph.ingest.entities.crunchbase import api, bulk, exports
 from newsgraph.ingest.entities.crunchbase.line import Line
 from newsgraph.ingest.entities.crunchbase.records import Gap
-from newsgraph.ingest.options import Choices
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.io.batches import NothingToRead, Reader
 from newsgraph.io.cells import is_empty
 from newsgraph.io.sources import Source
 from newsgraph.io.table import Row, Table, column_name
 
-Convert = Callable[[Line], list[Fact]]
+Convert = Callable[[Line], list[SourceRecord]]
 
 _BULK = {"uuid", "cb_url"}
 _TABLES: list[tuple[set[str], Convert | str]] = [
@@ -29,7 +29,7 @@ def is_crunchbase(columns: Collection[str]) -> bool:
     return any(telltales.issubset(columns) for telltales, _ in _TABLES)
 
 
-def crunchbase_reader(source: Source, table: Table, choices: Choices) -> Reader[Fact] | None:
+def crunchbase_reader(source: Source, table: Table, choices: ReadOptions) -> Reader[SourceRecord] | None:
     if not table.delimiter and api.is_reply(table.columns):
         return Reader(source, table, lambda row: api.reply_facts(table.cells(row)), CRUNCHBASE)
     convert = next((convert for telltales, convert in _TABLES if telltales.issubset(table.columns)), None)
@@ -39,9 +39,9 @@ def crunchbase_reader(source: Source, table: Table, choices: Choices) -> Reader[
         convert = "categories"
     if isinstance(convert, str):
         raise NothingToRead(f"it holds CrunchBase's {convert}, and no entities")
-    habits, columns, values = choices.habits(table), table.columns, table.values
+    value_parser, columns, values = choices.value_parser(table), table.columns, table.values
 
-    def read(row: Row) -> list[Fact]:
+    def read(row: Row) -> list[SourceRecord]:
         if not values:
             cells = table.cells(row).items()
             line = Line(str, {column_name(name): str(cell) for name, cell in cells if not is_empty(cell)})
@@ -51,10 +51,10 @@ def crunchbase_reader(source: Source, table: Table, choices: Choices) -> Reader[
             )
         else:
             line = Line(str, zip(columns, values(row), strict=False))
-        line.habits = habits
+        line.value_parser = value_parser
         try:
             return convert(line)
         except Gap:
             return []
 
-    return Reader(source, table, read, CRUNCHBASE, habits)
+    return Reader(source, table, read, CRUNCHBASE, value_parser)

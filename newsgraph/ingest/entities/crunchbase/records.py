@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Edge, Entity, EntityType, Event, Fact, Json, Status, Stub
+from newsgraph.core.records import Edge, Entity, EntityType, Event, Json, SourceRecord, Status, Stub
 from newsgraph.graph.store.ids import EVENT, UUID
 from newsgraph.ingest.entities import identifiers
 from newsgraph.io import cells
@@ -99,11 +99,13 @@ def entity(
     )
 
 
-def job(person: str, company: str, title: str, past: bool, details: Json, kind: str = "") -> list[Fact]:
+def job(person: str, company: str, title: str, past: bool, details: Json, kind: str = "") -> list[SourceRecord]:
     type, founder = _role(title, kind)
     status: Status = "past" if past else "current"
     details = filled({"title": title, **details})
-    facts: list[Fact] = [Edge(person, type, company, f"{title} {details.get('start', '')}", status, None, details)]
+    facts: list[SourceRecord] = [
+        Edge(person, type, company, f"{title} {details.get('start', '')}", status, None, details)
+    ]
     return [*facts, Edge(company, "FOUNDED_BY", person)] if founder else facts
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import RELATIONS, Alias, Entity, Fact, Predicate
+from newsgraph.core.records import RELATIONS, Alias, Entity, Predicate, SourceRecord
 from newsgraph.graph.export.rdf import CLASSES, NG, PREFIXES
 from newsgraph.ingest.entities.identifiers import id_of_iri
 from newsgraph.ingest.entities.rdf.parsing import Statement
@@ -21,7 +21,7 @@ def is_exported(statements: list[Statement]) -> bool:
     return any(value == _ENTITY and predicate == RDF_TYPE for predicate, value, _ in statements)
 
 
-def exported_facts(subject: str, statements: list[Statement], nodes: Groups) -> list[Fact]:
+def exported_facts(subject: str, statements: list[Statement], nodes: Groups) -> list[SourceRecord]:
     said: dict[str, list[str]] = defaultdict(list)
     for predicate, value, _ in statements:
         said[local_name(predicate)].append(value)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from newsgraph.core.records import Fact
+from newsgraph.core.records import SourceRecord
 from newsgraph.graph.export.rdf import NG
 from newsgraph.graph.store.ids import WIKIDATA
 from newsgraph.ingest.entities.rdf.exported import exported_facts, is_exported
@@ -24,17 +24,17 @@ def is_wikidata(subjects: Groups, predicates: set[str]) -> bool:
     return any(subject.startswith(_WIKIDATA_ENTITY) for subject in subjects.names())
 
 
-def wikidata_reader(source: Source, subjects: Groups, items: ItemReader) -> Reader[Fact]:
+def wikidata_reader(source: Source, subjects: Groups, items: ItemReader) -> Reader[SourceRecord]:
     found = (each for each in subjects.items() if each[0].startswith(_WIKIDATA_ENTITY))
     table = Table((Row(number, parsed=each) for number, each in enumerate(found, 1)), unit="subject")
 
-    def read(row: Row) -> list[Fact]:
+    def read(row: Row) -> list[SourceRecord]:
         return item_facts(row.parsed[0], row.parsed[1], subjects, items)
 
     return Reader(source, table, read, WIKIDATA, resumable=True)
 
 
-def rdf_reader(source: Source, describer: Describer, origin: str) -> Reader[Fact]:
+def rdf_reader(source: Source, describer: Describer, origin: str) -> Reader[SourceRecord]:
     subjects = describer.subjects
 
     def rows() -> Iterator[Row]:
@@ -45,7 +45,7 @@ def rdf_reader(source: Source, describer: Describer, origin: str) -> Reader[Fact
         if describer.unlabelled:
             yield Row(number + 1)
 
-    def read(row: Row) -> list[Fact]:
+    def read(row: Row) -> list[SourceRecord]:
         if not row.parsed:
             return makeshift_labels(describer.unlabelled)
         subject, statements = row.parsed

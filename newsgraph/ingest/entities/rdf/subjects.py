@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from newsgraph.core.records import Edge, Entity, Fact, Predicate, digest
+from newsgraph.core.records import Edge, Entity, Predicate, SourceRecord, content_hash
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.identifiers import id_of_iri
 from newsgraph.ingest.entities.rdf.parsing import ABOUT, SAME_AS, Statement
@@ -39,7 +39,7 @@ def _verb(predicate: str) -> _Verb:
     return _Verb(word, word.lower(), Relation("INSTANCE_OF") if predicate == RDF_TYPE else relation_named(word))
 
 
-def makeshift_labels(predicates: Iterable[str]) -> list[Fact]:
+def makeshift_labels(predicates: Iterable[str]) -> list[SourceRecord]:
     return [Predicate(predicate, _verb(predicate).word) for predicate in sorted(predicates)]
 
 
@@ -49,7 +49,7 @@ class Describer:
         self.preference = {language: at for at, language in enumerate([*languages, "mul", ""])}
         self.unlabelled: set[str] = set()  # predicates that edges have used
 
-    def facts(self, subject: str, statements: list[Statement]) -> list[Fact]:
+    def facts(self, subject: str, statements: list[Statement]) -> list[SourceRecord]:
         texts, links = self._sorted(statements)
         classes = [local_name(value) for predicate, value in links if predicate == RDF_TYPE]
         name = _name(texts)
@@ -89,7 +89,7 @@ class Describer:
             return id_of_iri(node)
         texts, _ = self._sorted(self.subjects.get(node))
         name = _name(texts)
-        return name and f"urn:newsgraph:blank:{identifiers.slug(name)}-{digest(dict(texts)) % 2**40:010x}"
+        return name and f"urn:newsgraph:blank:{identifiers.slug(name)}-{content_hash(dict(texts)) % 2**40:010x}"
 
     def _links(self, entity: Entity, links: list[tuple[str, str]], texts: dict[str, list[str]]) -> None:
         edges: list[Edge] = entity.edges

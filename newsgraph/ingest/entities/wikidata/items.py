@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import astuple
 
-from newsgraph.core.records import Edge, Entity, EntityType, Fact, Json, Predicate, Redirect, Status
+from newsgraph.core.records import Edge, Entity, EntityType, Json, Predicate, Redirect, SourceRecord, Status
 from newsgraph.graph.entities.wikidata_classes import CLASS_TYPES
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.vocabulary import OTHER, Relation
@@ -82,7 +82,7 @@ class ItemReader:
         self.wanted, self.unnamed = wanted, unnamed
         self.today = date.today().isoformat()
 
-    def read(self, row: Row) -> list[Fact]:
+    def read(self, row: Row) -> list[SourceRecord]:
         """Nothing for what has no name to link: a lexeme, or an item with no label in these languages."""
         item = decode_line(row, self.decoder)
         names = _terms(item.labels)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Entity, Fact, Json, Stub
+from newsgraph.core.records import Entity, Json, SourceRecord, Stub
 from newsgraph.graph.entities.wikidata_classes import CLASS_TYPES
 from newsgraph.graph.store.ids import WIKIDATA
 from newsgraph.ingest.entities import identifiers
@@ -15,7 +15,7 @@ from newsgraph.io.batches import Reader
 from newsgraph.io.groups import Groups
 from newsgraph.io.sources import Source
 from newsgraph.io.table import Row, Table, column_name
-from newsgraph.io.value_parser import Habits
+from newsgraph.io.value_parser import ValueParser
 
 _RANK = 1  # behind the item's whole record, if a dump has given that
 _TSV_TERM = re.compile(r'<(.*)>|"?(.*?)"?(?:@[a-z-]+|\^\^<.*>)')
@@ -28,7 +28,7 @@ def subject_column(columns: Collection[str]) -> str | None:
     return "item" if "item" in labelled else next(iter(labelled), None)
 
 
-def results_reader(source: Source, table: Table) -> Reader[Fact]:
+def results_reader(source: Source, table: Table) -> Reader[SourceRecord]:
     subject = subject_column(table.columns) or ""
     # Answers to different queries add to each other; a new answer to the same one replaces the old.
     part = "query " + " ".join(sorted(column.lstrip("?") for column in table.columns))
@@ -46,7 +46,7 @@ def results_reader(source: Source, table: Table) -> Reader[Fact]:
         for id, found in items.items():
             yield Row(found[0][0], parsed=(id, [cells for _, cells in found]))
 
-    def read(row: Row) -> list[Fact]:
+    def read(row: Row) -> list[SourceRecord]:
         if isinstance(row.parsed, BadInput):
             raise row.parsed
         id, found = row.parsed
@@ -66,7 +66,7 @@ def _terms(cells: Json, tsv: bool) -> dict[str, str]:
     return terms
 
 
-def _facts(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list[Fact]:
+def _facts(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list[SourceRecord]:
     name = rows[0].get(f"{subject}label", id)
     if name == id:  # what the label service answers for an item with no label
         return []
@@ -74,7 +74,7 @@ def _facts(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list
     entity = Entity(
         id, name, description=rows[0].get(f"{subject}description"), part=part, rank=_RANK, properties=properties
     )
-    facts: list[Fact] = [entity]
+    facts: list[SourceRecord] = [entity]
     for cells in rows:
         entity.aliases += cells.get(f"{subject}altlabel", "").split(", ")
         for column, term in cells.items():
@@ -83,7 +83,7 @@ def _facts(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list
             if other := identifiers.qid(term) if "wikidata.org" in term else None:
                 facts += _link(entity, column, other, cells.get(f"{column}label", other))
             elif column in ("sitelinks", "popularity"):
-                entity.popularity = Habits().number(term, column, whole=column == "sitelinks")
+                entity.popularity = ValueParser().number(term, column, whole=column == "sitelinks")
             elif column == "type" and type_named(term):
                 entity.type = type_named(term)
             elif not (column.endswith("label") and column.removesuffix("label") in cells):
@@ -94,7 +94,7 @@ def _facts(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list
     return facts
 
 
-def _link(entity: Entity, column: str, other: str, label: str) -> list[Fact]:
+def _link(entity: Entity, column: str, other: str, label: str) -> list[SourceRecord]:
     predicate = (
         "P31"
         if column in ("type", "class", "instance")

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from newsgraph.core.records import Fact, Json, Redirect
+from newsgraph.core.records import Json, Redirect, SourceRecord
 from newsgraph.ingest.entities.rdf.parsing import ABOUT, SAME_AS, Statement
 from newsgraph.ingest.entities.wikidata.items import LITERALS, ItemReader
 from newsgraph.io.groups import Groups
@@ -21,7 +21,7 @@ _WIKIPEDIA = re.compile(r"https?://([\w-]+)\.wikipedia\.org/wiki/(.+)")
 _LABELS = ("rdf-schema#label", "core#prefLabel", "schema.org/name")
 
 
-def item_facts(subject: str, statements: list[Statement], nodes: Groups, reader: ItemReader) -> list[Fact]:
+def item_facts(subject: str, statements: list[Statement], nodes: Groups, reader: ItemReader) -> list[SourceRecord]:
     if not (match := _ENTITY.fullmatch(subject)):
         return []
     item: Json = {"id": match[1], "type": "item" if match[1][0] == "Q" else "property"}

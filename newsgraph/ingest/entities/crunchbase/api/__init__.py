@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Fact, Json
+from newsgraph.core.records import Json, SourceRecord
 from newsgraph.ingest.entities.crunchbase.api.v1 import version_1
 from newsgraph.ingest.entities.crunchbase.api.v2 import version_2
 from newsgraph.ingest.entities.crunchbase.api.v4 import version_4
@@ -14,7 +14,7 @@ def is_reply(columns: Collection[str]) -> bool:
     return any(set(shape.split()) <= set(columns) for shape in shapes) or list(columns) == ["properties"]
 
 
-def reply_facts(reply: Json) -> list[Fact]:
+def reply_facts(reply: Json) -> list[SourceRecord]:
     if "error" in reply:
         raise BadInput(f"this is the API's error message, not an entity: {reply['error']}")
     try:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from newsgraph.core.records import Fact, Json, Stub
+from newsgraph.core.records import Json, SourceRecord, Stub
 from newsgraph.ingest.entities.vocabulary import Relation
 
 # Lists of related entities, by their names in any version.
@@ -30,5 +30,5 @@ def listed(value: Any) -> list[Json]:
     return [each for each in (value if isinstance(value, list) else [value]) if each]
 
 
-def related(id: str, key: str, other: Stub) -> Iterator[Fact]:
+def related(id: str, key: str, other: Stub) -> Iterator[SourceRecord]:
     yield from (other, RELATED[key].edge(id, other.id, None))

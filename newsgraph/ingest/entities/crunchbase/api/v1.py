@@ -4,14 +4,14 @@ import html
 import re
 from collections.abc import Iterator
 
-from newsgraph.core.records import Alias, Fact, Json, Stub
+from newsgraph.core.records import Alias, Json, SourceRecord, Stub
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import records
 from newsgraph.ingest.entities.crunchbase.api.shared import listed, name_of, related
 from newsgraph.ingest.entities.crunchbase.records import Vintage, permalink
 
 
-def version_1(record: Json) -> Iterator[Fact]:
+def version_1(record: Json) -> Iterator[SourceRecord]:
     def party(other: Json, kind: str = "") -> Stub:
         return records.stub(permalink(other["permalink"], kind), name_of(other))
 
@@ -19,7 +19,7 @@ def version_1(record: Json) -> Iterator[Fact]:
         year, month, day = (of.get(f"{name}_{part}") for part in ("year", "month", "day"))
         return "-".join(f"{part:02}" for part in [year, month, month and day] if part) if year else None
 
-    def funding(company: str, round: Json) -> tuple[str, Fact]:
+    def funding(company: str, round: Json) -> tuple[str, SourceRecord]:
         details = {
             "round": round.get("round_code"),
             "date": date(round, "funded"),

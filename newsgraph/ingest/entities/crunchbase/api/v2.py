@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from newsgraph.core.records import Fact, Json, Stub
+from newsgraph.core.records import Json, SourceRecord, Stub
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import records
 from newsgraph.ingest.entities.crunchbase.api.shared import RELATED, listed, name_of, related
 from newsgraph.ingest.entities.crunchbase.records import Vintage, permalink, uuid
 
 
-def version_2(record: Json) -> Iterator[Fact]:
+def version_2(record: Json) -> Iterator[SourceRecord]:
     def party(item: Json, role: str = "") -> Stub | None:
         """Version 2 gives a path. Version 3 nests the whole entity, in a job under `relationships`."""
         if path := item.get(f"{role}_path") or (role != "organization" and item.get("path")):

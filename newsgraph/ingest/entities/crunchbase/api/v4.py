@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from newsgraph.core.records import Fact, Json, Stub
+from newsgraph.core.records import Json, SourceRecord, Stub
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import records
 from newsgraph.ingest.entities.crunchbase.api.shared import RELATED, listed, related
 from newsgraph.ingest.entities.crunchbase.records import Vintage, permalink, uuid
 
 
-def version_4(own: Json, cards: Json | None) -> Iterator[Fact]:
+def version_4(own: Json, cards: Json | None) -> Iterator[SourceRecord]:
     def party(identifier: Json) -> Stub:
         return records.stub(permalink(identifier["permalink"], identifier["entity_def_id"]), identifier["value"])
 
