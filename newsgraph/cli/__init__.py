@@ -24,7 +24,7 @@ from newsgraph.cli.commands import (
     topics,
     vectors,
 )
-from newsgraph.core.errors import NewsgraphError
+from newsgraph.core.errors import NewsgraphError, show_flags
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
@@ -62,6 +62,7 @@ def _newsgraph(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only delay the start
+    show_flags()
     interrupted = False
 
     def interrupt(*_: object) -> None:

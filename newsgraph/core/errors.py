@@ -1,5 +1,23 @@
 """Errors that a user can act on. Their messages name the cause and the remedy."""
 
+_shows_flags = False
+
+
+def show_flags(shown: bool = True) -> None:
+    """From now on, this process's messages name options as the command line has them."""
+    global _shows_flags
+    _shows_flags = shown
+
+
+def option(keyword: str, value: object = None, *, flag: str | None = None) -> str:
+    """An option as the caller would write it: `--date-order dmy` on the command line, `date_order='dmy'` in Python.
+
+    `flag` is the command line's whole spelling, value included, where that does not follow from the keyword.
+    """
+    if not _shows_flags:
+        return f"`{keyword}`" if value is None else f"{keyword}={value!r}"
+    return flag or f"--{keyword.replace('_', '-')}" + ("" if value in (None, True) else f" {value}")
+
 
 class NewsgraphError(Exception):
     """Shown as one line, without a traceback."""

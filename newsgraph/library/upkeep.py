@@ -50,7 +50,7 @@ class Upkeep(Querying):
 
     def check(self, *, dry_run: bool = False, progress: OnProgress = quiet) -> list["CheckResult"]:
         """Verify the store and each part that derives from it, and rebuild the wrong ones unless it is a `dry_run`."""
-        from newsgraph.graph.maintenance.check import check
+        from newsgraph.graph.maintenance.check import Part, check
         from newsgraph.graph.maintenance.derived_files import derived_files
 
         parts = derived_files(self.store, progress)
