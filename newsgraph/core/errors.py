@@ -16,7 +16,7 @@ def option(keyword: str, value: object = None, *, flag: str | None = None) -> st
     """
     if not _shows_flags:
         return f"`{keyword}`" if value is None else f"{keyword}={value!r}"
-    return flag or f"--{keyword.replace('_', '-')}" + ("" if value in (None, True) else f" {value}")
+    return flag or f"--{keyword.replace('_', '-')}" + ("" if value is None or value is True else f" {value}")
 
 
 class NewsgraphError(Exception):

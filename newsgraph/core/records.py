@@ -1,4 +1,4 @@
-"""The types that every package speaks."""
+"""The types that every package shares."""
 
 from collections.abc import Callable
 from hashlib import blake2b
@@ -46,6 +46,12 @@ RELATIONS = (
 )
 
 
+def entity_type(written: str) -> EntityType:
+    if written not in TYPES:
+        raise BadInput(f"there is no type {written!r}. The types are: {', '.join(TYPES)}")
+    return written
+
+
 class Edge(Struct, gc=False):
     head: str
     type: str
@@ -70,7 +76,7 @@ class Entity(Struct, gc=False):
     edges: list[Edge] = []  # stated in the entity's own record, and replaced with it
     same_as: list[str] = []  # its ids elsewhere, through which sources join
     part: str = ""  # where a source has several records of one entity, which one this is
-    rank: int = 0  # of several records, the lowest leads
+    rank: int = 0  # of several records, the lowest takes precedence
 
 
 class Stub(Struct, gc=False):
@@ -82,7 +88,7 @@ class Stub(Struct, gc=False):
 
 
 class Redirect(Struct, gc=False):
-    """A source's word that one of its ids now stands for another."""
+    """A source's statement that one of its ids now stands for another."""
 
     id: str
     target: str
@@ -126,12 +132,17 @@ class Article(Struct, gc=False):
 
     def __post_init__(self) -> None:
         try:
-            size = len(self.text.encode()) + len((self.title or "").encode())
+            size = len(self.text.encode()) + len(self.fields[0].encode())
         except UnicodeEncodeError as error:
             raise BadInput(f"the text holds half a surrogate pair at offset {error.start}") from None
         if size > MAX_ARTICLE_BYTES:
             raise BadInput(f"the article has {size:,} bytes and the limit is 10 MB. Split it into parts")
         self.id = self.id or self.content_id()
+
+    @property
+    def fields(self) -> tuple[str, str]:
+        """Its title and its text, in the order of FIELDS."""
+        return self.title or "", self.text
 
     def content_id(self) -> str:
         """The id of an article that came without one."""
