@@ -30,7 +30,7 @@ from newsgraph.training.common.datasets import Corpus
 from newsgraph.training.common.gold import read_documents, read_gold
 from newsgraph.training.evaluate import records_of
 from newsgraph.training.relations.datasets import labelled_sets
-from newsgraph.training.relations.gold import TYPES, Judged, tally_relations
+from newsgraph.training.relations.labels import TYPES, Judged, tally_relations
 from newsgraph.training.relations.shipped import course_of
 
 SETS = ("knowledgenet.dev", "core.test", "fire.test", "redocred.test")

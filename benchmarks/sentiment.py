@@ -20,7 +20,7 @@ from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.training.common.gold import read_gold
 from newsgraph.training.sentiment.files import read_labels
 from newsgraph.training.sentiment.finetune import train_own
-from newsgraph.training.sentiment.scoring import evaluate_aspects, evaluate_sentiment
+from newsgraph.training.sentiment.evaluate import evaluate_aspects, evaluate_sentiment
 
 TARGETED = "newsmtsc.devtest_rw", "newsmtsc.devtest_mt", "sentfin.test"
 WHOLE = "doc-phrasebank.all", "doc-tweeteval.test"

@@ -28,7 +28,7 @@ from newsgraph.training.embeddings.shipped import train_meanings
 from newsgraph.training.ner.headlines import train_headlines
 from newsgraph.training.ner.shipped import TaggerSchool, train_lexicon
 from newsgraph.training.ner.teacher_labels import model_labelled
-from newsgraph.training.phrases.keywords import rebuild_keywords
+from newsgraph.training.phrases.shipped import rebuild_keywords
 from newsgraph.training.relations.shipped import train_relations
 from newsgraph.training.sentiment.shipped import rebuild_sentiment
 from newsgraph.training.topics.shipped import train_shipped_topics

@@ -10,15 +10,15 @@ from newsgraph.graph.store.database import Store
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.training.common.gold import Gold, read_documents, read_gold
 from newsgraph.training.common.metrics import TASKS, summarise, tallies
-from newsgraph.training.relations.gold import Judged, tally_relations
+from newsgraph.training.relations.labels import Judged, tally_relations
 
 _BATCH = 500  # documents
 
 
 def evaluate(store: Store, pipeline: Pipeline, path: Path, task: str) -> Json:
-    from newsgraph.training.authors import evaluate_authors
-    from newsgraph.training.phrases.scoring import evaluate_gists
-    from newsgraph.training.sentiment.scoring import evaluate_aspects, evaluate_sentiment
+    from newsgraph.training.authors.evaluate import evaluate_authors
+    from newsgraph.training.common.eval_set import evaluate_gists
+    from newsgraph.training.sentiment.evaluate import evaluate_aspects, evaluate_sentiment
     from newsgraph.training.topics.finetune import evaluate_topics
 
     others: dict[str, Callable[[Pipeline, Path], Json]] = {

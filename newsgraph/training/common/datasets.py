@@ -14,7 +14,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.records import TYPES, EntityType, Json
 from newsgraph.training.common.gold import Gold, read_gold
 from newsgraph.training.common.metrics import SCORED_TYPES
-from newsgraph.training.ner.labels import Marked, Passage
+from newsgraph.training.ner.examples import Marked, Passage
 
 Types = tuple[EntityType, ...]
 

@@ -8,7 +8,7 @@ from newsgraph.models import Arrays
 from newsgraph.training.common.datasets import ENGLISH_SETS, Corpus
 from newsgraph.training.common.gold import read_gold
 from newsgraph.training.embeddings.distil import distil, vocabulary
-from newsgraph.training.embeddings.sentence_encoder import Encoder
+from newsgraph.training.embeddings.teacher import Encoder
 
 HEADLINES = "labelled/topics/huffpost900.all.jsonl.gz"
 

@@ -15,7 +15,7 @@ from newsgraph.pipeline.pipeline import texts_of
 from newsgraph.text.lexicon import Lexicon
 from newsgraph.training.common.datasets import checksum
 from newsgraph.training.common.gold import Gold
-from newsgraph.training.linking.forests import Table, fit_relevance
+from newsgraph.training.linking.fit import Table, fit_relevance
 
 
 def train_relevance(

@@ -24,7 +24,7 @@ from newsgraph.text.lexicon import Lexicon
 from newsgraph.training.common.datasets import checksum
 from newsgraph.training.common.gold import Gold
 from newsgraph.training.common.metrics import counts_against, tally_links
-from newsgraph.training.linking.forests import FOLDS, Examples, fit_first, fit_second
+from newsgraph.training.linking.fit import FOLDS, Examples, fit_first, fit_second
 from newsgraph.training.linking.graph_augmentation import views
 from newsgraph.training.ner.augment import recase
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 
 from newsgraph.core.records import EntityType
-from newsgraph.training.ner.labels import Marked, Passage
+from newsgraph.training.ner.examples import Marked, Passage
 
 # People write in small letters, shout, and set headlines in title case.
 _RECASINGS: list[Callable[[str], str]] = [

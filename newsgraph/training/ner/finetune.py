@@ -17,7 +17,7 @@ from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.language import ENGLISH, code_of
 from newsgraph.training.common.datasets import passage_of
 from newsgraph.training.ner.conll import read_conll
-from newsgraph.training.ner.labels import Passage
+from newsgraph.training.ner.examples import Passage
 from newsgraph.training.ner.shipped import onward, script_of
 
 MIN_NAMES = 100

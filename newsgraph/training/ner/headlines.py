@@ -16,7 +16,7 @@ from newsgraph.ner.tagger import Tagger
 from newsgraph.pipeline.pipeline import texts_of
 from newsgraph.training.ner.augment import renamed
 from newsgraph.training.ner.fit import Hyperparams, fit
-from newsgraph.training.ner.labels import Marked, Passage
+from newsgraph.training.ner.examples import Marked, Passage
 from newsgraph.training.ner.shipped import TaggerSchool, lessons_of
 from newsgraph.training.relations.written import SLOT_TYPES, filled, written_lines
 

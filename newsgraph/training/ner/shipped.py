@@ -20,7 +20,7 @@ from newsgraph.text.lexicon import Lexicon
 from newsgraph.text.tokens import UNCASED, tokenise
 from newsgraph.training.ner.augment import recased, renamed
 from newsgraph.training.ner.fit import Examples, Hyperparams, fit
-from newsgraph.training.ner.labels import Passage, allowed_tags
+from newsgraph.training.ner.examples import Passage, allowed_tags
 from newsgraph.training.ner.lexicon import count_lexicon
 
 # German capitalises every noun and Chinese nothing, so neither says much of other languages.

@@ -16,8 +16,8 @@ from newsgraph.stages.phrases import PhraseStage
 from newsgraph.stages.summary import SummaryStage
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.training.common.labelled_articles import check_enough, in_english, read_labelled
-from newsgraph.training.phrases.scoring import TASKS, Exam
-from newsgraph.training.phrases.words import reweighed
+from newsgraph.training.common.eval_set import TASKS, Exam
+from newsgraph.training.phrases.fit import reweighed
 
 _STEPS = (2, 2, 2, 2**0.5)  # by which a setting is multiplied or divided, in each round
 _GAIN = 1.002  # that a step must bring: less is chance

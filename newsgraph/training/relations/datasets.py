@@ -10,7 +10,7 @@ import msgspec
 
 from newsgraph.core.records import Json
 from newsgraph.training.common.datasets import WORLD_NEWS, Corpus
-from newsgraph.training.relations.gold import TYPES, Fact, Judged, Pair, Span, facts_of
+from newsgraph.training.relations.labels import TYPES, Fact, Judged, Pair, Span, facts_of
 from newsgraph.training.relations.written import written_sentences
 
 # Sentences of the data folder, by document and offset, with the relations that a language model read in them.

@@ -18,7 +18,7 @@ from newsgraph.training.common.datasets import Corpus
 from newsgraph.training.relations.datasets import LabelledSet, labelled_sets
 from newsgraph.training.relations.examples import Course, Notebook
 from newsgraph.training.relations.fit import Examples, Hyperparams, fit, shares
-from newsgraph.training.relations.gold import TYPES, Judged, Span
+from newsgraph.training.relations.labels import TYPES, Judged, Span
 
 _BATCH = 300  # documents
 _COMMON = 12  # uses of a feature

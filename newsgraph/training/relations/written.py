@@ -11,9 +11,9 @@ from itertools import product
 from pathlib import Path
 
 from newsgraph.core.records import EntityType
-from newsgraph.training.relations.gold import TYPES, Judged, Span, facts_of
+from newsgraph.training.relations.labels import TYPES, Judged, Span, facts_of
 
-WRITTEN = Path(__file__).with_name("model-written.txt")
+WRITTEN = Path(__file__).parents[1] / "common" / "model-written.txt"
 SLOT_TYPES: dict[str, EntityType] = {"o": "organization", "p": "person", "l": "location", "d": "product"}
 _SLOT = re.compile(r"\{(\w+)(?::([^}]*))?\}")
 # By a slot's letter: the relation, and the end of it, whose names can fill it.

@@ -21,7 +21,7 @@ from newsgraph.training.sentiment.examples import Examples, lessons_of, together
 from newsgraph.training.sentiment.files import gathered
 from newsgraph.training.sentiment.fit import Hyperparams, fit
 from newsgraph.training.sentiment.labels import Judged, drills
-from newsgraph.training.sentiment.scoring import confusions, f1s
+from newsgraph.training.sentiment.evaluate import confusions, f1s
 from newsgraph.training.sentiment.vocabulary import widened
 
 MIN_LABELS = 100

@@ -57,8 +57,8 @@ class Judged(Struct):
 
 
 def drills(each: int) -> Iterator[Judged]:
-    """So many sentences from every pattern of drills.toml."""
-    grammar, random = tomllib.loads(Path(__file__).with_name("drills.toml").read_text("utf-8")), Random(0)
+    """So many sentences from every pattern of templates.toml."""
+    grammar, random = tomllib.loads(Path(__file__).with_name("templates.toml").read_text("utf-8")), Random(0)
     lists = {name: [words] if isinstance(words, str) else words for name, words in grammar["lists"].items()}
     for pattern in grammar["patterns"].strip().splitlines():
         two_sided = any(len(lists[name]) == 2 for _, name in _SLOT.findall(pattern))

@@ -19,7 +19,7 @@ from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.embeddings import Embeddings
 from newsgraph.training.common.datasets import Corpus
 from newsgraph.training.common.gold import Gold
-from newsgraph.training.sentiment.contrasts import contrasts
+from newsgraph.training.sentiment.augment import contrasts
 from newsgraph.training.sentiment.examples import Examples, lessons_of, marked, together
 from newsgraph.training.sentiment.files import read_labels
 from newsgraph.training.sentiment.fit import Hyperparams, fit, untrained

@@ -9,7 +9,7 @@ from newsgraph.models import Arrays
 from newsgraph.stages.keywords import HEAD, MODIFIER, UNSEEN
 from newsgraph.text.tokens import SIGN
 from newsgraph.training.common.labelled_articles import Labelled
-from newsgraph.training.phrases.keywords import tokens_of
+from newsgraph.training.phrases.shipped import tokens_of
 
 _DOUBT = 1.0  # articles' worth of trust in a word's present weight
 _SURE = 2  # phrases in which a word has a role, for it to be given that role

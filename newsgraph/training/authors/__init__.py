@@ -1,0 +1,1 @@
+"""Score the topics of authors."""
