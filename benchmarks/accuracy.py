@@ -11,9 +11,10 @@ import json
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -23,11 +24,15 @@ from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.layout import MISSING, NAME
 from newsgraph.graph.index.source import Material, read_material
 from newsgraph.library import Graph
+from newsgraph.models import write_model
 from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.text.alphabet import TEXT_VERSION
+from newsgraph.training.common.batches import predict
 from newsgraph.training.common.gold import Gold, read_gold
-from newsgraph.training.common.metrics import summarise, tallies, tally_links
-from newsgraph.training.evaluate import records_of
+from newsgraph.training.common.metrics import summarise
 from newsgraph.training.linking import graph_augmentation
+from newsgraph.training.linking.evaluate import count_links, count_relevance
+from newsgraph.training.ner.evaluate import count_names
 
 LINK_SETS = ("news-fair", "rss-500", "tweeki", "current-events-test")
 NAME_SETS = (
@@ -37,13 +42,17 @@ NAME_SETS = (
 )
 
 
-def show(name: str, counted: list) -> None:
+def show(name: str, counts: Iterable) -> None:
     line = "{f1:5.1f} ({f1_low}-{f1_high})  precision {precision}  recall {recall}  of {gold:,}"
-    print(f"{name:<52}{line.format(**summarise(counted))}", flush=True)
+    print(f"{name:<52}{line.format(**summarise(counts))}", flush=True)
 
 
-def scored(pipeline: Pipeline, task: str, documents: list[Gold]) -> list:
-    return tallies(task, documents, records_of(pipeline, documents))
+def records_of(pipeline: Pipeline, documents: list, stage: str = "links") -> list[dict]:
+    return list(predict(pipeline, (gold.article() for gold in documents), stage))
+
+
+def scored(pipeline: Pipeline, count: Callable, documents: list[Gold]) -> list:
+    return list(map(count, documents, records_of(pipeline, documents)))
 
 
 def link_sets(data: Path) -> dict[str, list[Gold]]:
@@ -51,20 +60,29 @@ def link_sets(data: Path) -> dict[str, list[Gold]]:
 
 
 def show_links(title: str, pipeline: Pipeline, data: Path) -> None:
-    counted = {name: scored(pipeline, "links", documents) for name, documents in link_sets(data).items()}
-    for name, tally in (counted | {"pooled": [each for own in counted.values() for each in own]}).items():
-        show(f"{title}: {name}", tally)
+    counts = {name: scored(pipeline, count_links, documents) for name, documents in link_sets(data).items()}
+    for name, own in (counts | {"pooled": chain(*counts.values())}).items():
+        show(f"{title}: {name}", own)
 
 
-def on(pipeline: Pipeline, material: Material) -> Pipeline:
+def on(pipeline: Pipeline, entities: Material) -> Pipeline:
     other = copy(pipeline)
-    other.index = build_index(material)
+    other.index = build_index(entities)
     return other
+
+
+@contextmanager
+def with_models(pipeline: Pipeline, models: dict) -> Iterator[Pipeline]:
+    """On the same graph, with these arrays, by name, in place of the shipped ones."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, arrays in models.items():
+            write_model(Path(folder, f"{name}.npz"), arrays, TEXT_VERSION)
+        yield Pipeline(pipeline.folders[0], Path(folder))
 
 
 def names(graph: Graph, data: Path) -> None:
     for name in NAME_SETS:
-        show(name, scored(graph._pipeline(), "names", read_gold(data / f"labelled/ner/{name}.test.jsonl.gz")))
+        show(name, scored(graph._pipeline(), count_names, read_gold(data / f"labelled/ner/{name}.test.jsonl.gz")))
 
 
 def links(graph: Graph, data: Path) -> None:
@@ -75,40 +93,32 @@ def links(graph: Graph, data: Path) -> None:
         answers = {record["id"]: record for record in map(json.loads, gzip.decompress(path.read_bytes()).splitlines())}
         if name in sets:
             records = [answers.get(gold.id, {"mentions": []}) for gold in sets[name]]
-            show(f"{peer}: {name}", tallies("links", sets[name], records))
+            show(f"{peer}: {name}", map(count_links, sets[name], records))
+    documents = list(chain(*sets.values()))
+    records = records_of(pipeline, documents)
     for low, high in ((0.9, 1.01), (0.7, 0.9), (0.5, 0.7), (0, 0.5)):
-        right = judged = 0
-        for documents in sets.values():
-            for gold, record in zip(documents, records_of(pipeline, documents), strict=True):
-                tally = tally_links(gold, [mention for mention in record["mentions"] if low <= mention["score"] < high])
-                right, judged = right + tally[0], judged + tally[1]
+        within = ({"mentions": [m for m in record["mentions"] if low <= m["score"] < high]} for record in records)
+        right, judged, _ = np.sum(list(map(count_links, documents, within)), axis=0)
         print(f"links scored from {low} to under {high}: {right:,} of {judged:,} right ({right / max(judged, 1):.1%})")
 
 
 def graphs(graph: Graph, data: Path) -> None:
-    pipeline, material = graph._pipeline(), read_material(graph.store)
+    pipeline, entities = graph._pipeline(), read_material(graph.store)
     documents = [gold for each in link_sets(data).values() for gold in each]
-    show_links("10 namesakes a name", on(pipeline, graph_augmentation.crowded(material, documents, 10)), data)
+    show_links("10 namesakes a name", on(pipeline, graph_augmentation.crowded(entities, documents, 10)), data)
 
     named = sorted({mention.entity for gold in documents for mention in gold.mentions if mention.entity})
     watched = set(np.random.default_rng(0).permutation(named)[:2000].tolist())
-    listed = graph_augmentation.only(material, np.array([id in watched for id in material.id]))
+    listed = graph_augmentation.only(entities, np.array([id in watched for id in entities.id]))
     listed = graph_augmentation.with_names(listed, listed.flags == NAME)._replace(
-        description=[""] * len(material.id),
-        popularity_pct=np.full_like(material.popularity_pct, MISSING),
-        head=material.head[:0],
-        tail=material.tail[:0],
+        description=[""] * len(entities.id),
+        popularity_pct=np.full_like(entities.popularity_pct, MISSING),
+        head=entities.head[:0],
+        tail=entities.tail[:0],
     )
     for mention in (mention for gold in documents for mention in gold.mentions if mention.entity not in watched):
         mention.entity = None
-    show(f"a watch list of {len(watched):,}: pooled", scored(on(pipeline, listed), "links", documents))
-
-
-@contextmanager
-def loaded(path: Path) -> Iterator[Graph]:
-    with tempfile.TemporaryDirectory() as scratch, newsgraph.open(scratch) as graph:
-        graph.load(path)
-        yield graph
+    show(f"a watch list of {len(watched):,}: pooled", scored(on(pipeline, listed), count_links, documents))
 
 
 def crunchbase(standard: Graph, data: Path) -> None:
@@ -126,13 +136,14 @@ def crunchbase(standard: Graph, data: Path) -> None:
         kind = best_known[0]["type"] if best_known else None
         return small[name.lower()] < 3 and kind in ("organization", "product")
 
-    with loaded(data / "crunchbase") as graph:
+    with tempfile.TemporaryDirectory() as scratch, newsgraph.open(scratch) as graph:
+        graph.load(data / "crunchbase")
         ids: dict[str, set[str]] = {}
         for id, name in graph.store.db.execute("SELECT id, name FROM entities WHERE type = 'organization'"):
             ids.setdefault(re.sub(r",? (Inc|Corp|Corporation|Ltd|Group|Company)\.?$|^The |!$", "", name), set()).add(id)
         by_articles = sorted(ids.keys() & naming, key=lambda name: (-len(naming[name]), name))
         companies = list(filter(is_company, by_articles))[:100]
-        records = list(records_of(graph._pipeline(), articles))
+        records = records_of(graph._pipeline(), articles)
     linked = [{entity["id"] for entity in record["entities"]} for record in records]
     missed = Counter(name for name in companies for number in naming[name] if not ids[name] & linked[number])
     total = sum(len(naming[name]) for name in companies)
@@ -145,7 +156,7 @@ def crunchbase(standard: Graph, data: Path) -> None:
 
 def relevance(graph: Graph, data: Path) -> None:
     documents = read_gold(data / "linking/gold/sel-wikinews-test.jsonl.gz")
-    records = list(records_of(graph._pipeline(), documents))
+    records = records_of(graph._pipeline(), documents, "relevance")
 
     def leading(gold: Gold, mentions: list[dict]) -> set[str]:
         end = re.match(r"(?s).*?\n+.*?([a-z0-9)\"]\.\s|\n|$)", gold.text + "\n").end()
@@ -154,18 +165,18 @@ def relevance(graph: Graph, data: Path) -> None:
     def most_named(_: Gold, mentions: list[dict]) -> set[str]:
         return {id for id, _ in Counter(m["entity"] for m in mentions if m["entity"]).most_common(3)}
 
-    show("relevance", tallies("relevance", documents, records))
+    show("relevance", map(count_relevance, documents, records))
     for name, rule in (("in the title or first sentence", leading), ("the three most named", most_named)):
         ruled = [
             {"entities": [{"id": id, "relevant": True} for id in rule(gold, record["mentions"])]}
             for gold, record in zip(documents, records, strict=True)
         ]
-        show(name, tallies("relevance", documents, ruled))
+        show(name, map(count_relevance, documents, ruled))
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (names, links, graphs, crunchbase, relevance)}
-    parser = argparse.ArgumentParser(description=__doc__)
+def run(description: str, *functions: Callable[[Graph, Path], None]) -> None:
+    """The command line `DATA DB [PART...]`, in which a part is one of the functions."""
+    parts, parser = {each.__name__: each for each in functions}, argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
     parser.add_argument("db", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
@@ -176,4 +187,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(__doc__, names, links, graphs, crunchbase, relevance)

@@ -33,13 +33,13 @@ def stock_of(graph):
     return read_stock(graph.store, TopicStage(Models(SHIPPED, TEXT_VERSION)))
 
 
-def scores_of(material, authors, name=None):
+def scores_of(inputs, authors, name=None):
     """By one source alone, or by all. A pair that no bag holds ranks last, by the topic's share among all authors."""
 
     def wanted(bag):
         return name in (None, bag.source.name)
 
-    model, bags = model_of(material, lesson_of(material), wanted), list(filter(wanted, bags_of(material)))
+    model, bags = model_of(inputs, lesson_of(inputs), wanted), list(filter(wanted, bags_of(inputs)))
     scores = model.scores([bag.shares(authors) for bag in bags], model.weights(bags, authors)).toarray()
     return scores + 1e-6 * model.prior
 
@@ -58,9 +58,8 @@ def blogcatalog(data, *seeds):
         known, unknown = np.array_split(np.random.default_rng(int(seed)).permutation(people), 2)
         with tempfile.TemporaryDirectory() as folder, newsgraph.open(Path(folder, "db")) as graph:
             follows, labels = Path(folder, "follows.csv"), Path(folder, "labels.csv")
-            follows.write_text(
-                "follower,followed\n" + "".join(f"{p['id']},{o}\n" for p in people for o in p["follows"])
-            )
+            rows = (f"{person['id']},{other}\n" for person in people for other in person["follows"])
+            follows.write_text("follower,followed\n" + "".join(rows))
             labels.write_text("author,topics\n" + "".join(f"{p['id']},{'|'.join(p['labels'])}\n" for p in known))
             graph.load(follows, labels)
             graph.assign_authors()
@@ -76,11 +75,11 @@ def blogcatalog(data, *seeds):
 
 
 def bylines(db):
-    """The latest quarter of the articles is foretold from the rest, for the authors who have some of both."""
+    """The latest quarter of the articles is predicted from the rest, for the authors who have some of both."""
     with newsgraph.open(db, create=False) as graph:
-        material = stock_of(graph).material
-    day = int(np.quantile(material.wrote.day[material.wrote.day != UNDATED], 0.75))
-    earlier, later = material.before(day), written_since(material, day)
+        inputs = stock_of(graph).material
+    day = int(np.quantile(inputs.wrote.day[inputs.wrote.day != UNDATED], 0.75))
+    earlier, later = inputs.before(day), written_since(inputs, day)
     dated = earlier.wrote.author[earlier.wrote.day != UNDATED]
     authors = np.intersect1d(np.flatnonzero(filled(later)), dated)
     gains, discount = later[authors].toarray(), 1 / np.log2(np.arange(2, 12))
@@ -126,10 +125,8 @@ def scale(folder, count="1000000"):
             followed = np.where(random.random(len(follower)) < 2 / 3, alike, followed)
             file.writelines(map("user{},user{},twitter\n".format, follower.tolist(), followed.tolist()))
     for command in (["load", folder / "accounts.csv", folder / "follows.csv"], ["authors"]):
-        started, process = (
-            time.perf_counter(),
-            subprocess.Popen([sys.executable, "-m", "newsgraph", *command, "--db", folder / "db"]),
-        )
+        started = time.perf_counter()
+        process = subprocess.Popen([sys.executable, "-m", "newsgraph", *command, "--db", folder / "db"])
         usage = os.wait4(process.pid, 0)[2]
         cpu, wall = usage.ru_utime + usage.ru_stime, time.perf_counter() - started
         print(f"{command[0]}: {cpu:.0f} s of CPU, {wall:.0f} s in all, {usage.ru_maxrss / 2**20:.2f} GB", flush=True)

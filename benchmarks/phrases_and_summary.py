@@ -1,97 +1,65 @@
 """Score and time key phrases beside YAKE, and summaries beside the first three sentences.
 
-    python -m benchmarks.gists DATA DB
+    python -m benchmarks.phrases_and_summary DATA DB [PART...]
 
-DB holds the standard graph. YAKE is under the GPL, so it is no dependency: `pip install yake`.
+DB holds the standard graph. The parts are phrases and summaries; the default is both. The first needs YAKE, which is
+under the GPL and so no dependency: `pip install yake`.
 """
 
-import argparse
-import gzip
-import json
 import re
 import time
-from collections import Counter
-from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
-import yake
-
-import newsgraph
+from benchmarks.accuracy import run
 from newsgraph.core.records import Article
+from newsgraph.io.sources import find_sources
+from newsgraph.library import Graph
+from newsgraph.training.common.batches import linked_batches
+from newsgraph.training.common.extractive import mean_f1, overlap
+from newsgraph.training.common.labelled_articles import read_labelled
+from newsgraph.training.phrases.evaluate import PHRASES, distinct
+from newsgraph.training.summary.evaluate import SUMMARY, bigrams, words_of
 
-BATCH = 200
 RANKED = 12  # sentences, enough to fill any length
 
 
-def read(path: Path) -> list[dict]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return list(map(json.loads, lines))
+def f1(parts, found: list[list[str]], labelled: list) -> str:
+    counts = [overlap(parts(own), parts(each.labels)) for own, each in zip(found, labelled, strict=True)]
+    return f"{mean_f1(counts) / 100:.3f}"
 
 
-def batches(documents: list[dict]) -> list[list[Article]]:
-    articles = [Article(document["text"], document["id"], language="en") for document in documents]
-    return [articles[at : at + BATCH] for at in range(0, len(articles), BATCH)]
+def phrases(graph: Graph, data: Path) -> None:
+    import yake
 
-
-def f1(found: Counter, wanted: Counter) -> float:
-    return 2 * (found & wanted).total() / max(found.total() + wanted.total(), 1)
-
-
-def phrase_f1(found: list[list[str]], documents: list[dict]) -> float:
-    """Exact but for case, and averaged over the documents."""
-    return mean(
-        f1(Counter({phrase.lower() for phrase in phrases}), Counter({key.lower() for key in document["keyphrases"]}))
-        for phrases, document in zip(found, documents, strict=True)
-    )
-
-
-def words(text: str) -> list[str]:
-    return re.findall(r"[a-z0-9]+", text.lower())
-
-
-def rouge2(summary: list[str], reference: list[str]) -> float:
-    return f1(*(Counter(pairwise(each)) for each in (summary, reference)))
-
-
-def phrases(pipeline, documents: list[dict]) -> None:
-    pipeline, parts = pipeline.running(("links", "phrases")), batches(documents)
-    pipeline.annotate(parts[0])
+    labelled = read_labelled(find_sources([data / "labelled/misc/keyphrases-kpcrowd.all.jsonl.gz"]), PHRASES.column)
+    pipeline, articles = graph._pipeline(), [each.article for each in labelled]
+    stage, extractor = pipeline.analyst("phrases"), yake.KeywordExtractor(top=10)
+    stage.read(pipeline.linked(articles))  # loads the kernels
     started = time.process_time()
-    ours = [findings.phrases for part in parts for findings in pipeline.annotate(part).findings]
-    middle, extractor = time.process_time(), yake.KeywordExtractor(top=10)
-    theirs = [[phrase for phrase, _ in extractor.extract_keywords(document["text"])] for document in documents]
-    print(f"key phrases, linking included: F1 at 10 {phrase_f1(ours, documents):.3f} in {middle - started:.2f} s")
-    print(f"YAKE: {phrase_f1(theirs, documents):.3f} in {time.process_time() - middle:.2f} s")
+    ours = [found for batch in linked_batches(pipeline, articles) for found in stage.read(batch)]
+    middle = time.process_time()
+    theirs = [[phrase for phrase, _ in extractor.extract_keywords(article.text)] for article in articles]
+    ended = time.process_time()
+    print(f"key phrases, linking included: F1 at 10 {f1(distinct, ours, labelled)} in {middle - started:.2f} s")
+    print(f"YAKE: {f1(distinct, theirs, labelled)} in {ended - middle:.2f} s")
 
 
-def summaries(pipeline, documents: list[dict]) -> None:
+def summaries(graph: Graph, data: Path) -> None:
     """The first line of each text is its headline, which no reference holds."""
-    scores, summariser = [], pipeline.analyst("summary")
-    references = {document["id"]: words(document["summary"]) for document in documents}
-    for part in batches(documents):
-        titled = [Article(text, each.id, title) for each in part for title, _, text in [each.text.partition("\n")]]
-        batch = pipeline.linked(titled)
-        for article, ranked, shown in zip(titled, summariser.best(batch, RANKED), summariser.read(batch), strict=True):
-            lead = words(" ".join(re.split(r"(?<=[.!?])\s+", article.text.strip())[:3]))
-            ranked, shown = (words(" ".join(article.text[slice(*span)] for span in each)) for each in (ranked, shown))
-            tried = lead, ranked[: len(lead)], shown
-            scores.append([*(rouge2(each, references[article.id]) for each in tried), len(lead), len(shown)])
-    lead, ranked, shown, lead_words, shown_words = map(mean, zip(*scores, strict=True))
-    print(f"ROUGE-2 F1 of the first three sentences: {lead:.3f}, with {lead_words:.0f} words")
-    print(f"of the best sentences, cut to the same length: {ranked:.3f}")
-    print(f"of the summary as it is given: {shown:.3f}, with {shown_words:.0f} words")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("db", type=Path)
-    arguments = parser.parse_args()
-    with newsgraph.open(arguments.db, create=False) as graph:
-        phrases(graph._pipeline(), read(arguments.data / "labelled/misc/keyphrases-kpcrowd.all.jsonl.gz"))
-        summaries(graph._pipeline(), read(arguments.data / "labelled/misc/summaries-bbc.all.jsonl.gz"))
+    labelled = read_labelled(find_sources([data / "labelled/misc/summaries-bbc.all.jsonl.gz"]), SUMMARY.column)
+    titled = [Article(text, "-", title) for title, _, text in (each.article.text.partition("\n") for each in labelled)]
+    pipeline, rows = graph._pipeline(), []
+    stage = pipeline.analyst("summary")
+    for batch in linked_batches(pipeline, titled):
+        for article, *spans in zip(batch.articles, stage.best(batch, RANKED), stage.read(batch), strict=True):
+            lead = words_of(re.split(r"(?<=[.!?])\s+", article.text.strip())[:3])
+            ranked, shown = (words_of(SUMMARY.texts(article, each)) for each in spans)
+            rows.append((lead, ranked[: len(lead)], shown))
+    titles = "the first three sentences", "the best sentences, cut to the same length", "the summary as it is given"
+    for title, found in zip(titles, zip(*rows, strict=True), strict=True):
+        print(f"ROUGE-2 F1 of {title}: {f1(bigrams, found, labelled)}, with {mean(map(len, found)):.0f} words")
 
 
 if __name__ == "__main__":
-    main()
+    run(__doc__, phrases, summaries)

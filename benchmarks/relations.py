@@ -6,57 +6,56 @@ DB holds the standard graph. The parts are sets, sources, baseline and distant; 
 The baseline needs scikit-learn.
 """
 
-import argparse
 import gzip
 import json
 import tempfile
 from collections import defaultdict
-from copy import copy
 from pathlib import Path
 from unittest.mock import patch
-from zlib import crc32
 
 import numpy as np
 
 import newsgraph
-from benchmarks.accuracy import show
+from benchmarks.accuracy import records_of, run, show, with_models
 from newsgraph.core.records import quiet
+from newsgraph.library import Graph
 from newsgraph.models import SHIPPED
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.relations import stage
 from newsgraph.stages.relations.candidates import NAME
 from newsgraph.stages.relations.features import ROWS
-from newsgraph.training.common.datasets import Corpus
+from newsgraph.stages.relations.model import Model
+from newsgraph.training.common.datasets import DataFolder
 from newsgraph.training.common.gold import read_documents, read_gold
-from newsgraph.training.evaluate import records_of
+from newsgraph.training.common.split import is_held_out
 from newsgraph.training.relations.datasets import labelled_sets
-from newsgraph.training.relations.labels import TYPES, Judged, tally_relations
-from newsgraph.training.relations.shipped import course_of
+from newsgraph.training.relations.evaluate import count_relations
+from newsgraph.training.relations.labels import TYPES, GoldRelations
+from newsgraph.training.relations.shipped import dataset_of
 
 SETS = ("knowledgenet.dev", "core.test", "fire.test", "redocred.test")
 
 
-def read(pipeline: Pipeline, data: Path) -> dict[str, list[tuple[Judged, dict]]]:
-    sets = {name: read_documents(data / f"labelled/relations-gold/{name}.jsonl.gz", Judged) for name in SETS}
-    pipeline = pipeline.running(("links", "relations"))
-    return {name: list(zip(gold, records_of(pipeline, gold), strict=True)) for name, gold in sets.items()}
+def read(pipeline: Pipeline, data: Path) -> dict[str, list[tuple[GoldRelations, dict]]]:
+    sets = {name: read_documents(data / f"labelled/relations-gold/{name}.jsonl.gz", GoldRelations) for name in SETS}
+    return {name: list(zip(gold, records_of(pipeline, gold, "relations"), strict=True)) for name, gold in sets.items()}
 
 
-def show_sets(title: str, pipeline: Pipeline, data: Path) -> list[tuple[Judged, dict]]:
+def show_sets(title: str, pipeline: Pipeline, data: Path) -> list[tuple[GoldRelations, dict]]:
     sets = read(pipeline, data)
     sets["pooled"] = [each for pairs in sets.values() for each in pairs]
     for name, pairs in sets.items():
-        show(f"{title}: {name}", [tally_relations(*each) for each in pairs])
+        show(f"{title}: {name}", [count_relations(*each) for each in pairs])
     return sets["pooled"]
 
 
-def sets(pipeline: Pipeline, data: Path) -> None:
-    pooled = show_sets("shipped", pipeline, data)
+def sets(graph: Graph, data: Path) -> None:
+    pooled = show_sets("shipped", graph._pipeline(), data)
     for type in TYPES:
-        show(f"pooled: {type}", [tally_relations(*each, [type]) for each in pooled])
+        show(f"pooled: {type}", [count_relations(*each, [type]) for each in pooled])
 
 
-def sources(pipeline: Pipeline, data: Path) -> None:
+def sources(graph: Graph, data: Path) -> None:
     """The two kinds of candidate, each alone."""
     find = stage.find_candidates
     for title, named in (("two names", True), ("a name and a pronoun", False)):
@@ -67,11 +66,11 @@ def sources(pipeline: Pipeline, data: Path) -> None:
             return found.keeping(((forms[found.left] == NAME) & (forms[found.right] == NAME)) == named)
 
         with patch.object(stage, "find_candidates", only):
-            show_sets(title, pipeline, data)
+            show_sets(title, graph._pipeline(), data)
 
 
-def baseline(pipeline: Pipeline, data: Path) -> None:
-    """The hashed model without its second opinion, and a cost-sensitive linear SVM on the same features and lessons."""
+def baseline(graph: Graph, data: Path) -> None:
+    """The hashed model without its LSTM, and a cost-sensitive linear SVM on the same features and examples."""
     from scipy.sparse import csr_array
     from sklearn.svm import LinearSVC
 
@@ -79,25 +78,26 @@ def baseline(pipeline: Pipeline, data: Path) -> None:
         rows = features.rows.astype(np.int32)
         return csr_array((np.ones(len(rows)), rows, features.bounds.astype(np.int32)), (len(features.bounds) - 1, ROWS))
 
-    alone = copy(pipeline.analyst("relations"))
-    alone.shipped = alone.shipped._replace(network=None)
-    alone.models = [("en", alone.shipped)]
-    with patch.object(Pipeline, "analyst", lambda *_: alone):
+    shipped = graph._pipeline()
+    alone = Model.from_arrays(shipped.models.read("relations"))._replace(network=None)
+    with with_models(shipped, {"relations": alone.to_arrays()}) as pipeline:
         show_sets("hashed model alone", pipeline, data)
-        features, weights, bags = course_of(labelled_sets(Corpus(data)), pipeline, quiet).lessons
-        inputs, planes, biases = matrix(features), np.zeros((ROWS, weights.shape[1])), np.full(weights.shape[1], -9.0)
-        for label in np.unique(bags.label):
-            known = np.flatnonzero(weights[:, label])
-            svm = LinearSVC(C=0.05, class_weight={False: 1, True: 3})
-            svm.fit(inputs[known], np.isin(known, bags.pair[bags.label == label]), weights[known, label])
-            planes[:, label], biases[label] = svm.coef_[0], svm.intercept_[0]
-        alone.shipped = alone.shipped._replace(thresholds=np.full(len(TYPES), 0.5))
-        alone.models = [("en", alone.shipped)]
-        with patch.object(stage, "logits", lambda _, features: matrix(features) @ planes + biases):
-            show_sets("linear SVM", pipeline, data)
+    features, weights, bags = dataset_of(labelled_sets(DataFolder(data)), shipped, quiet).examples
+    inputs, planes, biases = matrix(features), np.zeros((ROWS, weights.shape[1])), np.full(weights.shape[1], -9.0)
+    for label in np.unique(bags.label):
+        known = np.flatnonzero(weights[:, label])
+        svm = LinearSVC(C=0.05, class_weight={False: 1, True: 3})
+        svm.fit(inputs[known], np.isin(known, bags.pair[bags.label == label]), weights[known, label])
+        planes[:, label], biases[label] = svm.coef_[0], svm.intercept_[0]
+    unbiased = alone._replace(thresholds=np.full(len(TYPES), 0.5))
+    with (
+        with_models(shipped, {"relations": unbiased.to_arrays()}) as pipeline,
+        patch.object(stage, "logits", lambda _, features: matrix(features) @ planes + biases),
+    ):
+        show_sets("linear SVM", pipeline, data)
 
 
-def distant(_: Pipeline, data: Path) -> None:
+def distant(_: Graph, data: Path) -> None:
     """A graph of the headlines' companies that lacks a fifth of the acquisitions, with the shipped model turned off."""
     with gzip.open(data / "labelled/relations/acquisition-headlines.train.jsonl.gz") as lines:
         rows = [json.loads(line) for line in lines]
@@ -105,7 +105,7 @@ def distant(_: Pipeline, data: Path) -> None:
     for row in rows:
         for fact in row["facts"]:
             deals[fact["head"], fact["tail"]].append(row["text"])
-    hidden = {deal for deal in deals if crc32(repr(sorted(deal)).encode()) % 5 == 0}
+    hidden = {deal for deal in deals if is_held_out(repr(sorted(deal)))}
     secret = {text for deal in hidden for text in deals[deal]}
     asked = [(deal, text) for deal in hidden for text in deals[deal] if all(n.lower() in text.lower() for n in deal)]
     tables = {
@@ -138,19 +138,5 @@ def distant(_: Pipeline, data: Path) -> None:
             )
 
 
-PARTS = {part.__name__: part for part in (sets, sources, baseline, distant)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("db", type=Path)
-    parser.add_argument("parts", nargs="*")
-    arguments = parser.parse_args()
-    with newsgraph.open(arguments.db, create=False) as graph:
-        for part in arguments.parts or PARTS:
-            PARTS[part](graph._pipeline(), arguments.data)
-
-
 if __name__ == "__main__":
-    main()
+    run(__doc__, sets, sources, baseline, distant)

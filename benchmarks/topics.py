@@ -13,11 +13,11 @@ import newsgraph
 from newsgraph.io.sources import find_sources
 from newsgraph.stages.topics.stage import TopicStage
 from newsgraph.stages.topics.taxonomy import Concept
-from newsgraph.training.common.datasets import Corpus
+from newsgraph.training.common.datasets import DataFolder
 from newsgraph.training.common.labelled_articles import read_labelled
-from newsgraph.training.topics.finetune import LABELS, evaluate_topics, gists_of
-from newsgraph.training.topics.shipped import Examples, material, taught
-from newsgraph.training.topics.zero_shot import describe
+from newsgraph.training.topics.examples import LABELS, embed
+from newsgraph.training.topics.shipped import Examples, train_topic_model, training_data
+from newsgraph.training.topics.zero_shot import zero_shot_model
 
 # Sections of the US news, and the second-level topic that each stands for. No model learned from these labels.
 SECTIONS = {
@@ -34,50 +34,44 @@ SECTIONS = {
 }
 
 
-def second_level(pipeline, classifier, news):
-    model, numbers = classifier.model, classifier.model.numbers()
+def second_level(pipeline, stage, news):
+    model, numbers = stage.model, stage.model.numbers()
     meant = {section: model.topic(numbers[name]) for name, sections in SECTIONS.items() for section in sections.split()}
     kept = [each for each in news if each.labels[0] in meant]
-    found = model.topics(gists_of(pipeline, classifier.embeddings, [each.article for each in kept]))
-    golds = [meant[each.labels[0]] for each in kept]
-    right = [
-        next((t.id == gold.id for t in ts if t.parent == gold.parent), None)
-        for ts, gold in zip(found, golds, strict=True)
-    ]
-    given = [each for each in right if each is not None]
-    print(
-        f"second level: given under the right top topic for {len(given)} of {len(kept)}, right for {np.mean(given):.1%}"
-    )
+    found = model.topics(embed(pipeline, stage.embeddings, [each.article for each in kept]))
+    given = []
+    for topics, gold in zip(found, (meant[each.labels[0]] for each in kept), strict=True):
+        given += [topic.id == gold.id for topic in topics if topic.parent == gold.parent][:1]
+    print(f"second level: under the right top topic for {len(given)} of {len(kept)}, right for {np.mean(given):.1%}")
 
 
-def names_alone(pipeline, classifier, labelled):
+def names_alone(pipeline, stage, labelled):
     """A taxonomy that is nothing but the labels' names."""
-    names, shipped = sorted({each.labels[0] for each in labelled}), classifier.model
+    names, shipped = sorted({each.labels[0] for each in labelled}), stage.model
     concepts = [Concept(name, name) for name in names]
-    model = describe(concepts, classifier.embeddings.arrays, shipped.arrays["commonplace"], shipped)
-    best = model.scores(gists_of(pipeline, classifier.embeddings, [each.article for each in labelled])).argmax(axis=1)
+    model = zero_shot_model(concepts, stage.embeddings.arrays, shipped.arrays["commonplace"], shipped)
+    best = model.scores(embed(pipeline, stage.embeddings, [each.article for each in labelled])).argmax(axis=1)
     print(f"names alone: {np.mean([names[at] == each.labels[0] for at, each in zip(best, labelled, strict=True)]):.1%}")
 
 
 def cross_validated(pipeline, data):
-    model, headlines, (gists, labels) = material(Corpus(data), pipeline, pipeline.models.read("meanings"))
+    model, headlines, (vectors, labels) = training_data(DataFolder(data), pipeline)
     right, fold = [], np.arange(len(labels)) % 3
     for held_out in range(3):
         rows, others = np.flatnonzero(fold == held_out), np.flatnonzero(fold != held_out)
-        learned = taught(model, headlines, Examples(gists[others], [labels[row] for row in others]))
-        right += [
-            best in labels[row] for row, best in zip(rows, learned.scores(gists[rows]).argmax(axis=1), strict=True)
-        ]
+        learned = train_topic_model(model, headlines, Examples(vectors[others], [labels[row] for row in others]))
+        best = learned.scores(vectors[rows]).argmax(axis=1)
+        right += [topic in labels[row] for row, topic in zip(rows, best, strict=True)]
     print(f"17 top topics, on {len(right)} model-labelled articles in three folds: {np.mean(right):.1%}")
 
 
-def speed(pipeline, classifier, name, articles, size):
+def speed(pipeline, stage, name, articles, size):
     spent, words = np.zeros(2), sum(len(each.text.split()) for each in articles)
     for at in range(0, len(articles), size):
         started = time.process_time()
         batch = pipeline.linked(articles[at : at + size])
         linked = time.process_time()
-        classifier.read(batch)
+        stage.read(batch)
         spent += linked - started, time.process_time() - linked
     print(f"{name}: links {spent[0] / words * 1e6:.2f} and topics {spent[1] / words * 1e6:.2f} microseconds a word")
 
@@ -86,15 +80,15 @@ def main(db, data):
     folder = Path(data, "labelled/topics")
     with newsgraph.open(db, create=False) as graph:
         pipeline = graph._pipeline()
-        classifier = TopicStage(pipeline.models)
+        stage = TopicStage(pipeline.models)
         for name in ("bbc.all", "masakhanews-en.test"):
-            print(name, evaluate_topics(pipeline, folder / f"{name}.jsonl.gz"))
-            names_alone(pipeline, classifier, read_labelled(find_sources([folder / f"{name}.jsonl.gz"]), LABELS))
+            print(name, graph.evaluate(folder / f"{name}.jsonl.gz", "topics"))
+            names_alone(pipeline, stage, read_labelled(find_sources([folder / f"{name}.jsonl.gz"]), LABELS))
         news = read_labelled(find_sources([Path(data, "news/allsides-general.jsonl.gz")]), LABELS)
-        second_level(pipeline, classifier, news)
-        speed(pipeline, classifier, "news", [each.article for each in news[:2000]], 100)
+        second_level(pipeline, stage, news)
+        speed(pipeline, stage, "news", [each.article for each in news[:2000]], 100)
         posts = read_labelled(find_sources([folder / "xtopic-en.test.jsonl.gz"]), LABELS)
-        speed(pipeline, classifier, "posts", [each.article for each in posts] * 10, 800)
+        speed(pipeline, stage, "posts", [each.article for each in posts] * 10, 800)
         cross_validated(pipeline, Path(data))
 
 

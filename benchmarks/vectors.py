@@ -1,6 +1,6 @@
 """Measure word vectors on misspellings and word similarity, and byte2vec against the index of typos.
 
-python benchmarks/vectors.py DATA --db DIR [--graph DIR]
+python -m benchmarks.vectors DATA --db DIR [--graph DIR]
 """
 
 import argparse
@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import spearmanr
 from threadpoolctl import threadpool_limits
 from xopen import xopen
 
@@ -22,7 +23,7 @@ from newsgraph.graph.index.current import current_index
 from newsgraph.graph.index.layout import Index, mapped
 from newsgraph.graph.index.typos import MIN_LETTERS, near_names
 from newsgraph.text.alphabet import characters
-from newsgraph.training.common.datasets import Corpus
+from newsgraph.training.common.datasets import DataFolder
 from newsgraph.training.vectors.typos import Typist
 from newsgraph.vectors.corpus import plain
 from newsgraph.vectors.word_vectors import KINDS
@@ -40,7 +41,7 @@ def train(graph, data):
     """On the news without the BBC's."""
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "news.jsonl")
-        path.write_text("".join(json.dumps({"text": gold.text}) + "\n" for gold in Corpus(data).news))
+        path.write_text("".join(json.dumps({"text": gold.text}) + "\n" for gold in DataFolder(data).news))
         started = time.process_time()
         report = graph.train_vectors(path)
     print(f"{report.articles:,} articles, {report.words:,} words: {time.process_time() - started:.0f} s of CPU")
@@ -59,16 +60,10 @@ def misspellings(vectors, rows):
     print(f"  the vocabulary has the right word for {known.mean():.1%}; found for {found[known].mean():.1%} of those")
 
 
-def ranks(values):
-    """Ties share their mean rank."""
-    _, group, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(sizes) - sizes / 2)[group]
-
-
 def word_similarity(vectors, rows):
     def spearman(pairs, kind):
         cosines = [vectors.vector(a, kind)[1] @ vectors.vector(b, kind)[1] for a, b, _ in pairs]
-        return f"{kind} {100 * np.corrcoef(ranks(cosines), ranks([score for *_, score in pairs]))[0, 1]:.1f}"
+        return f"{kind} {100 * spearmanr(cosines, [score for *_, score in pairs]).statistic:.1f}"
 
     sets = defaultdict(list)
     for row in rows:
@@ -101,15 +96,15 @@ def misspelt_names(network, typos):
         return [np.argpartition(-row, NEIGHBOURS)[:NEIGHBOURS].copy() for block in blocks for row in block @ table.T]
 
     by_index(queries)  # loads its kernels
-    for slips in (1, 2):
-        queries = list(map(typist.slip, queries))
+    for count in (1, 2):
+        queries = list(map(typist.typo, queries))
         for search in (by_index, by_byte2vec):
             started = time.process_time()
             offered = search(queries)
             each = 1000 * (time.process_time() - started) / len(queries)
             found = np.mean([row in rows for row, rows in zip(right, offered, strict=True)])
             size = np.mean(list(map(len, offered)))
-            print(f"  slips {slips}, {search.__name__}: {found:.1%} among {size:.1f} names, {each:.3f} ms each")
+            print(f"  typos {count}, {search.__name__}: {found:.1%} among {size:.1f} names, {each:.3f} ms each")
 
 
 def main():

@@ -52,8 +52,8 @@ def test_a_graphs_own_type_becomes_an_extractor(suppliers, run):
     query = "MATCH (a)-[r:RELATED_TO {origin: 'extracted'}]->(b) RETURN a.id AS a, r.predicate AS type, b.id AS b"
     assert suppliers.query(query) == [{"a": a, "type": "SUPPLIES", "b": b}]
 
-    trials = json.loads(run("train", "relations", "--type", "OWES", "--format", "json").stdout)
-    assert [(trial["type"], trial["adopted"]) for trial in trials] == [("SUPPLIES", True), ("OWES", False)]
+    reports = json.loads(run("train", "relations", "--type", "OWES", "--format", "json").stdout)
+    assert [(report["type"], report["adopted"]) for report in reports] == [("SUPPLIES", True), ("OWES", False)]
 
 
 def test_training_needs_articles(graph):

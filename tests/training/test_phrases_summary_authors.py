@@ -39,13 +39,13 @@ def test_a_summary_is_scored_by_its_pairs_of_words(graph, file):
 
 @pytest.mark.parametrize("stage", ["phrases", "summary"])
 def test_training_helps_on_new_articles_and_again_adds_nothing(graph, file, run, stage):
-    taught, new = file("taught.jsonl", list(reports(60))), file("new.jsonl", list(reports(30)))
+    labels, new = file("labels.jsonl", list(reports(60))), file("new.jsonl", list(reports(30)))
     before = graph.evaluate(new, stage)["mean_f1"]
-    assert "adopted" in run("train", stage, taught).stderr
+    assert "adopted" in run("train", stage, labels).stderr
     after = json.loads(run("evaluate", new, "--task", stage, "--format", "json").stdout)["mean_f1"]
     assert after > before + 5
     graph.close()
-    assert not getattr(graph, f"train_{stage}")(taught).adopted
+    assert not getattr(graph, f"train_{stage}")(labels).adopted
 
 
 def test_too_few_labels_and_none_are_refused(graph, file):

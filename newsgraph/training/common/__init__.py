@@ -1,1 +1,1 @@
-"""What every trainer shares: labelled files, data sets, metrics and optimisers."""
+"""What every trainer shares: labelled files, the split, metrics, optimisers and the rule for adopting a model."""

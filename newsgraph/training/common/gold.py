@@ -7,12 +7,11 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article
-from newsgraph.io.rows import read_table
 from newsgraph.io.sources import Source, find_sources
+from newsgraph.training.common.tables import open_table
 
-Reading = tuple[int, int, str | None]
+Link = tuple[int, int, str | None]  # start, end and entity
 Document = TypeVar("Document", bound=Struct)
 
 
@@ -24,10 +23,10 @@ class GoldMention(Struct):
     optional: bool = False  # neither finding it nor missing it counts
     alternatives: list["GoldMention"] = []
 
-    def readings(self) -> Iterator[Reading]:
+    def accepted_links(self) -> Iterator[Link]:
         yield self.start, self.end, self.entity
         for alternative in self.alternatives:
-            yield from alternative.readings()
+            yield from alternative.accepted_links()
 
 
 class Rating(Struct):
@@ -63,13 +62,5 @@ def read_documents(path: Path, shape: type[Document]) -> list[Document]:
 
 
 def documents_of(source: Source, shape: type[Document]) -> list[Document]:
-    documents, where = [], str(source)
-    try:
-        with source.open() as stream:
-            if table := read_table(source, stream, lambda columns: "text" in columns):
-                for row in table.rows:
-                    where = f"{source}, {table.unit} {row.number:,}"
-                    documents.append(msgspec.convert(table.cells(row), shape, strict=False))
-    except (BadInput, msgspec.ValidationError) as error:
-        raise BadInput(f"{where}: {error}") from None
-    return documents
+    with open_table(source, lambda columns: "text" in columns) as table:
+        return [msgspec.convert(table.cells(row), shape, strict=False) for row in table.rows]

@@ -3,34 +3,33 @@
 import logging
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
-from zlib import crc32
 
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article
+from newsgraph.graph.projection.items import batches
 from newsgraph.ingest.articles.fields import article, holds_articles
 from newsgraph.io import cells
 from newsgraph.io.cells import Cells
-from newsgraph.io.rows import read_table
 from newsgraph.io.sources import Source
 from newsgraph.io.value_parser import ValueParser
 from newsgraph.pipeline.pipeline import Pipeline, texts_of
 from newsgraph.text.language import ENGLISH, code_of, languages_of
+from newsgraph.training.common.batches import BATCH
+from newsgraph.training.common.split import fold_of, is_held_out
+from newsgraph.training.common.tables import location_of, open_table
 
 log = logging.getLogger("newsgraph")
 
-BATCH = 500  # articles
 MIN_LABELLED = 20
 
 
 class Labelled(NamedTuple):
     article: Article
     labels: list[str]
-    place: str
+    location: str  # its file and row
 
-    @property
-    def held_out(self) -> bool:
-        """A fifth are, with all their copies."""
-        return crc32(self.article.text.encode()) % 5 == 0
+    def fold(self) -> int:
+        return fold_of(self.article.text)
 
 
 class Column(NamedTuple):
@@ -51,31 +50,25 @@ def _labelled_in(source: Source, column: Column) -> Iterator[Labelled]:
     def is_header(columns: Collection[str]) -> bool:
         return holds_articles(columns) and any(name in columns for name in column.names)
 
-    place = str(source)
-    try:
-        with source.open() as stream:
-            table = read_table(source, stream, is_header)
-            for row in table.rows if table else ():
-                assert table
-                place, given = f"{source}, {table.unit} {row.number:,}", Cells(table.cells(row))
-                labels = column.read(*given.take(column.names[0], column.names[1:]))
-                wording = {name: cell for name, cell in given.rest.items() if _is_wording(name)}
-                yield Labelled(article(wording, ValueParser()), labels, place)
-    except BadInput as cause:
-        raise BadInput(f"{place}: {cause}") from None
+    with open_table(source, is_header) as table:
+        for row in table.rows:
+            given = Cells(table.cells(row))
+            labels = column.read(*given.take(column.names[0], column.names[1:]))
+            texts = {name: cell for name, cell in given.rest.items() if _is_text(name)}
+            yield Labelled(article(texts, ValueParser()), labels, location_of(source, table, row))
 
 
-def _is_wording(column: str) -> bool:
+def _is_text(column: str) -> bool:
     name = "_".join(column.lower().split())
     return holds_articles([name]) or name in ("title", "headline", "language", "lang")
 
 
 def in_english(pipeline: Pipeline, labelled: list[Labelled]) -> list[Labelled]:
     kept = []
-    for at in range(0, len(labelled), BATCH):
-        texts = texts_of(articles := [each.article for each in labelled[at : at + BATCH]])
+    for batch in batches(labelled, BATCH):
+        texts = texts_of(articles := [each.article for each in batch])
         languages = languages_of(articles, texts, pipeline.lexicon.describe(texts))
-        kept += [labelled[at + row] for row, each in enumerate(languages) if code_of(each or ENGLISH) == ENGLISH]
+        kept += [batch[row] for row, each in enumerate(languages) if code_of(each or ENGLISH) == ENGLISH]
     if not kept:
         raise BadInput("none of the labelled articles is in English, the only language that has this stage")
     if len(kept) < len(labelled):
@@ -84,5 +77,5 @@ def in_english(pipeline: Pipeline, labelled: list[Labelled]) -> list[Labelled]:
 
 
 def check_enough(labelled: Sequence[Labelled]) -> None:
-    if len(labelled) < MIN_LABELLED or len({each.held_out for each in labelled}) == 1:
+    if len(labelled) < MIN_LABELLED or len({is_held_out(each.article.text) for each in labelled}) == 1:
         raise BadInput(f"{len(labelled)} labelled articles are too few: it takes {MIN_LABELLED} different ones")

@@ -15,7 +15,7 @@ from newsgraph.models import Arrays
 from newsgraph.text.embeddings import STEPS, Embeddings
 from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import HANDLE, NUMBER, tokenise
-from newsgraph.training.ner.lexicon import chunks
+from newsgraph.training.common.batches import tokenised_batches
 
 WORDS, DIMENSIONS = 48_000, 128
 _HALF_WEIGHT = 3e-4  # a word with this share of all text starts at half the weight of a rare one
@@ -27,7 +27,7 @@ def vocabulary(prose: Sequence[str], known: Sequence[str]) -> tuple[list[str], F
     spread: Counter[int] = Counter()
     uses: Counter[int] = Counter()
     spelt: dict[int, tuple[int, str]] = {}
-    for texts in chunks([" ".join(known), *prose]):
+    for texts in tokenised_batches([" ".join(known), *prose]):
         words, word = texts.words, texts.tokens.word
         prints, count = fingerprints(words.key).tolist(), np.bincount(word)
         pairs = np.unique(owners(texts.first_token).astype(np.int64) << 32 | word)

@@ -1,13 +1,11 @@
-"""The sentence encoder that word meanings are distilled from. Its answers are kept in the user's cache."""
+"""The sentence encoder that word embeddings are distilled from. Its answers are kept in the user's cache."""
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from importlib.util import find_spec
 
 import numpy as np
 
 from newsgraph.core.arrays import Floats
-from newsgraph.core.errors import NewsgraphError
 from newsgraph.core.kernels import CACHE
 from newsgraph.core.records import OnProgress, Progress
 
@@ -17,10 +15,6 @@ _PIECES, _PIECES_A_PASS = 64, 1024
 
 class Encoder:
     def __init__(self, progress: OnProgress) -> None:
-        if not find_spec("torch") or not find_spec("transformers"):
-            raise NewsgraphError(
-                "word meanings need torch and transformers. Install newsgraph with its `teacher` extra"
-            )
         from transformers import AutoTokenizer
 
         self.tokenizer = AutoTokenizer.from_pretrained(ENCODER)

@@ -1,19 +1,19 @@
-"""Fit the forests of the linker and of relevance with LightGBM. Only `train` imports this."""
+"""Fit the forests of the linker and of relevance with LightGBM."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-import lightgbm
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints
+from newsgraph.core.arrays import Floats, Ints, join
+from newsgraph.core.records import Json
 from newsgraph.linking.features import feature
 from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.linker import FEATURE_NAMES, first_features, second_features
 from newsgraph.linking.relevance import salience
-from newsgraph.models.forest import Forest, probabilities
+from newsgraph.models.forest import MAX_LEAVES, Forest, probabilities
 
-FOLDS = 4
+FOLDS = 4  # of the linker's documents
 # More of these never counts against a candidate, which keeps the model sane on graphs unlike the training one.
 _RISING = """
     tagged inside_a_name unbroken similarity spelled_so refers_back own_name popularity popularity_share
@@ -29,18 +29,25 @@ _SETTINGS = {
     "lambda_l2": 10.0,
     "feature_fraction": 0.6,
     "max_bin": 63,
-    "use_missing": False,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "verbose": -1,
 }
+# Small and cautious: people give hundreds of answers, where the forest had a hundred thousand.
+_BOOSTING = {
+    "objective": "cross_entropy",
+    "learning_rate": 0.15,
+    "num_leaves": 4,
+    "min_data_in_leaf": 8,
+    "min_sum_hessian_in_leaf": 0.1,
+    "lambda_l2": 2.0,
+    "feature_pre_filter": False,
+}
+_ALWAYS = {"use_missing": False, "deterministic": True, "force_col_wise": True, "num_threads": 1, "verbose": -1}
+_ADDED_TREES = 30
 
 
 class Examples(NamedTuple):
     """The candidates of some documents on one graph. The arrays have a row for each."""
 
-    evidence: LinkerInput
+    inputs: LinkerInput
     right: Ints
     weight: Floats  # 0 where the labels do not say
     fold: Ints  # by document, the same on every graph
@@ -55,13 +62,13 @@ class Table(NamedTuple):
 
 def fit_first(examples: Sequence[Examples]) -> tuple[Forest, list[LinkerInput], list[Table]]:
     """The first forest, and each set's shortlist as the second must learn it: from scores given to unseen documents."""
-    tables = [Table(first_features(each.evidence), *each[1:]) for each in examples]
+    tables = [Table(first_features(each.inputs), *each[1:]) for each in examples]
     names = list(feature.functions)
     by_fold = [_fit(tables, names, set(range(FOLDS)) - {fold}, trees=50, rate=0.25) for fold in range(FOLDS)]
     shortlists, second_tables = [], []
     for each, table in zip(examples, tables, strict=True):
         scores = np.choose(table.fold, [probabilities(forest, table.features) for forest in by_fold])
-        shortlist, features, rows = second_features(each.evidence, table.features, scores)
+        shortlist, features, rows = second_features(each.inputs, table.features, scores)
         shortlists.append(shortlist)
         second_tables.append(Table(features, table.right[rows], table.weight[rows], table.fold[rows]))
     return _fit(tables, names, range(FOLDS), trees=50, rate=0.25), shortlists, second_tables
@@ -71,8 +78,23 @@ def fit_second(tables: Sequence[Table], folds: Collection[int], without: Collect
     return _fit(tables, FEATURE_NAMES, folds, trees=140, rate=0.08, leaves=28, without=without)
 
 
-def fit_relevance(table: Table, folds: Collection[int] = range(5)) -> Forest:
-    return _fit([table], list(salience.functions), folds, trees=120, rate=0.04, leaves=5)
+def fit_relevance(features: Floats, right: Ints, weight: Floats) -> Forest:
+    table = Table(features, right, weight, fold=np.zeros_like(right, int))
+    return _fit([table], list(salience.functions), [0], trees=120, rate=0.04, leaves=5)
+
+
+def boosted(forest: Forest, features: Floats, chances: Floats, weight: Floats) -> Forest:
+    """With more trees, which move its scores towards `chances`. `features` has a row for each case."""
+    scores = probabilities(forest, np.ascontiguousarray(features.T)).clip(1e-6, 1 - 1e-6)
+    added = _train(_BOOSTING, _ADDED_TREES, features, chances, weight, np.log(scores / (1 - scores)))
+    width = max(forest.leaf.shape[1], added.leaf.shape[1])
+    return join([_widened(forest, width), _widened(added, width)])
+
+
+def _widened(forest: Forest, width: int) -> Forest:
+    """With splits that rule out no leaf."""
+    room, idle = ((0, 0), (0, width - forest.leaf.shape[1])), (0, 0, 2**MAX_LEAVES - 1, 0)
+    return Forest(*(np.pad(part, room, constant_values=value) for part, value in zip(forest, idle, strict=True)))
 
 
 def _fit(
@@ -92,5 +114,13 @@ def _fit(
     features[:, np.isin(names, list(without))] = 0
     signs = [(name in _RISING.split()) - (name in _FALLING.split()) for name in names]
     settings = _SETTINGS | {"learning_rate": rate, "num_leaves": leaves, "monotone_constraints": signs}
-    booster = lightgbm.train(settings, lightgbm.Dataset(features, right, weight=weight), trees)
-    return Forest.from_lightgbm(booster.dump_model())
+    return _train(settings, trees, features, right, weight)
+
+
+def _train(
+    settings: Json, trees: int, features: Floats, labels: Floats, weight: Floats, start: Floats | None = None
+) -> Forest:
+    import lightgbm  # an optional extra
+
+    cases = lightgbm.Dataset(features, labels, weight=weight, init_score=start)
+    return Forest.from_lightgbm(lightgbm.train(settings | _ALWAYS, cases, trees).dump_model())

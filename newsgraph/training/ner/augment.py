@@ -1,26 +1,13 @@
 """More passages from the labelled ones, showing what those lack."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 
 from newsgraph.core.records import EntityType
+from newsgraph.training.common.augment import recase
 from newsgraph.training.ner.examples import Marked, Passage
 
-# People write in small letters, shout, and set headlines in title case.
-_RECASINGS: list[Callable[[str], str]] = [
-    str.lower,
-    str.lower,
-    str.upper,
-    lambda text: re.sub(r"(?<![\w'’])[a-z](?=\w\w\w)", lambda letter: letter[0].upper(), text),
-]
 _RECASED_LENGTH = 300
-
-
-def recase(text: str, random: Random) -> str | None:
-    """The text in another case, unless that would move its offsets."""
-    changed = random.choice(_RECASINGS)(text)
-    return changed if len(changed) == len(text) else None
 
 
 def recased(passages: Iterable[Passage], share: float) -> Iterator[Passage]:

@@ -13,6 +13,8 @@ from newsgraph.text.lexicon import CLUSTER_DEPTH
 _RELATIVES = 32  # classes that a word may move among
 _ROUNDS = 4  # at each depth
 
+Neighbours = tuple[Ints, Ints, Ints]  # each word's first row, and for each row a word beside it and how often
+
 
 def brown_clusters(words: Ints, count: int) -> Ints:
     """Given running text as word numbers, each word's path in the tree: a bit for each level, the top one highest."""
@@ -41,13 +43,15 @@ _N_LOG_N = np.arange(_SMALL) * np.log(np.maximum(np.arange(_SMALL), 1))
 
 @inlined
 def _gain(count: int, more: int) -> float:
+    """By how much n log n grows when n grows from `count` by `more`."""
     if count + more < _SMALL:
         return float(_N_LOG_N[count + more] - _N_LOG_N[count])
     return float((count + more) * np.log(count + more) - count * np.log(max(count, 1)))
 
 
 @kernel
-def _by_class(word: int, neighbours: tuple[Ints, Ints, Ints], path: Ints, classes: int) -> tuple[Ints, Ints]:
+def _by_class(word: int, neighbours: Neighbours, path: Ints, classes: int) -> tuple[Ints, Ints]:
+    """The classes that stand beside a word on one side, and how often each class does."""
     bounds, other, times = neighbours
     counts = np.zeros(classes, np.int64)
     for at in range(bounds[word], bounds[word + 1]):
@@ -57,14 +61,9 @@ def _by_class(word: int, neighbours: tuple[Ints, Ints, Ints], path: Ints, classe
 
 @kernel
 def _exchange(
-    order: Ints,
-    path: Ints,
-    uses: Ints,
-    after: tuple[Ints, Ints, Ints],
-    before: tuple[Ints, Ints, Ints],
-    adjacent: Ints,
-    sizes: Ints,
+    order: Ints, path: Ints, uses: Ints, after: Neighbours, before: Neighbours, adjacent: Ints, sizes: Ints
 ) -> None:
+    """Move each word to its best class, and keep `adjacent` and `sizes`, the counts of pairs and classes, in step."""
     for word in order:
         following, to = _by_class(word, after, path, len(sizes))
         preceding, from_ = _by_class(word, before, path, len(sizes))

@@ -40,13 +40,13 @@ def _sentence(rows: list[tuple[int, list[str]]]) -> Gold:
         tags = [tag for cell in cells if (tag := _TAG.fullmatch(cell))]
         if not tags:
             raise BadInput(f"line {number:,} has no tag such as O, B-PER or I-ORG after its token")
-        place, type = tags[0 if len(tags) == len(cells) else -1].groups()
+        position, type = tags[0 if len(tags) == len(cells) else -1].groups()
         glued = _NO_SPACE_BEFORE.fullmatch(token) or _UNSPACED.match(token) or _UNSPACED.match(gold.text[-1:])
         gold.text += " " * bool(gold.text and not glued and not gold.text.endswith(("(", "[")))
-        if type and not (inside and place in "IEL" and gold.mentions[-1].type == type):
+        if type and not (inside and position in "IEL" and gold.mentions[-1].type == type):
             gold.mentions.append(GoldMention(len(gold.text), 0, type=type))
         gold.text += token
         if type:
             gold.mentions[-1].end = len(gold.text)
-        inside = bool(type) and place in "BI"
+        inside = bool(type) and position in "BI"
     return gold

@@ -5,12 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Ints
-from newsgraph.core.records import TYPES, EntityType
+from newsgraph.core.arrays import Ints, group_offsets
+from newsgraph.core.records import TYPES, Article, EntityType
+from newsgraph.graph.index.layout import Index
+from newsgraph.linking.inputs import look_up
+from newsgraph.ner import token_features
 from newsgraph.ner.crf import BEGINS, CONTINUES, OUTSIDE, TAGS
 from newsgraph.ner.tagger import run_starts
-from newsgraph.ner.token_features import TokenFeatures
-from newsgraph.text.tokens import CAPITALISED, HANDLE, Texts
+from newsgraph.ner.token_features import Script, TokenFeatures
+from newsgraph.pipeline.pipeline import texts_of
+from newsgraph.text.language import ENGLISH
+from newsgraph.text.lexicon import Lexicon
+from newsgraph.text.tokens import CAPITALISED, HANDLE, UNCASED, Texts, tokenise
+from newsgraph.training.ner.fit import Examples
 
 ANY_TAG = 2**TAGS - 1
 
@@ -29,17 +36,37 @@ class Passage(NamedTuple):
     chance: float = 1.0  # of being used in an epoch
 
 
+def examples_of(passages: Sequence[Passage], index: Index, lexicon: Lexicon, script: Script) -> Examples:
+    texts = texts_of([Article(passage.text, "-") for passage in passages])
+    word_stats = lexicon.describe(texts)
+    _, hints = look_up(index, texts, word_stats, script)
+    found = token_features.find(texts, word_stats, hints, script)
+    passage = (np.searchsorted(texts.first_token, found.token, "right") - 1) // 2
+    return Examples(
+        token_features.word_features(texts, word_stats),
+        found,
+        allowed_tags(passages, texts, found),
+        group_offsets(passage, len(passages)),
+        np.array([passage.chance for passage in passages], np.float32),
+    )
+
+
+def script_of(passages: Sequence[Passage], language: str) -> Script:
+    texts = tokenise([passage.text for passage in passages[:1000]])
+    return Script(language == ENGLISH, bool(np.mean(texts.words.case[texts.tokens.word] == UNCASED) > 0.2))
+
+
 def _bits(role: int, types: Sequence[EntityType]) -> int:
     return sum(1 << role + TYPES.index(type) for type in types)
 
 
-def allowed_tags(passages: Sequence[Passage], texts: Texts, suspects: TokenFeatures) -> Ints:
-    """A bit for each tag that a suspect may have. Each passage is the body of an article without a title."""
+def allowed_tags(passages: Sequence[Passage], texts: Texts, candidates: TokenFeatures) -> Ints:
+    """A bit for each tag that a candidate token may have. Each passage is the body of an article without a title."""
     tokens = texts.tokens
     allowed = np.full(len(tokens.word), 1 << OUTSIDE, np.int32)
     case = texts.words.case[tokens.word]
     run = np.zeros(len(tokens.word), np.int64)
-    run[suspects.token] = np.cumsum(run_starts(suspects))
+    run[candidates.token] = np.cumsum(run_starts(candidates))
     for number, passage in enumerate(passages):
         first, last = texts.first_token[2 * number + 1 : 2 * number + 3]
         if passage.unmarked:
@@ -51,11 +78,11 @@ def allowed_tags(passages: Sequence[Passage], texts: Texts, suspects: TokenFeatu
         starts, ends = tokens.start[first:last] - origin, tokens.end[first:last] - origin
         for name in passage.names:
             start, end = first + ends.searchsorted(name.start, "right"), first + starts.searchsorted(name.end)
-            # A name that the tagger could not give, since the suspects leave part of it out, teaches nothing.
+            # A name that the tagger could not give, since the candidates leave part of it out, teaches nothing.
             if name.types and start < end and run[start] and run[start] == run[end - 1]:
                 allowed[start], allowed[start + 1 : end] = _bits(BEGINS, name.types), _bits(CONTINUES, name.types)
                 if end < last:
                     allowed[end] &= ~_bits(CONTINUES, TYPES)
             else:
                 allowed[start:end] = ANY_TAG
-    return allowed[suspects.token]
+    return allowed[candidates.token]

@@ -14,61 +14,59 @@ from newsgraph.ner import crf
 from newsgraph.ner.network import TABLE_ROWS, Network, Pass
 from newsgraph.ner.tagger import run_starts, steps
 from newsgraph.ner.token_features import HINT_FEATURES, PAIR_FEATURES, REACH, WORD_FEATURES, TokenFeatures
+from newsgraph.training.common.optim import Adam, schedule
 
 WIDTH, HIDDEN = 32, 96
-_BATCH = 600  # suspects
+_BATCH = 600  # candidate tokens
 _RATE, _TABLE_RATE = 0.003, 0.06 * ACTIVATION_STEPS
 
 
 class Hyperparams(NamedTuple):
     epochs: int
     noise: float = 0.25  # the share of a word's features that are hidden
-    min_count: int = 4  # of a feature. Rarer ones would only let the network learn its lessons by heart
+    min_count: int = 4  # of a feature. Rarer ones would only let the network memorise its examples
 
 
 class Examples(NamedTuple):
     word_features: Ints
-    suspects: TokenFeatures
-    allowed: Ints  # for each suspect, a bit for each tag that it may have
-    bounds: Ints  # of each passage's suspects
+    candidates: TokenFeatures
+    allowed: Ints  # for each candidate token, a bit for each tag that it may have
+    bounds: Ints  # of each passage's candidates
     chance: Floats  # of each passage to be used in an epoch
 
 
-def fit(lessons: Examples, start: Network | None, regimen: Hyperparams, progress: OnProgress) -> Network:
+def fit(examples: Examples, start: Network | None, hyperparams: Hyperparams, progress: OnProgress) -> Network:
     """From scratch, or onward from another network."""
     random = np.random.default_rng(0)
     network = deepcopy(start) or _untrained(random)
     network = network._replace(table=network.table.astype(np.float32))
-    parameters = [*network.local, *network.wide, *network.output, network.transitions]
-    moments = [np.zeros((2, *parameter.shape), np.float32) for parameter in parameters]
-    table_squares = np.where(_common(lessons, network, regimen.min_count), 0.1, np.inf).astype(np.float32)
-    batches = [batch for _ in range(regimen.epochs) for batch in _batches(lessons, random)]
+    adam = Adam([*network.local, *network.wide, *network.output, network.transitions], _RATE)
+    table_squares = np.where(_common(examples, network, hyperparams.min_count), 0.1, np.inf).astype(np.float32)
+    batches = [batch for _ in range(hyperparams.epochs) for batch in _batches(examples, random)]
     for step, passages in enumerate(batches):
-        pace = min((step + 1) / 100, 1.0, 2 * (1 - step / len(batches)))
-        word_features, suspects, allowed = _disturbed(lessons, passages, regimen.noise, random)
-        seen = network.forward(word_features, suspects)
-        errors, transition_errors = _errors(network, seen.scores, suspects, allowed)
-        gradients, vector_errors = _backward(network, seen, suspects, errors)
-        for parameter, gradient, moment in zip(parameters, [*gradients, transition_errors], moments, strict=True):
-            adam(parameter.reshape(-1), gradient.reshape(-1), moment.reshape(2, -1), _RATE * pace)
+        share = schedule(step, len(batches), warm_up=100, slope=2)
+        word_features, candidates, allowed = _with_dropout(examples, passages, hyperparams.noise, random)
+        seen = network.forward(word_features, candidates)
+        errors, transition_errors = _errors(network, seen.scores, candidates, allowed)
+        gradients, vector_errors = _backward(network, seen, candidates, errors)
+        adam.step([*gradients, transition_errors], share)
         parts = np.split(vector_errors, [len(word_features)])
-        for features, part in zip((word_features, suspects.features), parts, strict=True):
-            _adagrad(network.table, table_squares, network.rows(features), part, _TABLE_RATE * pace)
+        for features, part in zip((word_features, candidates.features), parts, strict=True):
+            _adagrad(network.table, table_squares, network.rows(features), part, _TABLE_RATE * share)
         if step % 50 == 0:
             progress(Progress("Training the tagger", step, "steps", step / len(batches)))
     table = np.rint(network.table).astype(np.int8)
     return Network.from_arrays(network._replace(table=table).to_arrays())
 
 
-def _common(lessons: Examples, network: Network, min_count: int) -> Bools:
+def _common(examples: Examples, network: Network, min_count: int) -> Bools:
     """The rows of the table that may learn. Row 0 stands for a hidden feature."""
-    suspects = lessons.suspects
-    chance = np.repeat(lessons.chance, np.diff(lessons.bounds))
-    word_uses = np.bincount(
-        suspects.window[:, REACH - 1 : REACH + 2].ravel(), chance.repeat(3), len(lessons.word_features)
-    )
+    candidates = examples.candidates
+    chance = np.repeat(examples.chance, np.diff(examples.bounds))
+    near = candidates.window[:, REACH - 1 : REACH + 2].ravel()
+    word_uses = np.bincount(near, chance.repeat(3), len(examples.word_features))
     counts = np.zeros(TABLE_ROWS)
-    for features, uses in ((lessons.word_features, word_uses / 2), (suspects.features, chance)):
+    for features, uses in ((examples.word_features, word_uses / 2), (candidates.features, chance)):
         counts += np.bincount(network.rows(features).ravel(), uses.repeat(features.shape[1]), TABLE_ROWS)
     counts[0] = 0
     return counts >= min_count
@@ -87,34 +85,34 @@ def _untrained(random: np.random.Generator) -> Network:
     )
 
 
-def _batches(lessons: Examples, random: np.random.Generator) -> Iterator[Ints]:
-    sizes = np.diff(lessons.bounds)
-    passages = random.permutation(np.flatnonzero((random.random(len(sizes)) < lessons.chance) & (sizes > 0)))
+def _batches(examples: Examples, random: np.random.Generator) -> Iterator[Ints]:
+    sizes = np.diff(examples.bounds)
+    passages = random.permutation(np.flatnonzero((random.random(len(sizes)) < examples.chance) & (sizes > 0)))
     yield from np.split(passages, np.flatnonzero(np.diff(np.cumsum(sizes[passages]) // _BATCH)) + 1)
 
 
-def _disturbed(
-    lessons: Examples, passages: Ints, noise: float, random: np.random.Generator
+def _with_dropout(
+    examples: Examples, passages: Ints, noise: float, random: np.random.Generator
 ) -> tuple[Ints, TokenFeatures, Ints]:
     """A batch with some of its evidence hidden, as it will be for a new name or a small graph."""
-    starts, ends = lessons.bounds[passages], lessons.bounds[passages + 1]
+    starts, ends = examples.bounds[passages], examples.bounds[passages + 1]
     rows = ranges(starts, ends)
-    suspects = take(lessons.suspects, rows)
-    words, window = np.unique(suspects.window, return_inverse=True)
-    word_features = lessons.word_features[words]
+    candidates = take(examples.candidates, rows)
+    words, window = np.unique(candidates.window, return_inverse=True)
+    word_features = examples.word_features[words]
     hidden = random.random(word_features.shape) < noise
     hidden[:, 0] |= random.random(len(words)) < noise  # the word itself, more often
     word_features[hidden] = 0
     no_hints = [mix(WORD_FEATURES + at, mix(0, 0)) for at in range(HINT_FEATURES)]
-    suspects.features[np.repeat(random.random(len(passages)) < 0.35, ends - starts), :HINT_FEATURES] = no_hints
-    suspects.features[random.random(len(rows)) < 0.6, -PAIR_FEATURES:] = 0
-    echo = intern(pair_hashes(suspects.echo, suspects.echo))[1]
-    return word_features, suspects._replace(window=window.reshape(len(rows), -1), echo=echo), lessons.allowed[rows]
+    candidates.features[np.repeat(random.random(len(passages)) < 0.35, ends - starts), :HINT_FEATURES] = no_hints
+    candidates.features[random.random(len(rows)) < 0.6, -PAIR_FEATURES:] = 0
+    echo = intern(pair_hashes(candidates.echo, candidates.echo))[1]
+    return word_features, candidates._replace(window=window.reshape(len(rows), -1), echo=echo), examples.allowed[rows]
 
 
-def _errors(network: Network, scores: Floats, suspects: TokenFeatures, allowed: Ints) -> tuple[Floats, Floats]:
+def _errors(network: Network, scores: Floats, candidates: TokenFeatures, allowed: Ints) -> tuple[Floats, Floats]:
     """What the model expects, less what it expects among the taggings that the labels allow."""
-    starts, factors = run_starts(suspects), steps(network)
+    starts, factors = run_starts(candidates), steps(network)
     forbidden = (allowed[:, None] >> np.arange(crf.TAGS) & 1) == 0
     counts = np.zeros((2, crf.TAGS, crf.TAGS), np.float32)
     expected = crf.posteriors(scores, starts, factors, counts[0])
@@ -122,7 +120,7 @@ def _errors(network: Network, scores: Floats, suspects: TokenFeatures, allowed: 
     return expected - wanted, counts[0] - counts[1]
 
 
-def _backward(network: Network, seen: Pass, suspects: TokenFeatures, errors: Floats) -> tuple[list[Floats], Floats]:
+def _backward(network: Network, seen: Pass, candidates: TokenFeatures, errors: Floats) -> tuple[list[Floats], Floats]:
     """The layers' gradients, and the errors of the vectors that the first one read."""
     gradients: list[Floats] = []
 
@@ -133,22 +131,14 @@ def _backward(network: Network, seen: Pass, suspects: TokenFeatures, errors: Flo
 
     count = len(errors)
     errors = through(network.wide, 1, through(network.output, 2, errors) * (seen.inputs[2] > 0))
-    echoes = np.bincount(suspects.echo).astype(np.float32)[suspects.echo, None]
-    errors = (errors[:count] + errors[count + suspects.echo] / echoes) * (seen.inputs[1][:count] > 0)
+    echoes = np.bincount(candidates.echo).astype(np.float32)[candidates.echo, None]
+    errors = (errors[:count] + errors[count + candidates.echo] / echoes) * (seen.inputs[1][:count] > 0)
     return gradients, through(network.local, 0, errors)
 
 
 @no_alloc
-def adam(values: Floats, gradient: Floats, moments: Floats, rate: float) -> None:
-    mean, square = moments[0], moments[1]
-    for at in range(len(values)):
-        mean[at] += np.float32(0.1) * (gradient[at] - mean[at]) + np.float32(1e-20)
-        square[at] += np.float32(0.01) * (gradient[at] * gradient[at] - square[at]) + np.float32(1e-12)
-        values[at] -= np.float32(rate) * (mean[at] / np.sqrt(square[at]) + np.float32(0.02) * values[at])
-
-
-@no_alloc
 def _adagrad(table: Floats, squares: Floats, rows: Ints, errors: Floats, rate: float) -> None:
+    """Move the rows that each case read, within a byte's range. A row whose square is infinite does not learn."""
     for case in range(len(rows)):
         square = np.float32(0)
         for error in errors[case]:
@@ -158,6 +148,5 @@ def _adagrad(table: Floats, squares: Floats, rows: Ints, errors: Floats, rate: f
                 squares[row] += square / np.float32(WIDTH)
                 step = np.float32(rate) / np.sqrt(squares[row])
                 for at in range(WIDTH):
-                    table[row, at] = min(
-                        max(table[row, at] - step * errors[case, at], np.float32(-127)), np.float32(127)
-                    )
+                    moved = table[row, at] - step * errors[case, at]
+                    table[row, at] = min(max(moved, np.float32(-127)), np.float32(127))

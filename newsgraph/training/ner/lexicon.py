@@ -1,21 +1,18 @@
 """Count what the lexicon knows: from plain text, and from a graph's names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from newsgraph.core.arrays import Ints, owners
 from newsgraph.core.records import TYPES
 from newsgraph.text.lexicon import CLUSTER_DEPTH, MAX_RARITY, UNKNOWN_CAPITALS, Lexicon, fingerprints
-from newsgraph.text.tokens import CAPITALISED, SMALL, Texts, tokenise
+from newsgraph.text.tokens import CAPITALISED, SMALL, tokenise
+from newsgraph.training.common.batches import tokenised_batches
 from newsgraph.training.ner.clusters import brown_clusters
 
-_PLACES = 4  # within, last, first, alone
+_POSITIONS = 4  # within, last, first, alone
 _MIN_COUNT, _MIN_CLUSTERED = 2, 3
-
-
-def chunks(texts: Sequence[str], size: int = 2000) -> Iterator[Texts]:
-    return (tokenise(texts[at : at + size]) for at in range(0, len(texts), size))
 
 
 def count_lexicon(prose: Sequence[str], names: Sequence[str], name_types: Ints) -> Lexicon:
@@ -33,7 +30,7 @@ def count_lexicon(prose: Sequence[str], names: Sequence[str], name_types: Ints) 
     uses, uses_within, capitals = (count(prints)[:, 0] for prints in (used, used[within], used[within & capitalised]))
     rarity = np.ceil(np.log(len(used) / 1000 / np.maximum(uses, 0.5)) / np.log(3)).clip(0, MAX_RARITY - 1)
     tenths = np.rint(10 * capitals / np.maximum(uses_within, 1))
-    roles = count(named, role, len(TYPES) * _PLACES)
+    roles = count(named, role, len(TYPES) * _POSITIONS)
     total, usual = roles.sum(axis=1), roles.max(axis=1)
     # Its usual role, whether it has few others, and on how much evidence.
     role = 1 + (roles.argmax(axis=1) * 2 + (usual > 0.7 * total)) * 3 + np.digitize(total, [3, 12])
@@ -54,7 +51,7 @@ def count_lexicon(prose: Sequence[str], names: Sequence[str], name_types: Ints) 
 def _uses(prose: Sequence[str]) -> list[Ints]:
     """For each token: its word, whether it stands within a sentence, and whether it has a capital."""
     parts = []
-    for texts in chunks(prose):
+    for texts in tokenised_batches(prose):
         word = texts.tokens.word
         case = texts.words.case[word]
         # A quotation or a bracket starts with a capital as a sentence does.
@@ -66,6 +63,8 @@ def _uses(prose: Sequence[str]) -> list[Ints]:
 def _roles(names: Sequence[str], types: Ints) -> tuple[Ints, Ints]:
     texts = tokenise(names)
     name, token = owners(texts.first_token), np.arange(len(texts.tokens.word))
-    place = 2 * (token == texts.first_token[name]) + (token == texts.first_token[name + 1] - 1)
+    position = 2 * (token == texts.first_token[name]) + (token == texts.first_token[name + 1] - 1)
     kept = texts.words.case[texts.tokens.word] >= SMALL
-    return fingerprints(texts.words.key)[texts.tokens.word[kept]], (types[name].astype(int) * _PLACES + place)[kept]
+    return fingerprints(texts.words.key)[texts.tokens.word[kept]], (types[name].astype(int) * _POSITIONS + position)[
+        kept
+    ]

@@ -22,7 +22,7 @@ class Teacher:
         self.model = torch.ao.quantization.quantize_dynamic(model, by_channel).requires_grad_(False)
 
     def names(self, text: str) -> list[dict[str, Any]]:
-        """Names as {start, end, type}; one that the teacher doubts is `optional`."""
+        """Names as {start, end, type}; one that the teacher is unsure of is `optional`."""
         names: list[dict[str, Any]] = []
         for offset, passage in self.passages(text):
             inside = False

@@ -1,13 +1,12 @@
 """The teacher's labels for unlabelled news. They take an hour to make, so they are kept in the user's cache."""
 
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 
 import msgspec
 
-from newsgraph.core.errors import NewsgraphError
 from newsgraph.core.kernels import CACHE
 from newsgraph.core.records import OnProgress, Progress
+from newsgraph.training.common.extras import require
 from newsgraph.training.common.gold import Gold, GoldMention
 from newsgraph.training.ner.teacher import TEACHER, Teacher
 
@@ -19,8 +18,7 @@ def model_labelled(texts: Sequence[str], progress: OnProgress) -> Iterator[Gold]
     LABELS.touch()
     known = {gold.text: gold for gold in msgspec.json.Decoder(Gold).decode_lines(LABELS.read_bytes())}
     if missing := [text for text in texts if text not in known]:
-        if not find_spec("torch") or not find_spec("transformers"):
-            raise NewsgraphError("--teacher needs torch and transformers. Install newsgraph with its `teacher` extra")
+        require("teacher")
         teacher = Teacher()
         with LABELS.open("ab", buffering=0) as cache:
             for done, text in enumerate(missing):

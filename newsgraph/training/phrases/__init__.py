@@ -1,1 +1,1 @@
-"""`train` and `evaluate` for key phrases and summaries."""
+"""Train and score key phrases."""

@@ -11,12 +11,12 @@ from newsgraph.text.tokens import SIGN
 from newsgraph.training.common.labelled_articles import Labelled
 from newsgraph.training.phrases.shipped import tokens_of
 
-_DOUBT = 1.0  # articles' worth of trust in a word's present weight
+_PRIOR = 1.0  # articles' worth of trust in a word's present weight
 _SURE = 2  # phrases in which a word has a role, for it to be given that role
 
 
 def reweighed(glossary: Arrays, labelled: Sequence[Labelled]) -> Arrays:
-    """A word gains as more of the articles that have it choose it than its weight foretells."""
+    """A word gains as more of the articles that have it choose it than its weight predicts."""
     prints, _, article = tokens_of([f"{each.article.title or ''}\n{each.article.text}" for each in labelled])
     chosen, case, chooser = tokens_of([" | ".join([*each.labels, ""]) for each in labelled])
     known = np.union1d(glossary["fingerprint"], np.concatenate([prints, chosen]))
@@ -29,8 +29,8 @@ def reweighed(glossary: Arrays, labelled: Sequence[Labelled]) -> Arrays:
 
     met = np.unique(np.searchsorted(known, prints) << 32 | article)
     seen, taken = count(met >> 32), count(np.intersect1d(met, choice << 32 | chooser) >> 32) * (weight > 0)
-    foretold = seen * weight * taken.sum() / max((seen * weight).sum(), 1)
-    weight = weight * np.sqrt((taken + _DOUBT) / (foretold + _DOUBT))
+    expected = seen * weight * taken.sum() / max((seen * weight).sum(), 1)
+    weight = weight * np.sqrt((taken + _PRIOR) / (expected + _PRIOR))
     last = np.roll(case == SIGN, -1) & np.roll(chosen != chosen[0], -1)  # before a sign, but not a hyphen
     role |= HEAD * (count(choice[last]) >= _SURE) | MODIFIER * (count(choice[~last]) >= _SURE)
     kept = np.isin(known, glossary["fingerprint"]) | (seen > 1)

@@ -1,24 +1,23 @@
-"""Count, in unlabelled news, which words carry a story's subject and which are nouns and adjectives."""
+"""Rebuild the shipped word weights: which words carry a story's subject, and which are nouns and adjectives."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, owners
-from newsgraph.models import Arrays, write_model
+from newsgraph.models import Arrays
 from newsgraph.stages.keywords import HEAD, MODIFIER, STEPS
-from newsgraph.text.alphabet import TEXT_VERSION, keys_of
+from newsgraph.text.alphabet import keys_of
 from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import SIGN, SMALL
-from newsgraph.training.common.datasets import Corpus
-from newsgraph.training.ner.lexicon import chunks
+from newsgraph.training.common.batches import tokenised_batches
+from newsgraph.training.common.datasets import Build
 
 _DETERMINERS = "the a an its their his our your my any no every another"
 _PREPOSITIONS = "of in on for with from by at about against over into between through without under"
 _BEFORE_VERBS = "to he she they we i you who which will would could can may might must should not has have had been be"
 _AFTER_VERBS = "the a an its their his our them him it us me"
-_UNTELLING = """
+_STOP_WORDS = """
 and or but that this these those is are was were as than if when while because so also more most such other some many
 much all both each either there here what how why where one two three first last next same own only just do does did
 don't doesn't didn't can't won't isn't her said says mr mrs ms after before during since until amid despite like
@@ -29,8 +28,8 @@ august september october november december percent million billion
 _MIN_USES = 3
 
 
-def rebuild_keywords(corpus: Corpus, out: Path) -> None:
-    write_model(out / "keywords.npz", count_keywords([gold.text for gold in corpus.news]), TEXT_VERSION)
+def rebuild_phrases(build: Build) -> dict[str, Arrays]:
+    return {"keywords": count_keywords([gold.text for gold in build.data.news])}
 
 
 def count_keywords(articles: Sequence[str]) -> Arrays:
@@ -40,7 +39,7 @@ def count_keywords(articles: Sequence[str]) -> Arrays:
     def among(*words: str) -> Bools:
         return np.isin(known, fingerprints(keys_of(" ".join(words))))
 
-    grammar = among(_DETERMINERS, _PREPOSITIONS, _BEFORE_VERBS, _AFTER_VERBS, _UNTELLING)
+    grammar = among(_DETERMINERS, _PREPOSITIONS, _BEFORE_VERBS, _AFTER_VERBS, _STOP_WORDS)
     small = np.bincount(word, case == SMALL)
 
     def share(where: Bools) -> Floats:
@@ -53,9 +52,9 @@ def count_keywords(articles: Sequence[str]) -> Arrays:
     verbal = share(np.roll(among(_BEFORE_VERBS)[word], 1) | takes_object)
     # "the NOUN of" and "a NEW plan". A word that is too rare to tell, or always has a capital, may be anything.
     alone, leading = share((determined | governed) & closed & ~takes_object), share((determined | governed) & ~closed)
-    untold = (small < 10) & (verbal < 0.15)
-    head = (alone > np.maximum(0.04, np.maximum(verbal, leading) / 3)) | (untold & (leading < 0.3))
-    modifier = head | (leading > np.maximum(0.15, verbal)) | untold
+    unclear = (small < 10) & (verbal < 0.15)
+    head = (alone > np.maximum(0.04, np.maximum(verbal, leading) / 3)) | (unclear & (leading < 0.3))
+    modifier = head | (leading > np.maximum(0.15, verbal)) | unclear
     kept = uses >= _MIN_USES
     return {
         "fingerprint": known[kept],
@@ -67,7 +66,7 @@ def count_keywords(articles: Sequence[str]) -> Arrays:
 def tokens_of(articles: Sequence[str]) -> list[Ints]:
     """Each one's word, case and article. A hyphen stands first."""
     parts, done = [], 0
-    for texts in chunks(["-", *articles]):
+    for texts in tokenised_batches(["-", *articles]):
         word = texts.tokens.word
         parts.append((fingerprints(texts.words.key)[word], texts.words.case[word], done + owners(texts.first_token)))
         done += len(texts.first_token)

@@ -1,1 +1,1 @@
-"""Teach and measure relation models: from labelled sets, or from a graph's own edges."""
+"""Train and score relation models: on labelled sets, or on a graph's own edges."""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import msgspec
 
 from newsgraph.core.records import Json
-from newsgraph.training.common.datasets import WORLD_NEWS, Corpus
-from newsgraph.training.relations.labels import TYPES, Fact, Judged, Pair, Span, facts_of
+from newsgraph.training.common.datasets import WORLD_NEWS, DataFolder
+from newsgraph.training.relations.labels import TYPES, GoldRelations, Pair, Relation, Span, relations_of
 from newsgraph.training.relations.written import written_sentences
 
 # Sentences of the data folder, by document and offset, with the relations that a language model read in them.
@@ -62,17 +62,17 @@ _PRODUCTS = {"manufacturer": "PRODUCT_OF", "developer": "PRODUCT_OF"}
 
 class LabelledSet(NamedTuple):
     name: str
-    documents: list[Judged]
+    documents: list[GoldRelations]
     weight: float = 1.0
     leak: float = 0.0  # see `Bags`
     pronouns: bool = True  # whether its labellers took them for ends
 
 
-def labelled_sets(corpus: Corpus) -> list[LabelledSet]:
-    def restated(labels: dict[str, str], *files: str, one_pair: bool = False) -> list[Judged]:
-        return [_restated(row, labels, one_pair) for file in files for row in corpus.relations(file)]
+def labelled_sets(data: DataFolder) -> list[LabelledSet]:
+    def restated(labels: dict[str, str], *files: str, one_pair: bool = False) -> list[GoldRelations]:
+        return [_restated(row, labels, one_pair) for file in files for row in data.relations(file)]
 
-    labelled = list(_model_labelled(corpus))
+    labelled = list(_model_labelled(data))
     wiki = restated(_WIKIDATA | _PRODUCTS, "wiki80.dev", "wiki80.train_10pct", "fewrel.val_wiki", one_pair=True)
     return [
         *labelled,
@@ -82,11 +82,11 @@ def labelled_sets(corpus: Corpus) -> list[LabelledSet]:
         LabelledSet("fire", restated(_FIRE, "fire.dev", "fire.train_2023draft"), pronouns=False),
         LabelledSet("redocred", restated(_WIKIDATA, "redocred.dev"), 0.7, leak=0.1, pronouns=False),
         LabelledSet("fewrel", [each for each in wiki if each.relations], 0.3, leak=0.05),
-        LabelledSet("acquisitions", list(_headlines(corpus)), 0.2, leak=0.05),
+        LabelledSet("acquisitions", list(_headlines(data)), 0.2, leak=0.05),
     ]
 
 
-def _restated(row: Json, labels: dict[str, str], one_pair: bool) -> Judged:
+def _restated(row: Json, labels: dict[str, str], one_pair: bool) -> GoldRelations:
     spans = {entity["id"]: msgspec.convert(entity["mentions"], list[Span]) for entity in row["entities"]}
     looked_for = [labels[label] for label in row.get("annotated", labels) if label in labels]
     facts = []
@@ -94,24 +94,28 @@ def _restated(row: Json, labels: dict[str, str], one_pair: bool) -> Judged:
         head, tail = spans[relation["head"]], spans[relation["tail"]]
         for type in labels.get(relation["type"], "").split():
             if type[0] == "?":
-                facts += [Fact(head, tail, type[1:], optional=True), Fact(tail, head, type[1:], optional=True)]
+                facts += [Relation(head, tail, type[1:], optional=True), Relation(tail, head, type[1:], optional=True)]
             else:
-                facts.append(Fact(tail, head, type[1:]) if type[0] == "<" else Fact(head, tail, type))
+                facts.append(Relation(tail, head, type[1:]) if type[0] == "<" else Relation(head, tail, type))
     judged = sorted({type.lstrip("<") for type in looked_for if type[0] != "?"})
-    return Judged(row["text"], judged, facts, row.get("doc") or row["id"], Pair(*spans.values()) if one_pair else None)
+    return GoldRelations(
+        row["text"], judged, facts, row.get("doc") or row["id"], Pair(*spans.values()) if one_pair else None
+    )
 
 
-def _headlines(corpus: Corpus) -> Iterator[Judged]:
+def _headlines(data: DataFolder) -> Iterator[GoldRelations]:
     """Each names its two companies without saying where."""
-    for row in corpus.relations("acquisition-headlines.train"):
+    for row in data.relations("acquisition-headlines.train"):
         for fact in row["facts"]:
             found = (re.finditer(re.escape(fact[end]), row["text"], re.IGNORECASE) for end in ("head", "tail"))
             head, tail = ([Span(*match.span()) for match in matches] for matches in found)
             if head and tail:
-                yield Judged(row["text"], TYPES, [Fact(head, tail, fact["type"])], row["id"], Pair(head, tail))
+                yield GoldRelations(
+                    row["text"], TYPES, [Relation(head, tail, fact["type"])], row["id"], Pair(head, tail)
+                )
 
 
-def _model_labelled(corpus: Corpus) -> Iterator[LabelledSet]:
+def _model_labelled(data: DataFolder) -> Iterator[LabelledSet]:
     open_sets = {
         "core": ["core.train"],
         "headlines": ["acquisition-headlines.train"],
@@ -119,12 +123,12 @@ def _model_labelled(corpus: Corpus) -> Iterator[LabelledSet]:
         "redocred": ["redocred.dev"],
     }
     texts: dict[str, dict[str | int, str | None]] = {
-        "news": {gold.id: gold.text for gold in corpus.news + corpus.names(WORLD_NEWS)},
-        "titles": {gold.id: gold.title for gold in corpus.news},
+        "news": {gold.id: gold.text for gold in data.news + data.names(WORLD_NEWS)},
+        "titles": {gold.id: gold.title for gold in data.news},
     }
     for source, files in open_sets.items():
-        texts[source] = {row["id"]: row["text"] for file in files for row in corpus.relations(file)}
-    sets: dict[str, list[Judged]] = {source: [] for source in texts}
+        texts[source] = {row["id"]: row["text"] for file in files for row in data.relations(file)}
+    sets: dict[str, list[GoldRelations]] = {source: [] for source in texts}
     for line in gzip.decompress(MODEL_LABELS.read_bytes()).splitlines():
         row = msgspec.json.decode(line)
         if text := texts[row["source"]].get(row["id"]):
@@ -132,8 +136,8 @@ def _model_labelled(corpus: Corpus) -> Iterator[LabelledSet]:
             facts = [
                 fact
                 for type, head, tail, status in row["relations"]
-                for fact in facts_of([marks[at] for at in head], [marks[at] for at in tail], type, status)
+                for fact in relations_of([marks[at] for at in head], [marks[at] for at in tail], type, status)
             ]
-            sets[row["source"]].append(Judged(text, TYPES, facts, row["id"], judged_spans=marks))
+            sets[row["source"]].append(GoldRelations(text, TYPES, facts, row["id"], judged_spans=marks))
     sets["news"] += sets.pop("titles")
     return (LabelledSet(f"{source}, model-labelled", documents) for source, documents in sets.items())

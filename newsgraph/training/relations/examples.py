@@ -1,4 +1,4 @@
-"""Turn what is known of some candidates into lessons, whether it comes from labels or from a graph."""
+"""Turn what is known of some candidates into examples, whether it comes from labels or from a graph."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -19,19 +19,19 @@ from newsgraph.training.relations.fit import Bags, Examples
 _FITTING = 0.006  # the share of a label's facts from which two types of name may have it
 
 
-class Course(NamedTuple):
-    lessons: Examples
+class Dataset(NamedTuple):
+    examples: Examples
     held_out: Bools  # by pair
     fits: Bools
     passages: Passages
 
     def without_held_out(self) -> Examples:
-        features, weights, bags = self.lessons
+        features, weights, bags = self.examples
         return Examples(features, weights * ~self.held_out[:, None], take(bags, ~self.held_out[bags.pair]))
 
 
-class Notebook:
-    """Collects lessons a batch at a time."""
+class DatasetBuilder:
+    """Collects examples a batch at a time."""
 
     def __init__(self, types: list[str]) -> None:
         self.types, self.labels, self.count = types, 2 * len(types) + 2, 0
@@ -62,11 +62,11 @@ class Notebook:
             self._bags.append(bags._replace(pair=self.count + np.searchsorted(known, bags.pair)))
         self.count, self._members = self.count + len(known), []
 
-    def course(self) -> Course:
+    def build(self) -> Dataset:
         sizes, rows, weights, held_out, types = map(np.concatenate, zip(*self._batches, strict=True))
         bags = join(self._bags)
         counts = np.zeros((weights.shape[1], len(TYPES), len(TYPES)))
         np.add.at(counts, (bags.label, *types[bags.pair].T), 1 / np.bincount(bags.fact)[bags.fact])
         fits = counts > _FITTING * counts.sum(axis=(1, 2), keepdims=True)
         fits[PAST:] = False
-        return Course(Examples(Features(offsets(sizes), rows), weights, bags), held_out, fits, join(self._passages))
+        return Dataset(Examples(Features(offsets(sizes), rows), weights, bags), held_out, fits, join(self._passages))

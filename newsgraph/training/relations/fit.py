@@ -32,37 +32,37 @@ class Hyperparams(NamedTuple):
     min_count: int = 3  # of a feature
 
 
-class _Squares(NamedTuple):
+class _SquaredGradients(NamedTuple):
     """Of the gradients so far."""
 
     vectors: Floats
     output: Floats
 
 
-def fit(lessons: Examples, regimen: Hyperparams = Hyperparams()) -> Weights:  # noqa: B008
-    random, (features, weights, bags) = np.random.default_rng(0), lessons
-    taught = np.flatnonzero(weights.any(axis=1))
-    model = _untrained(lessons, regimen.min_count, random)
-    squares = _Squares(np.full(len(model.vectors), 0.01, np.float32), np.ones_like(model.output))
+def fit(examples: Examples, hyperparams: Hyperparams = Hyperparams()) -> Weights:  # noqa: B008
+    random, (features, weights, bags) = np.random.default_rng(0), examples
+    labelled_pairs = np.flatnonzero(weights.any(axis=1))
+    model = _untrained(examples, hyperparams.min_count, random)
+    squares = _SquaredGradients(np.full(len(model.vectors), 0.01, np.float32), np.ones_like(model.output))
     targets = np.zeros_like(weights)
     targets[bags.pair, bags.label] = np.bincount(bags.fact)[bags.fact] ** -0.5
     mean = Weights(model.vector_of, np.zeros_like(model.vectors), np.zeros_like(model.output))
-    averaged = (regimen.epochs + 1) // 2
-    for epoch in range(regimen.epochs):
-        _epoch(model, squares, lessons, targets, random.permutation(taught), regimen, epoch)
-        seen = model._replace(vectors=model.vectors * np.float32(1 - regimen.noise))
-        if 1 <= epoch < averaged:  # later, the model would only confirm what it had learned by heart
+    averaged = (hyperparams.epochs + 1) // 2
+    for epoch in range(hyperparams.epochs):
+        _epoch(model, squares, examples, targets, random.permutation(labelled_pairs), hyperparams, epoch)
+        seen = model._replace(vectors=model.vectors * np.float32(1 - hyperparams.noise))
+        if 1 <= epoch < averaged:  # later, the model would only confirm what it had memorised
             targets[bags.pair, bags.label] = shares(logits(seen, features), bags)
-        if epoch >= regimen.epochs - averaged:
+        if epoch >= hyperparams.epochs - averaged:
             mean.vectors[:] += seen.vectors / averaged
             mean.output[:] += seen.output / averaged
     return mean._replace(vectors=np.rint(mean.vectors).clip(-127, 127).astype(np.int8))
 
 
-def _untrained(lessons: Examples, min_count: int, random: np.random.Generator) -> Weights:
-    features, labels = lessons.features, lessons.weights.shape[1]
-    taught = lessons.weights.any(axis=1).repeat(np.diff(features.bounds))
-    common = np.bincount(features.rows[taught], minlength=ROWS) >= min_count
+def _untrained(examples: Examples, min_count: int, random: np.random.Generator) -> Weights:
+    features, labels = examples.features, examples.weights.shape[1]
+    labelled_pairs = examples.weights.any(axis=1).repeat(np.diff(features.bounds))
+    common = np.bincount(features.rows[labelled_pairs], minlength=ROWS) >= min_count
     output = random.normal(0, 0.3, (2 * WIDTH + 1, labels)).astype(np.float32)
     output[-1] = -4
     return Weights((common.cumsum() * common).astype(np.int32), np.zeros((common.sum() + 1, WIDTH), np.float32), output)
@@ -77,27 +77,33 @@ def shares(scores: Floats, bags: Bags) -> Floats:
 
 @kernel
 def _epoch(
-    model: Weights, squares: _Squares, lessons: Examples, targets: Floats, order: Ints, regimen: Hyperparams, seed: int
+    model: Weights,
+    squares: _SquaredGradients,
+    examples: Examples,
+    targets: Floats,
+    order: Ints,
+    hyperparams: Hyperparams,
+    seed: int,
 ) -> None:
     """Adagrad on the logistic loss, a pair at a time."""
-    bounds, rows = lessons.features
+    bounds, rows = examples.features
     hidden, errors = np.empty(2 * WIDTH, np.float32), np.empty(targets.shape[1], np.float32)
     back, shown = np.empty(WIDTH, np.float32), np.empty(np.diff(bounds).max(), np.int32)
     for pair in order:
         count = 0
         for at in range(bounds[pair], bounds[pair + 1]):
             shown[count] = model.vector_of[rows[at]]
-            count += int((mix(at, seed) & 1023) >= 1024 * regimen.noise)
+            count += int((mix(at, seed) & 1023) >= 1024 * hyperparams.noise)
         forward(model, shown[:count], hidden, errors)
         for label in range(len(errors)):
-            errors[label] = lessons.weights[pair, label] * (1 / (1 + np.exp(-errors[label])) - targets[pair, label])
-        if _learn_output(model.output, squares.output, hidden, errors, back, regimen.rate):
-            _learn_vectors(model, squares.vectors, shown[:count], back, regimen.rate)
+            errors[label] = examples.weights[pair, label] * (1 / (1 + np.exp(-errors[label])) - targets[pair, label])
+        if _learn_output(model.output, squares.output, hidden, errors, back, hyperparams.rate):
+            _learn_vectors(model, squares.vectors, shown[:count], back, hyperparams.rate)
 
 
 @no_alloc
 def _learn_output(output: Floats, squares: Floats, hidden: Floats, errors: Floats, back: Floats, rate: float) -> bool:
-    """Leaves the error of the summed vectors in `back`. Returns whether there was anything to learn."""
+    """Move the output layer, and leave the error of the summed vectors in `back`. False if it was right already."""
     back[:], learned = 0, False
     for label in range(len(errors)):
         error = errors[label]
@@ -114,6 +120,7 @@ def _learn_output(output: Floats, squares: Floats, hidden: Floats, errors: Float
 
 @no_alloc
 def _learn_vectors(model: Weights, squares: Floats, shown: Ints, errors: Floats, rate: float) -> None:
+    """Move the vectors of the features that were shown, but for the empty one."""
     square = np.float32(0)
     for error in errors:
         square += error * error / np.float32(WIDTH)

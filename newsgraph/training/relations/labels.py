@@ -1,13 +1,11 @@
-"""Documents with labelled relations, and the score of records against them."""
+"""Documents with labelled relations."""
 
 from collections.abc import Iterable
 from typing import cast
 
 from msgspec import Struct
 
-from newsgraph.core.records import Article, Json, Status
-from newsgraph.graph.facts.statements import SYMMETRIC
-from newsgraph.training.common.metrics import Tally
+from newsgraph.core.records import Article, Status
 
 TYPES = [
     "ACQUIRED",
@@ -50,22 +48,22 @@ class Pair(Struct):
         return not head.overlap(tail) and any(one.is_in(self.head) and other.is_in(self.tail) for one, other in ways)
 
 
-class Fact(Pair):
+class Relation(Pair):
     type: str
     optional: bool = False  # neither finding it nor missing it counts
     status: Status | None = None
 
 
-def facts_of(head: list[Span], tail: list[Span], type: str, status: str) -> list[Fact]:
-    """One fact, and any that goes without saying. What is only rumoured or denied is none."""
+def relations_of(head: list[Span], tail: list[Span], type: str, status: str) -> list[Relation]:
+    """One relation, and any that goes without saying. What is only rumoured or denied is none."""
     types = () if status == "unreal" else (type, IMPLIED.get(type))
-    return [Fact(head, tail, each, status=cast(Status, status)) for each in types if each]
+    return [Relation(head, tail, each, status=cast(Status, status)) for each in types if each]
 
 
-class Judged(Struct):
+class GoldRelations(Struct):
     text: str
     judged: list[str]  # the types that were looked for
-    relations: list[Fact]
+    relations: list[Relation]
     id: str | int = ""
     judged_pair: Pair | None = None  # if only one was looked at
     judged_spans: list[Span] | None = None  # if only these were
@@ -73,23 +71,7 @@ class Judged(Struct):
     def article(self) -> Article:
         return Article(self.text, str(self.id))
 
-    def has_judged(self, one: Span, other: Span) -> bool:
+    def covers(self, one: Span, other: Span) -> bool:
         if self.judged_spans is not None:
             return one.is_in(self.judged_spans) and other.is_in(self.judged_spans)
         return not self.judged_pair or self.judged_pair.joins(one, other, either_way=True)
-
-
-def tally_relations(gold: Judged, record: Json, types: Iterable[str] | None = None) -> Tally:
-    judged = set(gold.judged).intersection(gold.judged if types is None else types)
-    matched, wrong = set(), set()
-    for said in record["relations"] or []:
-        head, tail = (Span(said[end]["start"], said[end]["end"]) for end in ("head", "tail"))
-        for type in {said["type"], IMPLIED.get(said["type"])} & judged if gold.has_judged(head, tail) else ():
-            facts = enumerate(gold.relations)
-            stated = {at for at, fact in facts if fact.type == type and fact.joins(head, tail, type in SYMMETRIC)}
-            matched |= stated
-            if not stated:
-                wrong.add((type, said["head"]["text"], said["tail"]["text"]))
-    required = {at for at, fact in enumerate(gold.relations) if fact.type in judged and not fact.optional}
-    right = len(matched & required)
-    return right, right + len(wrong), len(required)

@@ -1,1 +1,1 @@
-"""Labelled opinions in, sentiment models and their scores out."""
+"""Train and score sentiment towards names, whole texts and aspects."""

@@ -1,25 +1,26 @@
-"""Masked sentences with the sentiments wanted at some of their places."""
+"""Masked sentences with the sentiments wanted at some of their positions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, offsets, ranges
+from newsgraph.graph.projection.items import batches
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.sentiment.masking import Masked, mask
 from newsgraph.text.tokens import CAPITALISED
-from newsgraph.training.sentiment.labels import Judged
+from newsgraph.training.common.batches import BATCH
+from newsgraph.training.sentiment.labels import GoldSentiment
 
-_BATCH = 1000  # texts
 _GRAMMAR = 1  # the rarity up to which a word that starts a target is no name: "He", "The city"
 
 
 class Examples(NamedTuple):
-    key: Ints  # of the word at each place
-    bounds: Ints  # the first place of each sentence, and one more
-    wanted: Floats  # at each place, the chances of negative, neutral and positive, times its weight. Mostly zeros
+    key: Ints  # of the word at each position
+    bounds: Ints  # the first position of each sentence, and one more
+    wanted: Floats  # at each position, the chances of negative, neutral and positive, times its weight. Mostly zeros
 
     @classmethod
     def of(cls, masked: Masked, wanted: Floats) -> "Examples":
@@ -33,47 +34,38 @@ class Examples(NamedTuple):
 
     def sentences(self, numbers: Ints) -> "Examples":
         starts, ends = self.bounds[numbers], self.bounds[numbers + 1]
-        places = ranges(starts, ends)
-        return Examples(self.key[places], offsets(ends - starts), self.wanted[places])
+        positions = ranges(starts, ends)
+        return Examples(self.key[positions], offsets(ends - starts), self.wanted[positions])
 
 
 _NONE = Examples(np.zeros(0, np.int64), offsets([]), np.zeros((0, 3), np.float32))
 
 
-def together(parts: Sequence[Examples]) -> Examples:
+def concatenate(parts: Sequence[Examples]) -> Examples:
     keys, bounds, wanted = zip(*parts, strict=True)
     return Examples(np.concatenate(keys), offsets(np.concatenate(list(map(np.diff, bounds)))), np.concatenate(wanted))
 
 
-def lessons_of(pipeline: Pipeline, labelled: Sequence[Judged], names: bool) -> Examples:
-    linked = ((pipeline.linked([judged.article() for judged in piece]), piece) for piece in pieces(labelled))
-    return together([_NONE, *(Examples.of(*marked(batch, piece, names)) for batch, piece in linked)])
+def examples_of(pipeline: Pipeline, labelled: Sequence[GoldSentiment], names: bool) -> Examples:
+    parts = [_NONE]
+    for some in batches(labelled, BATCH):
+        parts.append(Examples.of(*marked(pipeline.linked([gold.article() for gold in some]), some, names)))
+    return concatenate(parts)
 
 
-def pieces(labelled: Sequence[Judged]) -> Iterator[Sequence[Judged]]:
-    return (labelled[at : at + _BATCH] for at in range(0, len(labelled), _BATCH))
-
-
-class Marked(NamedTuple):
-    """A batch of labelled texts, masked."""
-
-    masked: Masked
-    wanted: Floats
-
-
-def marked(batch: LinkedBatch, labelled: Sequence[Judged], names: bool) -> Marked:
+def marked(batch: LinkedBatch, labelled: Sequence[GoldSentiment], names: bool) -> tuple[Masked, Floats]:
     """With `names`, a target is read at the link that overlaps it most, and is masked even if the tagger missed it."""
     spans, read_at, wholes = set(zip(batch.links.first.tolist(), batch.links.last.tolist(), strict=True)), [], []
     texts, links = batch.texts, batch.links
-    for number, judged in enumerate(labelled):
+    for number, gold in enumerate(labelled):
         origin = texts.first_character[2 * number + 1]
         own = slice(*batch.first_link[number : number + 2])
-        for target in judged.targets:
+        for target in gold.targets:
             first = int(np.searchsorted(texts.tokens.end, np.int32(origin + target.start), "right"))
             last = int(np.searchsorted(texts.tokens.start, np.int32(origin + target.end)))
             if first >= last:
                 continue
-            if judged.is_whole(target):
+            if gold.is_whole(target):
                 wholes.append((first, last, target.sign))
                 continue
             shared = np.minimum(links.last[own], last) - np.maximum(links.first[own], first)
@@ -89,7 +81,7 @@ def marked(batch: LinkedBatch, labelled: Sequence[Judged], names: bool) -> Marke
     for first, last, sign in wholes:  # its sentences share it
         start, end = np.searchsorted(masked.bounds, masked.place[[first, last - 1]]) - 1
         wanted[masked.bounds[start : end + 1], sign + 1] = 1 / (end + 1 - start)
-    return Marked(masked, wanted)
+    return masked, wanted
 
 
 def _looks_like_name(batch: LinkedBatch, token: int) -> bool:

@@ -9,17 +9,17 @@ import msgspec
 from newsgraph.core.errors import BadInput
 from newsgraph.io import cells
 from newsgraph.io.cells import Cells
-from newsgraph.io.rows import read_table
 from newsgraph.io.sources import Source
-from newsgraph.training.sentiment.labels import Judged, Target
+from newsgraph.training.common.tables import open_table
+from newsgraph.training.sentiment.labels import GoldSentiment, Target
 
 T = TypeVar("T")
 
 _SEEDS = "seed", "seed_words", "words", "keywords", "terms", "synonyms", "aliases"
 
 
-def read_labels(sources: Iterable[Source]) -> list[Judged]:
-    return [judged for source in sources for judged in _rows(source, "text", _judged)]
+def read_labels(sources: Iterable[Source]) -> list[GoldSentiment]:
+    return [gold for source in sources for gold in _rows(source, "text", _gold)]
 
 
 def read_aspects(sources: Iterable[Source]) -> dict[str, list[str]]:
@@ -39,39 +39,30 @@ def gathered(aspects: Iterable[tuple[str, Iterable[str]]]) -> dict[str, list[str
 
 
 def _rows(source: Source, needed: str, read: Callable[[Cells], T]) -> Iterator[T]:
-    where = str(source)
-    try:
-        with source.open() as stream:
-            table = read_table(source, stream, lambda columns: needed in columns)
-            if not table or needed not in table.columns:
-                raise BadInput(f"it has no column {needed!r}")
-            for row in table.rows:
-                where = f"{source}, {table.unit} {row.number:,}"
-                yield read(Cells(table.cells(row)))
-    except (BadInput, ValueError) as error:
-        raise BadInput(f"{where}: {error}") from None
+    with open_table(source, lambda columns: needed in columns) as table:
+        if needed not in table.columns:
+            raise BadInput(f"it has no column {needed!r}")
+        yield from (read(Cells(table.cells(row))) for row in table.rows)
 
 
 def _aspect(row: Cells) -> tuple[str, list[str]]:
     return cells.required(*row.take("aspect")), cells.texts(*row.take("seeds", _SEEDS))
 
 
-def _judged(row: Cells) -> Judged:
+def _gold(row: Cells) -> GoldSentiment:
     """With a list of targets, or with one label: for a target given as text, or else for the whole."""
     written, column = row.take("text")
     plain = cells.required(written, column)
     text = written if isinstance(written, str) else plain  # offsets count its leading spaces
     if (targets := row.take("targets")[0]) is not None:
         listed = msgspec.json.decode(targets) if isinstance(targets, str) else targets
-        return Judged(text, msgspec.convert(listed, list[Target]))
-    label, target = (
-        cells.required(*row.take("label", ["sentiment", "polarity"])),
-        row.take("target", ["term", "entity"]),
-    )
+        return GoldSentiment(text, msgspec.convert(listed, list[Target]))
+    label = cells.required(*row.take("label", ["sentiment", "polarity"]))
+    target = row.take("target", ["term", "entity"])
     aspect = cells.text(*row.take("aspect"))
     if not (words := cells.text(*target) or aspect):
-        return Judged(text, [Target(0, len(text), label)])
+        return GoldSentiment(text, [Target(0, len(text), label)])
     pattern = r"\s+".join(map(re.escape, words.split()))
     if not (found := re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE)):
         raise BadInput(f"the text does not hold its target, {cells.shown(words)}")
-    return Judged(text, [Target(*found.span(), label, aspect=aspect)])
+    return GoldSentiment(text, [Target(*found.span(), label, aspect=aspect)])

@@ -1,4 +1,4 @@
-"""Fit the sentiment network by gradient descent. The forward pass is the one that judges."""
+"""Fit the sentiment network by gradient descent. The forward pass is the one that predicts."""
 
 from copy import deepcopy
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from newsgraph.core.records import OnProgress, Progress
 from newsgraph.models.layers import ACTIVATION_STEPS, Layer, add_rows
 from newsgraph.stages.sentiment.masking import MARKS
 from newsgraph.stages.sentiment.network import UNKNOWN, Layers, Network, forward, signals_of, softmax
-from newsgraph.training.ner.fit import adam
+from newsgraph.training.common.optim import Adam, schedule
 from newsgraph.training.sentiment.examples import Examples
 
 NEAR, FAR, HIDDEN = 32, 16, 64  # channels of a direction of each sweep, and of the layer that reads them
@@ -41,27 +41,26 @@ def untrained(prints: Ints, vectors: Floats) -> Network:
     return Network(prints, vectors, Layers(*sweeps, layer(2 * (NEAR + FAR), HIDDEN, 2), layer(HIDDEN, 3)))
 
 
-def fit(start: Network, lessons: Examples, regimen: Hyperparams, progress: OnProgress) -> Network:
+def fit(start: Network, examples: Examples, hyperparams: Hyperparams, progress: OnProgress) -> Network:
     random = np.random.default_rng(0)
     layers, vectors = deepcopy(start.layers), start.vectors / np.float32(ACTIVATION_STEPS)
-    parameters = [parameter for layer in layers for parameter in layer]
-    moments = [np.zeros((2, parameter.size), np.float32) for parameter in parameters]
+    adam = Adam([parameter for layer in layers for parameter in layer], hyperparams.rate)
     squares, marks = np.full(len(vectors), 0.01, np.float32), start.rows(MARKS).max()
-    lessons, count = lessons._replace(key=start.rows(lessons.key)), len(lessons.bounds) - 1
-    order = np.concatenate([random.permutation(count) for _ in range(regimen.epochs)])
-    batches = np.array_split(order, max(len(order) // regimen.batch, 1))
+    examples, count = examples._replace(key=start.rows(examples.key)), len(examples.bounds) - 1
+    order = np.concatenate([random.permutation(count) for _ in range(hyperparams.epochs)])
+    batches = np.array_split(order, max(len(order) // hyperparams.batch, 1))
     for step, numbers in enumerate(batches):
-        pace = min((step + 1) / 50, 1.0, 1.5 * (1 - step / len(batches)))
-        row, bounds, wanted = lessons.sentences(numbers)
-        row[(random.random(len(row)) < regimen.unknown) & (row > marks)] = UNKNOWN
+        share = schedule(step, len(batches), warm_up=50, slope=1.5)
+        row, bounds, wanted = examples.sentences(numbers)
+        row[(random.random(len(row)) < hyperparams.unknown) & (row > marks)] = UNKNOWN
         rows, word = np.unique(row, return_inverse=True)
-        kept = (random.random((len(rows), vectors.shape[1]), "f") >= regimen.noise) / np.float32(1 - regimen.noise)
+        shown = random.random((len(rows), vectors.shape[1]), "f") >= hyperparams.noise
+        kept = shown / np.float32(1 - hyperparams.noise)
         gradients, errors = _gradients(layers, vectors[rows] * kept, word.astype(np.int32), bounds, wanted)
-        for parameter, gradient, moment in zip(parameters, gradients, moments, strict=True):
-            adam(parameter.reshape(-1), gradient.reshape(-1), moment, regimen.rate * pace)
+        adam.step(gradients, share)
         errors *= kept
         squares[rows] += np.square(errors).mean(axis=1)
-        vectors[rows] -= errors * (regimen.word_rate * pace / np.sqrt(squares[rows, None]))
+        vectors[rows] -= errors * (hyperparams.word_rate * share / np.sqrt(squares[rows, None]))
         if step % 100 == 0:
             progress(Progress("Training sentiment", step, "steps", step / len(batches)))
     trained = Network(start.prints, (vectors * ACTIVATION_STEPS).clip(-127, 127), layers)
@@ -80,15 +79,15 @@ def _gradients(
         return back
 
     weight = wanted[:, 0] + wanted[:, 1] + wanted[:, 2]
-    places, word_signals = np.flatnonzero(weight), signals_of(layers.word, vectors)
-    seen = forward(layers, word_signals, word, bounds, places)
-    errors: Floats = softmax(seen.scores) * weight[places, None] - wanted[places]
+    positions, word_signals = np.flatnonzero(weight), signals_of(layers.word, vectors)
+    seen = forward(layers, word_signals, word, bounds, positions)
+    errors: Floats = softmax(seen.scores) * weight[positions, None] - wanted[positions]
     errors = through(layers.hidden, seen.states, through(layers.output, seen.hidden, errors) * (seen.hidden > 0))
     near, far = np.split(errors, [seen.near.shape[1]], axis=1)
     each = np.arange(len(word), dtype=np.int32)
-    errors = _unsweep(seen.signals, each, bounds, seen.far, add_rows(np.ascontiguousarray(far), places, len(word)))
+    errors = _unsweep(seen.signals, each, bounds, seen.far, add_rows(np.ascontiguousarray(far), positions, len(word)))
     errors = through(layers.context, seen.near, errors)
-    errors[places] += near
+    errors[positions] += near
     return gradients, through(layers.word, vectors, _unsweep(word_signals, word, bounds, seen.near, errors))
 
 
@@ -104,14 +103,13 @@ def _unsweep(signals: Floats, rows: Ints, bounds: Ints, states: Floats, errors: 
             own = np.uint64(way) * width
             gates, values = own + own, own + own + width
             for step in range(end - start - 1, -1, -1):
-                place = np.uint64(end - 1 - step if way else start + step)
-                earlier = np.uint64(np.int64(place) + (2 * way - 1) * (step > 0))
-                row, begun = np.uint64(rows[place]), np.float32(step > 0)
+                position = np.uint64(end - 1 - step if way else start + step)
+                earlier = np.uint64(np.int64(position) + (2 * way - 1) * (step > 0))
+                row, begun = np.uint64(rows[position]), np.float32(step > 0)
                 for at in range(width):
-                    error, opened = carried[at] + errors[place, own + at], half - half * signals[row, gates + at]
-                    back[row, gates + at] += (
-                        error * half * (begun * states[earlier, own + at] - signals[row, values + at])
-                    )
+                    error, opened = carried[at] + errors[position, own + at], half - half * signals[row, gates + at]
+                    change = begun * states[earlier, own + at] - signals[row, values + at]
+                    back[row, gates + at] += error * half * change
                     back[row, values + at] += error * opened
                     carried[at] = error * (one - opened) + np.float32(1e-12)  # or it would decay into slow denormals
     flat, squashed = back.reshape(-1), signals.reshape(-1)

@@ -1,11 +1,10 @@
-"""Texts with sentiments towards parts of them: from files, and from the drills."""
+"""Texts with sentiments towards parts of them: their shape, and the sentences of templates.toml."""
 
 import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from zlib import crc32
 
 from msgspec import Struct
 
@@ -34,7 +33,7 @@ class Target(Struct):
         return _LABELS[str(self.label).strip().lower()]
 
 
-class Judged(Struct):
+class GoldSentiment(Struct):
     """A target that covers all the text gives the sentiment of the whole."""
 
     text: str
@@ -48,25 +47,21 @@ class Judged(Struct):
     def is_whole(self, target: Target) -> bool:
         return not (self.text[: target.start] + self.text[target.end :]).strip()
 
-    def held_out(self, one_in: int) -> bool:
-        """By content, so that a text that stands twice is on one side, and stays there as the labels grow."""
-        return crc32(self.text.encode()) % one_in == 0
-
     def article(self) -> Article:
         return Article(self.text, "-")
 
 
-def drills(each: int) -> Iterator[Judged]:
+def template_sentences(each: int) -> Iterator[GoldSentiment]:
     """So many sentences from every pattern of templates.toml."""
     grammar, random = tomllib.loads(Path(__file__).with_name("templates.toml").read_text("utf-8")), Random(0)
     lists = {name: [words] if isinstance(words, str) else words for name, words in grammar["lists"].items()}
     for pattern in grammar["patterns"].strip().splitlines():
         two_sided = any(len(lists[name]) == 2 for _, name in _SLOT.findall(pattern))
         for number in range(each):
-            yield _drill(pattern, lists, two_sided and number % 2 == 1, random)
+            yield _filled(pattern, lists, two_sided and number % 2 == 1, random)
 
 
-def _drill(pattern: str, lists: dict[str, list[str]], turned: bool, random: Random) -> Judged:
+def _filled(pattern: str, lists: dict[str, list[str]], turned: bool, random: Random) -> GoldSentiment:
     def word(slot: re.Match[str]) -> str:
         sides = lists[slot[2]]
         return random.choice(sides[(turned != bool(slot[1])) % len(sides)].split("|"))
@@ -79,4 +74,4 @@ def _drill(pattern: str, lists: dict[str, list[str]], turned: bool, random: Rand
         targets.append(Target(start, len(text), factor * _SIGNS[sign]))
     text += rest
     whole = Target(0, len(text), factor * _SIGNS[pattern[0]])
-    return Judged(text, [*targets, whole])
+    return GoldSentiment(text, [*targets, whole])

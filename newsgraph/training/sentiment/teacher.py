@@ -11,6 +11,7 @@ from newsgraph.core.arrays import Floats, offsets
 from newsgraph.core.records import TYPES, OnProgress, Progress
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.stages.sentiment.masking import NAME, Masked
+from newsgraph.training.common.optim import schedule
 
 TEACHER = "distilbert/distilroberta-base"
 # It reads these in place of the names, so that it has no opinion of its own to pass on.
@@ -25,25 +26,23 @@ _STAND_INS = {
 _BATCH, _LONGEST = 700, 128  # pieces
 _RATE = 6e-5
 
-Sentence = list[str]  # a word for each place, with the space before it
+Sentence = list[str]  # a word for each position, with the space before it
 
 
 def spelled(batch: LinkedBatch, masked: Masked) -> list[Sentence]:
     tokens, links = batch.texts.tokens, batch.links
     text = batch.texts.characters.plain[batch.texts.characters.codes].tobytes().decode("utf-32-le")
     words = [""] * len(masked.word)
-    for place, start, end in reversed(
-        list(zip(masked.place.tolist(), tokens.start.tolist(), tokens.end.tolist(), strict=True))
-    ):
-        words[place] = " " * text[start - 1].isspace() + text[start:end]
+    for position, start, end in np.column_stack([masked.place, tokens.start, tokens.end])[::-1].tolist():
+        words[position] = " " * text[start - 1].isspace() + text[start:end]
     named = zip(links.type.tolist(), np.where(links.entity < 0, links.key, links.entity).tolist(), strict=True)
-    postings = dict(zip(masked.place[links.first].tolist(), named, strict=True))
+    named_at = dict(zip(masked.place[links.first].tolist(), named, strict=True))
     for start, end in pairwise(masked.bounds.tolist()):
         met: dict[int, int] = {}
-        for place in (start + np.flatnonzero(masked.word[start:end] == NAME)).tolist():
-            type, who = postings.get(place, (TYPES.index("organization"), place))
+        for position in (start + np.flatnonzero(masked.word[start:end] == NAME)).tolist():
+            type, who = named_at.get(position, (TYPES.index("organization"), position))
             names = _STAND_INS[TYPES[type]].split()
-            words[place] = " " + names[(start + met.setdefault(who, len(met))) % len(names)]
+            words[position] = " " + names[(start + met.setdefault(who, len(met))) % len(names)]
         first = words[start + 1].strip()
         words[start + 1] = " " + first[0].upper() + first[1:]
     return [words[start:end] for start, end in pairwise(masked.bounds.tolist())]
@@ -71,7 +70,7 @@ class Teacher:
         self.encoder.train()
         for step, number in enumerate(np.random.default_rng(0).permutation(len(batches))):
             progress(Progress("Training the teacher", step, "steps", step / len(batches)))
-            optimiser.param_groups[0]["lr"] = _RATE * min((step + 1) / 40, 1, 1.3 * (1 - step / len(batches)))
+            optimiser.param_groups[0]["lr"] = _RATE * schedule(step, len(batches), warm_up=40, slope=1.3)
             labels = torch.from_numpy(np.concatenate([wanted[at] for at in batches[number]]))
             scores = self.head(self._states([sentences[at] for at in batches[number]]))
             (-(labels * scores.log_softmax(-1)).sum() / labels.sum()).backward()
@@ -86,11 +85,11 @@ class Teacher:
         bounds = offsets(list(map(len, sentences)))
         chances = np.empty((bounds[-1], 3), np.float32)
         for batch in self._batches(sentences):
-            places = np.concatenate([np.arange(bounds[at], bounds[at + 1]) for at in batch])
-            chances[places] = self.head(self._states([sentences[at] for at in batch])).softmax(-1).numpy()
+            positions = np.concatenate([np.arange(bounds[at], bounds[at + 1]) for at in batch])
+            chances[positions] = self.head(self._states([sentences[at] for at in batch])).softmax(-1).numpy()
         return chances
 
-    def impressions(self, words: Sequence[str]) -> Floats:
+    def word_states(self, words: Sequence[str]) -> Floats:
         """Its state on reading each word alone."""
         sentences, states = [["", f" {word}"] for word in words], np.empty((len(words), self.head.in_features), "f")
         for batch in self._batches(sentences):

@@ -13,40 +13,39 @@ from newsgraph.text.tokens import SMALL
 from newsgraph.training.sentiment.examples import Examples
 from newsgraph.training.sentiment.teacher import Sentence, spelled
 
-_PLACES = range(5, 51)  # of a sentence
+_LENGTHS = range(5, 51)  # of a sentence
 _WHERE = keys_of("in at near outside across from to around throughout of")
 
 
-class Questions(NamedTuple):
+class TeacherInput(NamedTuple):
     sentences: list[Sentence]
     key: Ints
-    weight: Floats  # of the answer at each place
-    scenery: Bools  # a name that only sets the scene: "in Ohio", "a Dutch court"
+    weight: Floats  # of the answer at each position
+    setting: Bools  # a name that only sets the scene: "in Ohio", "a Dutch court"
 
-    def lessons(self, chances: Floats) -> Examples:
-        """The labelled sets have no scenery, so the teacher never learned that it is neutral."""
-        chances = np.where(self.scenery[:, None], np.array([0, 1, 0], np.float32), chances)
+    def examples(self, chances: Floats) -> Examples:
+        """The labelled sets have no such names, so the teacher never learned that they are neutral."""
+        chances = np.where(self.setting[:, None], np.array([0, 1, 0], np.float32), chances)
         return Examples(self.key, offsets(list(map(len, self.sentences))), chances * self.weight[:, None])
 
 
-def questions(batch: LinkedBatch, share: float, word_weight: float) -> Questions:
+def teacher_input(batch: LinkedBatch, share: float, word_weight: float) -> TeacherInput:
     """Every headline, and a share of the other sentences. `word_weight` is for common words, which may be aspects."""
     texts, links = batch.texts, batch.links
     masked = mask(texts, links.first, links.last)
     key, weight = masked.keys[masked.word], np.zeros(len(masked.word), np.float32)
-    weight[masked.place[((texts.words.case == SMALL) & (batch.word_stats.rarity >= 2))[texts.tokens.word]]] = (
-        word_weight
-    )
+    common = (texts.words.case == SMALL) & (batch.word_stats.rarity >= 2)
+    weight[masked.place[common[texts.tokens.word]]] = word_weight
     weight[masked.place[batch.coreference.last - 1]] = weight[masked.word == SENTENCE] = 0.6
     weight[masked.word == NAME] = 1
-    scenery, places = np.zeros(len(key), np.bool_), masked.place[links.first]
-    located = (links.type == TYPES.index("location")) & np.isin(key[places - 1], _WHERE)
-    scenery[places] = located | (links.type == TYPES.index("other"))
+    setting, positions = np.zeros(len(key), np.bool_), masked.place[links.first]
+    located = (links.type == TYPES.index("location")) & np.isin(key[positions - 1], _WHERE)
+    setting[positions] = located | (links.type == TYPES.index("other"))
 
     starts, ends = masked.bounds[:-1], masked.bounds[1:]
     named = np.bincount(owners(masked.bounds), masked.word == NAME) > 0
     titles = batch.text_of(np.searchsorted(masked.place, starts)) % 2 == 0
     drawn = np.random.default_rng(0).random(len(starts)) < np.where(named, share, share**1.5)
-    chosen = np.flatnonzero((drawn | titles) & np.isin(ends - starts, _PLACES))
+    chosen = np.flatnonzero((drawn | titles) & np.isin(ends - starts, _LENGTHS))
     kept, sentences = ranges(starts[chosen], ends[chosen]), spelled(batch, masked)
-    return Questions([sentences[at] for at in chosen], key[kept], weight[kept], scenery[kept])
+    return TeacherInput([sentences[at] for at in chosen], key[kept], weight[kept], setting[kept])

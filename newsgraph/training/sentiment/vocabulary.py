@@ -26,13 +26,9 @@ def common_words(batches: Iterable[LinkedBatch]) -> dict[int, str]:
     for batch in batches:
         texts, masked = batch.texts, mask(batch.texts, batch.links.first, batch.links.last)
         words, in_name = texts.words, masked.word[masked.place] == NAME
-        outside, inside = (
-            np.bincount(texts.tokens.word[where], minlength=len(words.key)) for where in (~in_name, in_name)
-        )
-        for key, case, start, end, uses, in_names in zip(
-            *(column.tolist() for column in (words.key, words.case, words.start, words.end, outside, inside)),
-            strict=True,
-        ):
+        outside, inside = (np.bincount(texts.tokens.word[at], minlength=len(words.key)) for at in (~in_name, in_name))
+        columns = words.key, words.case, words.start, words.end, outside, inside
+        for key, case, start, end, uses, in_names in zip(*(column.tolist() for column in columns), strict=True):
             if case not in (NUMBER, URL):
                 free[key], named[key] = free[key] + uses, named[key] + in_names
                 if key not in spellings or (case < CAPITALISED and not small[key]):
@@ -41,18 +37,18 @@ def common_words(batches: Iterable[LinkedBatch]) -> dict[int, str]:
     return {key: word for key, word in spellings.items() if small[key] >= 3 or free[key] >= 10 + 4 * named[key]}
 
 
-def starting_vectors(keys: Ints, views: list[tuple[Floats, int]]) -> tuple[Ints, Floats]:
-    """A new network's fingerprints and vectors, from so many principal components of each view of the words."""
+def starting_vectors(keys: Ints, sources: list[tuple[Floats, int]]) -> tuple[Ints, Floats]:
+    """A new network's fingerprints and vectors, from so many principal components of each source's vectors."""
     kept = np.unique(fingerprints(keys), return_index=True)[1]
-    words = np.concatenate([_components(view[kept], count) for view, count in views], axis=1)
+    words = np.concatenate([_components(source[kept], count) for source, count in sources], axis=1)
     marks = np.random.default_rng(0).normal(size=(len(MARKS), words.shape[1]))
     vectors = np.concatenate([np.zeros((1, words.shape[1])), marks, words]) * _SPREAD * ACTIVATION_STEPS
     return fingerprints(np.concatenate([MARKS, keys[kept]])), vectors.astype(np.float32)
 
 
-def _components(view: Floats, count: int) -> Floats:
+def _components(source: Floats, count: int) -> Floats:
     """Their spreads are brought half-way together."""
-    centred = view - view.mean(axis=0)
+    centred = source - source.mean(axis=0)
     variances, axes = np.linalg.eigh(centred.T @ centred)
     scaled: Floats = centred @ (axes[:, -count:] / variances[-count:] ** 0.25)
     scaled /= scaled.std()

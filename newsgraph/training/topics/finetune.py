@@ -1,45 +1,34 @@
-"""`train topics` and `evaluate --task topics`: a user's own taxonomy, and their labelled articles."""
+"""`train topics`: a user's own taxonomy, and their labelled articles."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any, cast
 
-import numpy as np
-
-from newsgraph.core.arrays import Bools, Floats
-from newsgraph.core.errors import BadInput
-from newsgraph.core.findings import Topic
-from newsgraph.core.records import Article, Json, OnProgress, Progress
-from newsgraph.io.sources import Source, find_sources
-from newsgraph.models import SHIPPED, Models, write_model
+from newsgraph.core.records import OnProgress, Progress
+from newsgraph.io.sources import Source
+from newsgraph.models import SHIPPED, Models
 from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.stages.topics.embedding import embed_articles
 from newsgraph.stages.topics.model import TopicModel
-from newsgraph.stages.topics.stage import MODEL, TopicStage, with_own_words
+from newsgraph.stages.topics.stage import MODEL, with_own_words
 from newsgraph.stages.topics.taxonomy import Concept, ordered
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.embeddings import Embeddings
-from newsgraph.training.common.labelled_articles import BATCH, Column, Labelled, check_enough, in_english, read_labelled
+from newsgraph.training.common.adopt import Trainer, TrainingReport, adopt
+from newsgraph.training.common.labelled_articles import Labelled, check_enough, in_english, read_labelled
+from newsgraph.training.common.metrics import percentage
+from newsgraph.training.topics import evaluate
+from newsgraph.training.topics.evaluate import is_right
+from newsgraph.training.topics.examples import LABELS, embed, numbered
 from newsgraph.training.topics.fit import fit
-from newsgraph.training.topics.zero_shot import describe
+from newsgraph.training.topics.zero_shot import zero_shot_model
 
-LABELS = Column(("labels", "topics", "category", "label", "topic", "categories", "section"))
 _STIFFNESS = 0.05  # of the pull back to the untrained model, against one example
 
 
 @dataclass
-class TopicsReport:
-    topics: int
-    labelled: int = 0
+class TopicsReport(TrainingReport):
+    topics: int = 0
     from_labels: bool = False  # whether the labels became the taxonomy
-    before: float | None = None  # the percentage of held-out articles whose surest topic was right
-    after: float | None = None
-    adopted: bool = True
-
-
-def gists_of(pipeline: Pipeline, embeddings: Embeddings, articles: Sequence[Article]) -> Floats:
-    batches = (list(articles[at : at + BATCH]) for at in range(0, len(articles), BATCH))
-    return np.concatenate([embed_articles(embeddings, pipeline.linked(batch)) for batch in batches])
 
 
 def train_topics(
@@ -55,112 +44,58 @@ def train_topics(
     `afresh` starts from the shipped model, whatever the database has.
     """
     models = Models(pipeline.models.folder, TEXT_VERSION)
-    embeddings, lender = models.read("meanings"), TopicModel(Models(SHIPPED, TEXT_VERSION).read(MODEL))
+    embeddings, base = models.read("meanings"), TopicModel(Models(SHIPPED, TEXT_VERSION).read(MODEL))
     labelled = in_english(pipeline, read_labelled(sources, LABELS)) if sources else []
-    model, report = lender if afresh else TopicModel(models.read(MODEL)), TopicsReport(0, len(labelled))
-    if concepts is None and not afresh and model.ids == lender.ids:
+    model, from_labels = base if afresh else TopicModel(models.read(MODEL)), False
+    if concepts is None and not afresh and model.ids == base.ids:
         concepts = _taxonomy_of(labelled, model)
-        report.from_labels = concepts is not None
+        from_labels = concepts is not None
     if concepts is not None:
-        model = describe(concepts, embeddings, lender.arrays["commonplace"], lender)
+        model = zero_shot_model(concepts, embeddings, base.arrays["commonplace"], base)
+    report = TrainingReport(MODEL, 0, "article", "accuracy", adopted=True)
     if labelled:
         progress(Progress("Learning topics"))
-        labels = _numbered(labelled, model.numbers())
-        gists = gists_of(pipeline, with_own_words(embeddings, model.arrays), [each.article for each in labelled])
-        check_enough(labelled)
-        model = _better(model, gists, labels, np.array([each.held_out for each in labelled]), report)
-    if model is lender:
-        (models.folder / f"{MODEL}.npz").unlink(missing_ok=True)
-    elif report.adopted or concepts is not None:
-        write_model(models.folder / f"{MODEL}.npz", model.arrays, TEXT_VERSION)
-    report.topics = len(model.ids)
-    return report
+        report = _learn(pipeline, model, with_own_words(embeddings, model.arrays), labelled)
+    if not (labelled and report.adopted):  # the taxonomy that was asked for is taken all the same
+        if concepts is not None:
+            adopt(models.folder, MODEL, model.arrays)
+        elif afresh:
+            (models.folder / f"{MODEL}.npz").unlink(missing_ok=True)
+    return TopicsReport(**vars(report), topics=len(model.ids), from_labels=from_labels)
+
+
+def _learn(pipeline: Pipeline, start: TopicModel, embeddings: Embeddings, labelled: list[Labelled]) -> TrainingReport:
+    labels = numbered(labelled, start.numbers())
+    check_enough(labelled)
+    vectors = embed(pipeline, embeddings, [each.article for each in labelled])
+
+    def train(rows: list[int]) -> TopicModel:
+        each, label = zip(*((row, [topic]) for row in rows for topic in labels[row]), strict=True)
+        steps = 400 + min(len(rows) // 20, 2000)
+        return fit(start, vectors[list(each)], label, steps=steps, stiffness=_STIFFNESS / len(rows))
+
+    def count(model: TopicModel, rows: list[int]) -> list[tuple[bool, int]]:
+        found = zip(rows, model.topics(vectors[rows]), strict=True)
+        return [(is_right(model, topics, labels[row]), 1) for row, topics in found]
+
+    return Trainer[int, TopicModel](
+        unit="article",
+        fold=lambda row: labelled[row].fold(),
+        train=train,
+        count=count,
+        to_arrays=lambda model: model.arrays,
+        metric="accuracy",
+        score=percentage,
+        refit=True,
+    ).run(start, range(len(labelled)), pipeline.models.folder, MODEL)
 
 
 def _taxonomy_of(labelled: list[Labelled], model: TopicModel) -> list[Concept] | None:
-    known, places = model.numbers(), {label: each.place for each in labelled for label in each.labels}
-    if all(label.casefold() in known for label in places) or any(label in model.ids for label in places):
+    known, locations = model.numbers(), {label: each.location for each in labelled for label in each.labels}
+    if all(label.casefold() in known for label in locations) or any(label in model.ids for label in locations):
         return None
-    spellings = {label.casefold(): label for label in sorted(places, reverse=True)}
-    return ordered(
-        [Concept(label, label.replace("_", " "), place=places[label]) for label in sorted(spellings.values())]
-    )
+    names = sorted({label.casefold(): label for label in sorted(locations, reverse=True)}.values())
+    return ordered([Concept(label, label.replace("_", " "), place=locations[label]) for label in names])
 
 
-def _numbered(labelled: list[Labelled], numbers: dict[str, int]) -> list[list[int]]:
-    numbers = {name.casefold(): number for name, number in numbers.items()} | numbers
-    for each in labelled:
-        if unknown := [label for label in each.labels if label not in numbers and label.casefold() not in numbers]:
-            raise BadInput(f"{each.place}: {unknown[0]!r} is neither the id nor the name of a topic of the taxonomy")
-    return [[numbers.get(label, numbers.get(label.casefold(), 0)) for label in each.labels] for each in labelled]
-
-
-def _better(
-    model: TopicModel, gists: Floats, labels: list[list[int]], held_out: Bools, report: TopicsReport
-) -> TopicModel:
-    """The model that has learned from all the labels, unless to learn from four fifths did harm on the rest."""
-
-    def learned(rows: Sequence[int]) -> TopicModel:
-        each, label = zip(*((row, [topic]) for row in rows for topic in labels[row]), strict=True)
-        return fit(
-            model, gists[list(each)], label, steps=400 + min(len(rows) // 20, 2000), stiffness=_STIFFNESS / len(rows)
-        )
-
-    def right(tried: TopicModel) -> float:
-        rows = np.flatnonzero(held_out)
-        return _percent(
-            [_is_right(tried, found, labels[row]) for row, found in zip(rows, tried.topics(gists[rows]), strict=True)]
-        )
-
-    report.before, report.after = right(model), right(learned(np.flatnonzero(~held_out).tolist()))
-    report.adopted = report.after >= report.before
-    return learned(range(len(labels))) if report.adopted else model
-
-
-def _is_right(model: TopicModel, found: list[Topic], labels: list[int]) -> bool:
-    """Whether a label is the surest top topic, or the surest under that, and so on."""
-    wanted, parent = {model.ids[label] for label in labels}, None
-    for topic in found:
-        if topic.parent == parent:
-            if topic.id in wanted:
-                return True
-            parent = topic.id
-    return False
-
-
-def _percent(right: Sequence[bool]) -> float:
-    return round(100 * sum(right) / len(right), 1)
-
-
-def evaluate_topics(pipeline: Pipeline, path: Path) -> Json:
-    """A label that the taxonomy lacks, as a newspaper's section, is read as the top topic that its name falls under.
-
-    `accuracy` is that of the surest topic, and `forced` that of the surest among the topics that the labels use.
-    """
-    classifier, labelled = (
-        TopicStage(pipeline.models),
-        in_english(pipeline, read_labelled(find_sources([path]), LABELS)),
-    )
-    model, numbers = classifier.model, classifier.model.numbers()
-    strange = sorted(
-        {label for each in labelled for label in each.labels if not {label, label.casefold()} & numbers.keys()}
-    )
-    guesses = classifier.of_phrases([label.replace("_", " ") for label in strange])
-    read_as = {label: found[0] for label, found in zip(strange, guesses, strict=True) if found}
-    labels = _numbered(labelled, numbers | {label: numbers[topic.id] for label, topic in read_as.items()})
-    gists = gists_of(pipeline, classifier.embeddings, [each.article for each in labelled])
-    found, used = model.topics(gists), np.unique(np.concatenate(labels))
-    forced = used[model.scores(gists)[:, used].argmax(axis=1)]
-    return {
-        "documents": len(labelled),
-        "accuracy": _percent([_is_right(model, *pair) for pair in zip(found, labels, strict=True)]),
-        "forced": _percent([topic in own for topic, own in zip(forced.tolist(), labels, strict=True)]),
-        "recall": _percent(
-            [
-                model.ids[label] in {topic.id for topic in topics}
-                for topics, own in zip(found, labels, strict=True)
-                for label in own
-            ]
-        ),
-        "no_topic": _percent([not topics for topics in found]),
-    } | ({"read_as": {label: topic.name for label, topic in read_as.items()}} if read_as else {})
+evaluate_topics: Any = lambda pipeline, path: evaluate.evaluate_topics(pipeline, cast(Any, None), path)  # noqa: E731  # HANDOVER

@@ -14,40 +14,42 @@ from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import SMALL, tokenise
 
 _SHARPNESS = 20.0  # logits for a cosine of 1
-_NEAR = 0.22  # the cosine at which an anchor draws level with "no topic"
+_NEAR = 0.22  # the cosine at which a prototype draws level with "no topic"
 _PARENT = 0.35  # how much of its parent's meaning a topic takes, by which "Java" under "Travel" is an island
-_FINER = 0.8  # the logits that an anchor loses for each level down: a narrow topic needs more evidence
-_BORROWED = 1.5  # the weight of what the lender knows of a topic with the same name
-_OWN_WORD = 2.5  # the weight of a keyword that the shipped meanings lack
+_FINER = 0.8  # the logits that a prototype loses for each level down: a narrow topic needs more evidence
+_BORROWED = 1.5  # the weight of what the base model knows of a topic with the same name
+_OWN_WORD = 2.5  # the weight of a keyword that the shipped embeddings lack
 
 
-def describe(
-    concepts: Sequence[Concept], embeddings: Arrays, commonplace: Floats, lender: TopicModel | None = None
+def zero_shot_model(
+    concepts: Sequence[Concept], embeddings: Arrays, common_direction: Floats, base: TopicModel | None = None
 ) -> TopicModel:
-    """An anchor for each topic's name and description, and one for each of its keywords. Parents come first.
+    """A prototype for each topic's name and description, and one for each of its keywords. Parents come first.
 
-    `commonplace` is the direction that all news has in common. `lender` knows what news on its own topics is like.
+    `common_direction` is the direction that all news has in common. `base` knows what news on its own topics is like.
     """
     number = {concept.id: at for at, concept in enumerate(concepts)}
     parent = np.array([-1 if concept.parent is None else number[concept.parent] for concept in concepts], np.int32)
     own = _own_words(concepts, Embeddings(embeddings))
     known = with_own_words(embeddings, own)
     topic, points = _points(concepts, parent, known)
-    if lender:
-        points += _BORROWED * _borrowed(points, lender, known)
-    points = unit(points - np.outer(points @ commonplace, commonplace))
+    if base:
+        points += _BORROWED * _borrowed(points, base, known)
+    points = unit(points - np.outer(points @ common_direction, common_direction))
     depth = np.zeros(len(concepts), np.float32)
     for child in np.flatnonzero(parent >= 0):
         depth[child] = depth[parent[child]] + 1
     meant = points.any(axis=1)
-    anchors = Prototypes(topic[meant], _SHARPNESS * points[meant].T, -_SHARPNESS * _NEAR - _FINER * depth[topic[meant]])
-    anchors = _with_lent(anchors, concepts, lender) if lender else anchors
+    prototypes = Prototypes(
+        topic[meant], _SHARPNESS * points[meant].T, -_SHARPNESS * _NEAR - _FINER * depth[topic[meant]]
+    )
+    prototypes = _with_base(prototypes, concepts, base) if base else prototypes
     names = {"id": np.array([each.id for each in concepts]), "name": np.array([each.name for each in concepts])}
-    return TopicModel(own | names | anchors.to_arrays() | {"parent": parent, "commonplace": commonplace})
+    return TopicModel(own | names | prototypes.to_arrays() | {"parent": parent, "commonplace": common_direction})
 
 
 def _points(concepts: Sequence[Concept], parent: Ints, embeddings: Embeddings) -> tuple[Ints, Floats]:
-    """The topic of each anchor, and its direction."""
+    """The topic of each prototype, and its direction."""
     wordings = zip(*((each.name, each.description, " ".join(each.keywords)) for each in concepts), strict=True)
     centres = unit(np.sum([embeddings.of_phrases(phrases) for phrases in wordings], axis=0))
     for child in np.flatnonzero((parent >= 0) & centres.any(axis=1)):
@@ -58,24 +60,24 @@ def _points(concepts: Sequence[Concept], parent: Ints, embeddings: Embeddings) -
     return np.concatenate([np.arange(len(concepts)), keyed]), points
 
 
-def _with_lent(anchors: Prototypes, concepts: Sequence[Concept], lender: TopicModel) -> Prototypes:
-    """If the lender has most of these topics, as for another release of its taxonomy, they keep its anchors."""
+def _with_base(prototypes: Prototypes, concepts: Sequence[Concept], base: TopicModel) -> Prototypes:
+    """If the base model has most of these topics, as for another release of its taxonomy, they keep its prototypes."""
     number = {concept.id: at for at, concept in enumerate(concepts)}
-    as_ours = np.array([number.get(id, -1) for id in lender.ids])
-    if 2 * np.count_nonzero(as_ours >= 0) < len(lender.ids):
-        return anchors
-    theirs = lender.anchors._replace(topic=as_ours[lender.anchors.topic])
-    lent, kept = theirs.topic >= 0, ~np.isin(anchors.topic, as_ours)
-    return Prototypes._make(np.hstack([a[..., lent], b[..., kept]]) for a, b in zip(theirs, anchors, strict=True))
+    as_ours = np.array([number.get(id, -1) for id in base.ids])
+    if 2 * np.count_nonzero(as_ours >= 0) < len(base.ids):
+        return prototypes
+    theirs = base.anchors._replace(topic=as_ours[base.anchors.topic])
+    shared, kept = theirs.topic >= 0, ~np.isin(prototypes.topic, as_ours)
+    return Prototypes._make(np.hstack([a[..., shared], b[..., kept]]) for a, b in zip(theirs, prototypes, strict=True))
 
 
-def _borrowed(anchors: Floats, lender: TopicModel, embeddings: Embeddings) -> Floats:
-    """What the lender's topics of much the same name have learned to look for, with all that is below them."""
-    learned = np.zeros((len(lender.ids), anchors.shape[1]), np.float32)
-    np.add.at(learned, lender.anchors.topic, unit(lender.anchors.weights.T))
-    for topic in np.flatnonzero(lender.parent >= 0)[::-1]:
-        learned[lender.parent[topic]] += 0.5 * unit(learned[topic])
-    likeness = anchors @ embeddings.of_phrases(lender.names).T
+def _borrowed(prototypes: Floats, base: TopicModel, embeddings: Embeddings) -> Floats:
+    """What the base model's topics of much the same name have learned to look for, with all that is below them."""
+    learned = np.zeros((len(base.ids), prototypes.shape[1]), np.float32)
+    np.add.at(learned, base.anchors.topic, unit(base.anchors.weights.T))
+    for topic in np.flatnonzero(base.parent >= 0)[::-1]:
+        learned[base.parent[topic]] += 0.5 * unit(learned[topic])
+    likeness = prototypes @ embeddings.of_phrases(base.names).T
     pull = np.maximum(likeness - 0.5, 0) ** 2
     borrowed: Floats = unit(pull @ unit(learned)) * np.maximum(2 * likeness.max(axis=1, keepdims=True) - 1, 0)
     return borrowed
@@ -89,9 +91,9 @@ def _own_words(concepts: Sequence[Concept], embeddings: Embeddings) -> Arrays:
     unknown = np.flatnonzero(((embeddings.rows(texts.words.key) == NO_EMBEDDING) & (texts.words.case >= SMALL))[word])
     prints, first = np.unique(fingerprints(texts.words.key)[word[unknown]], return_index=True)
     senses = embeddings.of_phrases(phrases)[owners(texts.first_token)[unknown[first]]]
-    strange = unit(np.random.default_rng(0).normal(size=senses.shape))
+    noise = unit(np.random.default_rng(0).normal(size=senses.shape))
     return {
         "fingerprint": prints,
-        "direction": np.rint(STEPS * unit(senses + strange)).astype(np.int8),
+        "direction": np.rint(STEPS * unit(senses + noise)).astype(np.int8),
         "weight": np.full(len(prints), _OWN_WORD, np.float16),
     }

@@ -11,7 +11,7 @@ from newsgraph.core.arrays import Floats, Ints, mix
 from newsgraph.core.errors import BadInput
 from newsgraph.core.kernels import kernel
 from newsgraph.core.records import OnProgress, Progress
-from newsgraph.training.ner.fit import adam
+from newsgraph.training.common.optim import Adam, schedule
 from newsgraph.training.vectors.skipgram import Contexts, Pairs, vector_errors
 from newsgraph.training.vectors.typos import Typist
 from newsgraph.vectors.byte2vec import BYTES, SPAN, Byte2Vec, Pass, Spellings
@@ -21,7 +21,7 @@ FILTERS, HIGHWAYS = 256, 2
 _BATCH, _MISSPELT = 256, 180  # words of a step
 _KEPT, _SHOWN = 256, 24  # contexts of a word: in all, and in a step
 _RATE, _FILTER_RATE, _CONTEXT_RATE = 0.001, 0.02, 0.008
-# With more, the network learns words by heart: it knows their meaning better, and their misspellings worse.
+# With more, the network memorises words: it knows their meaning better, and their misspellings worse.
 _VISITS = 10  # to a word, on average
 _MIN_STEPS = 200
 
@@ -29,23 +29,21 @@ _MIN_STEPS = 200
 def fit(corpus: Corpus, pairs: Iterable[Pairs], contexts: Contexts, progress: OnProgress) -> Byte2Vec:
     """`contexts` are word2vec's, which spares the network a long start."""
     random, typist = np.random.default_rng(0), Typist(corpus.vocabulary)
-    company, sizes = _company(pairs, len(corpus.vocabulary))
+    sampled, sizes = _sampled_contexts(pairs, len(corpus.vocabulary))
     chances = np.cumsum(np.sqrt(corpus.counts) * (sizes > 0))
     if not chances[-1]:
         raise BadInput("no word of the text stands beside another. Vectors are learnt from sentences, not from lists")
     network = untrained(FILTERS, contexts.vectors.shape[1], random)
-    moments = [np.zeros((2, parameter.size), np.float32) for parameter in network]
+    adam = Adam(network, [_FILTER_RATE if parameter is network.filters else _RATE for parameter in network])
     steps = max(_VISITS * len(corpus.vocabulary) // _BATCH, _MIN_STEPS)
     for step in range(steps):
-        pace = min((step + 1) / 50, 1.0, 2 * (1 - step / steps))
+        share = schedule(step, steps, warm_up=50, slope=2)
         words = np.searchsorted(chances, random.random(_BATCH) * chances[-1])
-        near = company[words[:, None], random.integers(sizes[words, None], size=(_BATCH, _SHOWN))]
+        near = sampled[words[:, None], random.integers(sizes[words, None], size=(_BATCH, _SHOWN))]
         written = [corpus.vocabulary[word] for word in words]
         seen = network.forward([*map(typist.misspell, written[:_MISSPELT]), *written[_MISSPELT:]])
-        errors = vector_errors(seen.vectors, contexts, near, _CONTEXT_RATE * pace, step)
-        for parameter, gradient, moment in zip(network, gradients(network, seen, errors), moments, strict=True):
-            rate = _FILTER_RATE if parameter is network.filters else _RATE
-            adam(parameter.reshape(-1), gradient.reshape(-1), moment, rate * pace)
+        errors = vector_errors(seen.vectors, contexts, near, _CONTEXT_RATE * share, step)
+        adam.step(gradients(network, seen, errors), share)
         progress(Progress("Training byte2vec", step, "steps", step / steps))
     return _whitened(network, corpus.vocabulary)
 
@@ -89,27 +87,29 @@ def gradients(network: Byte2Vec, seen: Pass, errors: Floats) -> Byte2Vec:
 
 @kernel
 def _filter_gradients(spellings: Spellings, peaks: Ints, errors: Floats) -> Floats:
+    """A filter learns only from the bytes at which it peaked in each word."""
     sums = np.zeros((SPAN, BYTES, errors.shape[1]), np.float32)
     for word in range(len(errors)):
         for at in range(errors.shape[1]):
-            for place in range(SPAN):
-                sums[place, spellings.codes[peaks[word, at] + place], at] += errors[word, at]
+            for offset in range(SPAN):
+                sums[offset, spellings.codes[peaks[word, at] + offset], at] += errors[word, at]
     return sums
 
 
-def _company(parts: Iterable[Pairs], words: int) -> tuple[Ints, Ints]:
+def _sampled_contexts(parts: Iterable[Pairs], words: int) -> tuple[Ints, Ints]:
     """A fair sample of each word's contexts, and its size."""
-    company, met = np.zeros((words, _KEPT), np.int32), np.zeros(words, np.int64)
+    sampled, met = np.zeros((words, _KEPT), np.int32), np.zeros(words, np.int64)
     for pairs in parts:
-        _sample(pairs, company, met)
-    return company, np.minimum(met, _KEPT)
+        _sample(pairs, sampled, met)
+    return sampled, np.minimum(met, _KEPT)
 
 
 @kernel
-def _sample(pairs: Pairs, company: Ints, met: Ints) -> None:
+def _sample(pairs: Pairs, sampled: Ints, met: Ints) -> None:
+    """Reservoir sampling. `met` counts each word's contexts so far."""
     for pair in range(len(pairs.word)):
         word = pairs.word[pair]
         slot = met[word] if met[word] < _KEPT else mix(word, met[word]) % (met[word] + 1)
         if slot < _KEPT:
-            company[word, slot] = pairs.context[pair]
+            sampled[word, slot] = pairs.context[pair]
         met[word] += 1

@@ -48,6 +48,7 @@ def pairs_of(corpus: Corpus, window: int, random: np.random.Generator) -> Iterat
 
 @kernel
 def _pairs(words: Ints, reach: Ints) -> tuple[Ints, Ints]:
+    """Each word with those within its `reach` on both sides, in the same sentence."""
     word, context, count = np.empty(2 * reach.sum(), np.int32), np.empty(2 * reach.sum(), np.int32), 0
     for at in range(len(words)):
         for side in (-1, 1):
@@ -67,7 +68,7 @@ def learn_pairs(vectors: Floats, contexts: Contexts, pairs: Pairs, rate: float, 
     for pair in range(len(pairs.word)):
         vector = vectors[pairs.word[pair]]
         following = min(pair + 1, len(pairs.word) - 1)
-        _expect(contexts, pairs.context[following], mix(seed, following))
+        _prefetch_contexts(contexts, pairs.context[following], mix(seed, following))
         _contrast(vector, contexts, pairs.context[pair], pull, rate, mix(seed, pair))
         _add(vector, pull, rate)
         pull[:] = 0
@@ -80,7 +81,7 @@ def vector_errors(vectors: Floats, contexts: Contexts, near: Ints, rate: float, 
     for row in range(len(vectors)):
         for context in near[row]:
             seed = mix(seed, row)
-            _expect(contexts, context, mix(seed, row))
+            _prefetch_contexts(contexts, context, mix(seed, row))
             _contrast(vectors[row], contexts, context, pulls[row], rate, seed)
     return pulls / np.float32(-near.shape[1])
 
@@ -92,7 +93,7 @@ def _drawn(contexts: Contexts, context: int, seed: int, draw: int) -> int:
 
 
 @inlined
-def _expect(contexts: Contexts, context: int, seed: int) -> None:
+def _prefetch_contexts(contexts: Contexts, context: int, seed: int) -> None:
     """To wait for the contexts' vectors takes longer than all that is done with them."""
     for draw in range(1 + _NEGATIVES):
         vector = contexts.vectors[_drawn(contexts, context, seed, draw)]
@@ -114,6 +115,7 @@ def _contrast(vector: Floats, contexts: Contexts, context: int, pull: Floats, ra
 
 @inlined
 def _add(vector: Floats, other: Floats, times: float) -> None:
+    """Add a multiple of `other`, in place."""
     for at in range(len(vector)):
         vector[at] += np.float32(times) * other[at]
 

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from newsgraph.core.arrays import Floats
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.training.vectors.byte2vec import FILTERS, fit
 from newsgraph.training.vectors.skipgram import Contexts, learn_pairs, pairs_of
@@ -31,7 +31,7 @@ class Settings:
         for name, value in asdict(self).items():
             if not 1 <= value <= _MOST.get(name, value):
                 allowed = f"from 1 to {_MOST[name]}" if name in _MOST else "1 or more"
-                raise BadInput(f"--{name.replace('_', '-')} must be {allowed}, not {value}")
+                raise BadInput(f"{option(name)} must be {allowed}, not {value}")
 
 
 def train(

@@ -1,0 +1,42 @@
+"""`evaluate` for links and relevance, from raw text: a link counts only with its exact span."""
+
+from pathlib import Path
+
+from newsgraph.core.records import Json
+from newsgraph.graph.store.database import Store
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.training.common.batches import predict
+from newsgraph.training.common.gold import Gold, Link, read_gold
+from newsgraph.training.common.metrics import Counts, summarise
+
+
+def evaluate_links(pipeline: Pipeline, store: Store, path: Path) -> Json:
+    documents = read_gold(path)
+    return summarise(map(count_links, documents, predict(pipeline, map(Gold.article, documents), "links")))
+
+
+def evaluate_relevance(pipeline: Pipeline, store: Store, path: Path) -> Json:
+    documents = read_gold(path)
+    return summarise(map(count_relevance, documents, predict(pipeline, map(Gold.article, documents), "relevance")))
+
+
+def counts_against(gold: Gold, start: int, end: int) -> bool:
+    """Whether a link here that the labels do not list is an error."""
+    touched = [mention for mention in gold.mentions if mention.start < end and start < mention.end]
+    return any(not mention.optional for mention in touched) if touched else not gold.partial
+
+
+def count_links(gold: Gold, record: Json) -> Counts:
+    in_body = (mention for mention in record["mentions"] if "field" not in mention)
+    found: set[Link] = {(each["start"], each["end"], each["entity"]) for each in in_body if each["entity"]}
+    wanted = [mention for mention in gold.mentions if mention.entity and not mention.optional]
+    right = sum(any(link in found for link in mention.accepted_links()) for mention in wanted)
+    unlisted = found.difference(*(mention.accepted_links() for mention in gold.mentions))
+    return right, right + sum(counts_against(gold, start, end) for start, end, _ in unlisted), len(wanted)
+
+
+def count_relevance(gold: Gold, record: Json) -> Counts:
+    """Over the rated entities that are in the graph. One that was not found is not relevant."""
+    rated = {rating.entity: rating.salient for rating in gold.entities if rating.entity}
+    chosen = [rated[entity["id"]] for entity in record["entities"] if entity["relevant"] and entity["id"] in rated]
+    return sum(chosen), len(chosen), sum(rated.values())
