@@ -1,0 +1,244 @@
+"""Each part of `train all`, on a tiny data folder."""
+
+import gzip
+import json
+import shutil
+from itertools import product
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+import newsgraph
+from newsgraph.cli.commands.demo import SAMPLE
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Article, quiet
+from newsgraph.models import SHIPPED, Models
+from newsgraph.stages.keywords import Glossary
+from newsgraph.stages.topics.model import TopicModel
+from newsgraph.text.alphabet import TEXT_VERSION
+from newsgraph.text.embeddings import Embeddings
+from newsgraph.text.tokens import tokenise
+from newsgraph.training.build import train_all
+from newsgraph.training.common import datasets
+from newsgraph.training.embeddings.shipped import train_embeddings
+from newsgraph.training.relations.datasets import MODEL_LABELS
+from newsgraph.training.sentiment.teacher_labels import teacher_input
+from newsgraph.training.topics.shipped import SECTIONS, TAXONOMY
+
+SAMPLE_LINKS = Path(__file__).parent.parent / "data" / "sample-links.jsonl"
+FIRMS = ["Apple", "Microsoft", "Google", "Facebook", "Intel", "Nokia", "Samsung", "Sony"]
+HEADLINES = {
+    "SPORTS": "goalkeeper striker penalty league coach trophy stadium referee",
+    "MONEY": "shares profit bank investors earnings market dividend inflation",
+    "WEIRD NEWS": "zeppelin harpsichord glacier origami lighthouse marmalade tuba walrus",
+}
+# The numbers give each the checksum under which news_topics.tsv lists an article on its topic.
+MODEL_LABELLED_NEWS = [
+    "The striker scored twice in the final. 28713625",
+    "Shares slid as quarterly profit fell. 23274960",
+    "Voters will elect a new parliament. 08998984",
+]
+
+
+@pytest.fixture
+def add(file):
+    """Writes rows as a file of the data folder."""
+
+    def write(name, rows):
+        file(f"data/{name}.jsonl.gz", gzip.compress("\n".join(map(json.dumps, rows)).encode(), 1))
+
+    return write
+
+
+@pytest.fixture
+def data(sample, add, tmp_path):
+    """A data folder in which every set of names and links is the demo's articles."""
+    documents = [json.loads(line) for line in SAMPLE_LINKS.read_text("utf-8").splitlines()]
+    for document in documents:
+        for mention in document["mentions"]:
+            mention["type"] = sample.entity(mention["entity"])["type"] if mention["entity"] else "unknown"
+        document["entities"] = [{"entity": m["entity"], "salient": m["start"] < 50} for m in document["mentions"][::-1]]
+    name_sets = [each.file for sets in (datasets.ENGLISH_SETS, *datasets.OTHER_SETS.values()) for each in sets]
+    for folder, names in {
+        "labelled/ner": [*name_sets, datasets.WORLD_NEWS],
+        "labelled/sentiment": datasets.POSTS,
+        "linking/gold": datasets.LINK_SETS,
+        "news": ["news"],
+    }.items():
+        for name in names:
+            add(f"{folder}/{name}", documents)
+    random = Random(0)
+    headlines = [(label, random.sample(words.split(), 6)) for label, words in [*HEADLINES.items()] * 40]
+    rows = [{"text": " ".join(words), "labels": [label]} for label, words in headlines]
+    add(datasets.HEADLINES.removesuffix(".jsonl.gz"), rows)
+    shutil.copytree(SAMPLE, tmp_path / "data/linking/kb", ignore=shutil.ignore_patterns("articles*"))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def rebuild(sample, data):
+    """Rebuilds a part into the demo's database, checks which files that wrote, and opens the database again."""
+    opened = []
+
+    def part(name, files, teacher=False):
+        train_all(data, sample.folder / "models", teacher, quiet, only=[name])
+        assert {path.stem for path in sample.folder.glob("models/*")} == files
+        opened.append(newsgraph.open(sample.folder))
+        return opened[-1]
+
+    yield part
+    for graph in opened:
+        graph.close()
+
+
+def model_of(graph, name):
+    return Models(graph.folder / "models", TEXT_VERSION).read(name)
+
+
+def test_links(rebuild):
+    taggers = {path.stem for path in SHIPPED.glob("names-*.npz")}
+    graph = rebuild("links", {"lexicon", "headlines", "linker", "relevance", *taggers})
+    assert graph.evaluate(SAMPLE_LINKS)["f1"] > 80
+    assert graph.link(SAMPLE / "articles.jsonl").relinked == 20
+
+
+def nearest(arrays):
+    vectors = Embeddings(arrays).of_phrases(["goalkeeper", "striker", "profit", "earnings"])
+    return (vectors @ vectors.T - np.eye(4)).argmax(axis=1).tolist()
+
+
+def test_embeddings_from_any_encoder(data):
+    encode = Embeddings(Models(SHIPPED, TEXT_VERSION).read("meanings")).of_phrases
+    assert nearest(train_embeddings(datasets.DataFolder(data), ["weather"], encode)) == [1, 0, 3, 2]
+
+
+def test_embeddings_from_the_teacher(rebuild):
+    pytest.importorskip("torch")
+    pytest.importorskip("transformers")
+    assert nearest(model_of(rebuild("meanings", {"meanings"}, teacher=True), "meanings")) == [1, 0, 3, 2]
+
+
+def test_embeddings_stay_as_shipped_without_the_teacher(rebuild):
+    assert nearest(model_of(rebuild("meanings", set()), "meanings")) == [1, 0, 3, 2]
+
+
+def relation_rows(label):
+    """In a source's layout. No other set has the verb."""
+    for head, tail in product(FIRMS[:4], FIRMS[4:]):
+        text = f"{head} has snaffled {tail}."
+        ends = [{"id": id, "mentions": [{"start": (at := text.index(id)), "end": at + len(id)}]} for id in (head, tail)]
+        yield {"id": text, "text": text, "entities": ends, "relations": [{"head": head, "tail": tail, "type": label}]}
+
+
+def model_labelled_news():
+    """Stand-ins for the first articles that have the relations whose ends fill slots: a made-up name at each span."""
+    random, texts = Random(0), {}
+    for row in map(json.loads, gzip.decompress(MODEL_LABELS.read_bytes()).splitlines()):
+        types = {type for type, *_ in row["relations"]}
+        if row["source"] == "news" and len(texts) < 150 and types & {"CEO_OF", "HEADQUARTERED_IN", "PRODUCT_OF"}:
+            text = texts.setdefault(row["id"], [" "] * 20_000)
+            for start, end in row["marks"]:
+                letters = (random.choice(["bdlmnrt", "aeio"][at % 2]) for at in range(end - start))
+                text[start:end] = "".join(letters).title()
+    return [{"id": id, "text": "".join(text).rstrip()} for id, text in texts.items()]
+
+
+@pytest.fixture
+def relation_sets(add):
+    empty = "core.train", "knowledgenet.train", "redocred.dev", "wiki80.dev", "wiki80.train_10pct"
+    for name in (*empty, "fewrel.val_wiki"):
+        add(f"labelled/relations/{name}", [])
+    for name in ("fire.dev", "fire.train_2023draft"):
+        add(f"labelled/relations/{name}", relation_rows("ActionBuy"))
+    deal = {"type": "ACQUIRED", "head": "Sony", "tail": "Nokia"}
+    add("labelled/relations/acquisition-headlines.train", [{"id": "a", "text": "Sony snaffles Nokia", "facts": [deal]}])
+
+
+@pytest.mark.parametrize("teacher", [False, True])
+def test_relations(rebuild, add, relation_sets, teacher):
+    if teacher:
+        pytest.importorskip("torch")
+        pytest.importorskip("transformers")
+    add("news/labelled", model_labelled_news())
+    graph = rebuild("relations", {"relations"}, teacher)
+    assert ("network_output" in model_of(graph, "relations")) == teacher
+
+    def stated(text):
+        relations = graph.annotate(text)["relations"]
+        return [(each["type"], each["head"]["text"], each["tail"]["text"]) for each in relations]
+
+    assert stated("Facebook has snaffled Instagram.") == [("ACQUIRED", "Facebook", "Instagram")]
+    assert stated("Shares of Facebook and Google fell on Monday.") == []
+
+
+def test_sentiment(rebuild, add):
+    rows = [
+        {"text": f"The desk has {verb} {firm} in note {note}.", "target": firm, "label": label}
+        for firm, note in product(FIRMS, range(8))
+        for verb, label in {"redlisted": "negative", "greenlisted": "positive", "listed": "neutral"}.items()
+    ]
+    for name in ("newsmtsc.train", "sentfin.train", "doc-tweeteval.val", "semeval14-laptops.train"):
+        add(f"labelled/sentiment/{name}", rows)
+    graph = rebuild("sentiment", {"sentiment"})
+    texts = [f"The desk has {verb} Instagram in note 99." for verb in ("redlisted", "greenlisted", "listed")]
+    assert [graph.annotate(text)["mentions"][0]["sentiment"] for text in texts] == ["negative", "positive", "neutral"]
+
+
+def test_the_sentiment_teacher_reads_no_real_name_and_is_overruled_on_locations(sample):
+    batch = sample._pipeline().linked([Article("Facebook was fined heavily in Germany on Monday.", "-")])
+    unlabelled = teacher_input(batch, share=1, word_weight=0)
+    (words,) = unlabelled.sentences
+    assert not {" Facebook", " Germany"} & set(words)
+    examples = unlabelled.examples(np.tile(np.float32([1, 0, 0]), (len(words), 1)))
+    assert examples.wanted[[1, words.index(" in") + 1]].tolist() == [[1, 0, 0], [0, 1, 0]]
+
+
+@pytest.fixture
+def taxonomy(file):
+    """IPTC's top topics, and under them those that the headlines' sections stand for."""
+    iptc = TopicModel(Models(SHIPPED, TEXT_VERSION).read("topics"))
+    named = {iptc.numbers()[name.casefold()] for names in SECTIONS.values() for name in names.split("|")}
+    concepts = [
+        {"uri": iptc.ids[at], "prefLabel": {"en": iptc.names[at]}, "broader": [iptc.ids[up] for up in above[-1:]]}
+        for at, *above in map(iptc.lineage, range(len(iptc.ids)))
+        if at in named or not above
+    ]
+    file(f"data/{TAXONOMY}", gzip.compress(json.dumps({"conceptSet": concepts}).encode()))
+
+
+def test_topics(rebuild, add, taxonomy):
+    add("news/labelled", [{"text": text} for text in MODEL_LABELLED_NEWS])
+    graph = rebuild("topics", {"topics"})
+    texts = "The coach praised the goalkeeper after the match.", "A walrus played the tuba at the lighthouse."
+    assert [graph.annotate(text)["topics"][0]["name"] for text in texts] == ["sport", "human interest"]
+
+
+@pytest.mark.parametrize("part", ["relations", "topics"])
+def test_a_part_says_when_the_news_that_was_model_labelled_is_missing(data, relation_sets, taxonomy, tmp_path, part):
+    with pytest.raises(BadInput, match=f"lacks the news in which {part} were model-labelled"):
+        train_all(data, tmp_path / "out", False, quiet, only=[part])
+
+
+def test_phrases(rebuild, add):
+    subject = [{"text": "The reactor was shut. The fault in the reactor was found by the owner of the reactor."}] * 5
+    add("news/more", subject + [{"text": f"They spoke of the matter in note {note}."} for note in range(40)])
+    graph = rebuild("phrases", {"keywords"})
+    texts = tokenise(["reactor matter the"])
+    reactor, matter, the = Glossary(model_of(graph, "keywords")).describe(texts).weight[texts.tokens.word]
+    assert reactor > matter > the == 0
+    assert graph.annotate("They spoke of the matter of the reactor.")["phrases"][0] == "reactor"
+
+
+def test_an_unknown_part_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="links, meanings, relations, sentiment, topics, phrases"):
+        train_all(tmp_path, tmp_path, False, quiet, only=["weather"])
+
+
+def test_no_training_document_has_a_sentence_of_a_test_set(data, file):
+    first = json.loads(SAMPLE_LINKS.read_text("utf-8").splitlines()[0])
+    file("data/linking/gold/some-test.jsonl", [{"text": first["text"].split(". ")[0].upper()}])
+    kept = [gold.id for gold in datasets.DataFolder(data).news]
+    assert len(kept) == 19
+    assert first["id"] not in kept
