@@ -34,7 +34,7 @@ from newsgraph.library import Graph
 
 PASSAGES = 12_000
 START, SPAN = datetime(2016, 1, 1), timedelta(days=3650)
-COMMON = 200  # entities that keep their places
+COMMON = 200  # entities that keep their ranks
 
 
 def passages(news: Path, words: int) -> Iterator[Article]:
@@ -70,10 +70,10 @@ class Varied:
         for number in range(count):
             read = self.random.choice(recent) if recent and chance() < 0.1 else self._new()
             recent = [*recent[-20:], read]
-            moment = START + SPAN * (number / count) - timedelta(days=3 * chance() ** 4)
+            published = START + SPAN * (number / count) - timedelta(days=3 * chance() ** 4)
             fields = {
-                "published": f"{moment:%Y-%m-%dT%H:%M:%SZ}" if chance() > 0.01 else None,
-                "url": f"https://example.org/{moment:%Y/%m}/{self.random.getrandbits(40):x}",
+                "published": f"{published:%Y-%m-%dT%H:%M:%SZ}" if chance() > 0.01 else None,
+                "url": f"https://example.org/{published:%Y/%m}/{self.random.getrandbits(40):x}",
                 "author": f"{self._word(5).title()} {self.words[8][int(400 * chance() ** 3)].title()}",
             }
             yield read._replace(article=replace(read.article, id=f"{self.random.getrandbits(64):x}", **fields))
@@ -116,7 +116,7 @@ def main() -> None:
     given = parser.parse_args()
     graph = newsgraph.open(shutil.copytree(given.kb, given.out), create=False)
     with graph, articles_in_bulk(graph.store) as store:
-        pipeline = graph._pipeline()
+        pipeline = graph.pipeline()
         real = list(islice(passages(given.news, given.words), PASSAGES))
         batch = BATCH * len(real) // sum(len(article.text) + 100 for article in real)
         parts = (real[at : at + batch] for at in range(0, len(real), batch))

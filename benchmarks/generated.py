@@ -1,6 +1,6 @@
 """A made-up Wikidata dump of any size, with Zipf names and hubs, to stand beside the standard graph.
 
-The names are made of the standard graph's own words, as often as it uses them, so real news finds their bearers.
+The names are made of the standard graph's own words, as often as it uses them, so real news finds their entities.
 """
 
 import gzip

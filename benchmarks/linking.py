@@ -87,8 +87,8 @@ def two_cores(name: str, db: Path, scratch: Path, news: list[str], *options: obj
 
     def seconds(texts: list[str], workers: int) -> float:
         with tempfile.TemporaryDirectory(dir=scratch) as folder:
-            place = articles_file(Path(folder, "in.jsonl"), texts), "--db", shutil.copytree(db, f"{folder}/db")
-            return command("link", *place, *options, "--workers", workers, pinned=workers == 1).seconds
+            arguments = articles_file(Path(folder, "in.jsonl"), texts), "--db", shutil.copytree(db, f"{folder}/db")
+            return command("link", *arguments, *options, "--workers", workers, pinned=workers == 1).seconds
 
     one, two = (seconds(news, workers) - seconds(news[::10], workers) for workers in (1, 2))
     print(f"{f'two cores over one, {name}':<44}{one / two:6.2f} times")

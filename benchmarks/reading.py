@@ -23,8 +23,8 @@ from newsgraph.ingest.articles import batches
 from newsgraph.ingest.articles.html import page_article
 from newsgraph.ingest.entities.readers import Recogniser
 from newsgraph.ingest.entities.wikidata.items import ItemReader
-from newsgraph.ingest.options import ReadOptions
-from newsgraph.ingest.resume import Bookmarks
+from newsgraph.ingest.options import LoadOptions, ReadOptions
+from newsgraph.ingest.resume import Checkpoints
 from newsgraph.io.batches import batches_of, readers_of
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import find_sources
@@ -98,11 +98,11 @@ def read(command: str, path: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         rejects, sources = Rejects(Path(folder)), find_sources([path])
         store, items = Store(Path(folder), create=True), ItemReader(["en"], lambda _: True)
-        recognise = Recogniser(store, Bookmarks(store, ReadOptions(), afresh=False), items, rejects)
-        facts = batches_of(readers_of(sources, recognise, rejects), load.weight, load.BATCH, rejects)
+        recognise = Recogniser(store, Checkpoints(store, LoadOptions()), items, rejects)
+        records = batches_of(readers_of(sources, recognise, rejects), load.weight, load.BATCH, rejects)
         assert sum(
             len(batch.items)
-            for batch in (facts if command == "load" else batches.read_articles(sources, ReadOptions(), rejects))
+            for batch in (records if command == "load" else batches.read_articles(sources, ReadOptions(), rejects))
         )
         assert not rejects.count, rejects.first_causes
     print(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])

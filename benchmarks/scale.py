@@ -64,7 +64,7 @@ def link(data: Path, folder: Path, _: int) -> None:
 
 
 def add(data: Path, folder: Path, _: int) -> None:
-    """With a surname that many bear, an edge to the largest hub, and as a place, which bears on others' aliases."""
+    """With a common surname, an edge to the largest hub, and as a location, which affects others' aliases."""
     with newsgraph.open(folder / "db") as graph:
         graph.annotate("This loads the kernels and the models in London.")
         for name, type in (("Zyntrel Systems", "organization"), ("Quorra Smith", "person"), ("Vexmoor", "location")):

@@ -161,17 +161,17 @@ def seeds_under(folder: Path) -> dict[str, bytes]:
 
 
 def failures(name: str, fuzz: Callable[[random.Random], None], rounds: range) -> int:
-    """Each place in the code that fails is shown once."""
-    places = set()
+    """Each line of the code that fails is shown once."""
+    frames = set()
     for seed in rounds:
         try:
             fuzz(random.Random(seed))
         except Exception as error:
-            if (place := traceback.format_tb(error.__traceback__)[-1]) not in places:
+            if (frame := traceback.format_tb(error.__traceback__)[-1]) not in frames:
                 print(f"{name}, round {seed}:", "".join(traceback.format_exception(error, limit=-5))[-2500:])
-            places.add(place)
-    print(f"{name}: {len(rounds):,} rounds, {len(places)} faults", flush=True)
-    return len(places)
+            frames.add(frame)
+    print(f"{name}: {len(rounds):,} rounds, {len(frames)} faults", flush=True)
+    return len(frames)
 
 
 def main() -> None:

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -7,7 +8,21 @@ import pytest
 
 import newsgraph
 from newsgraph.cli.commands.demo import SAMPLE
+from newsgraph.core.findings import Findings, SentimentResult, Statement, Topic
+from newsgraph.core.records import Article
+from newsgraph.graph.annotations.writer import AnnotatedArticle
+from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
+from newsgraph.graph.store.ids import key_of
 from newsgraph.pipeline.pipeline import STAGES
+
+ENTITIES = """id,name,type,description
+acme,Acme,organization,maker of anvils
+bolt,Bolt,organization,maker of nuts
+cork,Cork,organization,
+ann,Ann,person,
+oslo,Oslo,location,
+"""
+EDGES = "source,type,target\nacme,HEADQUARTERED_IN,oslo\nbolt,HEADQUARTERED_IN,oslo\nann,CEO_OF,acme\n"
 
 
 @pytest.fixture(autouse=True)
@@ -70,3 +85,22 @@ def run():
         return result
 
     return command
+
+
+@pytest.fixture
+def wire(graph, file):
+    """Stores an article in a graph of five entities, with findings that the test chooses, through the real writer."""
+    graph.load(file("firms.csv", ENTITIES), file("edges.csv", EDGES))
+
+    def store(id, text, published=None, *, tone=0, relevance=0.9, topic=None, states=None, language="en", **fields):
+        names = re.finditer(r"\b(Acme|Bolt|Cork|Ann|Oslo)\b", text)
+        mentions = [(1, *name.span(), 1, key_of(graph.store, name[0].lower()), 0.9, 0, relevance) for name in names]
+        findings = Findings(
+            relations=[Statement(states, 0, 1, "current", 0.9, 1, 0, len(text))] if states else [],
+            sentiment=SentimentResult(tone, [tone] * len(mentions), [tone] * len(mentions), []),
+            topics=[Topic(f"t:{topic}", topic, 0.9, topic, None)] if topic else [],
+        )
+        read = AnnotatedArticle(Article(text, id, published=published, **fields), mentions, findings, language, 0)
+        ArticleWriter(graph.store, RunStamp("test", graph.store.entity_revision, ("links",))).write([read], "wire")
+
+    return store

@@ -1,4 +1,4 @@
-"""The application: its routes, its guards and its one shape of error."""
+"""The application: its routes, its middleware and its one form of error."""
 
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Collection
@@ -15,9 +15,23 @@ from newsgraph import __version__
 from newsgraph.api.common import json_response
 from newsgraph.api.executors import Executors
 from newsgraph.api.protocols import nif, reconcile, spotlight
-from newsgraph.api.routes import articles, authors, cypher, entities, health, link, review
+from newsgraph.api.routes import (
+    articles,
+    authors,
+    cypher,
+    entities,
+    facts,
+    health,
+    link,
+    paths,
+    review,
+    search,
+    stats,
+    topics,
+    trends,
+)
 from newsgraph.api.schemas import Error
-from newsgraph.api.security import Access, Guard
+from newsgraph.api.security import Access, AccessControl
 from newsgraph.api.site import browse, tools
 from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
@@ -25,7 +39,7 @@ from newsgraph.core.records import Json
 from newsgraph.library import Graph
 from newsgraph.queries.search.parser import BadSearch
 
-_API = (entities, link, articles, authors, cypher, review, reconcile, nif, spotlight, health)
+_ROUTES = (entities, trends, paths, facts, stats, link, search, articles, topics, authors, cypher, review)
 _STATUSES = {BadSearch: 400, NotFound: 404, BadInput: 422, ClientDisconnect: 400}  # any other is the server's fault
 
 
@@ -47,7 +61,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        executors.connect()
+        graph.session.tune_for_serving()
         graph.annotate("Ready in London.")
         graph.entities("London")
         yield
@@ -56,15 +70,15 @@ def create_app(
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(title="newsgraph", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.graph, app.state.executors, app.state.access = graph, executors, Access(hosts, origins, token, private)
-    for module in _API:
+    for module in (*_ROUTES, reconcile, nif, spotlight, health):
         app.include_router(module.router, responses={"4XX": {"model": Error, "description": "What is wrong"}})
     for router in (browse.router, tools.router):
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("newsgraph.api.site", "static")]))
     for error in (NewsgraphError, RequestValidationError, HTTPException, ClientDisconnect, sqlite3.OperationalError):
         app.add_exception_handler(error, _error)
-    app.add_middleware(Guard, access=app.state.access)
-    app.add_middleware(health.Timed)
+    app.add_middleware(AccessControl, access=app.state.access)
+    app.add_middleware(health.RequestTimer)
     app.openapi = partial(_with_token, app.openapi)  # type: ignore[method-assign]
     return app
 

@@ -1,10 +1,10 @@
-"""What every route needs: the graph, its lanes, a bounded body, and a JSON reply."""
+"""What every route needs: the graph, its executors, a bounded body, and a JSON reply."""
 
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, quote
 
 import msgspec
-from fastapi import Depends, HTTPException, Request, Response
+from fastapi import Depends, HTTPException, Query, Request, Response
 
 from newsgraph.api.executors import Executors
 from newsgraph.core.errors import BadInput
@@ -21,7 +21,7 @@ async def _graph(request: Request) -> Graph:
     return graph
 
 
-async def _lanes(request: Request) -> Executors:
+async def _executors(request: Request) -> Executors:
     executors: Executors = request.app.state.executors
     return executors
 
@@ -33,12 +33,19 @@ async def _writer(request: Request) -> None:
 
 
 OpenGraph = Annotated[Graph, Depends(_graph)]
-InLanes = Annotated[Executors, Depends(_lanes)]
+AppExecutors = Annotated[Executors, Depends(_executors)]
 WRITES = [Depends(_writer)]
+Limit = Annotated[int, Query(ge=1, le=100)]
+Offset = Annotated[str, Query(pattern=r"^[0-9]{1,9}$", description='The "next" of the page before')]
 
 
 def json_response(content: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(content), status, media_type=JSON)
+
+
+def next_cursor(cursor: str, limit: int, total: int) -> str | None:
+    """For pages by `Offset`."""
+    return str(end) if (end := int(cursor) + limit) < total else None
 
 
 def in_path(id: str) -> str:
@@ -77,11 +84,8 @@ async def form_of(request: Request, limit: int = MAX_BODY) -> dict[str, str]:
 
 def takes(schema: Json, example: object, *media_types: str, token: bool = False) -> Json:
     """OpenAPI's description of a body that the route reads itself."""
-    body = {
-        "required": True,
-        "content": {each: {"schema": schema, "example": example} for each in media_types or [JSON]},
-    }
-    return {"requestBody": body} | ({"security": [{"token": []}]} if token else {})
+    content = {each: {"schema": schema, "example": example} for each in media_types or [JSON]}
+    return {"requestBody": {"required": True, "content": content}} | ({"security": [{"token": []}]} if token else {})
 
 
 def fields(required: str, **types: str) -> Json:

@@ -21,14 +21,13 @@ from newsgraph.library import Graph
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Lane = Literal["lookup", "names", "search", "link", "cypher", "bulk", "write"]
+Queue = Literal["lookup", "names", "search", "link", "cypher", "bulk", "write"]
 
 SHORT_TEXT = 60_000  # bytes that are linked within some milliseconds
 # They stay, since each holds a connection. "names" and "link" wait for the index after a load, and the others do not.
 _THREADS = {"lookup": 3, "names": 3, "search": 6, "link": 2, "cypher": 4}
 _PROCESSES = {"bulk": min(os.cpu_count() or 1, 4), "write": 1}
-_MOST_WAITING = {"bulk": 32, "write": 32}  # these hold large bodies
-_CACHE = 32_768  # kilobytes of pages for each thread
+_MAX_WAITING = {"bulk": 32, "write": 32}  # these hold large bodies
 
 
 class Executors:
@@ -37,23 +36,23 @@ class Executors:
         self.waiting: Counter[str] = Counter()
         self._pools: dict[str, Executor] = {}
 
-    async def run(self, lane: Lane, work: Callable[Concatenate[Graph, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def run(self, queue: Queue, work: Callable[Concatenate[Graph, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`work` gets the graph. In "bulk" and "write" it is another process's, and all else must pickle."""
-        if self.waiting[lane] >= _MOST_WAITING.get(lane, 1000):
+        if self.waiting[queue] >= _MAX_WAITING.get(queue, 1000):
             raise HTTPException(429, "too many such requests are waiting. Try again shortly", {"retry-after": "1"})
-        if lane in _THREADS:
+        if queue in _THREADS:
             call = partial(work, self.graph, *args, **kwargs)
         else:
-            call = partial(_elsewhere, self.graph.folder, self.graph.neo4j, work, args, kwargs)
-        pool = self._pools.get(lane) or self._pools.setdefault(lane, self._pool(lane))
-        self.waiting[lane] += 1
+            call = partial(_in_process, self.graph.folder, self.graph.neo4j, work, args, kwargs)
+        pool = self._pools.get(queue) or self._pools.setdefault(queue, self._pool(queue))
+        self.waiting[queue] += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, call)
         except BrokenExecutor:
-            self._pools.pop(lane, None)
+            self._pools.pop(queue, None)
             raise HTTPException(503, "a worker died, perhaps for lack of memory. Try again with less") from None
         finally:
-            self.waiting[lane] -= 1
+            self.waiting[queue] -= 1
 
     async def linking(
         self, size: int, work: Callable[Concatenate[Graph, P], T], *args: P.args, **kwargs: P.kwargs
@@ -65,31 +64,24 @@ class Executors:
         while self._pools:
             self._pools.popitem()[1].shutdown()
 
-    def _pool(self, lane: str) -> Executor:
-        if lane in _THREADS:
-            return ThreadPoolExecutor(_THREADS[lane], lane, self.connect)
+    def _pool(self, queue: str) -> Executor:
+        if queue in _THREADS:
+            return ThreadPoolExecutor(_THREADS[queue], queue, self.graph.session.tune_for_serving)
         import loky
 
         from newsgraph.pipeline.workers import SINGLE_THREADED, init_worker
 
         pool: Executor = loky.ProcessPoolExecutor(
-            _PROCESSES[lane], initializer=init_worker, initargs=(os.getpid(),), env=SINGLE_THREADED
+            _PROCESSES[queue], initializer=init_worker, initargs=(os.getpid(),), env=SINGLE_THREADED
         )
         return pool
 
-    def connect(self) -> None:
-        """For this thread."""
-        self.graph.store.db.execute(f"PRAGMA cache_size = -{_CACHE}")
-        self.graph.store.map_pages()
+
+_opened = cache(Graph)
 
 
-@cache
-def _opened(folder: Path) -> Graph:
-    return Graph(folder, create=False)
-
-
-def _elsewhere(folder: Path, neo4j: Settings | None, work: Callable[..., T], args: Any, kwargs: Any) -> T:
-    graph = _opened(folder)
+def _in_process(folder: Path, neo4j: Settings | None, work: Callable[..., T], args: Any, kwargs: Any) -> T:
+    graph = _opened(folder, create=False)
     graph.neo4j = neo4j
     with rare_collections():
         return work(graph, *args, **kwargs)

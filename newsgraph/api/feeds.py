@@ -19,6 +19,7 @@ from newsgraph.queries.listing import COLUMNS
 from newsgraph.queries.search.query import moment
 
 ATOM = "application/atom+xml"
+_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -53,9 +54,7 @@ def atom(request: Request, found: Json, filters: Json) -> Response:
             _fill(SubElement(entry, "author"), name=writer)
         SubElement(entry, "link", rel="alternate", href=web_address(article["url"]) or own)
         SubElement(entry, "link", rel="related", href=own)
-    return Response(
-        '<?xml version="1.0" encoding="utf-8"?>\n' + _NOT_XML.sub(" ", tostring(feed, "unicode")), media_type=ATOM
-    )
+    return Response(_DECLARATION + _NOT_XML.sub(" ", tostring(feed, "unicode")), media_type=ATOM)
 
 
 def _fill(parent: Element, **texts: str | None) -> None:

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from newsgraph.api.common import json_response
@@ -57,7 +58,7 @@ def _same(given: str, secret: str) -> bool:
 
 
 @dataclass
-class Guard:
+class AccessControl:
     app: ASGIApp
     access: Access
 
@@ -65,44 +66,38 @@ class Guard:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         request, reconciling = Request(scope), scope["path"].startswith(RECONCILE)
-        friends = [*self.access.origins, *OPENREFINE * reconciling]
+        origins = [*self.access.origins, *(OPENREFINE if reconciling else ())]
         added = {
-            "content-security-policy": _POLICY + (" ".join(friends) if reconciling else "'none'"),
+            "content-security-policy": _POLICY + (" ".join(origins) if reconciling else "'none'"),
             "x-content-type-options": "nosniff",
             "referrer-policy": "same-origin",
             "vary": "Origin",
         }
-        if is_friend := (origin := request.headers.get("origin")) in friends:
+        if is_allowed := (origin := request.headers.get("origin")) in origins:
             added["access-control-allow-origin"] = str(origin)
 
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [
-                    *message["headers"],
-                    *((name.encode(), it.encode()) for name, it in added.items()),
-                ]
+                message["headers"] = [*message["headers"], *Headers(added).raw]
             await send(message)
 
-        return await (self._refusal(request, is_friend) or self.app)(scope, receive, sending)
+        return await (self._refusal(request, is_allowed) or self.app)(scope, receive, sending)
 
-    def _refusal(self, request: Request, is_friend: bool) -> Response | None:
+    def _refusal(self, request: Request, is_allowed: bool) -> Response | None:
         headers, access, path = request.headers, self.access, request.scope["path"]
         host = headers.get("host", "localhost").lower()
         name = re.sub(r":\d+$", "", host)
         if not _ADDRESS.fullmatch(name) and name not in map(str.lower, access.hosts):
-            return _error(
-                f"this server does not go by the name {name!r}. Start it with --allow-host to add a name", 400
-            )
-        if is_friend and request.method == "OPTIONS":
+            remedy = "Start it with --allow-host to add a name"
+            return _error(f"this server does not go by the name {name!r}. {remedy}", 400)
+        if is_allowed and request.method == "OPTIONS":
             allowed = {"methods": "GET, POST, DELETE", "headers": "Authorization, Content-Type, X-Requested-With"}
             return Response(status_code=204, headers={f"access-control-allow-{k}": v for k, v in allowed.items()})
-        if not is_friend and _is_foreign(request, host):
+        if not is_allowed and _is_foreign(request, host):
             return _error("a page of another site may not call this server. --allow-origin admits one", 403)
         if access.private and not _PUBLIC.fullmatch(path) and not access.admits(request):
             if "text/html" in headers.get("accept", "") and not path.startswith("/api/"):
-                back = (
-                    request.scope["raw_path"].decode("latin-1") + "?" + request.scope["query_string"].decode("latin-1")
-                )
+                back = (request.scope["raw_path"] + b"?" + request.scope["query_string"]).decode("latin-1")
                 return RedirectResponse(f"/login?{urlencode({'next': back.rstrip('?')})}", 303)
             # Feed readers send a password only once they are asked for one.
             refusal = _error("this server needs its token: send the header Authorization: Bearer TOKEN", 401)

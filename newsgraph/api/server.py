@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from newsgraph.core.errors import show_flags
+
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
@@ -56,6 +58,7 @@ def application() -> "FastAPI":
     from newsgraph.api.app import create_app
     from newsgraph.library import Graph
 
+    show_flags(False)  # whoever reads its errors wrote a request, not a command line
     sys.setswitchinterval(_SWITCH)
     serving = msgspec.json.decode(os.environ[_SETTINGS], type=Serving)
     graph = Graph(Path(serving.folder), create=False)

@@ -4,47 +4,53 @@ import os
 import signal
 import sqlite3
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from newsgraph import __version__
 from newsgraph.cli.commands import (
+    aspects,
     cypher,
     demo,
-    entities,
-    facts,
+    export,
     link,
+    load,
     maintenance,
+    merge,
     models,
     review,
-    search,
-    sentiment,
     serve,
-    topics,
     vectors,
+    watch,
 )
+from newsgraph.cli.commands.queries import authors, digest, entities, facts, paths, search, stats, topics, trends
 from newsgraph.core.errors import NewsgraphError, show_flags
 
+
+def _register(group: typer.Typer, *commands: Callable[..., None]) -> None:
+    """In the order of --help. A command is named as its function is, less its group: `train_names` is `names`."""
+    for command in commands:
+        group.command(command.__name__.rpartition("_")[2])(command)
+
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (
-    demo.demo,
-    *link.COMMANDS,
-    *cypher.COMMANDS,
-    *entities.COMMANDS,
-    *search.COMMANDS,
-    *facts.COMMANDS,
-    *sentiment.COMMANDS,
-    *topics.COMMANDS,
-    *review.COMMANDS,
-    *maintenance.COMMANDS,
-    *vectors.COMMANDS,
-    serve.serve,
-    *models.COMMANDS,
-):
-    app.command()(command)
-app.add_typer(review.review_app, name="review")
-app.add_typer(models.train_app, name="train")
+_register(app, demo.demo, load.load, link.link, watch.watch, merge.merge, cypher.query, cypher.sync, export.export)
+_register(app, entities.show, stats.stats, search.search, trends.trends, paths.paths, digest.digest)
+_register(app, facts.facts, facts.evidence, aspects.aspects, topics.topics, authors.authors, review.relink)
+_register(app, maintenance.remove, maintenance.check, maintenance.backup, vectors.similar, serve.serve, models.evaluate)
+
+_review = typer.Typer(no_args_is_help=True, help="Add unknown names, and correct links and edges from a spreadsheet.")
+_register(_review, review.review_unknown, review.review_accept, review.review_dismiss, review.review_edge)
+_register(_review, review.review_export, review.review_import, review.review_list, review.review_undo)
+app.add_typer(_review, name="review")
+
+_train = typer.Typer(no_args_is_help=True, help="Train models. `train DATA` is short for `train all DATA`.")
+_register(_train, models.train_all, models.train_names, models.train_relations, models.train_decisions)
+_register(_train, models.train_sentiment, models.train_aspects, models.train_topics, models.train_authors)
+_register(_train, models.train_phrases, models.train_summary, vectors.train_vectors)
+app.add_typer(_train, name="train", cls=models.TrainGroup)
 
 
 def _version(asked: bool) -> None:

@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -15,9 +14,10 @@ class Format(StrEnum):
 
 
 DEFAULT_DB = Path("newsgraph-data")
+PATHS = "Files, folders, archives, or - for standard input."
 
 Db = Annotated[Path, Option("--db", envvar="NEWSGRAPH_DB", metavar="DIR", help="The database folder.")]
-Shape = Annotated[Format, Option("--format", help="How results are printed.")]
+FormatOption = Annotated[Format, Option("--format", help="How results are printed.")]
 Origin = Annotated[str | None, Option(metavar="NAME", help="Where this comes from. Default: each file's name.")]
 IdPrefix = Annotated[str, Option(metavar="TEXT", help="Put this before every id, to keep two sources apart.")]
 Update = Annotated[bool, Option("--update", help="Replace whatever has the same id, wherever it came from.")]
@@ -28,6 +28,8 @@ Columns = Annotated[
 DateOrder = Annotated[
     str | None, Option(metavar="dmy|mdy", help="How to read 01/02/2024, where the file does not show.")
 ]
+Limit = Annotated[int, Option(min=1, max=10**9, metavar="N", help="How many to list.")]
+RowsEach = Annotated[int, Option(min=1, max=1000, metavar="N", help="Rows of each list.")]
 Workers = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: every core.")]
 
 
@@ -40,10 +42,3 @@ def column_pairs(given: list[str] | None) -> dict[str, str]:
 
 def words(joined: str) -> list[str]:
     return [word.strip() for word in joined.split(",") if word.strip()]
-
-
-def check_paths(paths: Iterable[Path | str], encoding: str = "utf-8") -> None:
-    """Before the graph is opened, so that a mistyped path makes no database."""
-    from newsgraph.io.sources import find_sources
-
-    find_sources(paths, encoding)

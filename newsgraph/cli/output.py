@@ -4,13 +4,15 @@ import csv
 import re
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from newsgraph.cli.options import Format
 from newsgraph.display.wording import counted
 from newsgraph.graph.export.formula_escape import no_formula
 
-__all__ = ["Row", "counted", "note", "print_json", "print_rows", "printable", "sparkline"]
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
 
 Row = dict[str, Any]
 
@@ -42,6 +44,41 @@ def print_rows(rows: Sequence[Row], format: Format, columns: Sequence[str] = ())
         _print_table([[printable(_cell(cell)) for cell in row.values()] for row in rows], list(map(printable, columns)))
 
 
+def print_flat(rows: list[Row], format: Format) -> None:
+    """Unless it is JSON, lists become text. A table goes without the columns that only a program needs."""
+
+    def cell(value: object) -> object:
+        if format is Format.json or not isinstance(value, list):
+            return value
+        return "; ".join(each["text"] if isinstance(each, dict) else each for each in value)
+
+    hidden = ("url", "parent", "root") if format is Format.table else ()
+    print_rows([{name: cell(value) for name, value in row.items() if name not in hidden} for row in rows], format)
+
+
+def print_sections(page: Row, lists: list[str], format: Format) -> None:
+    """A topic's or an author's page. CSV holds only the first of its lists."""
+    if format is Format.json:
+        print_json(page)
+    elif format is Format.csv:
+        print_flat(page[lists[0]], format)
+    else:
+        print(printable(f"{page['name']} ({page['id']}): {counted(page['articles'], 'article')}"))
+        for name in filter(page.get, lists):
+            print(f"\n{name.capitalize()}")
+            print_flat(page[name], format)
+
+
+def print_pairs(pairs: Sequence[tuple[str, "str | Text"]]) -> None:
+    from rich.table import Column, Table
+
+    grid = Table.grid(Column(style="cyan", max_width=32), Column(overflow="fold"), padding=(0, 2))
+    for name, value in pairs:
+        grid.add_row(printable(name), printable(value) if isinstance(value, str) else value)
+    if pairs:
+        plain_console().print(grid)
+
+
 def _print_table(rows: list[list[str]], columns: list[str]) -> None:
     if len(rows) > _PRETTY_ROWS:
         widths = [min(max(map(len, cells)), 60) for cells in zip(columns, *rows, strict=True)]
@@ -49,14 +86,19 @@ def _print_table(rows: list[list[str]], columns: list[str]) -> None:
             print("  ".join(map(str.ljust, row, widths)).rstrip())
         return
     from rich import box
-    from rich.console import Console
     from rich.table import Column, Table
 
     heads = (Column(column, overflow="fold") for column in columns)
     table = Table(*heads, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*row)
-    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160).print(table)
+    plain_console(None if sys.stdout.isatty() else 160).print(table)
+
+
+def plain_console(width: int | None = None) -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
 def _cell(value: object) -> str:

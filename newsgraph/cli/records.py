@@ -1,8 +1,8 @@
-"""Print an article's record."""
+"""Print an article's record, or a list of articles."""
 
 from newsgraph.cli.options import Format
-from newsgraph.cli.output import Row, print_json, print_rows, printable
-from newsgraph.display.wording import terms
+from newsgraph.cli.output import Row, print_json, print_pairs, print_rows, printable
+from newsgraph.display.wording import byline, terms
 
 _CANDIDATES_SHOWN = 5
 
@@ -27,6 +27,21 @@ def print_record(record: Row, format: Format) -> None:
             print("", *map(printable, _explanation(mention)), sep="\n")
 
 
+def print_articles(articles: list[Row]) -> None:
+    from rich.text import Text
+
+    lines = []
+    for article in articles:
+        day, *details = byline(article)
+        details += [article["sentiment"]] * (article["sentiment"] in ("negative", "positive"))
+        excerpt = Text(printable(article["excerpt"]), "dim")
+        for start, end in article["marks"]:
+            excerpt.stylize("not dim bold", start, end)
+        rest = Text(printable(f"  {' · '.join([*details, article['id']])}"), "dim")
+        lines.append((day, Text(printable(article["title"] or "")) + rest + Text("\n") + excerpt))
+    print_pairs(lines)
+
+
 def _findings(record: Row) -> list[tuple[str, str]]:
     lines = []
     for relation in record.get("relations") or ():
@@ -45,8 +60,8 @@ def _findings(record: Row) -> list[tuple[str, str]]:
 
 def _explanation(mention: Row) -> list[str]:
     candidates = mention["candidates"]
-    verdict = mention["entity"] or ("not linked" if candidates else "no entity has a name like it")
-    lines = [f"{mention['text']} ({mention['start']}-{mention['end']}): {verdict}"]
+    outcome = mention["entity"] or ("not linked" if candidates else "no entity has a name like it")
+    lines = [f"{mention['text']} ({mention['start']}-{mention['end']}): {outcome}"]
     for candidate in candidates[:_CANDIDATES_SHOWN]:
         span = "" if candidate["text"] == mention["text"] else f", for {candidate['text']!r}"
         lines.append(f"  {candidate['score']:.3f}  {candidate['name']} ({candidate['entity']}){span}")

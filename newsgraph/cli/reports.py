@@ -4,19 +4,18 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from newsgraph.cli.output import counted, note
+from newsgraph.cli.output import note
+from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
     from newsgraph.ingest.report import LinkReport, LoadReport, Report
-    from newsgraph.training.phrases.finetune import GistsReport
-    from newsgraph.training.sentiment.finetune import SentimentReport
 
 RELINK = "`newsgraph relink` applies it to the stored articles"
 _NOUNS = {"entities": "entity", "aliases": "alias", "edges": "edge", "events": "event", "articles": "article"}
 _OF_AUTHORS = {"accounts": "account", "follows": "follow", "listings": "listing", "reactions": "reaction"}
 
 
-def tally(counts: dict[str, int]) -> str:
+def counted_kinds(counts: dict[str, int]) -> str:
     return ", ".join(counted(count, (_NOUNS | _OF_AUTHORS)[kind]) for kind, count in counts.items()) or "nothing"
 
 
@@ -24,15 +23,15 @@ def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
     loaded = [counted(report.entities, "entity"), counted(report.aliases, "alias"), counted(report.edges, "edge")]
     social = [counted(count, noun) for kind, noun in _OF_AUTHORS.items() if (count := getattr(report, kind))]
     loaded = social if social and not (report.entities or report.aliases or report.edges) else loaded + social
-    fates = {"rounds and other events": report.events, "unchanged": report.unchanged, "merged": report.merged}
-    asides = _asides(fates | {"skipped for their kind or for lack of a name": report.skipped}, report)
+    outcomes = {"rounds and other events": report.events, "unchanged": report.unchanged, "merged": report.merged}
+    asides = _asides(outcomes | {"skipped for their kind or for lack of a name": report.skipped}, report)
     verb = "Would load" if dry_run else "Loaded"
     listed = " and ".join(filter(None, [", ".join(loaded[:-1]), loaded[-1]]))
     lines = [f"{verb} {listed} in {report.seconds:.1f} s{asides}."]
     if report.withheld:
         lines.append(f"Nothing {'would be' if dry_run else 'was'} deleted: {report.withheld}.")
     elif report.deleted:
-        lines.append(f"{'Would delete' if dry_run else 'Deleted'} {tally(report.deleted)}.")
+        lines.append(f"{'Would delete' if dry_run else 'Deleted'} {counted_kinds(report.deleted)}.")
     if report.proposed:
         lines.append(
             f"{counted(report.proposed, 'pair')} of namesakes from different sources may be one entity. "
@@ -46,18 +45,20 @@ def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
 
 
 def link_summary(report: "LinkReport", stored: bool) -> str:
-    fates = {fate: getattr(report, fate) for fate in ("new", "corrected", "relinked", "unchanged", "skipped")}
-    fates["in a language with no relation model"] = report.without_relations
+    outcomes = {
+        outcome: getattr(report, outcome) for outcome in ("new", "corrected", "relinked", "unchanged", "skipped")
+    }
+    outcomes["in a language with no relation model"] = report.without_relations
     rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words > 100_000 else ""
     return (
         f"Linked {report.linked:,} of {counted(report.mentions, 'name')} in {counted(report.articles, 'article')} "
-        f"in {report.seconds:.1f} s{rate}{_asides(fates, report)}{'' if stored else '; nothing stored'}."
+        f"in {report.seconds:.1f} s{rate}{_asides(outcomes, report)}{'' if stored else '; nothing stored'}."
     )
 
 
 def _asides(counts: dict[str, int], report: "Report") -> str:
     counts = counts | {"kept out as removed": report.removed, "rejected": report.rejected}
-    listed = ", ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
+    listed = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count)
     return f"; {listed}" if listed else ""
 
 
@@ -67,8 +68,3 @@ def finish(summary: str, report: "Report") -> None:
         copies = f", and the rejected rows in {report.rejects}" if any(report.rejects.iterdir()) else ""
         note(f"Every cause is in {report.rejects}.log{copies}")
         raise Exit(1)
-
-
-def tell_trial(count: int, noun: str, report: "SentimentReport | GistsReport") -> None:
-    verdict = f"adopted, and {RELINK}" if report.adopted else "it is no better, and was not kept"
-    note(f"Trained on {counted(count, noun)}. Held-out F1 went from {report.before} to {report.after}: {verdict}.")

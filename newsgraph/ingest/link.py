@@ -1,88 +1,106 @@
 """`link`: carry articles through the pipeline to the store and to a file of records."""
 
+import logging
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, redirect_stdout
+from contextlib import closing, contextmanager, nullcontext, redirect_stdout
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
 from xopen import xopen
 
-from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Article, OnProgress
-from newsgraph.graph.articles.writer import ArticleWriter
+from newsgraph.core.errors import BadInput, option
+from newsgraph.core.records import Article, OnProgress, quiet
+from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
+from newsgraph.graph.store.bulk import articles_in_bulk
+from newsgraph.ingest.articles.batches import Batches
 from newsgraph.ingest.report import LinkReport
 from newsgraph.io.batches import Batch
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Meter, PathLike, Source
 from newsgraph.linking.linker import UNLINKED
+from newsgraph.pipeline.annotations import Annotations
+from newsgraph.pipeline.options import RunOptions
 from newsgraph.pipeline.overrides import OverrideSource
-from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.pipeline.workers import Encode, Output, in_pool, json_lines, link_batches
+from newsgraph.pipeline.pipeline import Pipeline, stages_for
+from newsgraph.pipeline.workers import Encode, Output, Results, in_pool, json_lines, link_batches
+
+log = logging.getLogger("newsgraph")
 
 Out = PathLike | IO[bytes]
 
 
-def link(
-    pipeline: Pipeline,
-    batches: Iterator[Batch[Article]],
-    sources: list[Source],
-    rejects: Rejects,
-    report: LinkReport,
-    *,
-    override_source: OverrideSource,
-    writer: ArticleWriter | None,
-    output: Output | None,
-    workers: int | None,
-    ray: str | None,
-    progress: OnProgress,
-) -> None:
-    meter = Meter("Linking", "articles", sources, progress)
-    encode: Encode = output.encode if output else False
-    batches = _unread(batches, None if output else writer, override_source, report, meter)
-    if ray:
+@dataclass
+class LinkRun:
+    """A run of `link`, or a round of `watch`: what was asked for, and what has come of it so far."""
+
+    options: RunOptions
+    rejects: Rejects
+    out: Out | None = None
+    store: bool = True
+    update: bool = False
+    progress: OnProgress = quiet
+    sources: list[Source] = field(default_factory=list)  # if it reads files
+    report: LinkReport = field(default_factory=LinkReport)
+
+    def __post_init__(self) -> None:
+        if self.options.explain and self.out is None:
+            needed = option("out", flag="--out or --text")
+            raise BadInput(f"{option('explain')} adds to the records, so it needs {needed}")
+
+    def link(
+        self, batches: Batches, pipeline: Pipeline, revision: int, overrides: OverrideSource, output: Output | None
+    ) -> None:
+        if not pipeline.index.size[0]:
+            log.warning("No entities are loaded, so names are found but not linked. `newsgraph load` adds them.")
+        store, stamp = overrides.store, RunStamp(pipeline.version, revision, stages_for(self.options.only))
+        # A pipe or a program may stall, and other writers with it.
+        steady = self.store and self.sources and all(source.size is not None for source in self.sources)
+        with articles_in_bulk(store) if steady else nullcontext(store) as target:
+            writer = ArticleWriter(target, stamp, update=self.update) if self.store else None
+            meter = Meter("Linking", "articles", self.sources, self.progress)
+            batches = self._unread(batches, None if output else writer, overrides, meter)
+            with closing(self._linked(batches, pipeline, overrides, output.encode if output else False)) as linked:
+                for batch, (annotations, records) in linked:
+                    if writer:
+                        outcome = writer.write(annotations.of(batch.items), batch.origin)
+                        batch.reject(outcome.refused, self.rejects)
+                        self.report.add(outcome.counts)
+                    if output:
+                        output.write(records)
+                    self._count(batch, annotations, stamp.stages)
+                    meter.advance(len(batch.items))
+
+    def _linked(self, batches: Batches, pipeline: Pipeline, overrides: OverrideSource, encode: Encode) -> Results:
+        pipeline = self.options.applied_to(pipeline)
+        if not self.options.ray:
+            return link_batches(pipeline, batches, overrides, self.options.workers, encode)
         from newsgraph.pipeline.ray_cluster import ray_pool
 
-        linked = in_pool(ray_pool(ray, pipeline, override_source.store.id, encode), batches, override_source)
-    else:
-        linked = link_batches(pipeline, batches, override_source, workers, encode)
-    with closing(linked):
-        for batch, (annotations, records) in linked:
-            if writer:
-                outcome = writer.write(annotations.of(batch.items), batch.origin)
-                batch.reject(outcome.refused, rejects)
-                report.add(outcome.counts)
-            if output:
-                output.write(records)
-            report.articles += len(batch.items)
-            report.words += annotations.words
-            report.mentions += len(annotations.entity)
-            report.linked += int((annotations.entity != UNLINKED).sum())
-            report.skipped += batch.skipped
-            if "relations" in pipeline.stages:
-                report.without_relations += sum(found.relations is None for found in annotations.findings)
-            meter.advance(len(batch.items))
+        return in_pool(ray_pool(self.options.ray, pipeline, overrides.store.id, encode), batches, overrides)
 
+    def _unread(
+        self, batches: Batches, writer: ArticleWriter | None, overrides: OverrideSource, meter: Meter
+    ) -> Batches:
+        """Without the batches that have only skipped records, and those that an earlier run has stored."""
+        for batch in batches:
+            articles = batch.items
+            counts = (
+                (writer and writer.counts_if_held(articles, overrides(articles).fingerprint)) if articles else (0, 0)
+            )
+            if not counts:
+                yield batch
+                continue
+            self.report.add({"articles": len(articles), "unchanged": len(articles), "skipped": batch.skipped})
+            self.report.add({"mentions": counts[0], "linked": counts[1]})
+            meter.advance(len(articles))
 
-def _unread(
-    batches: Iterator[Batch[Article]],
-    writer: ArticleWriter | None,
-    override_source: OverrideSource,
-    report: LinkReport,
-    meter: Meter,
-) -> Iterator[Batch[Article]]:
-    """Without the batches that have only skipped records, and those that an earlier run has stored."""
-    for batch in batches:
-        articles = batch.items
-        counts = (
-            (writer and writer.counts_if_held(articles, override_source(articles).fingerprint)) if articles else (0, 0)
-        )
-        if not counts:
-            yield batch
-            continue
-        report.add({"articles": len(articles), "unchanged": len(articles), "skipped": batch.skipped})
-        report.add({"mentions": counts[0], "linked": counts[1]})
-        meter.advance(len(articles))
+    def _count(self, batch: Batch[Article], annotations: Annotations, stages: tuple[str, ...]) -> None:
+        self.report.add({"articles": len(batch.items), "skipped": batch.skipped, "words": annotations.words})
+        self.report.add({"mentions": len(annotations.entity), "linked": int((annotations.entity != UNLINKED).sum())})
+        if "relations" in stages:
+            self.report.without_relations += sum(found.relations is None for found in annotations.findings)
 
 
 @contextmanager
@@ -109,11 +127,11 @@ def record_file(out: Out | None, sources: list[Source], database: Path) -> Itera
 def _lines_file(path: Path, sources: list[Source], database: Path) -> Iterator[Output]:
     """A file is replaced only once there is something to put in it."""
     if any(source.is_file(path) for source in sources):
-        raise BadInput(f"--out {path} is also an input, and would be overwritten. Choose another file")
+        raise BadInput(f"{option('out')} {path} is also an input, and would be overwritten. Choose another file")
     if path.name.startswith("store.sqlite") and path.resolve().parent == database.resolve():
-        raise BadInput(f"--out {path} is the store itself. Choose another file")
+        raise BadInput(f"{option('out')} {path} is the store itself. Choose another file")
     if path.is_dir() or not path.absolute().parent.is_dir():
-        raise BadInput(f"--out {path} must be a file in a folder that exists")
+        raise BadInput(f"{option('out')} {path} must be a file in a folder that exists")
     file: IO[bytes] | None = None
 
     def write(records: bytes) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.memory import rare_collections
 from newsgraph.core.records import Entity, OnProgress, SourceRecord, quiet
 from newsgraph.graph.entities.alias_filter import filter_aliases
@@ -20,54 +20,48 @@ from newsgraph.graph.store.ids import WIKIDATA
 from newsgraph.ingest.entities.readers import Recogniser
 from newsgraph.ingest.entities.wikidata.items import ItemReader
 from newsgraph.ingest.entities.wikidata.selection import Selection
-from newsgraph.ingest.options import ReadOptions
+from newsgraph.ingest.options import LoadOptions
 from newsgraph.ingest.report import LoadReport
-from newsgraph.ingest.resume import Bookmarks
+from newsgraph.ingest.resume import Checkpoints
 from newsgraph.io.batches import Reader, batches_of, readers_of
-from newsgraph.io.rejects import Rejects, Unheard
+from newsgraph.io.rejects import IgnoredRejects, Rejects
 from newsgraph.io.sources import Meter, Source
 
-BATCH = 50_000  # facts: about half a second, which is what another writer may have to wait
+BATCH = 50_000  # source records: about half a second, which is what another writer may have to wait
+_DEFAULTS = LoadOptions()
 
 
 def load(
     store: Store,
     sources: list[Source],
     rejects: Rejects,
-    choices: ReadOptions = ReadOptions(),  # noqa: B008
-    *,
-    update: bool = False,
-    match: bool = False,
-    replacing: bool = False,
-    force: bool = False,
+    options: LoadOptions = _DEFAULTS,
     progress: OnProgress = quiet,
 ) -> LoadReport:
-    if replacing and not choices.origin:
-        raise BadInput("--replace needs --origin, to say what is replaced. `stats` lists the origins")
-    bookmarks = Bookmarks(store, choices, afresh=replacing)  # what is not read again would look deleted
-    selection = _selection(bookmarks, sources, rejects, progress)
+    checkpoints = Checkpoints(store, options)
+    selection = _selection(checkpoints, sources, rejects, progress)
     report, meter, origins = LoadReport(), Meter("Loading", "records", sources, progress), set()
     # A pipe may stall, and other writers with it.
     piped = any(source.size is None for source in sources)
     with rare_collections():
         with nullcontext(store) if piped else in_bulk(store) as target:
-            items, writer = ItemReader(choices.languages, selection.wants), EntityWriter(target, update=update)
-            recognise = Recogniser(target, bookmarks, items, Unheard() if selection.needs_classes else rejects)
-            readers = map(bookmarks.resumed, readers_of(sources, recognise, rejects))
+            items, writer = ItemReader(options.languages, selection.wants), EntityWriter(target, update=options.update)
+            recognise = Recogniser(target, checkpoints, items, IgnoredRejects() if selection.needs_classes else rejects)
+            readers = map(checkpoints.resumed, readers_of(sources, recognise, rejects))
             for batch in batches_of(readers, weight, BATCH, rejects):
-                outcome = writer.write(batch.items, batch.origin, partial(bookmarks.note, batch))
+                outcome = writer.write(batch.items, batch.origin, partial(checkpoints.note, batch))
                 batch.reject(outcome.refused, rejects)
                 report.add({**outcome.counts, "skipped": batch.skipped})
                 origins.add(batch.origin)
                 meter.advance(len(batch.items) + batch.skipped)
             report.add(writer.finish().counts)
-            if replacing:
-                _delete_the_rest(writer, origins, choices.origin or "", rejects, report, force)
-        if WIKIDATA in origins or bookmarks.used:
+            if options.replace:
+                _delete_the_rest(writer, origins, options, rejects, report)
+        if WIKIDATA in origins or checkpoints.used:
             settle_types(store)
         filter_aliases(store)
-        _match(store, report, join=match)
-    bookmarks.clear()
+        _match(store, report, join=options.match)
+    checkpoints.clear()
     return report
 
 
@@ -80,23 +74,23 @@ def _match(store: Store, report: LoadReport, *, join: bool) -> None:
             transaction.db.execute("REPLACE INTO meta VALUES ('matched', ?)", [revision])
 
 
-def weight(facts: Sequence[SourceRecord]) -> int:
-    return len(facts) + len(facts[0].edges) if facts and type(facts[0]) is Entity else len(facts)
+def weight(records: Sequence[SourceRecord]) -> int:
+    return len(records) + len(records[0].edges) if records and type(records[0]) is Entity else len(records)
 
 
-def _selection(bookmarks: Bookmarks, sources: list[Source], rejects: Rejects, progress: OnProgress) -> Selection:
+def _selection(checkpoints: Checkpoints, sources: list[Source], rejects: Rejects, progress: OnProgress) -> Selection:
     """A dump names classes in any order, so to keep a class with its subclasses takes a first reading."""
-    store, choices = bookmarks.store, bookmarks.choices
-    selection = Selection(choices.keep)
+    store, options = checkpoints.store, checkpoints.options
+    selection = Selection(options.keep)
     if not selection.needs_classes:
         return selection
     if any(source.size is None for source in sources):
-        raise BadInput("--keep reads a dump twice, first for its classes, so it needs a file and not a pipe")
+        raise BadInput(f"{option('keep')} reads a dump twice, first for its classes, so it needs a file and not a pipe")
     Meter("Reading classes", "records", sources, progress)
-    unheard = Unheard()  # the second reading reports what is broken, but for RDF, which it may not parse again
-    recognise = Recogniser(store, bookmarks, ItemReader(choices.languages, lambda _: True, unnamed=True), rejects)
-    readers = (_classes_only(reader) for reader in readers_of(sources, recognise, unheard) if reader.origin == WIKIDATA)
-    items = (item for batch in batches_of(readers, weight, BATCH, unheard) for item in batch.items)
+    ignored = IgnoredRejects()  # the second reading reports what is broken, but for RDF, which it may not parse again
+    recognise = Recogniser(store, checkpoints, ItemReader(options.languages, lambda _: True, unnamed=True), rejects)
+    readers = (_classes_only(reader) for reader in readers_of(sources, recognise, ignored) if reader.origin == WIKIDATA)
+    items = (item for batch in batches_of(readers, weight, BATCH, ignored) for item in batch.items)
     edges = (edge for item in items if isinstance(item, Entity) for edge in item.edges)
     selection.learn(chain(stored_subclasses(store), ((e.head, e.tail) for e in edges if e.type == "SUBCLASS_OF")))
     return selection
@@ -108,11 +102,12 @@ def _classes_only(reader: Reader[SourceRecord]) -> Reader[SourceRecord]:
 
 
 def _delete_the_rest(
-    writer: EntityWriter, read: set[str], origin: str, rejects: Rejects, report: LoadReport, force: bool
+    writer: EntityWriter, read: set[str], options: LoadOptions, rejects: Rejects, report: LoadReport
 ) -> None:
+    origin = options.origin or ""
     if rejects.count:
         report.withheld = "the files were not read in full"
     elif origin not in read:
         report.withheld = f"the files hold nothing of the origin {origin!r}"
     else:
-        report.deleted, report.withheld = delete_stale(writer.store, origin, writer.since, force=force)
+        report.deleted, report.withheld = delete_stale(writer.store, origin, writer.since, force=options.force)

@@ -10,14 +10,15 @@ import pyarrow.compute as pc
 import pyarrow.json
 import pyarrow.parquet as pq
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.atomic import atomic_write
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Article, Json
 from newsgraph.pipeline.workers import Output, json_lines
 
 _HELD = 2**28  # bytes gathered before they are written: each write makes a file in each of their months
 _MONTH = re.compile(r"\d{4}-\d\d")
 _TEXT, _WHOLE, _NUMBER = pa.string(), pa.int32(), pa.float64()
-_PLACE = {"start": _WHOLE, "end": _WHOLE, "field": _TEXT}
+_SPAN = {"start": _WHOLE, "end": _WHOLE, "field": _TEXT}
 
 
 def _list(fields: dict[str, pa.DataType]) -> pa.DataType:
@@ -30,19 +31,19 @@ def _texts(*names: str) -> dict[str, pa.DataType]:
 
 _REASONS = _list({"feature": _TEXT, "value": _NUMBER, "effect": _NUMBER})
 _CANDIDATES = _list({**_texts("text", "entity", "name"), "score": _NUMBER, "reasons": _REASONS})
-_END = pa.struct(_PLACE | _texts("text", "entity"))
+_END = pa.struct(_SPAN | _texts("text", "entity"))
 SCHEMA = pa.schema(
     {
         **_texts("id", "language", "sentiment"),
         "mentions": _list(
-            {**_PLACE, **_texts("text", "type", "entity", "sentiment"), "score": _NUMBER, "candidates": _CANDIDATES}
+            {**_SPAN, **_texts("text", "type", "entity", "sentiment"), "score": _NUMBER, "candidates": _CANDIDATES}
         ),
         "entities": _list({**_texts("id", "name", "sentiment"), "relevance": _NUMBER, "relevant": pa.bool_()}),
         "relations": _list(
-            {"type": _TEXT, "head": _END, "tail": _END, "score": _NUMBER, "evidence": pa.struct(_PLACE)}
+            {"type": _TEXT, "head": _END, "tail": _END, "score": _NUMBER, "evidence": pa.struct(_SPAN)}
             | {"amount": _NUMBER, **_texts("status", "currency", "date")}
         ),
-        "aspects": _list(_PLACE | _texts("aspect", "text", "sentiment")),
+        "aspects": _list(_SPAN | _texts("aspect", "text", "sentiment")),
         "topics": _list({**_texts("id", "name", "root", "parent"), "score": _NUMBER}),
         "phrases": pa.list_(_TEXT),
         "summary": _list({"start": _WHOLE, "end": _WHOLE, "text": _TEXT}),
@@ -80,18 +81,20 @@ class _Partitions:
         for month in pc.unique(table["month"]).to_pylist():
             home = self.folder / f"month={month}"
             home.mkdir(parents=True, exist_ok=True)
-            draft = home / ".draft"  # readers pass over it, so they never meet half a file
-            pq.write_table(table.filter(pc.field("month") == month).drop_columns("month"), draft, compression="zstd")
-            draft.rename(home / f"part-{self.parts:05}.parquet")
+            with atomic_write(home / f"part-{self.parts:05}.parquet") as draft:
+                pq.write_table(
+                    table.filter(pc.field("month") == month).drop_columns("month"), draft, compression="zstd"
+                )
         self.parts += 1
 
 
 @contextmanager
 def partitioned(folder: Path) -> Iterator[Output]:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise BadInput(f"--out {folder} is to be a folder of Parquet files, and is not empty. Choose another name")
+        cause = "is to be a folder of Parquet files, and is not empty"
+        raise BadInput(f"{option('out')} {folder} {cause}. Choose another name")
     if not folder.absolute().parent.is_dir():
-        raise BadInput(f"--out {folder} must be in a folder that exists")
+        raise BadInput(f"{option('out')} {folder} must be in a folder that exists")
     folder.mkdir(exist_ok=True)
     partitions = _Partitions(folder)
     try:

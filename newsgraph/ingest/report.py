@@ -1,7 +1,9 @@
 """What a run of `load` or `link` did."""
 
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from newsgraph.io.rejects import Rejects
 
@@ -20,10 +22,11 @@ class Report:
         for name, count in counts.items():
             setattr(self, name, getattr(self, name) + count)
 
-    def close(self, rejects: Rejects, seconds: float) -> None:
-        self.seconds, self.rejected, self.causes = seconds, rejects.count, rejects.first_causes
-        self.passed_over = rejects.passed
+    def close(self, rejects: Rejects) -> Self:
+        self.seconds = time.perf_counter() - rejects.started
+        self.rejected, self.causes, self.passed_over = rejects.count, rejects.first_causes, rejects.passed
         self.rejects = rejects.folder if rejects.count else None
+        return self
 
 
 @dataclass
@@ -34,12 +37,12 @@ class LoadReport(Report):
     events: int = 0  # funding rounds, IPOs and funds
     accounts: int = 0
     follows: int = 0
-    listings: int = 0  # places on lists
+    listings: int = 0  # members of lists
     reactions: int = 0
     skipped: int = 0  # records with no name in the chosen languages, or of a kind that is not kept
-    merged: int = 0  # by --match
+    merged: int = 0  # by `match`
     proposed: int = 0  # pairs of namesakes that may be one entity
-    deleted: dict[str, int] = field(default_factory=dict)  # by --replace
+    deleted: dict[str, int] = field(default_factory=dict)  # by `replace`
     behind: bool = False  # whether the stored articles were linked before this
     withheld: str | None = None  # why it deleted nothing after all
 

@@ -9,10 +9,10 @@ import msgspec
 
 from newsgraph.core.errors import BadInput
 from newsgraph.io import cells
-from newsgraph.io.archives import members
+from newsgraph.io.archives import files_in
 from newsgraph.io.cells import Cells
 from newsgraph.io.detect_format import RDF, Syntax, syntax_of
-from newsgraph.io.rejects import Unheard
+from newsgraph.io.rejects import IgnoredRejects
 from newsgraph.io.rows import TABULAR, read_table
 from newsgraph.io.sources import Source
 from newsgraph.io.streams import HEAD, Stream, as_utf8
@@ -40,11 +40,9 @@ def read_taxonomy(sources: list[Source]) -> list[Concept]:
         raise BadInput(f"{source}: {cause}") from None
 
 
-def _concepts(source: Source) -> Iterator[Concept]:
-    with source.open() as stream:
-        if (inner := members(source, stream)) is not None:
-            yield from (concept for member in inner for concept in _concepts(member))
-        elif (syntax := syntax_of(source, stream)) in (Syntax.json, Syntax.json_ld) and _is_iptc(stream):
+def _concepts(given: Source) -> Iterator[Concept]:
+    for source, stream in files_in(given):
+        if (syntax := syntax_of(source, stream)) in (Syntax.json, Syntax.json_ld) and _is_iptc(stream):
             yield from _iptc_json(as_utf8(stream, source.encoding))
         elif syntax in RDF:
             yield from _skos(source, stream, syntax)
@@ -91,7 +89,7 @@ def _iptc_json(stream: Stream) -> Iterator[Concept]:
     for number, each in enumerate(scheme.concept_set, 1):
         if not each.retired:
             parent, name = next(map(_short, each.broader), None), _english(each.pref_label)
-            yield Concept(_short(each.uri), name, parent, _english(each.definition), place=f"concept {number:,}")
+            yield Concept(_short(each.uri), name, parent, _english(each.definition), (), f"concept {number:,}")
 
 
 def _news_ml(stream: Stream) -> Iterator[Concept]:
@@ -103,13 +101,11 @@ def _news_ml(stream: Stream) -> Iterator[Concept]:
         id, broader = concept.find("{*}conceptId"), concept.find("{*}broader")
         if id is not None and not id.get("retired"):
             own, parent = (each is not None and (each.get("qcode") or each.get("uri")) for each in (id, broader))
-            name, place = text(concept, "name"), f"line {concept.sourceline:,}"
-            yield Concept(
-                _short(own or name), name, _short(parent or "") or None, text(concept, "definition"), (), place
-            )
+            name, definition, where = text(concept, "name"), text(concept, "definition"), f"line {concept.sourceline:,}"
+            yield Concept(_short(own or name), name, _short(parent or "") or None, definition, (), where)
 
 
-class _Strict(Unheard):
+class _Strict(IgnoredRejects):
     """Half a taxonomy is of no use."""
 
     def file(self, source: Source, cause: object) -> None:
@@ -147,13 +143,13 @@ def _table(source: Source, stream: Stream) -> Iterator[Concept]:
     if not table or not _has_names(table.columns):
         raise BadInput("a table of topics needs a column `name`, and may have id, parent, description and keywords")
     for row in table.rows:
-        place = f"{'row' if table.delimiter else table.unit} {row.number:,}"
+        where = f"{'row' if table.delimiter else table.unit} {row.number:,}"
         try:
             given = Cells(table.cells(row))
             if not ("unique_id" in table.columns and _IAB_VECTOR.fullmatch(given.peek(["tier_1"]) or "")):
-                yield _concept(given, place)
+                yield _concept(given, where)
         except BadInput as cause:
-            raise BadInput(f"{place}: {cause}") from None
+            raise BadInput(f"{where}: {cause}") from None
 
 
 def _with_plain_parents(concepts: list[Concept]) -> Iterator[Concept]:
@@ -165,7 +161,7 @@ def _with_plain_parents(concepts: list[Concept]) -> Iterator[Concept]:
         yield concept
 
 
-def _concept(given: Cells, place: str) -> Concept:
+def _concept(given: Cells, where: str) -> Concept:
     name = cells.name(cells.required(*given.take(_NAMES[0], _NAMES[1:])))
     id, id_column = given.take(_IDS[0], _IDS[1:])
     id = cells.text(id, id_column) or name
@@ -175,4 +171,4 @@ def _concept(given: Cells, place: str) -> Concept:
         parent = id.rpartition("-")[0] or None
     listed = cells.texts(*given.take(_KEYWORDS[0], _KEYWORDS[1:]))
     keywords = [word.strip() for each in listed for word in re.split("[,;]", each) if word.strip()]
-    return Concept(id, name, parent, cells.text(*given.take("description", ["definition"])) or "", keywords, place)
+    return Concept(id, name, parent, cells.text(*given.take("description", ["definition"])) or "", keywords, where)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from newsgraph.core.errors import BadInput
-from newsgraph.io.archives import members
+from newsgraph.io.archives import files_in
 from newsgraph.io.rows import read_table
 from newsgraph.io.sources import Source
 from newsgraph.io.table import column_name
@@ -11,20 +11,16 @@ from newsgraph.io.table import column_name
 _COLUMNS = ("id", "entity", "name")
 
 
-def read_watchlist(source: Source) -> Iterator[str]:
-    with source.open() as stream:
-        if (inner := members(source, stream)) is not None:
-            for member in inner:
-                yield from read_watchlist(member)
-            return
+def read_watchlist(given: Source) -> Iterator[str]:
+    for source, stream in files_in(given):
         if not (table := read_table(source, stream, _is_header)):
-            return
+            continue
         if not _is_header(table.columns):
             if not table.delimiter:
                 raise BadInput(f"{source} needs a column called id or name")
             lines = [table.header, *(str(row.raw) for row in table.rows)]
             yield from filter(None, (line.strip().strip('"') for line in lines))
-            return
+            continue
         for row in table.rows:
             try:
                 cells = {column_name(name): cell for name, cell in table.cells(row).items()}

@@ -8,6 +8,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING
 
@@ -38,6 +39,15 @@ def members(source: Source, stream: Stream) -> Iterator[Source] | None:
     if source.depth >= _MAX_DEPTH:
         raise BadInput(f"archives lie more than {_MAX_DEPTH} deep in each other here. Unpack it yourself")
     return unpack(source, stream)
+
+
+def files_in(source: Source) -> Iterator[tuple[Source, Stream]]:
+    """The file itself, or each one within it if it is an archive."""
+    with source.open() as stream:
+        if (inner := members(source, stream)) is None:
+            yield source, stream
+        else:
+            yield from chain.from_iterable(map(files_in, inner))
 
 
 def _tar(source: Source, stream: Stream) -> Iterator[Source]:

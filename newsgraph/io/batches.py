@@ -10,17 +10,15 @@ from typing import Generic, TypeVar
 from newsgraph.core.errors import BadInput
 from newsgraph.io.archives import members
 from newsgraph.io.rejects import Rejects
-from newsgraph.io.sources import Bomb, Source
+from newsgraph.io.sources import DecompressionBomb, Source
 from newsgraph.io.streams import Stream
 from newsgraph.io.table import Row, Table, failing
 from newsgraph.io.value_parser import AmbiguousValue, ValueParser
 
 T = TypeVar("T")
 
-_LOOK_AHEAD = 20_000  # rows among which one must settle a doubt
-_PAPERWORK = re.compile(
-    r"(readme|licen[cs]e|copying|notice|sources|changelog)(\.(md|txt|rst|html|pdf))?$", re.IGNORECASE
-)
+_LOOK_AHEAD = 20_000  # rows among which one must settle an ambiguous value
+_DOCUMENTATION = re.compile(r"(readme|licen[cs]e|copying|notice|sources|changelog)(\.(md|txt|rst|html|pdf))?$", re.I)
 
 
 class NothingToRead(Exception):
@@ -45,14 +43,14 @@ class Batch(Generic[T]):
 
     origin: str
     items: list[T] = field(default_factory=list)
-    places: list[tuple[Reader[T], Row]] = field(default_factory=list)  # where each item stood
+    rows: list[tuple[Reader[T], Row]] = field(default_factory=list)  # where each item stood
     skipped: int = 0
     weight: int = 0
 
     def reject(self, causes: dict[int, str], rejects: Rejects) -> None:
         """Set aside the items that the store refused."""
         for at, cause in causes.items():
-            reader, row = self.places[at]
+            reader, row = self.rows[at]
             rejects.row(reader.source, reader.table, row, cause)
 
 
@@ -63,7 +61,7 @@ def readers_of(sources: Iterable[Source], recognise: Recognise[T], rejects: Reje
     """For each file, in or out of an archive. Each must be read before the next is asked for."""
     for source in sources:
         try:
-            if source.collection and _PAPERWORK.match(source.name):
+            if source.collection and _DOCUMENTATION.match(source.name):
                 raise NothingToRead("it describes the other files")
             with source.open() as stream:
                 if (inner := members(source, stream)) is None:
@@ -73,7 +71,7 @@ def readers_of(sources: Iterable[Source], recognise: Recognise[T], rejects: Reje
         except NothingToRead as reason:
             rejects.passed_over(source, reason)
         except (BadInput, PermissionError, FileNotFoundError) as cause:
-            if isinstance(cause, Bomb) and source.depth:
+            if isinstance(cause, DecompressionBomb) and source.depth:
                 raise
             if source.may_be_notes:
                 rejects.passed_over(source, f"it seems to hold notes: {cause}")
@@ -91,10 +89,10 @@ def batches_of(
                 yield batch
             batch = Batch(reader.origin)
         for row, items in _good_rows(reader, rejects):
-            row.parsed = None  # only its place and its text are needed from here on
+            row.parsed = None  # only its number and its text are needed from here on
             if items:
                 batch.items += items
-                batch.places += [(reader, row)] * len(items)
+                batch.rows += [(reader, row)] * len(items)
             else:
                 batch.skipped += 1
             batch.weight += 1 + weight(items) + len(row.raw) // 1000
@@ -108,7 +106,7 @@ def batches_of(
 def _good_rows(reader: Reader[T], rejects: Rejects) -> Iterator[tuple[Row, Sequence[T]]]:
     source, table, read = reader.source, reader.table, reader.read
     rows: Iterator[Row] | None = table.rows
-    row, doubted = Row(0), set()
+    row, looked_for = Row(0), set()
     try:
         while rows:
             unread, rows = rows, None
@@ -116,9 +114,9 @@ def _good_rows(reader: Reader[T], rejects: Rejects) -> Iterator[tuple[Row, Seque
                 try:
                     items = read(row)
                 except BadInput as cause:
-                    if isinstance(cause, AmbiguousValue) and cause.habit not in doubted:
-                        doubted.add(cause.habit)
-                        rows = chain([row], _looking_ahead(reader, unread, cause.habit))
+                    if isinstance(cause, AmbiguousValue) and cause.convention not in looked_for:
+                        looked_for.add(cause.convention)
+                        rows = chain([row], _looking_ahead(reader, unread, cause.convention))
                         break
                     rejects.row(source, table, row, cause)
                 else:
@@ -127,15 +125,15 @@ def _good_rows(reader: Reader[T], rejects: Rejects) -> Iterator[tuple[Row, Seque
         rejects.file(source, f"after {table.unit} {row.number:,}, {cause}" if row.number else cause)
 
 
-def _looking_ahead(reader: Reader[T], rows: Iterator[Row], habit: str) -> Iterator[Row]:
-    """The same rows, after as many have been tried as it takes to learn the habit."""
+def _looking_ahead(reader: Reader[T], rows: Iterator[Row], convention: str) -> Iterator[Row]:
+    """The same rows, after as many have been tried as it takes to learn the convention."""
     ahead = []
     try:
         for row in islice(rows, _LOOK_AHEAD):
             ahead.append(row)
             with suppress(BadInput):
                 reader.read(row)
-            if habit in reader.value_parser.known:
+            if convention in reader.value_parser.known:
                 break
     except BadInput as damage:
         rows = failing(damage)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Json
 from newsgraph.io.streams import Stream, not_utf8
 from newsgraph.io.table import HEADER_WITHIN, IsHeader, Row, Table, column_name
@@ -123,9 +123,8 @@ def _filled(cells: list[str]) -> int:
 def _find_header(head: list[str], is_header: IsHeader) -> tuple[int, str, list[str]]:
     """A spreadsheet may have put a title above it, and chosen the delimiter."""
     if "\0" in head[0]:
-        raise BadInput(
-            "the file is not UTF-8 text, nor of a format that newsgraph reads. If it is text, use --encoding"
-        )
+        cause = "the file is not UTF-8 text, nor of a format that newsgraph reads"
+        raise BadInput(f"{cause}. If it is text, use {option('encoding')}")
     found, widest = None, 0
     for at, line in enumerate(head):
         splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}

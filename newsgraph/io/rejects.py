@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from newsgraph.io.sources import PACKED, Source
+from newsgraph.io.sources import COMPRESSED, Source
 from newsgraph.io.table import Row, Table
 
 log = logging.getLogger("newsgraph")
@@ -20,7 +20,7 @@ class Rejects:
 
     def __init__(self, home: Path) -> None:
         self.folder = home / f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
-        self.count = 0
+        self.started, self.count = time.perf_counter(), 0
         self.first_causes: list[str] = []
         self.passed: list[str] = []  # the files that hold nothing to read
         self._copies: dict[Source, Path] = {}
@@ -57,13 +57,13 @@ class Rejects:
 
     def _copy_path(self, source: Source, suffix: str) -> Path:
         path = self.folder / source.name
-        if path.suffix in PACKED:
+        if path.suffix in COMPRESSED:
             path = path.with_suffix("")
         path = path.with_suffix(suffix)
         return path.with_stem(f"{path.stem}-{len(self._copies)}") if path.exists() else path
 
 
-class Unheard(Rejects):
+class IgnoredRejects(Rejects):
     """For a first reading of files that will be read again."""
 
     def __init__(self) -> None:
@@ -88,7 +88,6 @@ def _suffix(source: Source, table: Table, row: Row) -> str:
 
 def _line(raw: object) -> str:
     if not isinstance(raw, str):
-        raw = (raw if isinstance(raw, bytes) else msgspec.json.encode(raw, enc_hook=str)).decode(
-            "utf-8", "surrogateescape"
-        )
+        encoded = raw if isinstance(raw, bytes) else msgspec.json.encode(raw, enc_hook=str)
+        raw = encoded.decode("utf-8", "surrogateescape")
     return raw.rstrip("\r\n") + "\n"

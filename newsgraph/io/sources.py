@@ -1,4 +1,4 @@
-"""Find the files that a user named, and open each as a stream of unpacked bytes."""
+"""Find the files that a user named, and open each as a stream of decompressed bytes."""
 
 import io
 import os
@@ -15,17 +15,17 @@ from typing import IO
 
 from xopen import xopen
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import STDIN
 from newsgraph.io.streams import CHUNK, HEAD, Stream, chunks_of, stream_of
 
 PathLike = str | os.PathLike[str]
-PACKED = (".gz", ".bz2", ".xz", ".zst")
-MAX_RATIO = 200  # of unpacked to packed bytes. Dumps reach about 40
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+MAX_RATIO = 200  # of decompressed to compressed bytes. Dumps reach about 40
 _ANY_RATIO_UP_TO = 2**25  # bytes
-_TELL_EVERY = 1.0  # seconds
+_REPORT_EVERY = 1.0  # seconds
 
 # Files that others refer to. Any order gives the same graph, but this one is the quickest.
 _READ_FIRST = re.compile(r"(.*[-_])?(organizations|people|companies|objects|events)\.", re.IGNORECASE)
@@ -43,7 +43,7 @@ class Source:
         self.modified = path.stat().st_mtime_ns if path else 0
         self.root, self.depth = self, 0  # the file on disk, and how many archives deep this lies in it
         self.may_be_notes = False  # a sheet beside a table, of which it is no fault if it is not understood
-        self.consumed = 0  # bytes read so far, before unpacking
+        self.consumed = 0  # bytes read so far, before decompression
         self.on_read: Callable[[], None] = lambda: None
         self._unpacked: Counter[int] = Counter()  # bytes, by depth
 
@@ -52,9 +52,9 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        """In small letters, and without that of its packing."""
+        """In small letters, and without that of its compression."""
         name = PurePath(self.name.lower())
-        return (name.with_suffix("") if name.suffix in PACKED else name).suffix
+        return (name.with_suffix("") if name.suffix in COMPRESSED else name).suffix
 
     def is_file(self, path: Path) -> bool:
         """Under any name, and also where it was redirected to standard input."""
@@ -72,7 +72,7 @@ class Source:
             yield stream_of(self._unpack(stream_of(self._counted(raw))))
 
     def seekable(self, stream: Stream) -> IO[bytes]:
-        """For formats that are read from their end: the file itself, or a copy where it is packed or a pipe."""
+        """For formats that are read from their end: the file itself, or a copy where it is compressed or a pipe."""
         if self.path and self.size:
             with self.path.open("rb") as file:
                 if stream.peek(4).startswith(file.read(4)):
@@ -92,11 +92,11 @@ class Source:
             yield chunk
 
     def _unpack(self, packed: Stream) -> Iterator[bytes]:
-        """Names damage the same way for every packer."""
+        """Names damage the same way for every codec."""
         root = self.root
         try:
             unpacked = xopen(packed, "rb", threads=0)
-            # In small steps, since an unpacker gives up the whole step in which it meets damage.
+            # In small steps, since a codec gives up the whole step in which it meets damage.
             for chunk in chunks_of(unpacked, CHUNK if unpacked is packed else 2**14):
                 root._unpacked[self.depth] += len(chunk)
                 check_ratio(root._unpacked[self.depth], root.consumed)
@@ -105,7 +105,7 @@ class Source:
             raise
         except EOFError:
             raise BadInput("the packed file ends early: it was cut off, perhaps in the download") from None
-        except Exception as error:  # each packer has an error class of its own
+        except Exception as error:  # each codec has an error class of its own
             raise BadInput(f"the file is damaged from here on: {error}") from None
 
 
@@ -133,13 +133,15 @@ class Download(Source):
         return io.BytesIO(self._content)
 
 
-class Bomb(BadInput):
+class DecompressionBomb(BadInput):
     """Ends the reading of a whole archive, not only of one member."""
 
 
 def check_ratio(unpacked: int, packed: int) -> None:
     if unpacked > max(_ANY_RATIO_UP_TO, MAX_RATIO * packed):
-        raise Bomb(f"it unpacks to more than {MAX_RATIO} times its size. If it is sound, unpack it yourself")
+        raise DecompressionBomb(
+            f"it unpacks to more than {MAX_RATIO} times its size. If it is sound, unpack it yourself"
+        )
 
 
 def find_sources(paths: Iterable[PathLike], encoding: str = "utf-8") -> list[Source]:
@@ -147,7 +149,7 @@ def find_sources(paths: Iterable[PathLike], encoding: str = "utf-8") -> list[Sou
     try:
         "".encode(encoding)
     except LookupError:
-        raise BadInput(f"--encoding {encoding!r} is not an encoding. Try utf-8, cp1252 or utf-16") from None
+        raise BadInput(f"{option('encoding')} {encoding!r} is not an encoding. Try utf-8, cp1252 or utf-16") from None
     sources = []
     for given in paths:
         path = Path(given)
@@ -211,7 +213,7 @@ class Meter:
         self.advance(0)
 
     def advance(self, done: int) -> None:
-        self.done, self._due = self.done + done, time.monotonic() + _TELL_EVERY
+        self.done, self._due = self.done + done, time.monotonic() + _REPORT_EVERY
         self.progress(Progress(self.task, self.done, self.unit, share_read(self.sources)))
 
     def _reading(self) -> None:

@@ -1,11 +1,11 @@
-"""Streams made of chunks, so that unpacking, counting and recoding are plain generators."""
+"""Streams made of chunks, so that decompressing, counting and recoding are plain generators."""
 
 import codecs
 import io
 from collections.abc import Iterator
 from typing import IO, Any
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 
 HEAD = 2**16  # bytes that a first `peek` is sure to show
 CHUNK = 2**20
@@ -30,7 +30,7 @@ def as_utf8(stream: IO[bytes], encoding: str) -> Stream:
             for text in codecs.iterdecode(chunks_of(stream), encoding, "surrogateescape"):
                 yield text.encode("utf-8", "surrogateescape")
         except UnicodeError as error:
-            raise BadInput(f"the file is not {encoding} ({error}). Check --encoding") from None
+            raise BadInput(f"the file is not {encoding} ({error}). Check {option('encoding')}") from None
 
     utf8 = stream if isinstance(stream, Stream) and codecs.lookup(encoding).name == "utf-8" else stream_of(recoded())
     if utf8.peek(3).startswith(codecs.BOM_UTF8):
@@ -39,9 +39,8 @@ def as_utf8(stream: IO[bytes], encoding: str) -> Stream:
 
 
 def not_utf8(where: str) -> BadInput:
-    return BadInput(
-        f"{where} is not UTF-8. Name the file's encoding with --encoding, such as cp1252, mac-roman or utf-16"
-    )
+    remedy = f"Name the file's encoding with {option('encoding')}, such as cp1252, mac-roman or utf-16"
+    return BadInput(f"{where} is not UTF-8. {remedy}")
 
 
 def _with_whole_head(chunks: Iterator[bytes]) -> Iterator[bytes]:

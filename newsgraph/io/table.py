@@ -1,6 +1,6 @@
 """What every format is read as: rows, each of which knows where it stood."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -33,6 +33,16 @@ class Table:
 
 # Whether a line with these column names can be the header.
 IsHeader = Callable[[Collection[str]], bool]
+
+
+def table_of(values: Iterable[object], unit: str = "item") -> Table:
+    """Of values that are parsed already."""
+    return Table((Row(number, parsed=value) for number, value in enumerate(values, 1)), unit=unit)
+
+
+def as_parsed(row: Row) -> list[Any]:
+    """Reads a row that is its one item."""
+    return [row.parsed]
 
 
 def failing(damage: BadInput) -> Iterator[Row]:

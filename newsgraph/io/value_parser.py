@@ -4,7 +4,7 @@ import re
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.io import cells
 
 DATE_ORDERS = ("dmy", "mdy")
@@ -22,11 +22,11 @@ _SPACING = re.compile(r"(?<=\d)[\s'’](?=\d{3}\b)|^[$€£+]\s?|\s?[$€£]$")
 
 
 class AmbiguousValue(BadInput):
-    """A cell that can be read in two ways, until another cell settles `habit`."""
+    """A cell that can be read in two ways, until another cell settles `convention`."""
 
-    def __init__(self, habit: str, cause: str) -> None:
+    def __init__(self, convention: str, cause: str) -> None:
         super().__init__(cause)
-        self.habit = habit
+        self.convention = convention
 
 
 class ValueParser:
@@ -56,15 +56,14 @@ class ValueParser:
             return min(readings.values())
         if "decimal mark" in self.known:
             return readings[self.known["decimal mark"]]
-        # Only where the comma is the decimal mark are columns parted by semicolons.
+        # Only where the comma is the decimal mark are columns separated by semicolons.
         if "," not in plain and self.delimiter != ";":
             return readings["."]
         ways = " or ".join(f"{value:g}" for value in readings.values())
-        raise AmbiguousValue(
-            "decimal mark", f"{column} {written!r} may be {ways}. Write it without a thousands separator"
-        )
+        cause = f"{column} {written!r} may be {ways}. Write it without a thousands separator"
+        raise AmbiguousValue("decimal mark", cause)
 
-    def moment(self, cell: object, column: str) -> str | None:
+    def parse_date(self, cell: object, column: str) -> str | None:
         """ISO 8601, in UTC where a zone was given, and no more precise than the cell."""
         written = cell.isoformat() if isinstance(cell, date) else cells.text(cell, column) or ""
         if cells.is_missing(written) or written.startswith("0000-00"):
@@ -75,17 +74,15 @@ class ValueParser:
             try:
                 return _iso(parse(written))
             except _TwoDates:
-                cause = f"{column} {written!r} may have the day or the month first. Give --date-order dmy or mdy"
-                raise AmbiguousValue("date order", cause) from None
+                cause = f"{column} {written!r} may have the day or the month first"
+                raise AmbiguousValue("date order", f"{cause}. Give {option('date_order')} dmy or mdy") from None
             except (ValueError, OverflowError):
                 continue
-        order = (
-            f" in the order {self.known['date order']}"
-            if _NUMERIC_DATE.match(written) and "date order" in self.known
-            else ""
-        )
-        example = order or " such as 2024-03-31 or 2024-03-31T09:30:00Z"
-        raise BadInput(f"{column} must be a date{example}, not {cells.shown(cell)}")
+        order = _NUMERIC_DATE.match(written) and self.known.get("date order")
+        example = f"in the order {order}" if order else "such as 2024-03-31 or 2024-03-31T09:30:00Z"
+        raise BadInput(f"{column} must be a date {example}, not {cells.shown(cell)}")
+
+    moment = parse_date  # HANDOVER
 
     def _numeric(self, written: str) -> date:
         if not (match := _NUMERIC_DATE.fullmatch(written)):
@@ -104,6 +101,14 @@ class ValueParser:
 
 class _TwoDates(Exception):
     pass
+
+
+def date_or_none(written: object) -> str | None:
+    """For a date that a document may well get wrong."""
+    try:
+        return ValueParser().parse_date(written, "date")
+    except BadInput:
+        return None
 
 
 def _iso(parsed: date | str) -> str:

@@ -1,9 +1,7 @@
 """Train word vectors on the user's own articles, and find similar words."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from newsgraph.core.errors import BadInput
@@ -13,8 +11,9 @@ from newsgraph.ingest.articles.batches import read_articles
 from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.report import Report
 from newsgraph.io.rejects import Rejects
-from newsgraph.io.sources import Source, find_sources, share_read
-from newsgraph.library.base import Database, Paths, each_of
+from newsgraph.io.sources import Source, share_read
+from newsgraph.library.arguments import Paths, sources_of
+from newsgraph.library.session import Session
 
 if TYPE_CHECKING:
     from newsgraph.vectors.word_vectors import WordVectors
@@ -32,55 +31,53 @@ class VectorsReport(Report):
     vocabulary: int = 0  # the words that can be neighbours
 
 
-class Vectors(Database):
-    _held_vectors: "tuple[int | None, WordVectors] | None" = None
+def train_vectors(
+    session: Session,
+    *paths: Paths,
+    dimensions: int = 128,
+    window: int = 5,
+    epochs: int = 5,
+    min_count: int = 3,
+    encoding: str = "utf-8",
+    progress: OnProgress = quiet,
+) -> VectorsReport:
+    """Train word2vec and byte2vec on files of articles, or else on the stored ones. They replace any before."""
+    from newsgraph.training.vectors.train import Settings, train
 
-    def train_vectors(
-        self,
-        *paths: Paths,
-        dimensions: int = 128,
-        window: int = 5,
-        epochs: int = 5,
-        min_count: int = 3,
-        encoding: str = "utf-8",
-        progress: OnProgress = quiet,
-    ) -> VectorsReport:
-        """Train word2vec and byte2vec on files of articles, or else on the stored ones. They replace any before."""
-        from newsgraph.training.vectors.train import Settings, train
+    rejects, report = session.rejects(), VectorsReport()
+    settings = Settings(dimensions, window, epochs, min_count)
+    sources = sources_of(paths, encoding)
 
-        started, rejects, report = time.perf_counter(), Rejects(self.rejects_folder), VectorsReport()
-        settings = Settings(dimensions, window, epochs, min_count)
-        sources = find_sources(chain.from_iterable(map(each_of, paths)), encoding)
+    def texts() -> Iterator[list[str]]:
+        for articles, share in _from_files(sources, rejects) if paths else _from_store(session.store):
+            report.articles += len(articles)
+            progress(Progress("Reading", report.articles, "articles", share))
+            yield [field for article in articles for field in article if field]
 
-        def texts() -> Iterator[list[str]]:
-            for articles, share in _from_files(sources, rejects) if paths else _from_store(self.store):
-                report.articles += len(articles)
-                progress(Progress("Reading", report.articles, "articles", share))
-                yield [field for article in articles for field in article if field]
+    vectors, report.words = train(texts(), settings, session.folder, progress)
+    vectors.write(session.folder / "vectors")
+    report.vocabulary = len(vectors.words)
+    return report.close(rejects)
 
-        vectors, report.words = train(texts(), settings, self.folder, progress)
-        vectors.write(self.folder / "vectors")
-        report.vocabulary = len(vectors.words)
-        report.close(rejects, time.perf_counter() - started)
-        return report
 
-    def similar(self, word: str, model: str | None = None, limit: int = 10) -> list[Json]:
-        """The words nearest to any word, even a misspelt one, by "word2vec", by "byte2vec" or by each in turn."""
-        from newsgraph.vectors.word_vectors import KINDS
+def similar(session: Session, word: str, model: str | None = None, limit: int = 10) -> list[Json]:
+    """The words nearest to any word, even a misspelt one, by "word2vec", by "byte2vec" or by each in turn."""
+    from newsgraph.vectors.word_vectors import KINDS
 
-        vectors = self.word_vectors()
-        kinds = KINDS if model is None else [model]
-        return [neighbour._asdict() for kind in kinds for neighbour in vectors.neighbours(word, kind, limit)]
+    vectors = word_vectors(session)
+    kinds = KINDS if model is None else [model]
+    return [neighbour._asdict() for kind in kinds for neighbour in vectors.neighbours(word, kind, limit)]
 
-    def word_vectors(self) -> "WordVectors":
-        """The latest that were trained, by whichever process. Raises NotFound."""
-        from newsgraph.vectors.word_vectors import FILE, WordVectors
 
-        path, held = self.folder / "vectors" / FILE, self._held_vectors
-        written = path.stat().st_mtime_ns if path.exists() else None
-        if not held or held[0] != written:
-            held = self._held_vectors = written, WordVectors.read(path.parent)
-        return held[1]
+def word_vectors(session: Session) -> "WordVectors":
+    """The latest that were trained, by whichever process. Raises NotFound."""
+    from newsgraph.vectors.word_vectors import FILE, WordVectors
+
+    path, cached = session.folder / "vectors" / FILE, session.vectors
+    written = path.stat().st_mtime_ns if path.exists() else None
+    if not cached or cached[0] != written:
+        cached = session.vectors = written, WordVectors.read(path.parent)
+    return cached[1]
 
 
 def _from_files(sources: list[Source], rejects: Rejects) -> Batches:

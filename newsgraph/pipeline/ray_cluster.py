@@ -15,7 +15,8 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
-from newsgraph.core.errors import NewsgraphError
+from newsgraph.core.atomic import atomic_write
+from newsgraph.core.errors import NewsgraphError, option
 from newsgraph.core.kernels import CACHE
 from newsgraph.core.records import Article
 from newsgraph.pipeline.overrides import Overrides
@@ -25,22 +26,22 @@ from newsgraph.pipeline.workers import Encode, Linked, Pool, link_batch
 try:
     import ray
 except ModuleNotFoundError:
-    raise NewsgraphError("--ray needs Ray: pip install 'newsgraph[ray]'") from None
+    raise NewsgraphError(f"{option('ray')} needs Ray: pip install 'newsgraph[ray]'") from None
 
 _RELEASE = version("newsgraph")
 _PIECE = 2**26  # bytes of a file in one of Ray's objects
-_UNUSED = 600  # seconds without a batch, after which a parcel may give way to a newer one
+_UNUSED = 600  # seconds without a batch, after which a bundle may give way to a newer one
 _RETRIES = 5  # of a batch whose worker or node is lost
 
 
-class _Parcel(NamedTuple):
+class _Bundle(NamedTuple):
     """What a node needs to make the same pipeline."""
 
     database: str
     name: str
     release: str
     models: str
-    pieces: list[tuple[str, Any]]  # a file's path in the parcel, and a reference to its next bytes
+    pieces: list[tuple[str, Any]]  # a file's path in the bundle, and a reference to its next bytes
 
 
 @contextmanager
@@ -51,7 +52,7 @@ def ray_pool(address: str, pipeline: Pipeline, database: str, encode: Encode) ->
         if not joined:
             _connect(address)
         task = ray.remote(_work).options(num_cpus=1, max_retries=_RETRIES)
-        submit = partial(task.remote, ray.put(_parcel(pipeline, database)), pipeline.stages, encode)
+        submit = partial(task.remote, ray.put(_bundle(pipeline, database)), pipeline.stages, encode)
         # A node that joins during the run gets its share.
         yield Pool(lambda *batch: partial(ray.get, submit(*batch)), lambda: int(ray.cluster_resources().get("CPU", 1)))
     except ray.exceptions.RayError as error:
@@ -64,20 +65,22 @@ def ray_pool(address: str, pipeline: Pipeline, database: str, encode: Encode) ->
 
 def _connect(address: str) -> None:
     if address == "local":  # Ray would start a cluster, open to the network
-        raise NewsgraphError("--ray joins a cluster that is running. On one machine, use --workers")
+        raise NewsgraphError(
+            f"{option('ray')} joins a cluster that is running. On one machine, use {option('workers')}"
+        )
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         if address != "auto":  # Ray would try a wrong address for minutes
-            place = urlsplit(address if "//" in address else f"//{address}")
-            if not place.port:
+            parts = urlsplit(address if "//" in address else f"//{address}")
+            if not parts.port:
                 raise ValueError("an address is HOST:PORT, or auto")
-            socket.create_connection((place.hostname, place.port), timeout=10).close()
+            socket.create_connection((parts.hostname, parts.port), timeout=10).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)  # stdout is for the records
     except (OSError, RuntimeError, ValueError) as error:
         raise NewsgraphError(f"cannot join a Ray cluster at {address}: {error}") from None
 
 
-def _parcel(pipeline: Pipeline, database: str) -> _Parcel:
+def _bundle(pipeline: Pipeline, database: str) -> _Bundle:
     pieces = []
     for part, folder in zip(("index", "models"), pipeline.folders, strict=True):
         for path in filter(Path.is_file, folder.rglob("*")):
@@ -85,16 +88,16 @@ def _parcel(pipeline: Pipeline, database: str) -> _Parcel:
                 name = f"{part}/{path.relative_to(folder)}"
                 pieces += [(name, ray.put(piece)) for piece in iter(partial(file.read, _PIECE), b"")]
     name = f"{pipeline.folders[0].parent.name}-{pipeline.folders[0].name}-{pipeline.version}"
-    return _Parcel(database, name, _RELEASE, pipeline.version, pieces)
+    return _Bundle(database, name, _RELEASE, pipeline.version, pieces)
 
 
 def _work(
-    parcel: _Parcel, stages: tuple[str, ...], encode: Encode, articles: list[Article], overrides: Overrides
+    bundle: _Bundle, stages: tuple[str, ...], encode: Encode, articles: list[Article], overrides: Overrides
 ) -> Linked:
-    if parcel.release != _RELEASE:
-        raise NewsgraphError(f"a node has newsgraph {_RELEASE}. Install {parcel.release} on each")
-    pipeline = _pipeline(_unpacked(parcel))
-    if pipeline.version != parcel.models:
+    if bundle.release != _RELEASE:
+        raise NewsgraphError(f"a node has newsgraph {_RELEASE}. Install {bundle.release} on each")
+    pipeline = _pipeline(_unpacked(bundle))
+    if pipeline.version != bundle.models:
         raise NewsgraphError("a node's newsgraph has other models. Install the same build on each")
     return link_batch(pipeline.running(stages), encode, articles, overrides)
 
@@ -104,19 +107,19 @@ def _pipeline(folder: Path) -> Pipeline:
     return Pipeline(folder / "index", folder / "models")
 
 
-def _unpacked(parcel: _Parcel) -> Path:
+def _unpacked(bundle: _Bundle) -> Path:
     """A machine keeps one for each database, and those that other runs still use."""
-    home = CACHE.with_name("parcels") / parcel.database
-    folder = home / parcel.name
+    home = CACHE.with_name("parcels") / bundle.database
+    folder = home / bundle.name
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(home / "lock"):
         if not folder.is_dir():
             _sweep(home)
-            for name, piece in parcel.pieces:
-                (path := home / "draft" / name).parent.mkdir(parents=True, exist_ok=True)
-                with path.open("ab") as file:
-                    file.write(ray.get(piece))
-            (home / "draft").rename(folder)
+            with atomic_write(folder, home / "draft") as draft:
+                for name, piece in bundle.pieces:
+                    (path := draft / name).parent.mkdir(parents=True, exist_ok=True)
+                    with path.open("ab") as file:
+                        file.write(ray.get(piece))
         folder.touch()
     return folder
 
@@ -125,4 +128,4 @@ def _sweep(home: Path) -> None:
     shutil.rmtree(home / "draft", ignore_errors=True)
     for folder in [folder for folder in home.iterdir() if folder.is_dir()]:
         if time.time() - folder.stat().st_mtime > _UNUSED:
-            shutil.rmtree(folder.rename(home / "draft"))  # so that half a parcel is never taken for a whole one
+            shutil.rmtree(folder.rename(home / "draft"))  # so that half a bundle is never taken for a whole one

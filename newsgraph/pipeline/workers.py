@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from newsgraph.core.errors import NewsgraphError
+from newsgraph.core.errors import NewsgraphError, option
 from newsgraph.core.memory import rare_collections
 from newsgraph.core.records import Article, Json
 from newsgraph.io.batches import Batch
@@ -61,12 +61,12 @@ def link_batch(pipeline: Pipeline, encode: Encode, articles: list[Article], over
 def link_batches(
     pipeline: Pipeline,
     batches: Iterator[Batch[Article]],
-    override_source: OverrideSource,
+    overrides: OverrideSource,
     workers: int | None,
     encode: Encode,
 ) -> Results:
     def here(batches: Iterable[Batch[Article]]) -> Results:
-        return ((batch, link_batch(pipeline, encode, batch.items, override_source(batch.items))) for batch in batches)
+        return ((batch, link_batch(pipeline, encode, batch.items, overrides(batch.items))) for batch in batches)
 
     yield from here(islice(batches, 1))  # which also compiles the kernels if need be, once for all workers
     ahead = [] if workers == 1 else list(islice(batches, _IN_PROCESS))
@@ -74,18 +74,18 @@ def link_batches(
         import loky
 
         if (count := workers or loky.cpu_count()) > 1:
-            yield from in_pool(_processes(pipeline, count, encode), chain(ahead, batches), override_source)
+            yield from in_pool(_processes(pipeline, count, encode), chain(ahead, batches), overrides)
             return
     yield from here(chain(ahead, batches))
 
 
 def in_pool(
-    opening: AbstractContextManager[Pool], batches: Iterator[Batch[Article]], override_source: OverrideSource
+    opening: AbstractContextManager[Pool], batches: Iterator[Batch[Article]], overrides: OverrideSource
 ) -> Results:
     pending: deque[tuple[Batch[Article], Callable[[], Linked]]] = deque()
     with opening as pool:
         for batch in batches:
-            pending.append((batch, pool.submit(batch.items, override_source(batch.items))))
+            pending.append((batch, pool.submit(batch.items, overrides(batch.items))))
             while len(pending) > 2 * pool.size():  # enough to keep all busy; more would only hold memory
                 done, result = pending.popleft()
                 yield done, result()
@@ -102,7 +102,8 @@ def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]
     try:
         yield Pool(lambda *batch: submit(*batch).result, lambda: count)
     except BrokenExecutor:
-        raise NewsgraphError("a worker died, perhaps for lack of memory. Run again, with fewer --workers") from None
+        remedy = f"Run again, with fewer {option('workers')}"
+        raise NewsgraphError(f"a worker died, perhaps for lack of memory. {remedy}") from None
     finally:
         executor.shutdown(kill_workers=True)
 

@@ -1,4 +1,3 @@
-import re
 import socket
 import threading
 import time
@@ -9,21 +8,8 @@ from fastapi.testclient import TestClient
 
 import newsgraph
 from newsgraph.api.app import create_app
-from newsgraph.core.findings import Findings, SentimentResult, Statement, Topic
-from newsgraph.core.records import Article
-from newsgraph.graph.annotations.writer import AnnotatedArticle
-from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
-from newsgraph.graph.store.ids import key_of
 
 TOKEN = "a-token-for-tests"
-ENTITIES = """id,name,type,description
-acme,Acme,organization,maker of anvils
-bolt,Bolt,organization,maker of nuts
-cork,Cork,organization,
-ann,Ann,person,
-oslo,Oslo,location,
-"""
-EDGES = "source,type,target\nacme,HEADQUARTERED_IN,oslo\nbolt,HEADQUARTERED_IN,oslo\nann,CEO_OF,acme\n"
 
 
 @pytest.fixture
@@ -35,25 +21,6 @@ def api(sample):
 @pytest.fixture
 def writer():
     return {"authorization": f"Bearer {TOKEN}"}
-
-
-@pytest.fixture
-def wire(graph, file):
-    """Stores an article in a graph of five entities, with findings that the test chooses, through the real writer."""
-    graph.load(file("firms.csv", ENTITIES), file("edges.csv", EDGES))
-
-    def store(id, text, published=None, *, tone=0, relevance=0.9, topic=None, states=None, language="en", **fields):
-        names = re.finditer(r"\b(Acme|Bolt|Cork|Ann|Oslo)\b", text)
-        mentions = [(1, *name.span(), 1, key_of(graph.store, name[0].lower()), 0.9, 0, relevance) for name in names]
-        findings = Findings(
-            relations=[Statement(states, 0, 1, "current", 0.9, 1, 0, len(text))] if states else [],
-            sentiment=SentimentResult(tone, [tone] * len(mentions), [tone] * len(mentions), []),
-            topics=[Topic(f"t:{topic}", topic, 0.9, topic, None)] if topic else [],
-        )
-        read = AnnotatedArticle(Article(text, id, published=published, **fields), mentions, findings, language, 0)
-        ArticleWriter(graph.store, RunStamp("test", graph.store.entity_revision, ("links",))).write([read], "wire")
-
-    return store
 
 
 @pytest.fixture

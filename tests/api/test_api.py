@@ -62,7 +62,7 @@ def test_a_bad_body_is_refused_with_its_cause(api, body, status, cause):
     assert cause in reply.json()["error"]
 
 
-def test_errors_have_one_shape(api):
+def test_errors_have_one_form(api):
     assert api.get("/api/entities/nobody").status_code == 404
     for path in ("/api/entities/nobody", "/api/entities", "/api/entities?q=a&limit=0", "/nowhere"):
         assert list(api.get(path).json()) == ["error"]
@@ -73,7 +73,7 @@ def test_search_keeps_to_the_types_asked_for(api):
 
 
 def test_replies_are_as_described(api):
-    for shape, path in {
+    for schema, path in {
         schemas.EntityPage: "entities/Q355",
         schemas.Results: "articles?entity=Q355",
         schemas.StoredArticle: "articles/demo-01",
@@ -83,7 +83,7 @@ def test_replies_are_as_described(api):
         schemas.Facts: "facts",
     }.items():
         reply = api.get(f"/api/{path}").json()
-        assert shape.model_validate(reply).model_fields_set == reply.keys()
+        assert schema.model_validate(reply).model_fields_set == reply.keys()
 
 
 def test_a_search_that_makes_no_sense_is_a_400_and_a_misspelt_filter_is_refused(api):
@@ -130,18 +130,6 @@ def test_storing_and_deciding(api, sample, writer, file):
     assert sample.decisions() == []
 
 
-def test_an_entity_has_its_extracted_edges_its_company_and_its_like(graph, wire):
-    wire("a", "Acme bought Cork.", "2024-01-01", states="ACQUIRED", tone=1, author="Jo Berg")
-    wire("b", "Cork pleases Acme and Ann.", "2024-01-03", tone=-1)
-    page = graph.entity("acme")
-    (edge,) = (edge for edge in page["relations"] if edge["origin"] == "extracted")
-    assert (edge["entity"]["id"], edge["properties"]["evidence"]) == ("cork", ["Acme bought Cork."])
-    assert [(each["id"], each["stories"]) for each in page["co_mentioned"]] == [("cork", 2), ("ann", 1)]
-    assert [each["id"] for each in page["similar"]] == ["bolt"]
-    assert [each["name"] for each in page["authors"]] == ["Jo Berg"]
-    assert [point["positive"] - point["negative"] for point in page["timeline"]["points"]] == [1, 0, -1]
-
-
 def test_topics_and_authors(graph, wire):
     wire("a", "Acme bought Cork.", "2024-01-01", topic="trade", author="Jo Berg and Al Roy")
     api = TestClient(create_app(graph), base_url="http://127.0.0.1")
@@ -151,19 +139,6 @@ def test_topics_and_authors(graph, wire):
     author = schemas.AuthorPage.model_validate(api.get("/api/authors/Jo Berg").json())
     assert ([each["id"] for each in author.latest], [each["name"] for each in author.similar]) == (["a"], ["Al Roy"])
     assert len(api.get("/api/authors?entity=acme").json()) == 2
-
-
-def test_stats_count_an_extracted_edge_once_whatever_is_decided(graph, wire):
-    wire("a", "Acme bought Cork.", states="ACQUIRED", topic="trade", author="Jo Berg")
-    for holds, edges in ((None, 4), (True, 4), (False, 3)):
-        if holds is not None:
-            graph.decide_edge("acme", "ACQUIRED", "cork", holds)
-        assert [graph.stats()[name] for name in ("edges", "extracted_edges", "topics", "authors")] == [
-            edges,
-            edges - 3,
-            1,
-            1,
-        ]
 
 
 def test_an_articles_page_lists_a_repeated_claim_once(api, sample):

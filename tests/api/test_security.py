@@ -1,4 +1,4 @@
-"""The guards, tried on servers that the tests start."""
+"""Access control and escaping, tried on servers that the tests start."""
 
 import csv
 import io
@@ -115,7 +115,7 @@ def test_what_came_from_the_data_stays_text(graph, wire, file):
     assert next(csv.DictReader(io.StringIO(table)))["title"] == f"'={MARKUP}"
 
 
-def test_queries_that_fill_their_lane_hold_up_nothing_else(sample, serve, monkeypatch):
+def test_queries_that_fill_their_queue_hold_up_nothing_else(sample, serve, monkeypatch):
     release, query = threading.Event(), Graph.query
     monkeypatch.setattr(Graph, "query", lambda *given: release.wait() and query(*given))
     with httpx.Client(base_url=serve(sample.folder), timeout=60) as api, ThreadPoolExecutor(8) as pool:

@@ -37,3 +37,8 @@ def test_a_name_is_neither_markup_nor_a_formula_nor_a_terminal_command(run, grap
     assert "[bold]x[/red]" in shown
     assert "\x1b" not in shown
     assert next(csv.DictReader(run("show", "odd", "--format", "csv").stdout.splitlines()))["value"] == f"'{name}"
+
+
+def test_an_error_from_the_library_names_flags(run, graph, file):
+    assert "give either --entities or --origin" in run("digest", status=1).stderr
+    assert "as in --column name=Company" in run("load", file("a.csv", "x,y\n1,2\n"), status=1).stderr

@@ -52,7 +52,7 @@ def test_usual_field_names(graph, file, content):
 
 def test_another_header_is_named_with_column(graph, file):
     path = file("a.csv", "Nr,Story,Kind\n7,Some text.,article\n")
-    assert "--column text=" in graph.link(path).causes[0]
+    assert "columns={'text': " in graph.link(path).causes[0]
     graph.link(path, columns={"text": "Story", "id": "Nr"})
     assert stored(graph, "id, text") == [("7", "Some text.")]
 
@@ -82,7 +82,7 @@ def test_a_web_page(graph, file, encoding):
 
 def test_a_page_that_declares_no_encoding_is_not_guessed_at(graph, file):
     path = file("a.html", page().replace('<meta charset="utf-8">', "").encode("cp1252"))
-    assert "--encoding" in graph.link(path).causes[0]
+    assert "`encoding`" in graph.link(path).causes[0]
     graph.link(path, encoding="cp1252")
     assert stored(graph)[0].endswith(BODY)
 
@@ -147,7 +147,7 @@ def test_feeds(graph, file, content):
 def test_a_feed_that_is_cut_off_or_in_an_undeclared_encoding_says_so(graph, file):
     assert "not valid XML" in graph.link(file("a.rss", RSS.encode("latin-1")[:-20])).causes[0]
     path = file("b.atom", ATOM.encode("cp1252"))
-    assert "--encoding" in graph.link(path).causes[0]
+    assert "`encoding`" in graph.link(path).causes[0]
     assert graph.link(path, encoding="cp1252").causes == []
 
 

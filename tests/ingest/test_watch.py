@@ -168,9 +168,9 @@ def test_limits_of_size_and_time(site, look):
             yield " "
 
     site.pages["/feed"] = feed("/story", text="x" * 2000)
-    assert "--max-bytes" in look(max_bytes=1000).causes[0]
+    assert "`max_bytes`" in look(max_bytes=1000).causes[0]
     site.pages["/feed"] = (200, {}, trickle)
-    assert "--timeout" in look(timeout=0.3).causes[0]
+    assert "`timeout`" in look(timeout=0.3).causes[0]
 
 
 def test_a_news_sitemap_under_an_index(graph, site, look):
@@ -210,6 +210,6 @@ def test_a_place_that_is_down_does_not_end_the_watch(graph, site):
 
 
 def test_a_place_that_cannot_be_watched_is_refused(graph):
-    for place in ("typo", "ftp://a.example/feed"):
+    for target in ("typo", "ftp://a.example/feed"):
         with pytest.raises(BadInput, match="follows folders"):
-            graph.watch(place)
+            graph.watch(target)

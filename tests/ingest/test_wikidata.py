@@ -125,7 +125,7 @@ def test_a_type_comes_from_classes_that_come_later(graph, file):
 
 
 def test_an_unknown_kind_to_keep_is_refused(graph, file):
-    with pytest.raises(BadInput, match="--keep takes people"):
+    with pytest.raises(BadInput, match="`keep` takes people"):
         graph.load(file("wd.json", KINDS), keep=["firms"])
 
 
@@ -191,13 +191,13 @@ def test_truthy_triples(graph, file):
 @pytest.mark.parametrize("keep", [(), ("people",)])
 @pytest.mark.parametrize("suffix", ["nt", "ttl"])
 def test_a_stopped_load_of_triples_resumes(graph, file, monkeypatch, suffix, keep):
-    settings = (load, "BATCH", 600), (resume, "_WORTH_A_SHELF", 0), (groups, "_IN_MEMORY", 50)
+    settings = (load, "BATCH", 600), (resume, "_WORTH_SAVING", 0), (groups, "_IN_MEMORY", 50)
     for setting in (*settings, (parsing, "_SAVE_EVERY", 900), (parsing, "_QUADS_AT_ONCE", 500)):
         monkeypatch.setattr(*setting)
     wd, label = "<http://www.wikidata.org/entity/", "<http://www.w3.org/2000/01/rdf-schema#label>"
     lines = [f'{wd}Q{n}> {label} "Name {n}"@en .\n' for n in range(100, 2100)]
     lines += [f"{wd}Q{n}> <http://www.wikidata.org/prop/direct/P31> {wd}Q5> .\n" for n in range(100, 2100)]
-    path, parsed, sort_in = file(f"wd.{suffix}", PREFIXES * (suffix == "ttl") + "".join(lines)), [], parsing._sort_in
+    path, parsed, sort_in = file(f"wd.{suffix}", PREFIXES * (suffix == "ttl") + "".join(lines)), [], parsing._add_quads
 
     def counted(quads, *rest):
         parsed.extend(quads := list(quads))
@@ -210,7 +210,7 @@ def test_a_stopped_load_of_triples_resumes(graph, file, monkeypatch, suffix, kee
         if progress.task == "Loading" and progress.done >= 1000:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(parsing, "_sort_in", counted)
+    monkeypatch.setattr(parsing, "_add_quads", counted)
     for _ in ("while it parses", "while it stores"):
         with pytest.raises(KeyboardInterrupt):
             graph.load(path, keep=keep, progress=stop)

@@ -8,9 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 from xopen import xopen
 
-from newsgraph.core.errors import BadInput
-from newsgraph.io.value_parser import ValueParser
-from tests.ingest.helpers import edges, names, stored, tarred, zipped
+from tests.ingest.helpers import edges, names, tarred, zipped
 
 CLEAN = 'id,name,popularity\n1,"Zyntrel, Inc.",1234.5\nNA,Café Orbix,NA\n'
 ROWS = [
@@ -57,7 +55,7 @@ def test_every_compression(graph, suffix):
     assert_loaded(graph, graph.load(f"e.csv.{suffix}"))
 
 
-def test_parquet_plain_and_packed(graph, file, tmp_path):
+def test_parquet_plain_and_compressed(graph, file, tmp_path):
     pq.write_table(pa.Table.from_pylist(ROWS), "e.parquet")
     assert_loaded(graph, graph.load("e.parquet"))
     packed = file("e.parquet.gz", gzip.compress((tmp_path / "e.parquet").read_bytes()))
@@ -85,49 +83,15 @@ def test_a_workbook_of_one_strange_column_is_not_taken_for_notes(graph):
         book.active.append(row)
     book.create_sheet("empty")
     book.save("e.xlsx")
-    assert "--column" in graph.load("e.xlsx").causes[0]
+    assert "columns={'name': " in graph.load("e.xlsx").causes[0]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])
 @pytest.mark.parametrize("text", [CLEAN, json.dumps(ROWS, ensure_ascii=False)], ids=["csv", "json"])
 def test_another_encoding_is_asked_for_and_not_guessed(graph, file, encoding, text):
     path = file("e", text.encode(encoding))
-    assert "--encoding" in graph.load(path).causes[0]
+    assert "`encoding`" in graph.load(path).causes[0]
     assert_loaded(graph, graph.load(path, encoding=encoding))
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause", "mend"),
-    [
-        ("e.csv", "id,name\n1,Zyntrel\n2,Orbix,x\n3,Quill\n", "line 3: 3 columns where the header has 2", (",x", "")),
-        (
-            "e.jsonl",
-            '{"id":1,"name":"Zyntrel"}\n{"id":2,"name":"Orbix}\n{"id":3,"name":"Quill"}',
-            "line 2: not valid JSON",
-            ("x}", 'x"}'),
-        ),
-        (
-            "e.jsonl",
-            '{"id":2,"name":"Orbix"\n{"id":1,"name":"Zyntrel"}\n{"id":3,"name":"Quill"}',
-            "line 1: not valid JSON",
-            ('x"', 'x"}'),
-        ),
-    ],
-)
-def test_a_broken_row_is_named_and_copied_so_that_it_can_be_mended(graph, file, name, content, cause, mend):
-    report = graph.load(file(name, content))
-    assert cause in report.causes[0]
-    assert names(graph) == {"1": "Zyntrel", "3": "Quill"}
-    copy = report.rejects / name
-    copy.write_text(copy.read_text().replace(*mend))
-    assert graph.load(report.rejects).entities == 1
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_rejected_rows_are_copied_in_their_files_encoding(graph, file, encoding):
-    rows = "id,name\n1,Café,x\n2,Zoé,x\n"
-    report = graph.load(file("e.csv", rows.encode(encoding)), encoding=encoding)
-    assert (report.rejects / "e.csv").read_text(encoding) == rows
 
 
 def test_quotation_marks_as_mysql_escapes_them(graph, file):
@@ -140,7 +104,7 @@ def test_quotation_marks_as_mysql_escapes_them(graph, file):
     ]
 
 
-def test_a_packed_file_that_is_cut_off_keeps_what_came_before(graph, file):
+def test_a_compressed_file_that_is_cut_off_keeps_what_came_before(graph, file):
     whole = gzip.compress(("id,name\n" + "".join(f"{n},Name {n}\n" for n in range(5000))).encode())
     report = graph.load(file("e.csv.gz", whole[: len(whole) // 2]))
     assert "ends early" in report.causes[0]
@@ -169,74 +133,6 @@ def test_a_file_in_a_folder_that_is_not_understood_is_named(graph, file):
     report = graph.load("in")
     assert [cause.partition(":")[0] for cause in report.causes] == ["in/logo.png", "in/x.csv"]
     assert (report.passed_over, report.entities) == (["in/README.md"], 2)
-
-
-def test_other_headers_and_made_ids_that_survive_sorting_and_edits(graph, file):
-    rows = ["Zyntrel,ZYN,Oslo", "Orbix,,Rome", "Orbix,,Lima"]
-    columns = {"name": "Company Name", "ticker": "Symbol"}
-    assert "--column" in graph.load(file("w.csv", "\n".join(["Company Name,Symbol,City", *rows]))).causes[0]
-    graph.load("w.csv", columns=columns)
-    before = names(graph)
-    assert sorted(before.values()) == ["Orbix", "Orbix", "Zyntrel"]
-    graph.load(
-        file("w.csv", "\n".join(["Company Name,Symbol,City", *rows[::-1]]).replace("Oslo", "Bergen")), columns=columns
-    )
-    assert names(graph) == before
-    assert graph.entity(max(before))["aliases"] == ["$ZYN"]
-    assert "no such column" in graph.load("w.csv", columns=columns | {"id": "Nummer"}).causes[0]
-
-
-@pytest.mark.parametrize(
-    ("written", "meant"),
-    {
-        "2019": "2019",
-        "2019-03": "2019-03",
-        "March 2019": "2019-03",
-        "20190331": "2019-03-31",
-        "31.03.19": "2019-03-31",
-        "3/31/2019 9:05 PM": "2019-03-31T21:05:00",
-        "2019/3/31": "2019-03-31",
-        "Sunday, 31st March 2019": "2019-03-31",
-        "Sept. 3, 2019": "2019-09-03",
-        "31-Mar-19": "2019-03-31",
-        "March 31, 2019 at 12:30 a.m.": "2019-03-31T00:30:00",
-        "2019-03-31 09:30:00 UTC": "2019-03-31T09:30:00Z",
-        "Sun, 31 Mar 2019 11:30:00 +0200": "2019-03-31T09:30:00Z",
-        "Sun Mar 31 09:30:00 +0000 2019": "2019-03-31T09:30:00Z",
-        "1554024600": "2019-03-31T09:30:00Z",
-        "1501011200": "2017-07-25T19:33:20Z",
-        "1501011200000": "2017-07-25T19:33:20Z",
-        "N/A": None,
-        "0000-00-00": None,
-    }.items(),
-)
-def test_spellings_of_a_date(written, meant):
-    assert ValueParser().moment(written, "date") == meant
-
-
-@pytest.mark.parametrize("written", ["2019-02-30", "31/31/2019", "yesterday", "43555"])
-def test_what_is_no_date_is_refused(written):
-    with pytest.raises(BadInput, match="must be a date"):
-        ValueParser().moment(written, "date")
-
-
-@pytest.mark.parametrize(("later", "meant"), [("13/02/2024", "2024-02-01"), ("02/13/2024", "2024-01-02")])
-def test_the_column_settles_day_and_month(graph, file, later, meant):
-    graph.link(file("a.csv", f"text,date\nOne,01/02/2024\nTwo,\nThree,{later}\n"))
-    assert stored(graph, "text, published") == [("One", meant), ("Two", None), ("Three", "2024-02-13")]
-
-
-def test_day_and_month_are_never_guessed(graph, file):
-    path = file("a.csv", "text,date\nOne,01/02/2024\nTwo,03/03/2024\n")
-    assert "--date-order" in graph.link(path).causes[0]
-    graph.link(path, date_order="dmy")
-    assert stored(graph, "text, published") == [("Two", "2024-03-03"), ("One", "2024-02-01")]
-
-
-def test_a_number_that_can_be_read_two_ways_is_settled_or_refused(graph, file):
-    assert "may be 1.234 or 1234" in graph.load(file("e.csv", "id;name;popularity\n1;A;1.234\n")).causes[0]
-    graph.load(file("e.csv", "id;name;popularity\n1;A;1.234\n2;B;0,5\n"))
-    assert [graph.entity(id)["popularity"] for id in "12"] == [1234, 0.5]
 
 
 def test_a_json_document_too_large_to_parse_whole(graph, file):

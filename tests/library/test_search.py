@@ -215,15 +215,6 @@ def test_what_rises_outranks_what_is_always_there_and_copies_count_once(graph, w
     assert graph.trends(days=7, type="person")["entities"] == []
 
 
-def test_paths_follow_edges_either_way_and_what_articles_state(graph, wire):
-    (path,) = graph.paths("ann", "bolt")
-    assert [entity["id"] for entity in path["entities"]] == ["ann", "acme", "oslo", "bolt"]
-    assert [edge["direction"] for edge in path["edges"]] == ["out", "out", "in"]
-    assert graph.paths("ann", "cork") == []
-    wire("a", "Acme bought Cork.", states="ACQUIRED")
-    assert graph.paths("ann", "cork")[0]["edges"][1]["origin"] == "extracted"
-
-
 def test_similar_articles_are_other_stories(graph, wire):
     for id, text in {"a": STORY, "copy": STORY, "b": "Acme plans a factory for anvils.", "c": "Oslo had rain."}.items():
         wire(id, text, "2024")

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request, Response
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
-from newsgraph.api.common import InLanes, body_of, takes
+from newsgraph.api.common import AppExecutors, body_of, takes
 from newsgraph.api.routes.link import MAX_EXPLAINED
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import MAX_ARTICLE_BYTES, Json
@@ -31,7 +31,7 @@ _EXAMPLE = f"""@prefix nif: <{NIF}> .
     responses={200: {"content": {TURTLE: {}}}},
     openapi_extra=takes({"type": "string"}, _EXAMPLE, TURTLE, "text/plain"),
 )
-async def nif(request: Request, executors: InLanes) -> Response:
+async def nif(request: Request, executors: AppExecutors) -> Response:
     """The same document with its names linked. If it marks names itself (GERBIL's D2KB), just those are linked."""
     body = await body_of(request, MAX_ARTICLE_BYTES)
     return Response(await executors.linking(len(body), _annotated, body), media_type=f"{TURTLE}; charset=utf-8")
@@ -90,9 +90,7 @@ def _disambiguated(text: str, spans: dict[NamedNode, tuple[int, int]], mentions:
             for each in mention.get("candidates", ())
             if each["text"] == text[start:end] and each["score"] >= _LIKELY
         ]
-        best = max(offers, key=lambda each: each["score"], default=None) or max(
-            covering, key=covering.count, default={}
-        )
+        best = max(offers, key=lambda each: each["score"]) if offers else max(covering, key=covering.count, default={})
         yield from _meaning(node, text[start:end], best.get("entity"), best.get("score", 1.0))
 
 

@@ -1,12 +1,13 @@
 """The Reconciliation Service API 0.2, as OpenRefine speaks it: matching, suggestions, previews and data extension."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from msgspec import Meta, Struct
 
 from newsgraph import __version__
-from newsgraph.api.common import InLanes, OpenGraph, decoded, fields, form_of, json_response, takes
+from newsgraph.api.common import AppExecutors, OpenGraph, decoded, fields, form_of, json_response, takes
 from newsgraph.api.security import RECONCILE
 from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import NotFound
@@ -25,6 +26,7 @@ _AGREES = 25  # what each property that agrees adds to a score, and each that is
 _TYPES = [{"id": type, "name": type} for type in TYPES]
 _PLAIN = ("description", "type", "aliases", "same_as", "article_count")
 _PROPERTIES = {name: name.replace("_", " ") for name in _PLAIN} | {type: verb({"type": type}) for type in RELATIONS}
+_COLUMNS = [{"id": id, "name": name} for id, name in _PROPERTIES.items()]
 _FORM = takes(
     fields("queries", queries="string", extend="string"),
     {"queries": '{"q0": {"query": "Facebook", "type": "organization"}}'},
@@ -56,13 +58,13 @@ class _Extension(Struct):
 
 
 @router.get(RECONCILE, response_model=Json)
-async def manifest(request: Request, executors: InLanes) -> Response:
+async def manifest(request: Request, executors: AppExecutors) -> Response:
     """The service's manifest. With `queries` or `extend` it answers as a POST does."""
     return await reconcile(request, executors)
 
 
 @router.post(RECONCILE, response_model=Json, openapi_extra=_FORM)
-async def reconcile(request: Request, executors: InLanes) -> Response:
+async def reconcile(request: Request, executors: AppExecutors) -> Response:
     """Candidates for a batch of `queries`, or the values that `extend` asks for."""
     form = await form_of(request)
     if "queries" in form:
@@ -75,36 +77,34 @@ async def reconcile(request: Request, executors: InLanes) -> Response:
         return json_response(await executors.run("search", _extended, extension))
     home = str(request.base_url).rstrip("/")
     service = {"service_url": home + RECONCILE}
-    return json_response(
-        {
-            "versions": ["0.2"],
-            "name": "newsgraph",
-            "serviceVersion": __version__,
-            "identifierSpace": OWN_ID,
-            "schemaSpace": "https://schema.org/Thing",
-            "defaultTypes": _TYPES,
-            "batchSize": BATCH,
-            "view": {"url": home + "/entities/{{id}}"},
-            "preview": {"url": home + RECONCILE + "/preview?id={{id}}", "width": 420, "height": 130},
-            "suggest": {
-                kind: service | {"service_path": f"/suggest/{kind}"} for kind in ("entity", "type", "property")
-            },
-            "extend": {"propose_properties": service | {"service_path": "/properties"}, "property_settings": []},
-        }
-        | ({"authentication": {"type": "basic"}} if request.app.state.access.private else {})
-    )
+    described = {
+        "versions": ["0.2"],
+        "name": "newsgraph",
+        "serviceVersion": __version__,
+        "identifierSpace": OWN_ID,
+        "schemaSpace": "https://schema.org/Thing",
+        "defaultTypes": _TYPES,
+        "batchSize": BATCH,
+        "view": {"url": home + "/entities/{{id}}"},
+        "preview": {"url": home + RECONCILE + "/preview?id={{id}}", "width": 420, "height": 130},
+        "suggest": {kind: service | {"service_path": f"/suggest/{kind}"} for kind in ("entity", "type", "property")},
+        "extend": {"propose_properties": service | {"service_path": "/properties"}, "property_settings": []},
+    }
+    if request.app.state.access.private:
+        described["authentication"] = {"type": "basic"}
+    return json_response(described)
 
 
 @router.get(RECONCILE + "/suggest/{kind}", response_model=Json)
 async def suggest(
-    executors: InLanes, kind: str, prefix: str = "", cursor: Annotated[int, Query(ge=0, le=90)] = 0
+    executors: AppExecutors, kind: str, prefix: str = "", cursor: Annotated[int, Query(ge=0, le=90)] = 0
 ) -> Response:
     """Completions for an "entity", a "type" or a "property"."""
     if kind == "entity":
         entities = await executors.run("names", Graph.entities, prefix, cursor + 10)
         found: list[Json] = [_shown(entity) | {"notable": _types_of(entity)} for entity in entities]
     elif kind in ("type", "property"):
-        found = [each for each in (_TYPES if kind == "type" else _columns()) if prefix.lower() in each["name"]]
+        found = [each for each in (_TYPES if kind == "type" else _COLUMNS) if prefix.lower() in each["name"]]
     else:
         raise NotFound(f"there are no suggestions for {kind!r}, only for entity, type and property")
     return json_response({"result": found[cursor:]})
@@ -113,7 +113,7 @@ async def suggest(
 @router.get(RECONCILE + "/properties", response_model=Json)
 async def propose(type: str = "") -> Response:
     """The columns that can be added."""
-    return json_response({"type": type, "properties": _columns()})
+    return json_response({"type": type, "properties": _COLUMNS})
 
 
 @router.get(RECONCILE + "/preview", include_in_schema=False)
@@ -124,10 +124,6 @@ async def preview(graph: OpenGraph, id: str) -> Response:
 def _check_size(count: int) -> None:
     if count > BATCH:
         raise HTTPException(413, f"a batch has at most {BATCH} items, not {count:,}")
-
-
-def _columns() -> list[Json]:
-    return [{"id": id, "name": name} for id, name in _PROPERTIES.items()]
 
 
 def _shown(entity: Json) -> Json:
@@ -145,9 +141,8 @@ def _results(graph: Graph, queries: dict[str, _Query]) -> Json:
 def _candidates(graph: Graph, query: _Query) -> list[Json]:
     types = [type for type in TYPES if type in ([query.type] if isinstance(query.type, str) else query.type or ())]
     name, candidates = query.query[:MAX_QUERY], list[Json]()
-    found = graph.entities(name, _CANDIDATES, type=types, complete=False) or graph.entities(
-        name, _CANDIDATES, type=types
-    )
+    find = partial(graph.entities, name, _CANDIDATES, type=types)
+    found = find(complete=False) or find()
     namesakes = [each for each in found if each["match"] == "name" and each["name"].lower().startswith(name.lower())]
     for entity in found:
         known = graph.entity(entity["id"], limit=1) if query.properties else {}

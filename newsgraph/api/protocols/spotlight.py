@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 
-from newsgraph.api.common import InLanes, fields, form_of, json_response, takes
+from newsgraph.api.common import AppExecutors, fields, form_of, json_response, takes
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Json
 from newsgraph.graph.export.rdf import CLASSES, iri_of
-from newsgraph.graph.store.ids import key_of
 from newsgraph.library import Graph
+from newsgraph.library.queries.entities import popularity
 
 router = APIRouter(tags=["protocols"])
 
@@ -17,7 +17,7 @@ _EXAMPLE = {"text": "Facebook bought Instagram.", "confidence": 0.5}
 
 
 @router.get("/rest/annotate", response_model=Json)
-async def annotate_query(request: Request, executors: InLanes, text: str) -> Response:
+async def annotate_query(request: Request, executors: AppExecutors, text: str) -> Response:
     """The same as a POST."""
     return await annotate(request, executors)
 
@@ -25,7 +25,7 @@ async def annotate_query(request: Request, executors: InLanes, text: str) -> Res
 @router.post(
     "/rest/annotate", response_model=Json, openapi_extra=takes(_FORM, _EXAMPLE, "application/x-www-form-urlencoded")
 )
-async def annotate(request: Request, executors: InLanes) -> Response:
+async def annotate(request: Request, executors: AppExecutors) -> Response:
     """The linked names of a `text`, in JSON. `support` is the least popularity, and `types` with `policy` filters."""
     form = await form_of(request)
     if "text" not in form:
@@ -45,9 +45,8 @@ async def annotate(request: Request, executors: InLanes) -> Response:
         if not wanted or _is_among(resource, wanted) == (policy != "blacklist")
     ]
     echo = {"text": text, "confidence": confidence, "support": support, "types": types, "sparql": "", "policy": policy}
-    return json_response(
-        {f"@{name}": str(it) for name, it in echo.items()} | ({"Resources": resources} if resources else {})
-    )
+    reply = {f"@{name}": str(it) for name, it in echo.items()}
+    return json_response(reply | {"Resources": resources} if resources else reply)
 
 
 def _is_among(resource: Json, wanted: set[str]) -> bool:
@@ -55,9 +54,8 @@ def _is_among(resource: Json, wanted: set[str]) -> bool:
 
 
 def _resources(graph: Graph, text: str) -> list[Json]:
-    record, store = graph.annotate(text, only=["links"]), graph.store
-    query = "SELECT popularity FROM entities WHERE key = ?"
-    support = {each["id"]: int(store.value(query, key_of(store, each["id"])) or 0) for each in record["entities"]}
+    record = graph.annotate(text, only=["links"])
+    support = {each["id"]: int(popularity(graph.session, each["id"])) for each in record["entities"]}
     return [
         {
             "@URI": iri_of(mention["entity"])["@id"],

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from newsgraph.api import schemas
-from newsgraph.api.common import InLanes, body_of, decoded, fields, json_response, takes
+from newsgraph.api.common import AppExecutors, body_of, decoded, fields, json_response, takes
 from newsgraph.core.errors import BadInput
 from newsgraph.library import Graph
 
@@ -14,7 +14,7 @@ _EXAMPLE = {"query": "MATCH (e:Entity {id: $id}) RETURN e.name", "parameters": {
 
 
 @router.post("/api/cypher", response_model=schemas.Answer, openapi_extra=takes(_BODY, _EXAMPLE))
-async def cypher(request: Request, executors: InLanes) -> Response:
+async def cypher(request: Request, executors: AppExecutors) -> Response:
     """The answer to a query that only reads, within 30 seconds, 1 GB and 10,000 rows."""
     body = decoded(await body_of(request))
     query, parameters = body.get("query"), body.get("parameters")

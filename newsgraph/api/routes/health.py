@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, Histogram, generate_latest, multiprocess
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from newsgraph.api.common import InLanes, OpenGraph
+from newsgraph.api.common import AppExecutors, OpenGraph
 from newsgraph.library import Graph
 
 router = APIRouter(tags=["health"])
@@ -32,12 +32,12 @@ _ARTICLES, _CHANGED = (
 @router.get("/healthz")
 async def health(graph: OpenGraph) -> dict[str, str]:
     """It answers if the store can be read, and needs no token."""
-    graph.store.value("SELECT 1 FROM meta")
+    _CHANGED.set(graph.store.revision / 10**6)
     return {"status": "ok"}
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-async def metrics(executors: InLanes) -> Response:
+async def metrics(executors: AppExecutors) -> Response:
     """In Prometheus's text format."""
     return Response(await executors.run("lookup", _exposition), media_type=CONTENT_TYPE_LATEST)
 
@@ -52,7 +52,7 @@ def _exposition(graph: Graph) -> bytes:
 
 
 @dataclass
-class Timed:
+class RequestTimer:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -6,7 +6,7 @@ import msgspec
 from fastapi import APIRouter, Query, Request, Response
 
 from newsgraph.api import schemas
-from newsgraph.api.common import JSON, MAX_TEXTS, InLanes, body_of, decoded, fields, takes
+from newsgraph.api.common import JSON, MAX_TEXTS, AppExecutors, body_of, decoded, fields, takes
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Json
 from newsgraph.library import Graph
@@ -16,9 +16,8 @@ router = APIRouter(tags=["linking"])
 LINES = "application/x-ndjson"
 MAX_BATCH = 50_000  # articles
 MAX_EXPLAINED = 200_000  # bytes: an explanation is a hundred times as long as its text
-_ARTICLE = fields(
-    "text", **dict.fromkeys(("text", "title", "id", "url", "published", "author", "source", "language"), "string")
-)
+_FIELDS = ("text", "title", "id", "url", "published", "author", "source", "language")
+_ARTICLE = fields("text", **dict.fromkeys(_FIELDS, "string"))
 ARTICLES = {"anyOf": [_ARTICLE, {"type": "array", "items": {"anyOf": [_ARTICLE, {"type": "string"}]}}]}
 
 
@@ -29,7 +28,7 @@ ARTICLES = {"anyOf": [_ARTICLE, {"type": "array", "items": {"anyOf": [_ARTICLE, 
 )
 async def link(
     request: Request,
-    executors: InLanes,
+    executors: AppExecutors,
     only: Annotated[str, Query(description="Stages, joined by commas", examples=["links,relevance"])] = "",
     explain: bool = False,
 ) -> Response:

@@ -6,10 +6,21 @@ import msgspec
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from newsgraph.api import schemas
-from newsgraph.api.common import WRITES, InLanes, body_of, decoded, fields, json_response, takes
-from newsgraph.api.routes.entities import Limit, Offset
+from newsgraph.api.common import (
+    WRITES,
+    AppExecutors,
+    Limit,
+    Offset,
+    body_of,
+    decoded,
+    fields,
+    json_response,
+    next_cursor,
+    takes,
+)
 from newsgraph.core.records import Json
 from newsgraph.library import Graph
+from newsgraph.library.review import latest_decisions
 
 router = APIRouter(tags=["review"])
 
@@ -39,17 +50,17 @@ class _OnEdge(msgspec.Struct):
 
 @router.get("/api/review", response_model=list[schemas.Doubt])
 async def doubts(
-    executors: InLanes, kind: Annotated[list[Kind], Query(default_factory=list)], limit: Limit = 20
+    executors: AppExecutors, kind: Annotated[list[Kind], Query(default_factory=list)], limit: Limit = 20
 ) -> Response:
     """The questions that are most worth an answer."""
     return json_response(await executors.run("bulk", Graph.doubts, limit, kinds=kind))
 
 
 @router.get("/api/decisions", response_model=Json)
-async def decisions(executors: InLanes, limit: Limit = 100, cursor: Offset = "0") -> Response:
+async def decisions(executors: AppExecutors, limit: Limit = 100, cursor: Offset = "0") -> Response:
     """Decisions with their numbers, the latest first."""
-    made, end = await executors.run("search", Graph.decisions), int(cursor) + limit
-    return json_response({"decisions": made[int(cursor) : end], "next": str(end) if end < len(made) else None})
+    made = await executors.run("search", Graph.decisions)
+    return json_response({"decisions": made[int(cursor) :][:limit], "next": next_cursor(cursor, limit, len(made))})
 
 
 @router.post(
@@ -58,7 +69,7 @@ async def decisions(executors: InLanes, limit: Limit = 100, cursor: Offset = "0"
     dependencies=WRITES,
     openapi_extra=takes(_ANSWERS, [{"ref": "as /api/review gave it", "present": False, "right": "Q355"}], token=True),
 )
-async def decide(request: Request, executors: InLanes) -> Response:
+async def decide(request: Request, executors: AppExecutors) -> Response:
     """Apply answers to the queue's questions, and relink what they bear on: all of them, or none if one is bad."""
     answers = decoded(await body_of(request), list[_Answer], "a JSON list of answers")
     return json_response(await executors.run("write", _answer, msgspec.to_builtins(answers)))
@@ -70,7 +81,7 @@ async def decide(request: Request, executors: InLanes) -> Response:
     dependencies=WRITES,
     openapi_extra=takes(_EDGE, {"head": "Q355", "type": "ACQUIRED", "tail": "Q209330", "holds": True}, token=True),
 )
-async def decide_edge(request: Request, executors: InLanes) -> Response:
+async def decide_edge(request: Request, executors: AppExecutors) -> Response:
     """Accept or reject any extracted edge."""
     edge = decoded(await body_of(request), _OnEdge)
     return json_response(await executors.run("write", Graph.decide_edge, edge.head, edge.type, edge.tail, edge.holds))
@@ -82,13 +93,12 @@ async def decide_edge(request: Request, executors: InLanes) -> Response:
     dependencies=WRITES,
     openapi_extra={"security": [{"token": []}]},
 )
-async def undo(executors: InLanes, number: Annotated[int, Path(ge=1, le=10**15)]) -> Response:
+async def undo(executors: AppExecutors, number: Annotated[int, Path(ge=1, le=10**15)]) -> Response:
     """Take a decision back."""
     return json_response(await executors.run("write", Graph.undo, number))
 
 
 def _answer(graph: Graph, answers: list[Json]) -> Json:
     report = graph.answer(answers, _SOURCE)
-    query = "SELECT key FROM decisions WHERE source = ? ORDER BY key DESC LIMIT ?"
-    numbers = sorted(key for (key,) in graph.store.db.execute(query, [_SOURCE, report.decisions]))
+    numbers = latest_decisions(graph.session, _SOURCE, report.decisions)
     return {"decisions": report.decisions, "changed": report.changed, "numbers": numbers}

@@ -1,4 +1,4 @@
-"""Articles: searching them, counting them, reading one, and storing more."""
+"""Search the articles, and count what a search finds."""
 
 from typing import Annotated, Literal
 
@@ -6,9 +6,8 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from newsgraph.api import schemas
-from newsgraph.api.common import MAX_TEXTS, WRITES, InLanes, body_of, json_response, takes
-from newsgraph.api.routes.feeds import ATOM, atom, spreadsheet
-from newsgraph.api.routes.link import ARTICLES, articles_in
+from newsgraph.api.common import AppExecutors, json_response
+from newsgraph.api.feeds import ATOM, atom, spreadsheet
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Json
 from newsgraph.library import Graph
@@ -36,30 +35,30 @@ class Filters(BaseModel):
         return {name: getattr(self, name) for name in Filters.model_fields}
 
 
-class Paged(Filters):
+class PageParams(Filters):
     order: Literal["newest", "relevance"] = Field("newest", description="Relevance ranks the newest 1,000 hits")
     copies: bool = Field(False, description="List every copy of a story")
     cursor: str = Field("", description='The "next" of the page before')
 
     def options(self) -> Json:
-        return {name: getattr(self, name) for name in Paged.model_fields}
+        return {name: getattr(self, name) for name in PageParams.model_fields}
 
 
-class Wanted(Paged):
+class SearchParams(PageParams):
     limit: int | None = Field(None, ge=1, le=MAX_ROWS, description="Default 20, at most 100. For CSV, 10,000")
     format: Literal["json", "csv", "atom"] = "json"
 
 
-class Charted(Filters):
+class TimelineParams(Filters):
     unit: Literal["day", "week", "month", "year"] | None = None
 
 
-class Counted(Filters):
+class BreakdownParams(Filters):
     limit: int = Field(10, ge=1, le=MAX_PAGE)
 
 
 @router.get("/api/articles", response_model=schemas.Results, responses={200: {"content": {"text/csv": {}, ATOM: {}}}})
-async def search(request: Request, executors: InLanes, wanted: Annotated[Wanted, Query()]) -> Response:
+async def search(request: Request, executors: AppExecutors, wanted: Annotated[SearchParams, Query()]) -> Response:
     """Articles by their words and what was found in them, each story once: as JSON, CSV or an Atom feed."""
     if wanted.format == "csv":
         table, following = await executors.run("bulk", spreadsheet, wanted.limit or MAX_ROWS, wanted.options())
@@ -74,54 +73,12 @@ async def search(request: Request, executors: InLanes, wanted: Annotated[Wanted,
 
 
 @router.get("/api/timeline", response_model=schemas.Timeline)
-async def timeline(executors: InLanes, wanted: Annotated[Charted, Query()]) -> Response:
+async def timeline(executors: AppExecutors, wanted: Annotated[TimelineParams, Query()]) -> Response:
     """A search's articles over time, with their sentiment."""
     return json_response(await executors.run("search", Graph.timeline, unit=wanted.unit, **wanted.filters()))
 
 
 @router.get("/api/breakdown", response_model=schemas.Breakdown)
-async def breakdown(executors: InLanes, wanted: Annotated[Counted, Query()]) -> Response:
+async def breakdown(executors: AppExecutors, wanted: Annotated[BreakdownParams, Query()]) -> Response:
     """The commonest entities, topics, sources, authors and languages of a search's newest 1,000 articles."""
     return json_response(await executors.run("search", Graph.breakdown, limit=wanted.limit, **wanted.filters()))
-
-
-@router.get("/api/similar", response_model=list[schemas.Listed])
-async def similar(
-    executors: InLanes,
-    article: Annotated[str, Query(examples=["demo-01"])],
-    limit: Annotated[int, Query(ge=1, le=50)] = 10,
-) -> Response:
-    """Other stories that are like a stored article."""
-    return json_response(await executors.run("search", Graph.similar_articles, article, limit))
-
-
-@router.get("/api/articles/{id:path}", response_model=schemas.StoredArticle)
-async def article(executors: InLanes, id: str) -> Response:
-    """A stored article, with all that was found in it. Its id may hold slashes."""
-    return json_response(await executors.run("lookup", Graph.article, id))
-
-
-@router.post(
-    "/api/articles",
-    response_model=schemas.Stored,
-    dependencies=WRITES,
-    openapi_extra=takes(ARTICLES, [{"id": "a1", "text": "Facebook bought Instagram."}], token=True),
-)
-async def store(
-    request: Request, executors: InLanes, origin: Annotated[str, Query(min_length=1)] = "api", update: bool = False
-) -> Response:
-    """Link articles and store them: one, a list, or JSON Lines. One that is refused does not hold up the others."""
-    body = await body_of(request, MAX_TEXTS)
-    return json_response(
-        await executors.run("write", _store, body, request.headers.get("content-type", ""), origin, update)
-    )
-
-
-def _store(graph: Graph, body: bytes, media_type: str, origin: str, update: bool) -> Json:
-    given, _ = articles_in(body, media_type)
-    # Always mappings: `link` takes a bare string for the path of a file.
-    articles = [each if isinstance(each, dict) else {"text": each} for each in given]
-    report = graph.link(articles, origin=origin, update=update, workers=1)
-    if report.rejected and report.rejected >= len(articles):
-        raise BadInput("; ".join(report.causes))
-    return {name: getattr(report, name) for name in schemas.Stored.model_fields}

@@ -6,10 +6,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from newsgraph.api.common import InLanes
-from newsgraph.api.routes.articles import Paged
+from newsgraph.api.common import AppExecutors, Offset
 from newsgraph.api.routes.authors import about_author
-from newsgraph.api.routes.entities import Offset, facts_in_time, moved
+from newsgraph.api.routes.entities import moved
+from newsgraph.api.routes.facts import fact_page, facts_page
+from newsgraph.api.routes.search import PageParams
 from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.core.records import EntityType, Json
@@ -25,7 +26,7 @@ _PATIENCE = 2  # seconds
 
 @router.get("/")
 async def home(
-    executors: InLanes, days: Annotated[int | None, Query(ge=1, le=36500)] = None, type: EntityType | None = None
+    executors: AppExecutors, days: Annotated[int | None, Query(ge=1, le=36500)] = None, type: EntityType | None = None
 ) -> Response:
     return await executors.run("search", _home, days, type)
 
@@ -45,7 +46,7 @@ def _home(graph: Graph, days: int | None, type: str | None) -> Response:
 
 
 @router.get("/search")
-async def search(executors: InLanes, wanted: Annotated[Paged, Query()]) -> Response:
+async def search(executors: AppExecutors, wanted: Annotated[PageParams, Query()]) -> Response:
     entities: list[Json] = []
     if wanted.q.strip() and not wanted.cursor and not any(wanted.entity):
         with suppress(BadInput, TimeoutError):  # articles need not wait for the index of a new load
@@ -57,7 +58,7 @@ def _named(graph: Graph, name: str) -> list[Json]:
     return graph.entities(name, 3, complete=False) or graph.entities(name, 3)
 
 
-def _search(graph: Graph, wanted: Paged, entities: list[Json]) -> Response:
+def _search(graph: Graph, wanted: PageParams, entities: list[Json]) -> Response:
     """A search that makes no sense keeps its form, so that it can be mended."""
     shown: Json = {"asked": wanted.options(), "q": wanted.q, "named": [], "error": None}
     try:
@@ -68,24 +69,20 @@ def _search(graph: Graph, wanted: Paged, entities: list[Json]) -> Response:
         return page("search", shown | {"error": str(error)}, 404 if isinstance(error, NotFound) else 400)
     shown |= {"entities": entities, "timeline": None, "breakdown": None}
     with suppress(BadSearch):  # too broad to count in time
-        shown |= {
-            "breakdown": graph.breakdown(limit=8, **wanted.filters()),
-            "timeline": graph.timeline(**wanted.filters()),
-        }
-        shown["topic"] = next(
-            (t["name"] for t in shown["breakdown"]["topics"] if t["id"] == wanted.topic), wanted.topic
-        )
+        breakdown, timeline = graph.breakdown(limit=8, **wanted.filters()), graph.timeline(**wanted.filters())
+        names = {topic["id"]: topic["name"] for topic in breakdown["topics"]}
+        shown |= {"breakdown": breakdown, "timeline": timeline, "topic": names.get(wanted.topic, wanted.topic)}
     return page("search", shown)
 
 
 @router.get("/entities/{id:path}")
-async def entity(request: Request, executors: InLanes, id: str) -> Response:
+async def entity(request: Request, executors: AppExecutors, id: str) -> Response:
     found = await executors.run("lookup", Graph.entity, id)
     return moved(request, "/entities/", id, found) or page("entity", {"entity": found})
 
 
 @router.get("/articles/{id:path}")
-async def article(executors: InLanes, id: str) -> Response:
+async def article(executors: AppExecutors, id: str) -> Response:
     return await executors.run("search", _article, id)
 
 
@@ -94,12 +91,12 @@ def _article(graph: Graph, id: str) -> Response:
 
 
 @router.get("/topics")
-async def topics(executors: InLanes) -> Response:
+async def topics(executors: AppExecutors) -> Response:
     return page("topics", {"topics": await executors.run("lookup", Graph.topics)})
 
 
 @router.get("/topics/{id:path}")
-async def topic(executors: InLanes, id: str) -> Response:
+async def topic(executors: AppExecutors, id: str) -> Response:
     return await executors.run("search", _topic, id)
 
 
@@ -109,27 +106,27 @@ def _topic(graph: Graph, id: str) -> Response:
 
 
 @router.get("/authors/{id:path}")
-async def author(executors: InLanes, id: str) -> Response:
+async def author(executors: AppExecutors, id: str) -> Response:
     return page("author", {"author": await executors.run("search", about_author, id, 10)})
 
 
 @router.get("/facts")
-async def facts(executors: InLanes, entity: str = "", new: bool = False, cursor: Offset = "0") -> Response:
-    found = await executors.run("search", facts_in_time, entity or None, new=new, limit=_LISTED + 1, offset=int(cursor))
-    following = len(found) > _LISTED and int(cursor) + _LISTED
-    return page("facts", {"facts": found[:_LISTED], "asked": {"entity": entity, "new": new}, "next": following})
+async def facts(executors: AppExecutors, entity: str = "", new: bool = False, cursor: Offset = "0") -> Response:
+    found = await executors.run("search", facts_page, entity, _LISTED, cursor, new=new)
+    return page("facts", found | {"asked": {"entity": entity, "new": new}})
 
 
 @router.get("/fact")
-async def fact(executors: InLanes, head: str, type: str, tail: str, cursor: Offset = "0") -> Response:
-    found = await executors.run("lookup", Graph.fact, head, type, tail, limit=_LISTED, offset=int(cursor))
-    following = int(cursor) + _LISTED
-    return page("fact", {"fact": found, "next": following < found["sentences"] and following})
+async def fact(executors: AppExecutors, head: str, type: str, tail: str, cursor: Offset = "0") -> Response:
+    found = await executors.run("lookup", fact_page, head, type, tail, _LISTED, cursor)
+    return page("fact", {"fact": found, "next": found["next"]})
 
 
 @router.get("/paths")
 async def paths(
-    executors: InLanes, source: Annotated[str, Query(alias="from")] = "", target: Annotated[str, Query(alias="to")] = ""
+    executors: AppExecutors,
+    source: Annotated[str, Query(alias="from")] = "",
+    target: Annotated[str, Query(alias="to")] = "",
 ) -> Response:
     return await executors.run("search", _paths, source, target)
 

@@ -20,12 +20,9 @@ def bars(timeline: Json) -> Json:
     for number, point in enumerate(points):
         if point["articles"]:
             whole, negative, positive = (round(100 * point[n] / most, 2) for n in ("articles", "negative", "positive"))
-            start = point["period"]
-            end = (
-                str(min(date.fromisoformat(start), date.max - timedelta(6)) + timedelta(6))
-                if timeline["unit"] == "week"
-                else start
-            )
+            end = point["period"]
+            if timeline["unit"] == "week":
+                end = str(min(date.fromisoformat(end), date.max - timedelta(6)) + timedelta(6))
             x = round((number + 0.5) * slots / len(points) - 0.4, 2)
             drawn.append(point | {"x": x, "whole": whole, "low": negative, "high": positive, "until": end})
     return {"slots": slots, "most": most, "bars": drawn}
@@ -35,10 +32,8 @@ def neighbourhood(entity: Json) -> list[Json]:
     """Some neighbours of each kind, and its commonest company in the news, on an ellipse around the origin."""
     kinds: dict[str, list[Json]] = {}
     company, known = {each["id"] for each in entity["co_mentioned"]}, dict[str, Json]()
-    for edge in sorted(
-        entity["relations"],
-        key=lambda edge: (edge["stated"], edge["type"] == "RELATED_TO", edge["entity"]["id"] not in company),
-    ):
+    edges = entity["relations"]
+    for edge in sorted(edges, key=lambda e: (e["stated"], e["type"] == "RELATED_TO", e["entity"]["id"] not in company)):
         if edge["type"] not in ("INSTANCE_OF", "SUBCLASS_OF"):
             line = "stated" if edge["stated"] else "loaded"
             kind = "other" if edge["type"] == "RELATED_TO" else heading(edge)
@@ -56,17 +51,14 @@ def neighbourhood(entity: Json) -> list[Json]:
             if len(nodes) < room and node["id"] != entity["id"]:
                 nodes.setdefault(node["id"], node)
     ordered = sorted(nodes.values(), key=lambda node: (node["line"] == "company", node["tie"]))
-    return [node | _placed(number, len(ordered)) for number, node in enumerate(ordered)]
+    return [node | _position(number, len(ordered)) for number, node in enumerate(ordered)]
 
 
-def _placed(number: int, count: int) -> Json:
+def _position(number: int, count: int) -> Json:
     """Half stand on each side, evenly spaced in height, so that no two labels meet."""
     right = (count + 1) // 2
     side, row, rows = (1, number, right) if number < right else (-1, count - 1 - number, count - right)
     height = (2 * row + 1) / rows - 1
     angle = height * pi / 2.6
-    return {
-        "x": round(side * _RADIUS_X * cos(angle)),
-        "y": round(_RADIUS_Y * (height + sin(angle)) / 2),
-        "side": side,
-    }
+    x, y = side * _RADIUS_X * cos(angle), _RADIUS_Y * (height + sin(angle)) / 2
+    return {"x": round(x), "y": round(y), "side": side}

@@ -44,7 +44,7 @@ def _marked(text: str, mentions: list[Json], field: str = "text") -> list[tuple[
 
 
 def _bracketed(context: str) -> list[tuple[str, bool]]:
-    """A doubt's context, cut where it marks the name."""
+    """A review question's context, cut where it marks the name."""
     before, after = map(re.escape, MARKED.split("{}"))
     return [(text, bool(at % 2)) for at, text in enumerate(re.split(f"{before}(.+?){after}", context))]
 

@@ -5,7 +5,7 @@ import re
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from newsgraph.api.common import InLanes, decoded, form_of
+from newsgraph.api.common import AppExecutors, decoded, form_of
 from newsgraph.api.routes.link import MAX_EXPLAINED
 from newsgraph.api.routes.review import Kind
 from newsgraph.api.site.rendering import address, html, page
@@ -22,7 +22,7 @@ _MONTH = 30 * 24 * 3600
 
 
 @router.api_route("/link", methods=["GET", "POST"])
-async def link(request: Request, executors: InLanes) -> Response:
+async def link(request: Request, executors: AppExecutors) -> Response:
     text = (await form_of(request, MAX_EXPLAINED)).get("text", "").replace("\r\n", "\n")
     return HTMLResponse(await executors.linking(10 * len(text), _linked, text))
 
@@ -32,28 +32,22 @@ def _linked(graph: Graph, text: str) -> str:
 
 
 @router.api_route("/cypher", methods=["GET", "POST"])
-async def cypher(request: Request, executors: InLanes) -> Response:
+async def cypher(request: Request, executors: AppExecutors) -> Response:
     """A link only fills the form in, so that following one runs nothing."""
     form = await form_of(request)
-    shown: Json = {
-        "query": form.get("query", ""),
-        "parameters": form.get("parameters", ""),
-        "rows": None,
-        "error": None,
-    }
+    query, written = form.get("query", ""), form.get("parameters", "")
+    shown: Json = {"query": query, "parameters": written, "rows": None, "error": None}
     if request.method == "POST":
         try:
-            parameters = decoded(
-                shown["parameters"].strip() or "{}", expected="a form whose parameters are a JSON object"
-            )
-            shown["rows"] = await executors.run("cypher", Graph.query, shown["query"], parameters, max_rows=_ROWS_SHOWN)
+            parameters = decoded(written.strip() or "{}", expected="a form whose parameters are a JSON object")
+            shown["rows"] = await executors.run("cypher", Graph.query, query, parameters, max_rows=_ROWS_SHOWN)
         except BadInput as error:
             return page("cypher", shown | {"error": str(error)}, 422)
     return page("cypher", shown)
 
 
 @router.get("/review")
-async def review(request: Request, executors: InLanes, kind: Kind | None = None) -> Response:
+async def review(request: Request, executors: AppExecutors, kind: Kind | None = None) -> Response:
     if not request.app.state.access.admits(request):
         return page("login", {"next": address("/review", kind=kind), "error": None})
     doubts = await executors.run("bulk", Graph.doubts, _QUESTIONS, kinds=kind and [kind])

@@ -1,20 +1,19 @@
-"""The commands for sentiment."""
+"""The command for aspects."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape, check_paths
-from newsgraph.cli.output import counted, note, print_rows
+from newsgraph.cli.opening import check_paths
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
+from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
-from newsgraph.cli.reports import RELINK, tell_trial
+from newsgraph.cli.reports import RELINK
+from newsgraph.display.wording import counted
 
 _COLUMNS = "aspect", "positive", "neutral", "negative", "seeds"
-
-Labels = Annotated[list[Path], Argument(metavar="PATH...", help="Tables of text, target and label, or JSON Lines.")]
 
 
 def aspects(
@@ -26,7 +25,7 @@ def aspects(
     exact: Annotated[bool, Option("--exact", help="Match only the seeds, and no word of like meaning.")] = False,
     clear: Annotated[bool, Option("--clear", help="Leave no aspects.")] = False,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """Name the aspects that you follow, such as price or battery, or count what articles say of them."""
     changes = bool(given) + bool(file) + clear
@@ -45,30 +44,7 @@ def aspects(
     if changes:
         note(f"The list now has {counted(len(rows), 'aspect')}. {RELINK}.")
         return
-    print_rows(
-        rows if format is Format.json else [row | {"seeds": ", ".join(row["seeds"])} for row in rows], format, _COLUMNS
-    )
+    flat = [row | {"seeds": ", ".join(row["seeds"])} for row in rows]
+    print_rows(rows if format is Format.json else flat, format, _COLUMNS)
     if not rows:
         note("There are no aspects yet. Name some: newsgraph aspects --set price=cost,expensive --set battery")
-
-
-def train_sentiment(paths: Labels, db: Db = DEFAULT_DB) -> None:
-    """Learn your own labels of sentiment towards names, or of whole texts."""
-    check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_sentiment(*paths, progress=progress)
-    tell_trial(report.labels, "label", report)
-
-
-def train_aspects(paths: Labels, db: Db = DEFAULT_DB) -> None:
-    """Learn your own labels of sentiment towards aspect terms."""
-    check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_aspects(*paths, progress=progress)
-        listed = len(graph.aspects())
-    tell_trial(report.labels, "label", report)
-    note(f"The list has {counted(listed, 'aspect')}." + " Name some with `newsgraph aspects --set`." * (not listed))
-
-
-COMMANDS: list[Callable[..., None]] = [aspects]
-TRAINERS: dict[str, Callable[..., None]] = {"sentiment": train_sentiment, "aspects": train_aspects}

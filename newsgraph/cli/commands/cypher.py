@@ -1,15 +1,13 @@
-"""The commands that ask questions in Cypher, keep Neo4j in step, and export."""
+"""The commands that ask questions in Cypher, and keep Neo4j in step."""
 
 import json
 import sys
-from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
 from newsgraph.cli.output import note, print_rows, printable
 from newsgraph.cli.progress import progress_shown
 
@@ -20,7 +18,7 @@ def query(
         list[str] | None, Option(metavar="NAME=VALUE", help="The value of $NAME: JSON, or else plain text.")
     ] = None,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Stop the query after this long.")] = 30,
     max_memory: Annotated[int, Option(metavar="MB", help="Stop the query when it takes more memory.")] = 1024,
     max_rows: Annotated[int, Option(metavar="N", help="Cut the answer here, and say so.")] = 10_000,
@@ -45,7 +43,7 @@ def sync(
     full: Annotated[bool, Option("--full", help="Compare all content, and mend what differs.")] = False,
     take_over: Annotated[bool, Option("--take-over", help="Replace what another newsgraph database wrote.")] = False,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """Bring Neo4j up to date.
 
@@ -59,31 +57,12 @@ def sync(
         note("Neo4j holds just what the store does." if report.full else "Neo4j is up to date.")
     elif dry_run or check:
         mend = "newsgraph sync" + " --full" * (full or check) + " --take-over" * take_over
-        note(
-            "\n  ".join(
-                [f"Nothing was written. `{mend}` makes these changes, such as:", *map(printable, report.examples)]
-            )
-        )
+        note(f"Nothing was written. `{mend}` makes these changes, such as:")
+        for example in report.examples:
+            note(f"  {printable(example)}")
         raise Exit(int(check))
     else:
         note(f"Brought Neo4j up to date in {report.seconds:.1f} s.")
-
-
-def export(
-    path: Annotated[Path, Argument(metavar="PATH", help="The file or folder to make.")],
-    format: Annotated[
-        str | None,
-        Option(metavar="NAME", help="csv, parquet or neo4j-admin for a folder. A file's suffix tells its own."),
-    ] = None,
-    db: Db = DEFAULT_DB,
-) -> None:
-    """Write the graph to files for other tools.
-
-    For example: export graph.graphml, or export tables --format parquet
-    """
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
-        files = graph.export(path, format, progress=progress)
-    note(f"Wrote {', '.join(file.name for file in files)} in {path}." if path.is_dir() else f"Wrote {path}.")
 
 
 def _parameter(given: str) -> tuple[str, object]:
@@ -94,6 +73,3 @@ def _parameter(given: str) -> tuple[str, object]:
         return name, json.loads(value, parse_constant=str)  # Infinity and NaN are names
     except (ValueError, RecursionError):
         return name, value
-
-
-COMMANDS: list[Callable[..., None]] = [query, sync, export]

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 import newsgraph
-from newsgraph.cli.commands.entities import print_page
+from newsgraph.cli.commands.queries.entities import print_page
 from newsgraph.cli.options import Format
 from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown

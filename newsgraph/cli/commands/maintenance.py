@@ -1,6 +1,5 @@
-"""The commands for the care of a database."""
+"""The commands that maintain a database."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
-from newsgraph.cli.output import counted, note, print_rows
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
+from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
-from newsgraph.cli.reports import tally
+from newsgraph.cli.reports import counted_kinds
+from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
     from newsgraph.graph.maintenance.purge import PurgeReport
@@ -24,7 +24,7 @@ def remove(
     undo: Annotated[bool, Option("--undo", help="Bring back what was removed.")] = False,
     purge: Annotated[bool, Option("--purge", help="Erase its text for good, and list the copies that remain.")] = False,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """Remove an article, an entity or a source.
 
@@ -34,14 +34,14 @@ def remove(
         raise BadParameter("a purge cannot be undone")
     with newsgraph.open(db, create=False) as graph, progress_shown():
         if purge:
-            _tell_of_purge(graph.purge(article=article, entity=entity, origin=origin), format)
+            _print_purge(graph.purge(article=article, entity=entity, origin=origin), format)
             return
-        listed = tally(graph.remove(article=article, entity=entity, origin=origin, undo=undo))
+        listed = counted_kinds(graph.remove(article=article, entity=entity, origin=origin, undo=undo))
     note(f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back.")
 
 
-def _tell_of_purge(report: "PurgeReport", format: Format) -> None:
-    note(f"Purged {tally(report.removed) if report.removed else 'what was removed'}.")
+def _print_purge(report: "PurgeReport", format: Format) -> None:
+    note(f"Purged {counted_kinds(report.removed) if report.removed else 'what was removed'}.")
     if report.copies:
         note(f"The same story is still in {counted(len(report.copies), 'other article')}:")
     if report.copies or format is not Format.table:
@@ -53,27 +53,21 @@ def _tell_of_purge(report: "PurgeReport", format: Format) -> None:
 def check(
     dry_run: Annotated[bool, Option("--dry-run", help="Say what is wrong, and rebuild nothing.")] = False,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """Verify the store and all that derives from it, and rebuild the derived parts that are wrong."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
-        findings = graph.check(dry_run=dry_run, progress=progress)
-    rows = [asdict(each) | ({} if format is Format.json else {"faults": "; ".join(each.faults)}) for each in findings]
+        results = graph.check(dry_run=dry_run, progress=progress)
+    rows = [asdict(each) | ({} if format is Format.json else {"faults": "; ".join(each.faults)}) for each in results]
     print_rows(rows, format)
-    if findings[0].state == "faulty":
+    if results[0].state == "faulty":
         note("The store is damaged, so nothing was built from it. Go back to a backup, or load and link again.")
-    if any(each.state == "faulty" for each in findings):
+    if any(each.state == "faulty" for each in results):
         raise Exit(1)
 
 
-def backup(
-    folder: Annotated[Path, Argument(metavar="FOLDER", help="A new folder.")],
-    db: Db = DEFAULT_DB,
-) -> None:
+def backup(folder: Annotated[Path, Argument(metavar="FOLDER", help="A new folder.")], db: Db = DEFAULT_DB) -> None:
     """Copy the database as it is now, while others go on using it."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
         graph.backup(folder, progress=progress)
     note(f"Backed up to {folder}. It is a database too: name it with --db, or copy it back.")
-
-
-COMMANDS: list[Callable[..., None]] = [remove, check, backup]

@@ -1,30 +1,35 @@
 """The commands that make and measure models."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 from typer.core import TyperGroup
 
 import newsgraph
-from newsgraph.cli.commands import gists, sentiment, topics
-from newsgraph.cli.commands.vectors import train_vectors
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape, check_paths
-from newsgraph.cli.output import counted, note, print_json, print_rows
+from newsgraph.cli.commands.queries.authors import assign_topics
+from newsgraph.cli.opening import check_paths
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption
+from newsgraph.cli.output import note, print_json, print_rows
 from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.reports import RELINK, finish, load_summary
+from newsgraph.display.wording import counted
+
+if TYPE_CHECKING:
+    from newsgraph.training.phrases.finetune import GistsReport
+    from newsgraph.training.sentiment.finetune import SentimentReport
+
+Labels = Annotated[list[Path], Argument(metavar="PATH...", help="Tables of text, target and label, or JSON Lines.")]
 
 
-class _Train(TyperGroup):
+class TrainGroup(TyperGroup):
+    """Takes `train DATA` for `train all DATA`."""
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         named = not args or args[0] in (*self.commands, "--help")
         return super().parse_args(ctx, args if named else ["all", *args])
 
 
-train_app = Typer(cls=_Train, no_args_is_help=True, help="Train models. `train DATA` is short for `train all DATA`.")
-
-
-@train_app.command("all")
 def train_all(
     data: Annotated[Path, Argument(metavar="DATA", help="A folder of labelled data, as docs/models.md describes.")],
     db: Db = DEFAULT_DB,
@@ -41,7 +46,6 @@ def train_all(
     note(f"Wrote the models to {folder}.")
 
 
-@train_app.command("names")
 def train_names(
     paths: Annotated[list[Path], Argument(metavar="PATH...", help="Labelled names, as CoNLL or JSON Lines.")],
     language: Annotated[str | None, Option(metavar="CODE", help="Their language. Default: detected.")] = None,
@@ -51,14 +55,13 @@ def train_names(
     check_paths(paths)
     with newsgraph.open(db) as graph, progress_shown() as progress:
         report = graph.train_names(*paths, language=language, progress=progress)
-    verdict = f"{db} now uses it" if report.adopted else "it is no better, and was not kept"
+    adoption = f"{db} now uses it" if report.adopted else "it is no better, and was not kept"
     note(
         f"Trained a tagger for {report.language!r} on {report.names:,} names. "
-        f"Held-out F1 went from {report.before} to {report.after}: {verdict}."
+        f"Held-out F1 went from {report.before} to {report.after}: {adoption}."
     )
 
 
-@train_app.command("relations")
 def train_relations(
     type: Annotated[
         list[str] | None, Option("--type", metavar="TYPE", help="Only this type of edge. Repeatable.")
@@ -66,7 +69,7 @@ def train_relations(
     language: Annotated[str, Option(metavar="CODE", help="Of the articles to learn from.")] = "en",
     articles: Annotated[int, Option(min=1, metavar="N", help="Read the newest so many.")] = 200_000,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """Learn to extract your graph's edges from your stored articles."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
@@ -82,20 +85,94 @@ def train_relations(
         note("Nothing was adopted." if trials else "No sentence names both ends of an edge, so nothing was learned.")
 
 
-@train_app.command("decisions")
 def train_decisions(db: Db = DEFAULT_DB) -> None:
     """Learn from the answers given in review."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
         trials = graph.train_decisions(progress=progress)
     for trial in trials:
         held_out = f"right on {trial.after}% of those held out, against {trial.before}% before"
-        verdict = "Adopted: `newsgraph relink` applies it" if trial.adopted else "No clear gain, so it was not kept"
-        outcome = f"too few to learn from: it takes {trial.needed}" if trial.after is None else f"{held_out}. {verdict}"
+        adoption = "Adopted: `newsgraph relink` applies it" if trial.adopted else "No clear gain, so it was not kept"
+        outcome = (
+            f"too few to learn from: it takes {trial.needed}" if trial.after is None else f"{held_out}. {adoption}"
+        )
         note(f"The {trial.model} model, with {counted(trial.decisions, 'decision')}: {outcome}.")
 
 
-for name, trainer in {**sentiment.TRAINERS, **topics.TRAINERS, **gists.TRAINERS, "vectors": train_vectors}.items():
-    train_app.command(name)(trainer)
+def train_sentiment(paths: Labels, db: Db = DEFAULT_DB) -> None:
+    """Learn your own labels of sentiment towards names, or of whole texts."""
+    check_paths(paths)
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = graph.train_sentiment(*paths, progress=progress)
+    _note_trial(report.labels, "label", report)
+
+
+def train_aspects(paths: Labels, db: Db = DEFAULT_DB) -> None:
+    """Learn your own labels of sentiment towards aspect terms."""
+    check_paths(paths)
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = graph.train_aspects(*paths, progress=progress)
+        listed = len(graph.aspects())
+    _note_trial(report.labels, "label", report)
+    note(f"The list has {counted(listed, 'aspect')}." + " Name some with `newsgraph aspects --set`." * (not listed))
+
+
+def train_topics(
+    paths: Annotated[
+        list[Path] | None, Argument(metavar="[LABELLED]...", help="Articles with a column of labels or topics.")
+    ] = None,
+    taxonomy: Annotated[
+        str | None, Option(metavar="FILE", help="IPTC, IAB, SKOS or your own table. `iptc` goes back to the default.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Use your own taxonomy, which needs no labelled articles, or learn topics from articles that you labelled."""
+    check_paths([*(paths or ()), *([taxonomy] if taxonomy and taxonomy != "iptc" else [])])
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = graph.train_topics(*paths or (), taxonomy=taxonomy, encoding=encoding, progress=progress)
+    if report.labelled:
+        note(
+            f"Learned from {counted(report.labelled, 'article')}. On a held-out fifth, the surest topic is right for "
+            f"{report.after}%, against {report.before}% before{'' if report.adopted else ', so that was not kept'}."
+        )
+    if report.adopted or taxonomy or report.from_labels:
+        made = ", made of your labels" * report.from_labels
+        note(f"{db} now has {counted(report.topics, 'topic')}{made}. `newsgraph relink --stale` applies them.")
+
+
+def train_authors(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Tables of author and topics.")],
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Learn how to weigh the sources from authors whose topics you know. Short for `load`, and then `authors`."""
+    check_paths(paths)
+    with newsgraph.open(db, create=False) as graph:
+        with progress_shown() as progress:
+            loaded = graph.load(paths, progress=progress)
+        finish(load_summary(loaded), loaded)
+        assign_topics(graph, 10, Format.table)
+
+
+def train_phrases(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Articles with a column of phrases or keywords.")],
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Learn to choose key phrases like your own."""
+    check_paths(paths)
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = graph.train_phrases(*paths, progress=progress)
+    _note_trial(report.articles, "article", report)
+
+
+def train_summary(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Articles with a column of summaries.")],
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Learn to choose summaries like your own."""
+    check_paths(paths)
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = graph.train_summary(*paths, progress=progress)
+    _note_trial(report.articles, "article", report)
 
 
 def evaluate(
@@ -104,7 +181,7 @@ def evaluate(
         str, Option(help="links, names, relevance, relations, sentiment, aspects, topics, authors, phrases or summary.")
     ] = "links",
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """Score the models on labelled documents."""
     with newsgraph.open(db, create=False) as graph, progress_shown():
@@ -112,4 +189,6 @@ def evaluate(
     print_json(scores[0]) if format is Format.json and len(scores) == 1 else print_rows(scores, format)
 
 
-COMMANDS: list[Callable[..., None]] = [evaluate]
+def _note_trial(count: int, noun: str, report: "SentimentReport | GistsReport") -> None:
+    adoption = f"adopted, and {RELINK}" if report.adopted else "it is no better, and was not kept"
+    note(f"Trained on {counted(count, noun)}. Held-out F1 went from {report.before} to {report.after}: {adoption}.")

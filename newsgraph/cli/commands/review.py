@@ -1,28 +1,25 @@
-"""The commands by which an editor corrects and extends the graph."""
+"""The commands by which a person corrects and extends the graph."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape, Workers, words
-from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Workers, words
+from newsgraph.cli.output import Row, note, print_json, print_rows, printable
 from newsgraph.cli.progress import progress_shown
-
-review_app = Typer(no_args_is_help=True, help="Add unknown names, and correct links and edges from a spreadsheet.")
+from newsgraph.display.wording import counted
 
 Names = Annotated[list[str], Argument(metavar="NAME...", help="As `review unknown` lists them.")]
 Type = Annotated[str | None, Option(metavar="KIND", help="person, organization, location, product or other.")]
 
 
-@review_app.command()
-def unknown(
+def review_unknown(
     limit: Annotated[int, Option(min=1, metavar="N", help="How many names.")] = 20,
     type: Type = None,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """List the names that the graph lacks, the most written about first."""
     with newsgraph.open(db, create=False) as graph, progress_shown():
@@ -48,8 +45,7 @@ def _flat(name: Row) -> Row:
     }
 
 
-@review_app.command()
-def accept(
+def review_accept(
     names: Names,
     type: Type = None,
     description: Annotated[str | None, Option(metavar="TEXT", help="What the new entity is.")] = None,
@@ -62,19 +58,17 @@ def accept(
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
         report = graph.accept(*names, type=type, description=description, entity=entity, progress=progress)
     print(*map(printable, report.entities), sep="\n")
-    note(f"Accepted {counted(report.decisions, 'name')}; {_followed(report.changed)}.{_undoing(report.decisions)}")
+    note(f"Accepted {counted(report.decisions, 'name')}; {_changed(report.changed)}.{_undoing(report.decisions)}")
 
 
-@review_app.command()
-def dismiss(names: Names, db: Db = DEFAULT_DB) -> None:
+def review_dismiss(names: Names, db: Db = DEFAULT_DB) -> None:
     """Keep an unknown name off the list."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
         report = graph.dismiss(*names, progress=progress)
     note(f"Dismissed {counted(report.decisions, 'name')}.{_undoing(report.decisions)}")
 
 
-@review_app.command()
-def edge(
+def review_edge(
     head: Annotated[str, Argument(metavar="HEAD", help="An entity's id or name.")],
     relation: Annotated[str, Argument(metavar="TYPE", help="Such as ACQUIRED.")],
     tail: Annotated[str, Argument(metavar="TAIL", help="An entity's id or name.")],
@@ -84,12 +78,11 @@ def edge(
     """Accept or reject one extracted edge, as `facts` lists it."""
     with newsgraph.open(db, create=False) as graph, progress_shown():
         report = graph.decide_edge(graph.identify(head), relation, graph.identify(tail), holds)
-    verdict = "accepted" if holds else "rejected"
-    note(f"The edge is {verdict}{'' if report.decisions else ' already'}.{_undoing(report.decisions)}")
+    decided = "accepted" if holds else "rejected"
+    note(f"The edge is {decided}{'' if report.decisions else ' already'}.{_undoing(report.decisions)}")
 
 
-@review_app.command("export")
-def export_sheet(
+def review_export(
     sheet: Annotated[Path, Argument(metavar="FILE", help="A new .csv or .xlsx file.")],
     limit: Annotated[int, Option(min=1, metavar="N", help="How many rows.")] = 100,
     kinds: Annotated[str, Option("--kinds", metavar="KINDS", help="Only links, edges, names, merges or aliases.")] = "",
@@ -107,8 +100,7 @@ def export_sheet(
     )
 
 
-@review_app.command("import")
-def import_sheet(
+def review_import(
     sheet: Annotated[Path, Argument(metavar="FILE", help="A sheet from `review export`, with answers.")],
     encoding: Encoding = "utf-8",
     db: Db = DEFAULT_DB,
@@ -118,19 +110,17 @@ def import_sheet(
         report = graph.import_review(sheet, encoding=encoding, progress=progress)
     note(
         f"Recorded {counted(report.decisions, 'decision')} ({report.unchanged:,} known already, "
-        f"{counted(report.unanswered, 'row')} unanswered); {_followed(report.changed)}.{_undoing(report.decisions)}"
+        f"{counted(report.unanswered, 'row')} unanswered); {_changed(report.changed)}.{_undoing(report.decisions)}"
     )
 
 
-@review_app.command("list")
-def list_decisions(db: Db = DEFAULT_DB, format: Shape = Format.table) -> None:
+def review_list(db: Db = DEFAULT_DB, format: FormatOption = Format.table) -> None:
     """List the decisions, the latest first."""
     with newsgraph.open(db, create=False) as graph:
         print_rows(graph.decisions(), format, ["number", "made", "source", "kind", "decision", "status"])
 
 
-@review_app.command()
-def undo(
+def review_undo(
     numbers: Annotated[list[int] | None, Argument(metavar="[NUMBER]...", help="As `review list` gives them.")] = None,
     sheet: Annotated[str | None, Option(metavar="FILE", help="Every decision from a sheet of this name.")] = None,
     db: Db = DEFAULT_DB,
@@ -138,7 +128,7 @@ def undo(
     """Take back decisions. Default: those of the last import, accept, dismiss or edge."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
         report = graph.undo(*numbers or (), sheet=sheet, progress=progress)
-    note(f"Undid {counted(report.decisions, 'decision')}; {_followed(report.changed)}.")
+    note(f"Undid {counted(report.decisions, 'decision')}; {_changed(report.changed)}.")
 
 
 def relink(
@@ -155,15 +145,12 @@ def relink(
     """
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
         report = graph.relink(all=all, stale=stale, workers=workers, progress=progress)
-    note(f"Read {report.read:,} of {counted(report.articles, 'article')}; {_followed(report.changed)}.")
+    note(f"Read {report.read:,} of {counted(report.articles, 'article')}; {_changed(report.changed)}.")
 
 
 def _undoing(decisions: int) -> str:
     return " `newsgraph review undo` takes that back." if decisions else ""
 
 
-def _followed(changed: int) -> str:
+def _changed(changed: int) -> str:
     return f"the links of {counted(changed, 'article')} changed"
-
-
-COMMANDS: list[Callable[..., None]] = [relink]

@@ -1,15 +1,16 @@
 """The commands that train word vectors and ask them for similar words."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Shape, check_paths
-from newsgraph.cli.output import counted, print_rows
+from newsgraph.cli.opening import check_paths
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption
+from newsgraph.cli.output import print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reports import finish
+from newsgraph.display.wording import counted
 
 
 def train_vectors(
@@ -48,12 +49,9 @@ def similar(
     model: Annotated[str | None, Option(metavar="NAME", help="word2vec or byte2vec. Default: both.")] = None,
     limit: Annotated[int, Option(metavar="N", help="Words from each model.")] = 10,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """Show the words most like a word. Needs `train vectors` first."""
     with newsgraph.open(db, create=False) as graph, progress_shown():
         neighbours = graph.similar(word, model, limit)
     print_rows(neighbours, format)
-
-
-COMMANDS: list[Callable[..., None]] = [similar]

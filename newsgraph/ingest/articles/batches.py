@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article, Json
 from newsgraph.ingest.articles import fields
 from newsgraph.ingest.options import ReadOptions
@@ -14,6 +15,7 @@ from newsgraph.io.table import Row, Table
 from newsgraph.io.value_parser import ValueParser
 
 GivenArticle = str | Mapping[str, Any]
+Batches = Iterator[Batch[Article]]
 
 BATCH = 600_000  # characters: more share the work on each distinct word, fewer stay in the cache
 _OVERHEAD = 100  # of an article, so that a batch of empty ones ends too
@@ -23,21 +25,40 @@ def article_of(given: GivenArticle) -> Article:
     return fields.article(_cells(given), ValueParser())
 
 
-def read_articles(sources: Iterable[Source], choices: ReadOptions, rejects: Rejects) -> Iterator[Batch[Article]]:
+def articles_of(given: Iterable[GivenArticle]) -> Iterator[Article]:
+    """A bad one raises, with its number."""
+    for number, each in enumerate(given, 1):
+        try:
+            yield article_of(each)
+        except BadInput as cause:
+            raise BadInput(f"article {number:,}: {cause}") from None
+
+
+def in_batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    """For articles that come from no file, and so have no rows to reject."""
+    batch, weight = list[Article](), 0
+    for article in articles:
+        batch.append(article)
+        if (weight := weight + weight_of([article])) >= BATCH:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+def read_articles(sources: Iterable[Source], options: ReadOptions, rejects: Rejects) -> Batches:
     from newsgraph.ingest.articles.readers import article_reader
 
-    return article_batches(readers_of(sources, partial(article_reader, choices=choices), rejects), rejects)
+    return article_batches(readers_of(sources, partial(article_reader, options=options), rejects), rejects)
 
 
-def given_articles(
-    articles: Iterable[GivenArticle], choices: ReadOptions, rejects: Rejects
-) -> Iterator[Batch[Article]]:
+def given_articles(articles: Iterable[GivenArticle], options: ReadOptions, rejects: Rejects) -> Batches:
     rows = (Row(number, cells, cells) for number, cells in enumerate(map(_cells, articles), 1))
     source, table = Source(None, name="direct"), Table(rows, columns=["text"], unit="item")
-    return article_batches([fields.fields_reader(source, table, choices, choices.origin or source.name)], rejects)
+    return article_batches([fields.fields_reader(source, table, options, options.origin or source.name)], rejects)
 
 
-def article_batches(readers: Iterable[Reader[Article]], rejects: Rejects) -> Iterator[Batch[Article]]:
+def article_batches(readers: Iterable[Reader[Article]], rejects: Rejects) -> Batches:
     return batches_of(readers, weight_of, BATCH, rejects)
 
 

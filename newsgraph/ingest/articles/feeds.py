@@ -4,12 +4,13 @@ import io
 import time
 from typing import Any, NamedTuple
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Article
 from newsgraph.ingest.articles.html import plain_text
 
 _WHOLE = 1500  # characters from which a summary is taken to be the whole article
 _TEASER = 300  # and below which what a feed calls the content is not
+_ELLIPSES = ("…", "...", "[…]", "[...]")
 
 
 class Item(NamedTuple):
@@ -35,7 +36,8 @@ def read_feed(content: bytes, address: str = "", content_type: str = "", encodin
     parsed = feedparser.parse(io.BytesIO(content.lstrip()), response_headers=headers, sanitize_html=False)
     fault = parsed.get("bozo_exception")
     if isinstance(fault, feedparser.CharacterEncodingOverride | feedparser.CharacterEncodingUnknown):
-        raise BadInput("the feed is not in the encoding that it declares, or UTF-8 if none. Name it with --encoding")
+        cause = "the feed is not in the encoding that it declares, or UTF-8 if none"
+        raise BadInput(f"{cause}. Name it with {option('encoding')}")
     items = [_item(entry, parsed.feed) for entry in parsed.entries]
     # A stray & or entity is common and costs nothing. A feed that is cut off has lost items.
     cut_off = fault and not content.rstrip().lower().endswith((b"rss>", b"feed>", b"rdf>", b"-->"))
@@ -45,27 +47,25 @@ def read_feed(content: bytes, address: str = "", content_type: str = "", encodin
 def _item(entry: Any, feed: Any) -> Item:
     content = max((_text(each) for each in entry.get("content", [])), key=len, default="")
     summary = _text(entry.get("summary_detail"))
-    moment = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
+    parsed_date = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
     article = Article(
         text=max(content, summary, key=len),
         title=_text(entry.get("title_detail")) or None,
         url=entry.get("feedburner_origlink") or entry.get("link") or None,
-        published=_published(moment, entry.get("published") or entry.get("updated")) if moment else None,
+        published=_published(parsed_date, entry.get("published") or entry.get("updated")) if parsed_date else None,
         author=entry.get("author") or None,
         source=_text(feed.get("title_detail")) or None,
         language=feed.get("language"),
     )
-    is_teaser = (len(content) < _TEASER and len(summary) < _WHOLE) or article.text.endswith(
-        ("…", "...", "[…]", "[...]")
-    )
+    is_teaser = (len(content) < _TEASER and len(summary) < _WHOLE) or article.text.endswith(_ELLIPSES)
     return Item(article.url or entry.get("id") or article.id, article, is_teaser)
 
 
-def _published(moment: Any, written: str) -> str | None:
+def _published(parsed_date: Any, written: str) -> str | None:
     """No more precise than it was written."""
-    if moment.tm_year < 1000:
+    if parsed_date.tm_year < 1000:
         return None
-    iso = f"{time.strftime('%Y-%m-%dT%H:%M', moment)}:{min(moment.tm_sec, 59):02}"
+    iso = f"{time.strftime('%Y-%m-%dT%H:%M', parsed_date)}:{min(parsed_date.tm_sec, 59):02}"
     return f"{iso}Z" if ":" in written else iso[: len(written) if len(written) in (4, 7) else 10]
 
 

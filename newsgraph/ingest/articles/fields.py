@@ -39,11 +39,9 @@ def holds_articles(columns: Collection[str]) -> bool:
     return not _TEXTS.isdisjoint(columns)
 
 
-def fields_reader(source: Source, table: Table, choices: ReadOptions, origin: str) -> Reader[Article]:
-    value_parser, headers, prefix = choices.value_parser(table), choices.headers(), choices.id_prefix
-    return Reader(
-        source, table, lambda row: [article(table.cells(row), value_parser, prefix, headers)], origin, value_parser
-    )
+def fields_reader(source: Source, table: Table, options: ReadOptions, origin: str) -> Reader[Article]:
+    parser, headers, prefix = options.value_parser(table), options.headers(), options.id_prefix
+    return Reader(source, table, lambda row: [article(table.cells(row), parser, prefix, headers)], origin, parser)
 
 
 def article(
@@ -55,7 +53,7 @@ def article(
     taken = {field: given.take(field, synonyms) for field, synonyms in _fields_among(tuple(given.written))}
     thread = given.rest.get("thread")  # where Webhose keeps the outlet
     if "published" in taken:
-        taken["published"] = value_parser.moment(*taken["published"]), "published"
+        taken["published"] = value_parser.parse_date(*taken["published"]), "published"
     values = {field: _READ_AS.get(field, cells.text)(*cell) for field, cell in taken.items()}
     if isinstance(thread, dict) and not values.get("source"):
         values["source"] = _names(thread.get("site"), "site")
@@ -91,9 +89,8 @@ _READ_AS = {"text": _verbatim, "title": _verbatim, "id": _names, "author": _name
 
 
 def _is_tweet(row: Mapping[str, Any]) -> bool:
-    return (
-        "created_at" in row and not _OF_A_TWEET.isdisjoint(row) and "title" not in row
-    ) or "edit_history_tweet_ids" in row
+    has_its_fields = "created_at" in row and not _OF_A_TWEET.isdisjoint(row) and "title" not in row
+    return has_its_fields or "edit_history_tweet_ids" in row
 
 
 def _tweet(tweet: Mapping[str, Any]) -> dict[str, Any]:
@@ -106,14 +103,13 @@ def _tweet(tweet: Mapping[str, Any]) -> dict[str, Any]:
     holders = part(original, "note_tweet"), part(original, "extended_tweet"), original
     text = next((holder[key] for holder in holders for key in ("full_text", "text") if holder.get(key)), "")
     id = tweet.get("id_str") or tweet.get("id")
+    handle = part(tweet, "user").get("screen_name") or part(tweet, "author").get("username")
     return {
         "id": id,
         "text": html.unescape(text) if isinstance(text, str) else text,
         "url": id and f"https://x.com/i/status/{id}",
         "published": tweet.get("created_at"),
-        "author": part(tweet, "user").get("screen_name")
-        or part(tweet, "author").get("username")
-        or tweet.get("author_id"),
+        "author": handle or tweet.get("author_id"),
         "source": "twitter",
         "language": tweet.get("lang"),
     }

@@ -2,19 +2,16 @@
 
 import re
 import warnings
-from contextlib import suppress
 from email.message import Message
 
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import MAX_ARTICLE_BYTES, Article
 from newsgraph.io.streams import not_utf8
-from newsgraph.io.value_parser import ValueParser
+from newsgraph.io.value_parser import date_or_none
 
 MAX_PAGE_BYTES = 2 * MAX_ARTICLE_BYTES
 
-_DECLARED = re.compile(
-    rb"""<meta[^>]+charset\s*=\s*["']?\s*([\w-]+)|^<\?xml[^>]+encoding=["']([\w-]+)""", re.IGNORECASE
-)
+_DECLARED = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?\s*([\w-]+)|^<\?xml[^>]+encoding=["']([\w-]+)""", re.I)
 _BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figcaption", "h1", "h2", "h3", "h4", "h5", "h6")
 # A year in a footer or a number in the text is not the day of publication.
 _STATED_DATES_ONLY = {"extensive_search": False, "original_date": True}
@@ -52,12 +49,8 @@ def page_article(
     )
     if not found or isinstance(found, dict) or not found.text:
         return None
-    published = None
-    with suppress(BadInput):
-        published = ValueParser().moment(found.date, "date")
-    return Article(
-        found.text, "", found.title, url or found.url, published, found.author, found.sitename or found.hostname
-    )
+    published, source = date_or_none(found.date), found.sitename or found.hostname
+    return Article(found.text, "", found.title, url or found.url, published, found.author, source)
 
 
 def _declared(content: bytes, content_type: str) -> str | None:

@@ -1,1 +1,1 @@
-"""From rows to facts: a reader for each kind of dump or table that `load` takes."""
+"""From rows to source records: a reader for each kind of dump or table that `load` takes."""

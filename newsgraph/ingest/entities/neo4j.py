@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Entity, Json, OnProgress, Progress
 from newsgraph.graph.entities.alias_filter import filter_aliases
 from newsgraph.graph.entities.writer import EntityWriter
@@ -16,6 +16,7 @@ from newsgraph.graph.neo4j.server import Server, quoted
 from newsgraph.graph.projection.items import HOME, batches
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.entities import tables
+from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.report import LoadReport
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Source
@@ -36,27 +37,19 @@ class Selection:
 
 
 def load(
-    store: Store,
-    server: Server,
-    selection: Selection,
-    rejects: Rejects,
-    *,
-    origin: str | None,
-    update: bool,
-    progress: OnProgress,
+    store: Store, server: Server, selection: Selection, rejects: Rejects, options: ReadOptions, progress: OnProgress
 ) -> LoadReport:
     known = sorted(label for (label,) in server.run("CALL db.labels()"))
     if unknown := set(selection.labels).difference(known):
         raise BadInput(f"{server.name} has no label {min(unknown)!r}. It has: {', '.join(known) or 'none'}")
     if not selection.labels:
-        raise BadInput(
-            f"name the labels of your entities with --label. {server.name} has: {', '.join(known) or 'none'}"
-        )
-    report, writer, done = LoadReport(), EntityWriter(store, update=update), 0
+        remedy = f"name the labels of your entities with {option('labels', flag='--label')}"
+        raise BadInput(f"{remedy}. {server.name} has: {', '.join(known) or 'none'}")
+    report, writer, done = LoadReport(), EntityWriter(store, update=options.update), 0
     for batch in batches(_entities(server, selection, rejects), BATCH):
-        outcome = writer.write(batch, origin or ORIGIN)
+        outcome = writer.write(batch, options.origin or ORIGIN)
         for at, cause in outcome.refused.items():
-            rejects.file(_place(server, batch[at].id), cause)
+            rejects.file(_as_source(server, batch[at].id), cause)
         report.add(outcome.counts)
         done += len(batch)
         progress(Progress("Loading", done, "nodes"))
@@ -79,14 +72,15 @@ def _entities(server: Server, selection: Selection, rejects: Rejects) -> Iterato
         try:
             yield _entity(selection, label, properties, edges)
         except BadInput as cause:
-            rejects.file(_place(server, f":{label} {element}"), cause)
+            rejects.file(_as_source(server, f":{label} {element}"), cause)
 
 
 def _entity(selection: Selection, label: str, properties: Json, edges: list[Any]) -> Entity:
     stated, prefix = marks.owners_share(properties), selection.id_prefix
-    for property, option in ((selection.id, "--id-property"), (selection.name, "--name-property")):
+    for property, keyword in ((selection.id, "id_property"), (selection.name, "name_property")):
         if property not in stated:
-            raise BadInput(f"it has no {property!r}, only {', '.join(sorted(stated)) or 'a label'}. Check {option}")
+            others = ", ".join(sorted(stated)) or "a label"
+            raise BadInput(f"it has no {property!r}, only {others}. Check {option(keyword)}")
     if type(key := stated[selection.id]) not in (str, int):
         raise BadInput(f"its {selection.id!r} must be a text or a whole number, not {key!r}")
     aliases = [stated[name] for name in selection.aliases if name in stated]
@@ -110,5 +104,5 @@ def _entity(selection: Selection, label: str, properties: Json, edges: list[Any]
     return entity
 
 
-def _place(server: Server, node: str) -> Source:
+def _as_source(server: Server, node: str) -> Source:
     return Source(None, name=f"{server.name}, node {node}")

@@ -54,15 +54,15 @@ def social_kind(columns: Collection[str]) -> str | None:
     return "accounts" if known or (has >= {"author", "bio"} and "bio" in columns) else None
 
 
-def social_reader(source: Source, table: Table, kind: str, choices: ReadOptions) -> Reader[Any]:
-    value_parser, headers, prefix = choices.value_parser(table), choices.headers(), choices.id_prefix
-    choices.check_columns(table.columns, _SYNONYMS)
+def social_reader(source: Source, table: Table, kind: str, options: ReadOptions) -> Reader[Any]:
+    value_parser, headers, prefix = options.value_parser(table), options.headers(), options.id_prefix
+    options.check_columns(table.columns, _SYNONYMS)
 
     def read(row: Row) -> Sequence[Social]:
         return _READERS[kind](Cells(table.cells(row), headers), value_parser, prefix)
 
     quick = _quick_follows(table, read) if kind == "follows" and table.values and not headers else None
-    return Reader(source, table, quick or read, choices.origin or source.name, value_parser)
+    return Reader(source, table, quick or read, options.origin or source.name, value_parser)
 
 
 def _quick_follows(table: Table, slow: Callable[[Row], Sequence[Social]]) -> Callable[[Row], Sequence[Social]]:
@@ -114,9 +114,8 @@ def _accounts(given: Cells, _: ValueParser, __: str) -> list[Account]:
     if not owner and not handle:
         raise BadInput("author and handle are both empty")
     name, topics = cells.name(cells.text(*given.take("name")) or ""), cells.texts(*_take(given, "topics"))
-    return [
-        Account(network_of(network), handle or owner, owner or None, name or None, _text(given, "bio") or None, topics)
-    ]
+    bio = _text(given, "bio")
+    return [Account(network_of(network), handle or owner, owner or None, name or None, bio or None, topics)]
 
 
 def _follows(given: Cells, _: ValueParser, __: str) -> list[Follow]:
@@ -136,10 +135,9 @@ def _reactions(given: Cells, value_parser: ValueParser, prefix: str) -> list[Rea
     if not article and not target:
         raise BadInput("a reaction needs an article's id in article, or an account in target")
     count = value_parser.number(*given.take("count"), whole=True)
-    made, kind = value_parser.moment(*_take(given, "date")) or "", _text(given, "reaction").lower()
-    return [
-        Reaction(network, actor, target, article and prefix + article, kind, made, 1 if count is None else int(count))
-    ]
+    made, kind = value_parser.parse_date(*_take(given, "date")) or "", _text(given, "reaction").lower()
+    times = 1 if count is None else int(count)
+    return [Reaction(network, actor, target, article and prefix + article, kind, made, times)]
 
 
 _READERS: dict[str, Callable[[Cells, ValueParser, str], Sequence[Social]]] = {

@@ -1,15 +1,15 @@
-"""The plain tables of entities, aliases and edges, told apart by their columns."""
+"""The plain tables of entities, aliases and edges."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import RELATIONS, STATUSES, Alias, Edge, Entity, Json, SourceRecord
-from newsgraph.core.records import content_hash as fingerprint
+from newsgraph.core.records import RELATIONS, STATUSES, Alias, Edge, Entity, Json, SourceRecord, content_hash
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.vocabulary import type_named
 from newsgraph.ingest.options import ReadOptions
+from newsgraph.ingest.table_kinds import UNNUMBERED
 from newsgraph.io import cells
 from newsgraph.io.batches import Reader
 from newsgraph.io.cells import Cells
@@ -20,27 +20,7 @@ from newsgraph.io.value_parser import ValueParser
 
 Headers = Mapping[str, str]
 
-UNNUMBERED = "entities without ids"
-OF_ENTITIES = (
-    "id",
-    "name",
-    "type",
-    "aliases",
-    "description",
-    "popularity",
-    "ticker",
-    "twitter",
-    "qid",
-    "lei",
-    "website",
-)
-# In order: a table of edges may have an id and a name too.
-NEEDED = {
-    "edges": ("source", "type", "target"),
-    "entities": ("id", "name"),
-    "aliases": ("id", "alias"),
-    UNNUMBERED: ("name",),
-}
+OF_ENTITIES = "id name type aliases description popularity ticker twitter qid lei website".split()  # noqa: SIM905
 _MADE_ID = "\0id"
 _HANDLES = ("twitter", "handle", "twitter_handle", "twitter_url", "x_handle")
 _TICKERS = ("ticker", "stock_symbol", "ticker_symbol")
@@ -51,12 +31,8 @@ _SHARED = (
 )
 
 
-def table_kind(columns: Collection[str]) -> str | None:
-    return next((kind for kind, needed in NEEDED.items() if all(column in columns for column in needed)), None)
-
-
-def table_reader(source: Source, table: Table, kind: str, choices: ReadOptions) -> Reader[SourceRecord]:
-    value_parser, headers, prefix = choices.value_parser(table), choices.headers(), choices.id_prefix
+def table_reader(source: Source, table: Table, kind: str, options: ReadOptions) -> Reader[SourceRecord]:
+    value_parser, headers, prefix = options.value_parser(table), options.headers(), options.id_prefix
     readers: dict[str, Callable[[Json, str, ValueParser, Headers], SourceRecord]] = {"edges": edge, "aliases": alias}
     convert = readers.get(kind, entity)
     if kind == UNNUMBERED:
@@ -66,7 +42,7 @@ def table_reader(source: Source, table: Table, kind: str, choices: ReadOptions) 
     def read(row: Row) -> list[SourceRecord]:
         return [convert(table.cells(row), prefix, value_parser, headers)]
 
-    return Reader(source, table, read, choices.origin or source.name, value_parser)
+    return Reader(source, table, read, options.origin or source.name, value_parser)
 
 
 def _with_ids(table: Table, headers: dict[str, str]) -> Table:
@@ -84,11 +60,10 @@ def _with_ids(table: Table, headers: dict[str, str]) -> Table:
             raw = stated if isinstance(row.raw, dict) else row.raw
             namesakes.add(" ".join(name.casefold().split()), [(row.number, raw, stated)])
         for name, found in namesakes.items():
-            contents = [
-                fingerprint({column_name(key): str(cell).strip() for key, cell in each[2].items()}) for each in found
-            ]
+            plain = ({column_name(key): str(cell).strip() for key, cell in stated.items()} for *_, stated in found)
+            contents = list(map(content_hash, plain))
             for (number, raw, stated), content in zip(found, contents, strict=True):
-                mark = fingerprint([name, content] if len(set(contents)) > 1 else name) % 2**40
+                mark = content_hash([name, content] if len(set(contents)) > 1 else name) % 2**40
                 yield Row(number, raw, stated | {_MADE_ID: f"{identifiers.slug(name)}-{mark:010x}"})
 
     def made(row: Row) -> Json:
@@ -147,5 +122,5 @@ def edge(row: Json, prefix: str, _: ValueParser | None = None, headers: Headers 
     properties = given.properties()
     # One investor joins two rounds: rows that differ in their further columns are different edges.
     distinct = properties.get("id") or properties
-    statement = f"{fingerprint([predicate, distinct]) % 2**64:x}" if predicate or distinct else ""
+    statement = f"{content_hash([predicate, distinct]) % 2**64:x}" if predicate or distinct else ""
     return Edge(head, "RELATED_TO" if predicate else type, tail, statement, status, predicate, properties)

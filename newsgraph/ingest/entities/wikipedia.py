@@ -13,7 +13,7 @@ from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, WIKIPEDIA
 from newsgraph.io.batches import Reader
 from newsgraph.io.sources import Source
-from newsgraph.io.table import Row, Table
+from newsgraph.io.table import Table, as_parsed, table_of
 
 # A link to a section is about something narrower than the page.
 _LINK = re.compile(r"\[\[([^\[\]|#<>{}\n]{1,255})(?:\|([^\[\]<>{}\n|]{1,100}))?\]\]([a-z]*)")
@@ -26,7 +26,7 @@ CREATE TABLE redirects (title TEXT PRIMARY KEY, target TEXT) WITHOUT ROWID;
 CREATE TABLE pages (title TEXT PRIMARY KEY, id TEXT, guessed INTEGER, proper INTEGER) WITHOUT ROWID"""
 
 # A title is Wikidata's word for which page an item has. A table has no such thing, so there a name that only one
-# entity bears must do. CrunchBase is too full of namesakes of the famous for that.
+# entity has must do. CrunchBase is too full of namesakes of the famous for that.
 _PAGES = """SELECT json_extract(properties, '$.wikipedia') AS title, id, 0, 0
     FROM profiles CROSS JOIN ids ON key = member WHERE json_type(properties, '$.wikipedia') = 'text'
     UNION ALL SELECT name, min(id), 1, type IN ('person', 'organization', 'product')
@@ -35,15 +35,15 @@ _PAGES = """SELECT json_extract(properties, '$.wikipedia') AS title, id, 0, 0
     GROUP BY name HAVING count(DISTINCT entity) = 1"""
 
 # A page that is mostly linked in small letters is about a fruit, not about the company of that name.
-_USES = """CREATE TABLE uses AS SELECT id, text, sum(count) AS count, guessed AND proper AS doubtful
+_USES = """CREATE TABLE uses AS SELECT id, text, sum(count) AS count, guessed AND proper AS unsure
     FROM links LEFT JOIN redirects USING (title) CROSS JOIN pages ON pages.title = coalesce(target, links.title)
     GROUP BY id, text;
 DELETE FROM uses WHERE id IN (
-    SELECT id FROM uses WHERE doubtful GROUP BY id HAVING 2 * sum(count * (text = lower(text))) > sum(count))"""
+    SELECT id FROM uses WHERE unsure GROUP BY id HAVING 2 * sum(count * (text = lower(text))) > sum(count))"""
 
 
 def wikipedia_reader(source: Source, pages: Table, store: Store) -> Reader[SourceRecord]:
-    def rows() -> Iterator[Row]:
+    def aliases() -> Iterator[Alias]:
         with closing(sqlite3.connect("")) as scratch:
             scratch.executescript(_SCRATCH)
             known = store.db.execute(_PAGES, [WIKIDATA, CRUNCHBASE])
@@ -52,24 +52,18 @@ def wikipedia_reader(source: Source, pages: Table, store: Store) -> Reader[Sourc
                 raise BadInput("a Wikipedia dump adds names and counts to entities that are loaded. Load those first")
             _count_links(pages, scratch)
             scratch.executescript(_USES)
-            for number, use in enumerate(scratch.execute("SELECT id, text, count FROM uses"), 1):
-                yield Row(number, parsed=Alias(*use))
+            yield from (Alias(*use) for use in scratch.execute("SELECT id, text, count FROM uses"))
 
-    return Reader(source, Table(rows(), unit="link"), lambda row: [row.parsed], WIKIPEDIA)
+    return Reader(source, table_of(aliases(), "link"), as_parsed, WIKIPEDIA)
 
 
 def _count_links(pages: Table, scratch: sqlite3.Connection) -> None:
     links: Counter[tuple[str, str, str]] = Counter()
 
     def flush() -> None:
-        scratch.executemany(
-            "INSERT INTO links VALUES (?, ?, ?)",
-            (
-                (_title(title), text, count)
-                for (title, shown, tail), count in links.items()
-                if (text := _plain((shown or title) + tail))
-            ),
-        )
+        texts = ((title, _plain((shown or title) + tail), count) for (title, shown, tail), count in links.items())
+        rows = ((_title(title), text, count) for title, text, count in texts if text)
+        scratch.executemany("INSERT INTO links VALUES (?, ?, ?)", rows)
         links.clear()
 
     for page in map(pages.cells, pages.rows):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from newsgraph.core.records import Json
-from newsgraph.ingest.watch.seen import Memory
+from newsgraph.ingest.watch.seen import WatchState
 from newsgraph.io.sources import Source, sources_in
 
 QUIET = 2.0  # seconds without a change after which a file counts as written
@@ -15,12 +15,12 @@ QUIET = 2.0  # seconds without a change after which a file counts as written
 _UNFINISHED = (".part", ".partial", ".tmp", ".crdownload", ".download", ".filepart")
 
 
-def ready_files(folder: Path, encoding: str, memory: Memory) -> tuple[list[Source], dict[str, Json]]:
+def ready_files(folder: Path, encoding: str, state: WatchState) -> tuple[list[Source], dict[str, Json]]:
     """With what to remember of them once they are linked."""
     found = [
         source
         for source in sources_in(folder, encoding)
-        if not source.name.lower().endswith(_UNFINISHED) and memory.of(_address(source)) != _state(source)
+        if not source.name.lower().endswith(_UNFINISHED) and state.of(_address(source)) != _state(source)
     ]
     if found and max(source.modified for source in found) / 1e9 > time.time() - QUIET:
         time.sleep(QUIET)

@@ -6,7 +6,7 @@ from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store, from_column, to_json
 
 
-class Memory:
+class WatchState:
     def __init__(self, store: Store) -> None:
         self.store = store
 

@@ -2,7 +2,6 @@
 
 import io
 import logging
-from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -11,52 +10,52 @@ from newsgraph.core.records import Article, Json
 from newsgraph.ingest.articles.feeds import Item, read_feed
 from newsgraph.ingest.articles.html import page_article
 from newsgraph.ingest.watch.robots import Robots
-from newsgraph.ingest.watch.seen import Memory
+from newsgraph.ingest.watch.seen import WatchState
 from newsgraph.ingest.watch.web import Postponed, Reply, Unavailable, Web, joined
 from newsgraph.io.detect_format import Syntax, syntax_of
 from newsgraph.io.sources import Download
-from newsgraph.io.value_parser import ValueParser
+from newsgraph.io.value_parser import date_or_none
 from newsgraph.io.xml import elements
 
 log = logging.getLogger("newsgraph")
 
-MOST_ITEMS = 200  # of one feed in one round, so that a long list keeps no other feed waiting
-_MOST_SITEMAPS = 10  # of an index: those that changed last
+MAX_ITEMS = 200  # of one feed in one round, so that a long list keeps no other feed waiting
+_MAX_SITEMAPS = 10  # of an index: those that changed last
 _TRIES = 3  # rounds, after which an item is taken without its page
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
-class Harvest(NamedTuple):
+class Fetched(NamedTuple):
     articles: list[Article]
     states: dict[str, Json]  # to remember once the articles are stored
 
 
 class Sites:
-    def __init__(self, web: Web, memory: Memory, encoding: str) -> None:
-        self.web, self.robots, self.memory, self.encoding = web, Robots(web), memory, encoding
+    def __init__(self, web: Web, state: WatchState, encoding: str) -> None:
+        self.web, self.robots, self.state, self.encoding = web, Robots(web), state, encoding
 
-    def harvest(self, url: str) -> Harvest:
-        harvest = Harvest([], {})
-        self._list(url, harvest, named=True)
-        return harvest
+    def fetch(self, url: str) -> Fetched:
+        fetched = Fetched([], {})
+        self._list(url, fetched, named=True)
+        return fetched
 
-    def _list(self, url: str, harvest: Harvest, *, named: bool) -> None:
-        known = self.memory.of(f"list {url}")
+    def _list(self, url: str, fetched: Fetched, *, named: bool) -> None:
+        known = self.state.of(f"list {url}")
         reply = self.web.get(url, known, named=named, permit=None if named else self.robots.permit)
         if reply.status == 304:
             return
         items, sitemaps, whole = self._entries(_checked(reply))
         for sitemap in sitemaps if named else ():
             try:
-                self._list(sitemap, harvest, named=False)
+                self._list(sitemap, fetched, named=False)
             except BadInput as cause:
                 log.warning("%s: %s", sitemap, cause)
-        fresh = (item for item in items if not self._state(item, harvest).get("taken"))
-        taken = [self._take(item, harvest) for item in islice(fresh, MOST_ITEMS)]
+        fresh = (item for item in items if not self._item_state(item, fetched).get("taken"))
+        taken = [self._take(item, fetched) for item in islice(fresh, MAX_ITEMS)]
         # "Not modified" must hide neither an item that is still due, nor an index whose sitemaps change by themselves.
         if whole and all(taken) and not sitemaps and next(fresh, None) is None:
             validators = {ask: reply.headers[given] for given, ask in _VALIDATORS.items() if given in reply.headers}
-            harvest.states[f"list {url}"] = validators
+            fetched.states[f"list {url}"] = validators
 
     def _entries(self, reply: Reply) -> tuple[list[Item], list[str], bool]:
         """Items, further sitemaps, and whether that is all that it lists."""
@@ -77,27 +76,27 @@ class Sites:
                 sitemaps.append((changed, address))
             else:
                 items.append(Item(address, _announced(entry, address), is_teaser=True))
-        return items, [address for _, address in sorted(sitemaps, reverse=True)[:_MOST_SITEMAPS]], True
+        return items, [address for _, address in sorted(sitemaps, reverse=True)[:_MAX_SITEMAPS]], True
 
-    def _state(self, item: Item, harvest: Harvest) -> Json:
-        return harvest.states.get(f"item {item.key}") or self.memory.of(f"item {item.key}")
+    def _item_state(self, item: Item, fetched: Fetched) -> Json:
+        return fetched.states.get(f"item {item.key}") or self.state.of(f"item {item.key}")
 
-    def _take(self, item: Item, harvest: Harvest) -> bool:
+    def _take(self, item: Item, fetched: Fetched) -> bool:
         article = item.article
         try:
             article = self._completed(article) if item.is_teaser and article.url else article
         except Postponed:
             return False
         except BadInput as cause:
-            tries = self._state(item, harvest).get("tries", 0) + 1
+            tries = self._item_state(item, fetched).get("tries", 0) + 1
             again = isinstance(cause, Unavailable) and tries < _TRIES
             log.warning("%s: %s. %s", article.url, cause, "It will be tried again" if again else "The page is left out")
             if again:
-                harvest.states[f"item {item.key}"] = {"tries": tries}
+                fetched.states[f"item {item.key}"] = {"tries": tries}
                 return False
         if article.text or article.title:
-            harvest.articles.append(article)
-        harvest.states[f"item {item.key}"] = {"taken": True}
+            fetched.articles.append(article)
+        fetched.states[f"item {item.key}"] = {"taken": True}
         return True
 
     def _completed(self, teaser: Article) -> Article:
@@ -123,7 +122,4 @@ def _announced(entry: Any, url: str) -> Article:
         (entry.findtext(f"{{*}}news//{{*}}{name}") or "").strip() or None
         for name in ("title", "publication_date", "name", "language")
     )
-    published = None
-    with suppress(BadInput):
-        published = ValueParser().moment(date, "publication_date")
-    return Article("", title=title, url=url, published=published, source=source, language=language)
+    return Article("", title=title, url=url, published=date_or_none(date), source=source, language=language)

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 
 AGENT = "newsgraph"
 
@@ -62,11 +62,8 @@ def is_public(address: str) -> bool:
     if isinstance(ip, ipaddress.IPv6Address):
         if ip.is_site_local:
             return False
-        ip = (
-            ipaddress.IPv4Address(int(ip) % 2**32)
-            if any(ip in each for each in _EMBEDDING_IPV4)
-            else ip.sixtofour or ip
-        )
+        embeds = any(ip in each for each in _EMBEDDING_IPV4)
+        ip = ipaddress.IPv4Address(int(ip) % 2**32) if embeds else ip.sixtofour or ip
     return ip.is_global and not ip.is_multicast
 
 
@@ -91,9 +88,8 @@ class Web:
                 permit(url)
             if self.paused.get(str(site), 0) > time.time():
                 raise Postponed(f"{site} asked for a pause")
-            reply = self._request(
-                site, url, headers, site == trusted or not self.allowed.isdisjoint([str(site), site.host])
-            )
+            is_trusted = site == trusted or not self.allowed.isdisjoint([str(site), site.host])
+            reply = self._request(site, url, headers, is_trusted)
             if reply.status == 429 or (reply.status == 503 and "Retry-After" in reply.headers):
                 pause = _pause(reply.headers.get("Retry-After", ""))
                 self.paused[str(site)] = time.time() + pause
@@ -123,13 +119,14 @@ class Web:
         else:
             if time.monotonic() - started < self.timeout:
                 return reply
-        raise Unavailable(f"it took more than {self.timeout:g} s (--timeout)")
+        raise Unavailable(f"it took more than {self.timeout:g} s ({option('timeout')})")
 
     def _connect(self, site: Site, trusted: bool) -> socket.socket:
         """To the very address that was checked: a second look-up could give another."""
         addresses = [str(found[4][0]) for found in socket.getaddrinfo(site.host, site.port, type=socket.SOCK_STREAM)]
         if not trusted and not all(map(is_public, addresses)):
-            raise BadInput(f"{site} is a private address. If it is yours, permit it with --allow-host {site}")
+            allowing = option("allow_hosts", [str(site)], flag=f"--allow-host {site}")
+            raise BadInput(f"{site} is a private address. If it is yours, permit it with {allowing}")
         for address in addresses[:-1][:2]:
             with suppress(OSError):
                 return socket.create_connection((address, site.port), self.timeout / 4)
@@ -137,17 +134,16 @@ class Web:
 
     def _exchange(self, plain: socket.socket, site: Site, target: str, headers: Mapping[str, str], url: str) -> Reply:
         plain.settimeout(self.timeout)
-        secure = site.scheme == "https"
         with closing(http.client.HTTPConnection(site.host, site.port)) as connection:
             connection.default_port = _PORTS[site.scheme]
-            connection.sock = (
-                ssl.create_default_context().wrap_socket(plain, server_hostname=site.host) if secure else plain
-            )
+            connection.sock = plain
+            if site.scheme == "https":
+                connection.sock = ssl.create_default_context().wrap_socket(plain, server_hostname=site.host)
             connection.request("GET", target, headers={"User-Agent": f"{AGENT}/{version(AGENT)}", **headers})
             with connection.getresponse() as response:
                 content = b"" if (response.length or 0) > self.max_bytes else response.read(self.max_bytes + 1)
                 if len(content) + (response.length or 0) > self.max_bytes:
-                    raise BadInput(f"it has more than {self.max_bytes:,} bytes (--max-bytes)")
+                    raise BadInput(f"it has more than {self.max_bytes:,} bytes ({option('max_bytes')})")
                 if response.length:
                     raise Unavailable("the answer was cut off")
                 return Reply(response.status, response.headers, content, url)
@@ -167,11 +163,8 @@ def _hang_up(handle: socket.socket) -> None:
 
 def _pause(retry_after: str) -> float:
     try:
-        seconds = (
-            int(retry_after)
-            if retry_after.strip().isdecimal()
-            else parsedate_to_datetime(retry_after).timestamp() - time.time()
-        )
+        is_number = retry_after.strip().isdecimal()
+        seconds = int(retry_after) if is_number else parsedate_to_datetime(retry_after).timestamp() - time.time()
     except ValueError:
         return _DEFAULT_PAUSE
     return min(max(seconds, 0), _LONGEST_PAUSE)

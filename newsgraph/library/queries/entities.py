@@ -1,72 +1,62 @@
-"""Read the graph, and link without storing."""
+"""Find entities, and read their pages."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import logging
+from collections.abc import Collection
 
-from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Article, Json
-from newsgraph.ingest.articles.batches import BATCH, GivenArticle, article_of, weight_of
-from newsgraph.library.base import Database
+from newsgraph.core.errors import NotFound
+from newsgraph.core.records import Json
+from newsgraph.graph.store.ids import key_of
+from newsgraph.library.session import Session
 from newsgraph.queries.entities.page import entity_page
+from newsgraph.queries.labels import entity_key
 from newsgraph.queries.limits import at_least_one
-from newsgraph.queries.stats import stats, totals
+
+log = logging.getLogger("newsgraph")
 
 
-class Reading(Database):
-    def annotate(self, article: GivenArticle, *, only: Sequence[str] | None = None, explain: bool = False) -> Json:
-        """The record of a text, or of a mapping with a "text". Nothing is stored.
+def identify(session: Session, entity: str) -> str:
+    """The id that an id or a name stands for. Raises NotFound.
 
-        `explain` gives each mention its "candidates", with the features that decided.
-        """
-        return next(self._records([[article_of(article)]], only, explain))
+    Of several namesakes, it is the one that the stored articles mostly mean, or else the likeliest.
+    """
+    if key := key_of(session.store, entity):
+        return str(session.store.value("SELECT id FROM ids WHERE key = ?", key))
+    from newsgraph.queries.entities.lookup import find_entities, usual_entity
 
-    def annotate_many(
-        self, articles: Iterable[GivenArticle], *, only: Sequence[str] | None = None, explain: bool = False
-    ) -> Iterator[Json]:
-        """The same records in order, at the speed of `link` on one core. A bad article raises, with its number."""
-        return self._records(_batches(articles), only, explain)
-
-    def entity(self, id: str, *, limit: int = 10) -> Json:
-        """An entity's facts, its `limit` best articles, and what they come to. Raises NotFound."""
-        at_least_one(limit=limit)
-        return entity_page(self.store, id, limit)
-
-    def entities(
-        self, name: str, limit: int = 10, *, type: str | Collection[str] = (), complete: bool = True
-    ) -> list[Json]:
-        """The entities with this id, name or short form, or with a name a typo away. The likeliest come first.
-
-        `complete` adds those with a name that starts so.
-        """
-        from newsgraph.queries.entities.lookup import find_entities
-
-        at_least_one(limit=limit)
-        types = [type] if isinstance(type, str) else type
-        return find_entities(self.store, self._pipeline().index, name, limit, types, complete)
-
-    def stats(self) -> Json:
-        return stats(self.store)
-
-    def totals(self) -> Json:
-        """How many articles there are and from when, at once: `stats` reads the whole store."""
-        return totals(self.store)
-
-    def _records(self, batches: Iterable[list[Article]], only: Sequence[str] | None, explain: bool) -> Iterator[Json]:
-        from newsgraph.pipeline.pipeline import stages_for
-
-        pipeline, override_source = self._pipeline().running(stages_for(only, explain)), self._rulebook()
-        for articles in batches:
-            yield from pipeline.records(articles, pipeline.annotate(articles, override_source(articles)))
+    found = find_entities(session.store, session.pipeline().index, entity, 3, (), complete=False)
+    if not found or found[0]["match"] == "typo":
+        guess = "".join(f". Perhaps you mean {each['name']} ({each['id']})" for each in found[:1])
+        raise NotFound(f"no entity has the id or name {entity!r}{guess}")
+    best = usual_entity(session.store, entity) or found[0]
+    if any(other["id"] != best["id"] and other["match"] == found[0]["match"] for other in found):
+        log.info("%r is taken to be %s (%s). For another, give its id.", entity, best["name"], best["id"])
+    return str(best["id"])
 
 
-def _batches(given: Iterable[GivenArticle]) -> Iterator[list[Article]]:
-    batch, weight = list[Article](), 0
-    for number, each in enumerate(given, 1):
-        try:
-            batch.append(article_of(each))
-        except BadInput as cause:
-            raise BadInput(f"article {number:,}: {cause}") from None
-        if (weight := weight + weight_of(batch[-1:])) >= BATCH:
-            yield batch
-            batch, weight = [], 0
-    if batch:
-        yield batch
+def key_named(session: Session, entity: str) -> int:
+    return entity_key(session.store, identify(session, entity))
+
+
+def entity(session: Session, id: str, *, limit: int = 10) -> Json:
+    """An entity's details, its `limit` best articles, and what they come to. Raises NotFound."""
+    at_least_one(limit=limit)
+    return entity_page(session.store, id, limit)
+
+
+def entities(
+    session: Session, name: str, limit: int = 10, *, type: str | Collection[str] = (), complete: bool = True
+) -> list[Json]:
+    """The entities with this id, name or short form, or with a name a typo away. The likeliest come first.
+
+    `complete` adds those with a name that starts so.
+    """
+    from newsgraph.queries.entities.lookup import find_entities
+
+    at_least_one(limit=limit)
+    types = [type] if isinstance(type, str) else type
+    return find_entities(session.store, session.pipeline().index, name, limit, types, complete)
+
+
+def popularity(session: Session, id: str) -> float:
+    """0 if its sources give none."""
+    return session.store.value("SELECT popularity FROM entities WHERE key = ?", key_of(session.store, id)) or 0

@@ -10,12 +10,15 @@ from typer import Option
 
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format
-from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
+from newsgraph.cli.output import Row, note, print_json, print_rows, printable
 from newsgraph.cli.progress import progress_shown
 from newsgraph.core.errors import BadInput
+from newsgraph.display.wording import counted, templates
+
+_SUFFIXES = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv"}
 
 
-class Writing(StrEnum):
+class DigestFormat(StrEnum):
     markdown = "markdown"
     html = "html"
     table = "table"
@@ -33,11 +36,10 @@ def digest(
     out: Annotated[Path | None, Option(metavar="FILE", help="A new file to write it to.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Do not count it as the last digest.")] = False,
     encoding: Encoding = "utf-8",
-    format: Annotated[Writing | None, Option(help="Default: by the suffix of --out, or else markdown.")] = None,
+    format: Annotated[DigestFormat | None, Option(help="Default: by the suffix of --out, or else markdown.")] = None,
 ) -> None:
     """Write what is new about some entities: their stories, and their new edges with evidence."""
-    suffixes = {".html": Writing.html, ".htm": Writing.html, ".json": Writing.json, ".csv": Writing.csv}
-    chosen = format or suffixes.get(out.suffix.lower() if out else "", Writing.markdown)
+    chosen = format or DigestFormat(_SUFFIXES.get(out.suffix.lower() if out else "", "markdown"))
     if out and out.exists():
         raise BadInput(f"{out} exists, and may hold news that no later digest repeats. Choose another name")
 
@@ -64,14 +66,13 @@ def digest(
         note(f"Wrote the news of {counted(len(found['entities']), 'entity')} to {out}.")
 
 
-def _print_digest(found: Row, format: Writing) -> None:
-    from newsgraph.display.wording import templates
+def _print_digest(found: Row, format: DigestFormat) -> None:
     from newsgraph.queries.listing import COLUMNS
 
-    if format in (Writing.markdown, Writing.html):
-        template = templates("newsgraph.display").get_template("digest.html" if format is Writing.html else "digest.md")
-        sys.stdout.write(printable(template.render(found), lines=True))
-    elif format is Writing.json:
+    if format in (DigestFormat.markdown, DigestFormat.html):
+        name = "digest.html" if format is DigestFormat.html else "digest.md"
+        sys.stdout.write(printable(templates("newsgraph.display").get_template(name).render(found), lines=True))
+    elif format is DigestFormat.json:
         print_json(found)
     else:
         rows = [

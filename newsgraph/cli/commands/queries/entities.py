@@ -1,16 +1,16 @@
-"""The commands that show what the graph holds."""
+"""The command that shows an entity."""
 
-from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
-from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable, sparkline
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
+from newsgraph.cli.output import Row, note, plain_console, print_json, print_pairs, print_rows, printable, sparkline
+from newsgraph.cli.records import print_articles
 from newsgraph.core.errors import NotFound
-from newsgraph.display.wording import byline, terms
+from newsgraph.display.wording import counted, terms
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -19,7 +19,7 @@ _ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN, _POINTS_SHOWN = 12, 8, 5, 40
 
 
 def show(
-    entity: Annotated[str, Argument(metavar="ID_OR_NAME")], db: Db = DEFAULT_DB, format: Shape = Format.table
+    entity: Annotated[str, Argument(metavar="ID_OR_NAME")], db: Db = DEFAULT_DB, format: FormatOption = Format.table
 ) -> None:
     """Show an entity's facts and the articles that are about it."""
     namesakes: list[Row] = []
@@ -34,92 +34,35 @@ def show(
     if format is Format.json:
         print_json(page)
     elif format is Format.csv:
-        print_rows(_facts(page), format, ["fact", "value", "id"])
+        print_rows(_csv_rows(page), format, ["fact", "value", "id"])
     else:
         print_page(page)
     if namesakes:
         note("\nNot the one you meant?")
         for other in namesakes:
-            note(
-                printable(f"  {other['id']}  {other['name']}: {other['description'] or other['type'] or 'undescribed'}")
-            )
-
-
-def stats(db: Db = DEFAULT_DB, format: Shape = Format.table) -> None:
-    """Count the entities, edges, articles and mentions."""
-    with newsgraph.open(db, create=False) as graph:
-        counts = graph.stats()
-    if format is not Format.table:
-        print_json(counts) if format is Format.json else print_rows([counts], format)
-        return
-    origins, set_aside = counts.pop("origins"), counts.pop("set_aside")
-    for name, count in counts.items():
-        print(f"{name.replace('_', ' '):<16}{count:>12,}")
-    if origins:
-        print()
-        kinds = ("entities", "aliases", "edges", "articles")
-        rows = [{"origin": name} | {kind: f"{own.get(kind, 0):,}" for kind in kinds} for name, own in origins.items()]
-        print_rows(rows, format)
-    if set_aside:
-        print()
-        rows = [
-            {
-                "aliases set aside": reason,
-                "count": f"{aside['count']:,}",
-                "such as": ", ".join(f"{each['alias'][:40]!r} ({each['id']})" for each in aside["examples"]),
-            }
-            for reason, aside in set_aside.items()
-        ]
-        print_rows(rows, format)
+            described = other["description"] or other["type"] or "undescribed"
+            note(printable(f"  {other['id']}  {other['name']}: {described}"))
 
 
 def print_page(page: Row) -> None:
-    from rich.console import Console
-
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = plain_console()
     console.print(printable(f"{page['name']}  ({', '.join(filter(None, [page['id'], page['type']]))})"), style="bold")
     if page["description"]:
         console.print(printable(page["description"]))
-    _print_pairs(_summary(page))
+    print_pairs(_summary(page))
     heading = f"{counted(page['mention_count'], 'mention')} in {counted(page['article_count'], 'article')}"
     if page["story_count"] < page["article_count"]:
         heading += f", copies of {counted(page['story_count'], 'story')}"
     console.print(f"\n{heading}")
-    _print_pairs(_coverage(page))
+    print_pairs(_coverage(page))
     if stated := [edge for edge in page["relations"] if edge["stated"]]:
         console.print("\nWhat the news says", style="bold")
         stated.sort(key=lambda edge: -edge["properties"]["stories"])
-        _print_pairs([(_label(edge), _with_evidence(edge)) for edge in stated[:_ENDS_SHOWN]])
+        print_pairs([(_label(edge), _with_evidence(edge)) for edge in stated[:_ENDS_SHOWN]])
     for label, articles in (("About it", page["articles"]), ("Named in passing", page["named_in"])):
         if articles:
             console.print(f"\n{label}", style="bold")
             print_articles(articles[:_ARTICLES_SHOWN])
-
-
-def print_articles(articles: list[Row]) -> None:
-    from rich.text import Text
-
-    lines = []
-    for article in articles:
-        day, *details = byline(article)
-        details += [article["sentiment"]] * (article["sentiment"] in ("negative", "positive"))
-        excerpt = Text(printable(article["excerpt"]), "dim")
-        for start, end in article["marks"]:
-            excerpt.stylize("not dim bold", start, end)
-        rest = Text(printable(f"  {' · '.join([*details, article['id']])}"), "dim")
-        lines.append((day, Text(printable(article["title"] or "")) + rest + Text("\n") + excerpt))
-    _print_pairs(lines)
-
-
-def _print_pairs(pairs: Sequence[tuple[str, "str | Text"]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    grid = Table.grid(Column(style="cyan", max_width=32), Column(overflow="fold"), padding=(0, 2))
-    for name, value in pairs:
-        grid.add_row(printable(name), printable(value) if isinstance(value, str) else value)
-    if pairs:
-        Console(markup=False, emoji=False, highlight=False).print(grid)
 
 
 def _with_evidence(edge: Row) -> "Text":
@@ -154,9 +97,8 @@ def _summary(page: Row) -> list[tuple[str, str]]:
         if not (loaded := [edge for edge in edges if not edge["stated"]]):
             continue
         ends = [e["entity"]["name"] + ("" if e["status"] == "current" else f" ({e['status']})") for e in loaded]
-        unlisted = (
-            0 if edges[0]["type"] == "RELATED_TO" else totals[edges[0]["type"], edges[0]["direction"]] - len(edges)
-        )
+        type, direction = edges[0]["type"], edges[0]["direction"]
+        unlisted = 0 if type == "RELATED_TO" else totals[type, direction] - len(edges)
         lines.append((label, _some(list(dict.fromkeys(ends)), len(set(ends)) + unlisted, _ENDS_SHOWN)))
     lines += [("same as", ", ".join(page["same_as"]))] if page["same_as"] else []
     lines += [
@@ -175,13 +117,10 @@ def _some(texts: list[str], total: int, most: int) -> str:
     return ", ".join(texts[:most]) + (f" and {total - most:,} more" if total > most else "")
 
 
-def _facts(page: Row) -> list[Row]:
-    facts = [(name, page[name], page["id"]) for name in ("name", "type", "description", "popularity")]
-    facts += [("alias", alias, None) for alias in page["aliases"]]
-    facts += [(name, value, None) for name, value in page["properties"].items()]
-    facts += [(_label(edge), edge["entity"]["name"], edge["entity"]["id"]) for edge in page["relations"]]
-    facts += [("article", article["title"] or article["excerpt"], article["id"]) for article in page["articles"]]
-    return [{"fact": fact, "value": value, "id": id} for fact, value, id in facts if value is not None]
-
-
-COMMANDS: list[Callable[..., None]] = [show, stats]
+def _csv_rows(page: Row) -> list[Row]:
+    rows = [(name, page[name], page["id"]) for name in ("name", "type", "description", "popularity")]
+    rows += [("alias", alias, None) for alias in page["aliases"]]
+    rows += [(name, value, None) for name, value in page["properties"].items()]
+    rows += [(_label(edge), edge["entity"]["name"], edge["entity"]["id"]) for edge in page["relations"]]
+    rows += [("article", article["title"] or article["excerpt"], article["id"]) for article in page["articles"]]
+    return [{"fact": fact, "value": value, "id": id} for fact, value, id in rows if value is not None]

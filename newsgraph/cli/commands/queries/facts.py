@@ -1,22 +1,20 @@
-"""The commands for extracted relations."""
+"""The commands that list the facts that articles state."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
 
 import newsgraph
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
-from newsgraph.cli.output import Row, counted, note, print_json, print_rows, printable
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
+from newsgraph.cli.output import Row, note, print_json, print_rows, printable
 from newsgraph.cli.progress import progress_shown
+from newsgraph.display.wording import counted
 
 _COLUMNS = (
     *("head", "head_name", "relation", "tail", "tail_name", "status", "score", "stories", "sentences", "since"),
     *("first_published", "last_published", "amount", "currency", "date", "known_to", "review", "article", "sentence"),
 )
 _OF_EVIDENCE = ("published", "article", "status", "score", "repeated", "sentence", "url")
-
-Limit = Annotated[int, Option(min=1, metavar="N", help="The most to list.")]
 
 
 def facts(
@@ -26,7 +24,7 @@ def facts(
     type: Annotated[str | None, Option("--type", metavar="TYPE", help="Only this type, such as ACQUIRED.")] = None,
     limit: Annotated[int | None, Option(min=1, metavar="N", help="The most to list. Default: all.")] = None,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """List what the stored articles say: who bought, funded, founded or joined whom. The latest come first."""
     with newsgraph.open(db, create=False) as graph, progress_shown():
@@ -47,9 +45,9 @@ def evidence(
     head: Annotated[str, Argument(metavar="HEAD", help="An entity's id or name.")],
     type: Annotated[str, Argument(metavar="TYPE", help="Such as ACQUIRED.")],
     tail: Annotated[str, Argument(metavar="TAIL", help="An entity's id or name.")],
-    limit: Limit = 100,
+    limit: Annotated[int, Option(min=1, metavar="N", help="The most to list.")] = 100,
     db: Db = DEFAULT_DB,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """List the sentences that state one extracted edge, the latest first."""
     with newsgraph.open(db, create=False) as graph, progress_shown():
@@ -79,11 +77,7 @@ def _headline(fact: Row) -> str:
 
 
 def _flat(fact: Row) -> Row:
-    ends = {end: fact[end]["id"] for end in ("head", "tail")} | {
-        f"{end}_name": fact[end]["name"] for end in ("head", "tail")
-    }
+    head, tail = fact["head"], fact["tail"]
+    ends = {"head": head["id"], "head_name": head["name"], "tail": tail["id"], "tail_name": tail["name"]}
     cells = fact | ends | fact["evidence"][0] | {"known_to": "|".join(fact["known_to"])}
     return {column: cells[column] for column in _COLUMNS}
-
-
-COMMANDS: list[Callable[..., None]] = [facts, evidence]

@@ -1,19 +1,16 @@
-"""The commands for searching the news."""
+"""The command that searches the articles."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
 
 import newsgraph
-from newsgraph.cli.commands.digest import digest
-from newsgraph.cli.commands.entities import print_articles
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, Shape
-from newsgraph.cli.output import Row, counted, note, print_json, print_rows, sparkline
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption, Limit
+from newsgraph.cli.output import Row, note, print_json, print_rows
 from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.records import print_articles
 from newsgraph.core.errors import BadInput
-
-Limit = Annotated[int, Option(min=1, max=10**9, metavar="N", help="How many to list.")]
+from newsgraph.display.wording import counted
 
 
 def search(
@@ -37,7 +34,7 @@ def search(
     breakdown: Annotated[bool, Option("--breakdown", help="Count their entities, topics and so on instead.")] = False,
     like: Annotated[str | None, Option(metavar="ARTICLE", help="List the articles like this one instead.")] = None,
     limit: Limit = 20,
-    format: Shape = Format.table,
+    format: FormatOption = Format.table,
 ) -> None:
     """Search the stored articles, the newest first."""
     filters: Row = {"about": about, "topic": topic, "sentiment": sentiment, "source": source, "author": author}
@@ -60,50 +57,6 @@ def search(
             note(total + " --limit lists more." * bool(found["next"]))
 
 
-def trends(
-    db: Db = DEFAULT_DB,
-    days: Annotated[
-        int | None, Option(min=1, max=36500, help="The period. Default: 7, or more if news is scarce.")
-    ] = None,
-    until: Annotated[str | None, Option(metavar="DATE", help="Its end. Default: the latest article.")] = None,
-    type: Annotated[str | None, Option(metavar="NAME", help="Only persons, organizations and so on.")] = None,
-    limit: Limit = 20,
-    format: Shape = Format.table,
-) -> None:
-    """List the entities that are in more stories than usual."""
-    with newsgraph.open(db, create=False) as graph:
-        found = graph.trends(days=days, until=until, type=type, limit=limit)
-    note(f"{counted(found['stories'], 'story')} from {found['since']} to {found['until']}.")
-    rows = [
-        row | {"history": sparkline(row["history"])} if format is Format.table else row for row in found["entities"]
-    ]
-    print_rows(rows, format, ["id", "name", "type", "stories", "usual", "score", "history"])
-
-
-def paths(
-    source: Annotated[str, Argument(metavar="ID_OR_NAME")],
-    target: Annotated[str, Argument(metavar="ID_OR_NAME")],
-    db: Db = DEFAULT_DB,
-    limit: Limit = 5,
-    format: Shape = Format.table,
-) -> None:
-    """Show how two entities are connected."""
-    from newsgraph.display.wording import verb
-
-    with newsgraph.open(db, create=False) as graph, progress_shown():
-        found = graph.paths(graph.identify(source), graph.identify(target), limit)
-    rows = []
-    for path in found:
-        steps = [f"—{verb(e)}→" if e["direction"] == "out" else f"←{verb(e)}—" for e in path["edges"]]
-        words = (
-            word for entity, step in zip(path["entities"], [*steps, ""], strict=True) for word in (entity["name"], step)
-        )
-        rows.append({"hops": len(steps), "path": " ".join(words).strip()})
-    print_json(found) if format is Format.json else print_rows(rows, format, ["hops", "path"])
-    if not found:
-        note("No way of up to four edges was found.")
-
-
 def _print_hits(articles: list[Row], format: Format) -> None:
     from newsgraph.queries.listing import COLUMNS
 
@@ -121,9 +74,8 @@ def _print_timeline(found: Row, format: Format) -> None:
         points = [point | {"": "█" * round(40 * point["articles"] / most)} for point in points]
     print_rows(points, format, list(points[0]) if points else ["period", "articles", "negative", "positive"])
     if found["undated"] or found["outside"]:
-        note(
-            f"Not shown: {found['undated']:,} undated, and {found['outside']:,} with stray dates (--unit shows those)."
-        )
+        stray = f"{found['outside']:,} with stray dates (--unit shows those)"
+        note(f"Not shown: {found['undated']:,} undated, and {stray}.")
     if not found["counted_all"]:
         note("Only the newest articles were counted. --until reaches earlier ones.")
 
@@ -138,6 +90,3 @@ def _print_breakdown(found: Row, format: Format) -> None:
         for each in listed
     ]
     print_json(found) if format is Format.json else print_rows(rows, format, ["by", "name", "id", "articles"])
-
-
-COMMANDS: list[Callable[..., None]] = [search, trends, paths, digest]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Alias, Edge, Entity, EntityType, Redirect, SourceRecord, Stub
+from newsgraph.core.records import Alias, Edge, Entity, EntityType, Json, Redirect, SourceRecord, Stub
 from newsgraph.graph.store.ids import EVENT
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import records
@@ -28,15 +28,15 @@ def _columns(role: str) -> tuple[str, ...]:
     return tuple(f"{role}_{column}" for column in ("uuid", "cb_url", "name", "type"))
 
 
-def _party(line: Line, role: str, found: list[SourceRecord], type: EntityType = "organization") -> str:
-    """The id of one whom the row names in passing. What it says of them is added to `found`."""
+def _party(line: Line, role: str, type: EntityType = "organization") -> str:
+    """The id of one whom the row names in passing. What it says of them goes to `line.named`."""
     key, address, name, kind = _columns(role)
     id = uuid(line[key])
     if line.get(address):
         permalink = records.permalink(line[address])
-        found += Redirect(id, permalink), records.stub(permalink, line[name])
+        line.named += Redirect(id, permalink), records.stub(permalink, line[name])
     elif line[name]:
-        found.append(Stub(id, records.named(id, line[name]), "person" if line.get(kind) == "person" else type))
+        line.named.append(Stub(id, records.named(id, line[name]), "person" if line.get(kind) == "person" else type))
     return id
 
 
@@ -64,71 +64,54 @@ def _profile(line: Line, vintage: Vintage = Vintage.bulk) -> Entity:
 def _description(line: Line) -> list[SourceRecord]:
     text = line["description"].strip()
     opening = text[:300].partition("\n")[0].partition(". ")[0]
-    same_as = [uuid(line["uuid"])]
+    details, same_as = {"overview": text}, [uuid(line["uuid"])]
     return [
-        records.entity(
-            _id(line), line["name"], Vintage.descriptions, {"overview": text}, description=opening, same_as=same_as
-        )
+        records.entity(_id(line), line["name"], Vintage.descriptions, details, description=opening, same_as=same_as)
     ]
 
 
 def _job(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    person, company = _party(line, "person", found, "person"), _party(line, "org", found)
+    person, company = _party(line, "person", "person"), _party(line, "org")
     span = {"start": line.date("started_on"), "end": line.date("ended_on")}
     past = not line.is_true("is_current") if line["is_current"] else bool(span["end"])
-    return found + records.job(person, company, line["title"], past, span, line["job_type"])
+    return records.job(person, company, line["title"], past, span, line["job_type"])
 
 
 def _degree(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    person, school = _party(line, "person", found, "person"), _party(line, "institution", found)
-    details = {
-        name: line[column]
-        for name, column in (("degree", "degree_type"), ("subject", "subject"))
-        if line[column] != "unknown"
-    }
-    return [
-        *found,
-        records.degree(person, school, details | {"start": line.date("started_on"), "end": line.date("completed_on")}),
-    ]
+    person, school = _party(line, "person", "person"), _party(line, "institution")
+    stated = {"degree": line["degree_type"], "subject": line["subject"]}
+    details: Json = {name: cell for name, cell in stated.items() if cell != "unknown"}
+    span = {"start": line.date("started_on"), "end": line.date("completed_on")}
+    return [records.degree(person, school, details | span)]
 
 
 def _round(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    company = _party(line, "org", found)
+    company = _party(line, "org")
     details = {"round": line["investment_type"], "date": line.date("announced_on")}
     details |= line.money("raised_amount", "raised_amount_currency_code", "raised_amount_usd")
     valuation = {"valuation_usd": line.amount("post_money_valuation_usd")}
-    return [*found, records.event("funding round", line["uuid"], company, Vintage.bulk, details | valuation)]
+    return [records.event("funding round", line["uuid"], company, Vintage.bulk, details | valuation)]
 
 
 def _investment(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    investor, lead = _party(line, "investor", found), {"lead": True} if line.is_true("is_lead_investor") else None
-    return [*found, records.investment(investor, line["funding_round_uuid"], lead)]
+    investor, lead = _party(line, "investor"), {"lead": True} if line.is_true("is_lead_investor") else None
+    return [records.investment(investor, line["funding_round_uuid"], lead)]
 
 
 def _partner(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    partner, round = _party(line, "partner", found, "person"), uuid(line["funding_round_uuid"], EVENT)
+    partner, round = _party(line, "partner", "person"), uuid(line["funding_round_uuid"], EVENT)
     details = {"for": line["investor_name"]}
-    return [*found, Edge(partner, "RELATED_TO", round, round, predicate="partner in investment", properties=details)]
+    return [Edge(partner, "RELATED_TO", round, round, predicate="partner in investment", properties=details)]
 
 
 def _acquisition(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    acquirer, acquired = _party(line, "acquirer", found), _party(line, "acquiree", found)
+    acquirer, acquired = _party(line, "acquirer"), _party(line, "acquiree")
     details = {"date": line.date("acquired_on"), "kind": line["acquisition_type"]}
-    return [
-        *found,
-        records.acquisition(acquirer, acquired, details | line.money("price", "price_currency_code", "price_usd")),
-    ]
+    return [records.acquisition(acquirer, acquired, details | line.money("price", "price_currency_code", "price_usd"))]
 
 
 def _ipo(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    company = _party(line, "org", found)
+    company = _party(line, "org")
     details = {
         "date": line.date("went_public_on"),
         "exchange": line["stock_exchange_symbol"],
@@ -136,32 +119,25 @@ def _ipo(line: Line) -> list[SourceRecord]:
     }
     details |= line.money("money_raised", "money_raised_currency_code", "money_raised_usd")
     valuation = {"valuation_usd": line.amount("valuation_price_usd")}
-    found += [Alias(company, ticker) for ticker in identifiers.symbols(ticker=line["stock_symbol"])]
-    return [*found, records.event("IPO", line["uuid"], company, Vintage.bulk, details | valuation)]
+    tickers = [Alias(company, ticker) for ticker in identifiers.symbols(ticker=line["stock_symbol"])]
+    return [*tickers, records.event("IPO", line["uuid"], company, Vintage.bulk, details | valuation)]
 
 
 def _fund(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    owner, details = _party(line, "entity", found), {"name": line["name"], "date": line.date("announced_on")}
+    owner, details = _party(line, "entity"), {"name": line["name"], "date": line.date("announced_on")}
     details |= line.money("raised_amount", "raised_amount_currency_code", "raised_amount_usd")
-    return [*found, records.event("fund", line["uuid"], owner, Vintage.bulk, details)]
+    return [records.event("fund", line["uuid"], owner, Vintage.bulk, details)]
 
 
 def _parent(line: Line) -> list[SourceRecord]:
     own = uuid(line["uuid"])
-    found: list[SourceRecord] = [Redirect(own, _id(line)), records.stub(_id(line), line["name"])]
-    parent = _party(line, "parent", found)
-    return [*found, Edge(own, "SUBSIDIARY_OF", parent)]
+    line.named += Redirect(own, _id(line)), records.stub(_id(line), line["name"])
+    return [Edge(own, "SUBSIDIARY_OF", _party(line, "parent"))]
 
 
 def _appearance(line: Line) -> list[SourceRecord]:
-    found: list[SourceRecord] = []
-    guest, event, role = (
-        _party(line, "participant", found),
-        _party(line, "event", found, "other"),
-        line["appearance_type"],
-    )
-    return [*found, Edge(guest, "RELATED_TO", event, role, predicate=f"{role or 'participant'} at")]
+    guest, event, role = _party(line, "participant"), _party(line, "event", "other"), line["appearance_type"]
+    return [Edge(guest, "RELATED_TO", event, role, predicate=f"{role or 'participant'} at")]
 
 
 # Each table by the columns that give it away, besides uuid. The first that fits counts.

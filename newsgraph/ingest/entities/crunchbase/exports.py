@@ -96,24 +96,21 @@ def _snapshot_degree(line: Line) -> list[SourceRecord]:
 def _snapshot_round(line: Line) -> list[SourceRecord]:
     details = _round_details(line)
     details |= line.money("raised_amount", "raised_currency_code", "raised_amount_usd")
-    return [
-        records.event("funding round", f"round/{line['funding_round_id']}", _object(line), Vintage.snapshot, details)
-    ]
+    key = f"round/{line['funding_round_id']}"
+    return [records.event("funding round", key, _object(line), Vintage.snapshot, details)]
 
 
 def _snapshot_ipo(line: Line) -> list[SourceRecord]:
-    details = {"date": line.date("public_at"), "ticker": line["stock_symbol"]} | line.money(
-        "raised_amount", "raised_currency_code"
-    )
+    details = {"date": line.date("public_at"), "ticker": line["stock_symbol"]}
+    details |= line.money("raised_amount", "raised_currency_code")
     valuation = {"valuation": line.amount("valuation_amount")}
     ipo = records.event("IPO", f"ipo/{line['ipo_id']}", _object(line), Vintage.snapshot, details | valuation)
     return [ipo, *(Alias(ipo.entity, ticker) for ticker in identifiers.symbols(ticker=line["stock_symbol"]))]
 
 
 def _snapshot_fund(line: Line) -> list[SourceRecord]:
-    details = {"name": line["name"], "date": line.date("funded_at")} | line.money(
-        "raised_amount", "raised_currency_code"
-    )
+    details = {"name": line["name"], "date": line.date("funded_at")}
+    details |= line.money("raised_amount", "raised_currency_code")
     return [records.event("fund", f"fund/{line['fund_id']}", _object(line), Vintage.snapshot, details)]
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from newsgraph.core.records import Json
+from newsgraph.core.records import Json, SourceRecord
 from newsgraph.io.value_parser import ValueParser
 
 _is_plain_date = lru_cache(2**15)(re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])").fullmatch)
@@ -13,12 +13,13 @@ _is_plain_date = lru_cache(2**15)(re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d
 class Line(defaultdict[str, str]):
     """Exports gain and lose columns, so one that is missing is empty."""
 
-    __slots__ = ("value_parser",)
+    __slots__ = ("named", "value_parser")
     value_parser: ValueParser
+    named: list[SourceRecord]  # what it says of those whom it names in passing
 
     def date(self, column: str) -> str | None:
         written = self[column]
-        return written if not written or _is_plain_date(written) else self.value_parser.moment(written, column)
+        return written if not written or _is_plain_date(written) else self.value_parser.parse_date(written, column)
 
     def amount(self, column: str) -> float | None:
         if not (written := self[column]):

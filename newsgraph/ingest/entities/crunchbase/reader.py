@@ -6,7 +6,7 @@ from newsgraph.core.records import SourceRecord
 from newsgraph.graph.store.ids import CRUNCHBASE
 from newsgraph.ingest.entities.crunchbase import api, bulk, exports
 from newsgraph.ingest.entities.crunchbase.line import Line
-from newsgraph.ingest.entities.crunchbase.records import Gap
+from newsgraph.ingest.entities.crunchbase.records import EmptyReference
 from newsgraph.ingest.options import ReadOptions
 from newsgraph.io.batches import NothingToRead, Reader
 from newsgraph.io.cells import is_empty
@@ -26,35 +26,35 @@ _TABLES: list[tuple[set[str], Convert | str]] = [
 
 
 def is_crunchbase(columns: Collection[str]) -> bool:
-    return any(telltales.issubset(columns) for telltales, _ in _TABLES)
+    return any(typical.issubset(columns) for typical, _ in _TABLES)
 
 
-def crunchbase_reader(source: Source, table: Table, choices: ReadOptions) -> Reader[SourceRecord] | None:
+def crunchbase_reader(source: Source, table: Table, options: ReadOptions) -> Reader[SourceRecord] | None:
     if not table.delimiter and api.is_reply(table.columns):
-        return Reader(source, table, lambda row: api.reply_facts(table.cells(row)), CRUNCHBASE)
-    convert = next((convert for telltales, convert in _TABLES if telltales.issubset(table.columns)), None)
+        return Reader(source, table, lambda row: api.reply_records(table.cells(row)), CRUNCHBASE)
+    convert = next((convert for typical, convert in _TABLES if typical.issubset(table.columns)), None)
     if convert is None:
         return None
     if "category_groups_list" in table.columns and "short_description" not in table.columns and "uuid" in table.columns:
         convert = "categories"
     if isinstance(convert, str):
         raise NothingToRead(f"it holds CrunchBase's {convert}, and no entities")
-    value_parser, columns, values = choices.value_parser(table), table.columns, table.values
+    value_parser, columns, values = options.value_parser(table), table.columns, table.values
 
     def read(row: Row) -> list[SourceRecord]:
         if not values:
             cells = table.cells(row).items()
             line = Line(str, {column_name(name): str(cell) for name, cell in cells if not is_empty(cell)})
         elif "\\N" in row.raw or "NULL" in row.raw:  # as MySQL writes what is missing
-            line = Line(
-                str, (each for each in zip(columns, values(row), strict=False) if each[1] not in ("\\N", "NULL"))
-            )
+            pairs = zip(columns, values(row), strict=False)
+            line = Line(str, ((column, cell) for column, cell in pairs if cell not in ("\\N", "NULL")))
         else:
             line = Line(str, zip(columns, values(row), strict=False))
-        line.value_parser = value_parser
+        line.value_parser, line.named = value_parser, []
         try:
-            return convert(line)
-        except Gap:
+            stated = convert(line)
+        except EmptyReference:
             return []
+        return line.named + stated
 
     return Reader(source, table, read, CRUNCHBASE, value_parser)

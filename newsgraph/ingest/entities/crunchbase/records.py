@@ -1,4 +1,4 @@
-"""The facts that every vintage of CrunchBase states, however its columns are named."""
+"""The source records that every vintage of CrunchBase states, however its columns are named."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ from newsgraph.io import cells
 
 
 class Vintage(IntEnum):
-    """Where two describe one company, the earlier in this list leads."""
+    """Where two describe one company, the earlier in this list takes precedence."""
 
     bulk = 0
     api_4 = 1
@@ -34,7 +34,7 @@ _FOUNDER = re.compile(r"(?<!to )(?<!the )(\b|(?<=co))founder\b(?!'s| in residenc
 _SPREADSHEET_ERRORS = {"", "#NAME?", "#ERROR!", "#VALUE!"}
 
 
-class Gap(BadInput):
+class EmptyReference(BadInput):
     """A row that refers to nobody. CrunchBase's own exports have some, where an entity was deleted."""
 
 
@@ -43,14 +43,14 @@ def permalink(written: str, kind: str = "") -> str:
         return f"crunchbase:{kind}/{written}"
     # The last row of a spreadsheet may be its sums.
     if written == "Total" or not (id := identifiers.crunchbase_id(written, kind)):
-        raise BadInput(f"{written!r} is no permalink") if written else Gap("a permalink is empty")
+        raise BadInput(f"{written!r} is no permalink") if written else EmptyReference("a permalink is empty")
     return id
 
 
 def uuid(written: str, prefix: str = UUID) -> str:
     """The API of 2014 wrote them without hyphens."""
     if not written:
-        raise Gap("a uuid is empty")
+        raise EmptyReference("a uuid is empty")
     return prefix + written.replace("-", "")
 
 
@@ -103,10 +103,8 @@ def job(person: str, company: str, title: str, past: bool, details: Json, kind: 
     type, founder = _role(title, kind)
     status: Status = "past" if past else "current"
     details = filled({"title": title, **details})
-    facts: list[SourceRecord] = [
-        Edge(person, type, company, f"{title} {details.get('start', '')}", status, None, details)
-    ]
-    return [*facts, Edge(company, "FOUNDED_BY", person)] if founder else facts
+    edge = Edge(person, type, company, f"{title} {details.get('start', '')}", status, None, details)
+    return [edge, Edge(company, "FOUNDED_BY", person)] if founder else [edge]
 
 
 @lru_cache(2**14)
@@ -124,10 +122,8 @@ def _role(title: str, kind: str) -> tuple[str, bool]:
 
 
 def degree(person: str, school: str, details: Json) -> Edge:
-    details = filled(details)
-    return Edge(
-        person, "EDUCATED_AT", school, f"{details.get('degree', '')} {details.get('subject', '')}", properties=details
-    )
+    statement = f"{details.get('degree') or ''} {details.get('subject') or ''}"
+    return Edge(person, "EDUCATED_AT", school, statement, properties=filled(details))
 
 
 def acquisition(acquirer: str, acquired: str, details: Json) -> Edge:
@@ -141,9 +137,8 @@ def event(kind: str, key: str, company: str, vintage: Vintage, details: Json) ->
 
 def unnumbered(company: str, *details: object) -> str:
     """The key of an event in a file that gives it none."""
-    return "/".join(
-        [company.partition("/")[2].replace("-", "_"), *(str(each or "").replace("-", "") for each in details)]
-    )
+    parts = (str(each or "").replace("-", "") for each in details)
+    return "/".join([company.partition("/")[2].replace("-", "_"), *parts])
 
 
 def investment(investor: str, round_key: str, details: Json | None = None) -> Edge:

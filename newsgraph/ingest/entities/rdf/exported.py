@@ -21,7 +21,7 @@ def is_exported(statements: list[Statement]) -> bool:
     return any(value == _ENTITY and predicate == RDF_TYPE for predicate, value, _ in statements)
 
 
-def exported_facts(subject: str, statements: list[Statement], nodes: Groups) -> list[SourceRecord]:
+def exported_records(subject: str, statements: list[Statement], nodes: Groups) -> list[SourceRecord]:
     said: dict[str, list[str]] = defaultdict(list)
     for predicate, value, _ in statements:
         said[local_name(predicate)].append(value)

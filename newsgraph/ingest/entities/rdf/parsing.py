@@ -28,7 +28,7 @@ ABOUT = "is the subject of"  # schema:about, turned round
 
 # A predicate, its value, and the value's language: "" for a literal without one, None for an IRI or a blank node.
 Statement = tuple[str, str, str | None]
-Portion = tuple[int, Iterable[Any]]  # how many lines or quads are done once these quads are
+Chunk = tuple[int, Iterable[Any]]  # how many lines or quads are done once these quads are
 
 _NODES_AT_ONCE, _QUADS_AT_ONCE = 500, 10_000
 _SAVE_EVERY = 2_000_000  # lines or quads: a few seconds
@@ -47,13 +47,13 @@ def gather(
     syntax: Syntax,
     languages: Sequence[str],
     rejects: Rejects,
-    shelf: Path | None = None,
+    scratch: Path | None = None,
 ) -> tuple[Groups, set[str]]:
     """The statements of each subject, without texts in other languages, and the predicates that were met.
 
-    On a `shelf` the work is saved as it goes, and taken up where it was left.
+    In a `scratch` file the work is saved as it goes, and taken up where it was left.
     """
-    subjects, wanted, predicates = Groups(shelf), _Languages(languages), _Predicates()
+    subjects, wanted, predicates = Groups(scratch), _Languages(languages), _Predicates()
     saved, met = subjects.note or (0, [])
     if saved == _WHOLE:
         return subjects, set(met)
@@ -61,8 +61,8 @@ def gather(
         unit = "line" if syntax is Syntax.quads else "triple"
         log.info("%s: going on after %s %s, where an earlier load stopped", source, unit, f"{saved:,}")
     try:
-        for done, quads in _portions(source, stream, syntax, rejects, saved):
-            last = _sort_in(quads, subjects, wanted, predicates)
+        for done, quads in _chunks(source, stream, syntax, rejects, saved):
+            last = _add_quads(quads, subjects, wanted, predicates)
             if done >= saved + _SAVE_EVERY and _can_go_on_after(last, syntax):
                 subjects.save((saved := done, [*{*met, *predicates.values()}]))
     except (SyntaxError, BadInput) as error:
@@ -71,7 +71,7 @@ def gather(
     return subjects, set(met)
 
 
-def _sort_in(quads: Iterable[Any], subjects: Groups, wanted: "_Languages", predicates: "_Predicates") -> Any:
+def _add_quads(quads: Iterable[Any], subjects: Groups, wanted: "_Languages", predicates: "_Predicates") -> Any:
     """Returns the last quad."""
     literal, named = ox.Literal, ox.NamedNode
     quad, last, subject = None, None, ""
@@ -110,9 +110,9 @@ def _can_go_on_after(quad: Any, syntax: Syntax) -> bool:
 class _Predicates(dict[Any, str]):
     """As text, and empty for those that are of no use."""
 
-    def __missing__(self, verb: Any) -> str:
-        self[verb] = "" if verb.value.startswith(_CITATIONS) else verb.value
-        return self[verb]
+    def __missing__(self, predicate: Any) -> str:
+        self[predicate] = "" if predicate.value.startswith(_CITATIONS) else predicate.value
+        return self[predicate]
 
 
 class _Languages(dict[str, bool]):
@@ -133,7 +133,7 @@ def _cause(error: Exception, syntax: Syntax) -> object:
     return not_utf8("the text") if "utf-8" in message.lower() else f"not valid {syntax}: {message}"
 
 
-def _portions(source: Source, stream: Stream, syntax: Syntax, rejects: Rejects, done: int) -> Iterator[Portion]:
+def _chunks(source: Source, stream: Stream, syntax: Syntax, rejects: Rejects, done: int) -> Iterator[Chunk]:
     """All that follows the first `done` lines or quads."""
     if syntax is Syntax.quads:
         yield from _lines(source, as_utf8(stream, source.encoding), rejects, done)
@@ -153,7 +153,7 @@ def _quads(source: Source, stream: Stream, syntax: Syntax) -> Iterable[Any]:
     return _json_ld(stream, base)
 
 
-def _lines(source: Source, stream: Stream, rejects: Rejects, done: int) -> Iterator[Portion]:
+def _lines(source: Source, stream: Stream, rejects: Rejects, done: int) -> Iterator[Chunk]:
     """A broken line costs only itself."""
     deque(islice(stream, done), 0)
     while lines := stream.readlines(2**16):

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from newsgraph.core.records import SourceRecord
 from newsgraph.graph.export.rdf import NG
 from newsgraph.graph.store.ids import WIKIDATA
-from newsgraph.ingest.entities.rdf.exported import exported_facts, is_exported
-from newsgraph.ingest.entities.rdf.subjects import Describer, makeshift_labels
+from newsgraph.ingest.entities.rdf.exported import exported_records, is_exported
+from newsgraph.ingest.entities.rdf.subjects import SubjectReader, fallback_labels
+from newsgraph.ingest.entities.rdf.wikidata import ONTOLOGY, PROPERTY, item_records
 from newsgraph.ingest.entities.wikidata.items import ItemReader
-from newsgraph.ingest.entities.wikidata.triples import ONTOLOGY, PROPERTY, item_facts
 from newsgraph.io.batches import Reader
 from newsgraph.io.groups import Groups
 from newsgraph.io.sources import Source
-from newsgraph.io.table import Row, Table
+from newsgraph.io.table import Row, Table, table_of
 
 _WIKIDATA_ENTITY = ("http://www.wikidata.org/entity/Q", "http://www.wikidata.org/entity/P")
 
@@ -26,31 +26,30 @@ def is_wikidata(subjects: Groups, predicates: set[str]) -> bool:
 
 def wikidata_reader(source: Source, subjects: Groups, items: ItemReader) -> Reader[SourceRecord]:
     found = (each for each in subjects.items() if each[0].startswith(_WIKIDATA_ENTITY))
-    table = Table((Row(number, parsed=each) for number, each in enumerate(found, 1)), unit="subject")
 
     def read(row: Row) -> list[SourceRecord]:
-        return item_facts(row.parsed[0], row.parsed[1], subjects, items)
+        return item_records(row.parsed[0], row.parsed[1], subjects, items)
 
-    return Reader(source, table, read, WIKIDATA, resumable=True)
+    return Reader(source, table_of(found, "subject"), read, WIKIDATA, resumable=True)
 
 
-def rdf_reader(source: Source, describer: Describer, origin: str) -> Reader[SourceRecord]:
-    subjects = describer.subjects
+def rdf_reader(source: Source, subject_reader: SubjectReader, origin: str) -> Reader[SourceRecord]:
+    subjects = subject_reader.subjects
 
     def rows() -> Iterator[Row]:
         number = 0
         for number, (subject, statements) in enumerate(subjects.items(), 1):
             if not (subject.startswith("_:") and all(each[0].startswith(NG) for each in statements)):
                 yield Row(number, parsed=(subject, statements))
-        if describer.unlabelled:
+        if subject_reader.unlabelled:
             yield Row(number + 1)
 
     def read(row: Row) -> list[SourceRecord]:
         if not row.parsed:
-            return makeshift_labels(describer.unlabelled)
+            return fallback_labels(subject_reader.unlabelled)
         subject, statements = row.parsed
         if is_exported(statements):
-            return exported_facts(subject, statements, subjects)
-        return describer.facts(subject, statements)
+            return exported_records(subject, statements, subjects)
+        return subject_reader.records(subject, statements)
 
     return Reader(source, Table(rows(), unit="subject"), read, origin)

@@ -1,4 +1,4 @@
-"""Turn what RDF says of a subject into facts. Predicates are known by their local names, whatever the vocabulary."""
+"""Turn what RDF says of a subject into source records. Predicates go by their local names, in any vocabulary."""
 
 import re
 from collections import defaultdict
@@ -20,10 +20,10 @@ _NAMES = ("preflabel", "label", "name", "fn", "legalname")  # the best first
 _ALIASES = ("altlabel", "hiddenlabel", "alternatename", "alias", "nick", "nickname", "formername")
 _DESCRIPTIONS = ("description", "definition", "comment", "abstract")
 _WEBSITES = ("url", "homepage", "website")
-_MAKESHIFT_RANK = 50  # of a name cut from an IRI: any stated one leads
+_FALLBACK_RANK = 50  # of a name cut from an IRI: any stated one takes precedence
 
 
-class _Verb(NamedTuple):
+class _Term(NamedTuple):
     word: str  # its local name
     key: str
     relation: Relation
@@ -34,22 +34,22 @@ def local_name(iri: str) -> str:
 
 
 @lru_cache(2**14)
-def _verb(predicate: str) -> _Verb:
+def _term(predicate: str) -> _Term:
     word = local_name(predicate)
-    return _Verb(word, word.lower(), Relation("INSTANCE_OF") if predicate == RDF_TYPE else relation_named(word))
+    return _Term(word, word.lower(), Relation("INSTANCE_OF") if predicate == RDF_TYPE else relation_named(word))
 
 
-def makeshift_labels(predicates: Iterable[str]) -> list[SourceRecord]:
-    return [Predicate(predicate, _verb(predicate).word) for predicate in sorted(predicates)]
+def fallback_labels(predicates: Iterable[str]) -> list[SourceRecord]:
+    return [Predicate(predicate, _term(predicate).word) for predicate in sorted(predicates)]
 
 
-class Describer:
+class SubjectReader:
     def __init__(self, subjects: Groups, languages: Sequence[str], part: str) -> None:
         self.subjects, self.part = subjects, part
         self.preference = {language: at for at, language in enumerate([*languages, "mul", ""])}
         self.unlabelled: set[str] = set()  # predicates that edges have used
 
-    def facts(self, subject: str, statements: list[Statement]) -> list[SourceRecord]:
+    def records(self, subject: str, statements: list[Statement]) -> list[SourceRecord]:
         texts, links = self._sorted(statements)
         classes = [local_name(value) for predicate, value in links if predicate == RDF_TYPE]
         name = _name(texts)
@@ -57,7 +57,7 @@ class Describer:
             return [Predicate(subject, name)] if name else []
         if "Ontology" in classes or not (id := self._id(subject)):
             return []
-        entity = Entity(id, name or _makeshift_name(subject), part=self.part, rank=0 if name else _MAKESHIFT_RANK)
+        entity = Entity(id, name or _fallback_name(subject), part=self.part, rank=0 if name else _FALLBACK_RANK)
         entity.type = next(filter(None, map(type_named, classes)), None)
         self._links(entity, links, texts)
         _texts(entity, texts)
@@ -79,7 +79,7 @@ class Describer:
                 literals.append((preference(language, last), value, predicate))
         literals.sort()
         for _, value, predicate in literals:
-            if not (known := texts[_verb(predicate).key]) or known[-1] != value:
+            if not (known := texts[_term(predicate).key]) or known[-1] != value:
                 known.append(value)
         return texts, sorted(set(links))
 
@@ -94,7 +94,7 @@ class Describer:
     def _links(self, entity: Entity, links: list[tuple[str, str]], texts: dict[str, list[str]]) -> None:
         edges: list[Edge] = entity.edges
         for predicate, value in links:
-            _, key, relation = _verb(predicate)
+            _, key, relation = _term(predicate)
             if key in _WEBSITES or (key in ("sameas", "exactmatch") and predicate != SAME_AS):
                 texts[key].append(value)
             elif predicate == ABOUT or not (other := self._id(value)):
@@ -115,7 +115,7 @@ def _name(texts: dict[str, list[str]]) -> str | None:
     return " ".join(dict.fromkeys(parts)) or None
 
 
-def _makeshift_name(iri: str) -> str:
+def _fallback_name(iri: str) -> str:
     """DBpedia's IRIs are names. A code is none."""
     name = unquote(iri.partition("/resource/")[2] or local_name(iri)).replace("_", " ").strip()
     return "" if "/resource/" not in iri and not re.fullmatch(r"[^\d]{3,}", name) else name

@@ -19,9 +19,10 @@ ONTOLOGY = "http://wikiba.se/ontology"
 _ENTITY = re.compile(r"http://www\.wikidata\.org/entity/([QP]\d+)")
 _WIKIPEDIA = re.compile(r"https?://([\w-]+)\.wikipedia\.org/wiki/(.+)")
 _LABELS = ("rdf-schema#label", "core#prefLabel", "schema.org/name")
+_QUALIFIERS = ("P580", "P582", "P249")  # start, end, ticker
 
 
-def item_facts(subject: str, statements: list[Statement], nodes: Groups, reader: ItemReader) -> list[SourceRecord]:
+def item_records(subject: str, statements: list[Statement], nodes: Groups, reader: ItemReader) -> list[SourceRecord]:
     if not (match := _ENTITY.fullmatch(subject)):
         return []
     item: Json = {"id": match[1], "type": "item" if match[1][0] == "Q" else "property"}
@@ -39,9 +40,8 @@ def item_facts(subject: str, statements: list[Statement], nodes: Groups, reader:
             return [Redirect(match[1], target[1])]
         elif predicate == ABOUT and "wikidata.org" not in value:
             page = _WIKIPEDIA.fullmatch(value)
-            item["sitelinks"][f"{page[1]}wiki" if page else value] = {
-                "title": unquote(page[2] if page else "").replace("_", " ")
-            }
+            site, title = (f"{page[1]}wiki", unquote(page[2]).replace("_", " ")) if page else (value, "")
+            item["sitelinks"][site] = {"title": title}
         elif predicate.endswith(_LABELS):
             item["labels"][language or ""] = {"value": value}
         elif predicate.endswith("#altLabel"):
@@ -64,9 +64,7 @@ def _statement(name: str, iri: str, node: list[Statement], nodes: Groups) -> Jso
         "id": iri.rpartition("/")[2].replace("-", "$", 1),
         "rank": rank.rpartition("#")[2].removesuffix("Rank").lower(),
         "mainsnak": snak("statement", name),
-        "qualifiers": {
-            each: [snak("qualifier", each)] for each in ("P580", "P582", "P249") if f"qualifier/{each}" in said
-        },
+        "qualifiers": {each: [snak("qualifier", each)] for each in _QUALIFIERS if f"qualifier/{each}" in said},
     }
 
 
@@ -80,8 +78,6 @@ def _snak(name: str, written: str, language: str | None, precision: str = "") ->
         return {"snaktype": "somevalue"}
     elif re.fullmatch(r"[+-]?\d+-\d\d-\d\dT[\d:]+Z", written):
         # Truthy triples do not say how precise a date is, and give a bare year as its first day.
-        value = {
-            "time": written,
-            "precision": int(precision) if precision.isdecimal() else 9 if "-01-01T" in written else 11,
-        }
+        guessed = 9 if "-01-01T" in written else 11
+        value = {"time": written, "precision": int(precision) if precision.isdecimal() else guessed}
     return {"datavalue": {"value": value}}

@@ -1,1 +1,1 @@
-"""Wikidata as JSON, as RDF and as answers of its Query Service."""
+"""Wikidata as JSON and as answers of its Query Service. Its RDF is read in `rdf`."""

@@ -1,4 +1,4 @@
-"""Turn a Wikidata item into facts."""
+"""Turn a Wikidata item into source records."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -62,7 +62,7 @@ LITERALS = {*_NAMES, *_PROPERTIES, _DEMONYM, _HANDLE, _TICKER}  # the only ones 
 _TIME = re.compile(r"([+-]?)(\d+)-(\d\d)-(\d\d)")
 _TAXONOMIC = ("P31", "P279")
 # Properties that give away the type of an item whose classes do not.
-_TELLTALES: dict[EntityType, set[str]] = {
+_TYPICAL: dict[EntityType, set[str]] = {
     "person": {"P19", "P20", "P26", "P27", "P69", "P106", "P108", "P569", "P570", "P3373"},
     "organization": {"P159", "P169", "P355", "P452", "P749", "P1278", "P2088", "P6782"},
     "location": {"P36", "P47", "P131", "P150", "P190", "P421", "P1082"},
@@ -151,19 +151,14 @@ class ItemReader:
     def _literal(self, entity: Entity, predicate: str, value: Value | str, status: Status) -> None:
         assert entity.properties is not None
         written = value if isinstance(value, str) else _date(value.time, value.precision)
-        if (
-            written
-            and predicate in _PROPERTIES
-            and (status == "current" or _PROPERTIES[predicate] not in entity.properties)
-        ):
-            entity.properties[_PROPERTIES[predicate]] = written
+        if written and (name := _PROPERTIES.get(predicate)) and (status == "current" or name not in entity.properties):
+            entity.properties[name] = written
         if isinstance(value, Value):
             if value.text and value.language in self.languages and (predicate == _DEMONYM or predicate in _NAMES):
                 (entity.demonyms if predicate == _DEMONYM else entity.aliases).append(value.text)
         elif status == "current":  # a ticker or a handle that was given up passes to others
-            entity.aliases += identifiers.symbols(
-                *(value if predicate == each else None for each in (_HANDLE, _TICKER))
-            )
+            handle, ticker = (value if predicate == each else None for each in (_HANDLE, _TICKER))
+            entity.aliases += identifiers.symbols(handle, ticker)
             if predicate in _SHARED and (id := _SHARED[predicate](value)):
                 entity.same_as.append(id)
 
@@ -192,7 +187,7 @@ def _type(entity: Entity, predicates: Collection[str]) -> EntityType | None:
     for edge in entity.edges:
         if edge.tail in CLASS_TYPES and edge.type == "INSTANCE_OF":
             return CLASS_TYPES[edge.tail]
-    for type, telltales in _TELLTALES.items():
-        if not telltales.isdisjoint(predicates):
+    for type, typical in _TYPICAL.items():
+        if not typical.isdisjoint(predicates):
             return type
     return None

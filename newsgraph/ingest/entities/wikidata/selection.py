@@ -1,8 +1,8 @@
-"""Which of Wikidata's items to load: `--keep`."""
+"""Which of Wikidata's items to load: `keep`."""
 
 from collections.abc import Iterable, Sequence
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Entity
 from newsgraph.graph.entities.wikidata_classes import Taxonomy
 from newsgraph.ingest.entities.identifiers import qid
@@ -17,9 +17,8 @@ class Selection:
     def __init__(self, keep: Sequence[str]) -> None:
         for word in keep:
             if word not in (*_GROUPS, EVERYTHING) and qid(word) != word:
-                raise BadInput(
-                    f"--keep takes {', '.join(_GROUPS)}, {EVERYTHING} or a class such as Q11424, not {word!r}"
-                )
+                known = ", ".join([*_GROUPS, EVERYTHING])
+                raise BadInput(f"{option('keep')} takes {known} or a class such as Q11424, not {word!r}")
         self.everything = EVERYTHING in keep
         self.needs_classes = bool(keep) and not self.everything
         self.types = {_GROUPS[word] for word in keep if word in _GROUPS}

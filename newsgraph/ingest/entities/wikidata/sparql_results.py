@@ -18,6 +18,7 @@ from newsgraph.io.table import Row, Table, column_name
 from newsgraph.io.value_parser import ValueParser
 
 _RANK = 1  # behind the item's whole record, if a dump has given that
+_CLASS_COLUMNS = ("type", "class", "instance")
 _TSV_TERM = re.compile(r'<(.*)>|"?(.*?)"?(?:@[a-z-]+|\^\^<.*>)')
 
 
@@ -50,7 +51,7 @@ def results_reader(source: Source, table: Table) -> Reader[SourceRecord]:
         if isinstance(row.parsed, BadInput):
             raise row.parsed
         id, found = row.parsed
-        return _facts(id, found, subject, part)
+        return _records(id, found, subject, part)
 
     return Reader(source, replace(table, rows=rows()), read, WIKIDATA)
 
@@ -66,22 +67,21 @@ def _terms(cells: Json, tsv: bool) -> dict[str, str]:
     return terms
 
 
-def _facts(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list[SourceRecord]:
+def _records(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list[SourceRecord]:
     name = rows[0].get(f"{subject}label", id)
     if name == id:  # what the label service answers for an item with no label
         return []
     properties: Json = {}
-    entity = Entity(
-        id, name, description=rows[0].get(f"{subject}description"), part=part, rank=_RANK, properties=properties
-    )
-    facts: list[SourceRecord] = [entity]
+    description = rows[0].get(f"{subject}description")
+    entity = Entity(id, name, description=description, part=part, rank=_RANK, properties=properties)
+    records: list[SourceRecord] = [entity]
     for cells in rows:
         entity.aliases += cells.get(f"{subject}altlabel", "").split(", ")
         for column, term in cells.items():
             if column.removesuffix("label").removesuffix("alt").removesuffix("description") == subject:
                 continue
             if other := identifiers.qid(term) if "wikidata.org" in term else None:
-                facts += _link(entity, column, other, cells.get(f"{column}label", other))
+                records += _link(entity, column, other, cells.get(f"{column}label", other))
             elif column in ("sitelinks", "popularity"):
                 entity.popularity = ValueParser().number(term, column, whole=column == "sitelinks")
             elif column == "type" and type_named(term):
@@ -91,17 +91,11 @@ def _facts(id: str, rows: list[dict[str, str]], subject: str, part: str) -> list
                 properties[column] = min(properties.get(column, term), term)
     entity.aliases = sorted(set(entity.aliases) - {"", name})
     entity.same_as = sorted(set(entity.same_as))
-    return facts
+    return records
 
 
 def _link(entity: Entity, column: str, other: str, label: str) -> list[SourceRecord]:
-    predicate = (
-        "P31"
-        if column in ("type", "class", "instance")
-        else column.upper()
-        if re.fullmatch(r"p\d+", column)
-        else column
-    )
+    predicate = column.upper() if re.fullmatch(r"p\d+", column) else "P31" if column in _CLASS_COLUMNS else column
     relation = RELATIONS.get(predicate) or relation_named(column)
     if relation.type == "INSTANCE_OF":
         entity.type = entity.type or CLASS_TYPES.get(other)
@@ -112,12 +106,7 @@ def _link(entity: Entity, column: str, other: str, label: str) -> list[SourceRec
 def _literal(entity: Entity, column: str, term: str) -> None:
     handle = term if column in ("twitter", "handle", "p2002") else None
     entity.aliases += identifiers.symbols(handle, term if column in ("ticker", "p249") else None)
-    shared = (
-        identifiers.lei
-        if column in ("lei", "p1278")
-        else identifiers.crunchbase_id
-        if column in ("crunchbase", "p2088")
-        else None
-    )
-    if shared and (id := shared(term)):
+    if column in ("lei", "p1278") and (id := identifiers.lei(term)):
+        entity.same_as.append(id)
+    if column in ("crunchbase", "p2088") and (id := identifiers.crunchbase_id(term)):
         entity.same_as.append(id)

@@ -10,22 +10,19 @@ from newsgraph.ingest.entities.crunchbase.api.v4 import version_4
 
 
 def is_reply(columns: Collection[str]) -> bool:
-    shapes = ("permalink crunchbase_url", "uuid properties", "properties cards", "response error")
-    return any(set(shape.split()) <= set(columns) for shape in shapes) or list(columns) == ["properties"]
+    layouts = ("permalink crunchbase_url", "uuid properties", "properties cards", "response error")
+    return any(set(layout.split()) <= set(columns) for layout in layouts) or list(columns) == ["properties"]
 
 
-def reply_facts(reply: Json) -> list[SourceRecord]:
+def reply_records(reply: Json) -> list[SourceRecord]:
     if "error" in reply:
         raise BadInput(f"this is the API's error message, not an entity: {reply['error']}")
     try:
         if "properties" not in reply:
             return list(version_1(reply))
-        return list(
-            version_4(reply["properties"], reply.get("cards"))
-            if "identifier" in reply["properties"]
-            else version_2(reply)
-        )
+        if "identifier" not in reply["properties"]:
+            return list(version_2(reply))
+        return list(version_4(reply["properties"], reply.get("cards")))
     except (KeyError, TypeError, AttributeError) as error:
-        raise BadInput(
-            f"this is not as the CrunchBase API writes an entity ({type(error).__name__}: {error})"
-        ) from None
+        cause = f"{type(error).__name__}: {error}"
+        raise BadInput(f"this is not as the CrunchBase API writes an entity ({cause})") from None

@@ -20,20 +20,13 @@ def version_1(record: Json) -> Iterator[SourceRecord]:
         return "-".join(f"{part:02}" for part in [year, month, month and day] if part) if year else None
 
     def funding(company: str, round: Json) -> tuple[str, SourceRecord]:
-        details = {
-            "round": round.get("round_code"),
-            "date": date(round, "funded"),
-            "amount": round.get("raised_amount"),
-        }
-        key = records.unnumbered(company, *details.values())
-        return key, records.event(
-            "funding round", key, company, Vintage.api_1, details | {"currency": round.get("raised_currency_code")}
-        )
+        kind, day, amount = round.get("round_code"), date(round, "funded"), round.get("raised_amount")
+        key = records.unnumbered(company, kind, day, amount)
+        details = {"round": kind, "date": day, "amount": amount, "currency": round.get("raised_currency_code")}
+        return key, records.event("funding round", key, company, Vintage.api_1, details)
 
-    id = permalink(
-        record["permalink"],
-        "person" if "last_name" in record else "product" if "/product/" in record["crunchbase_url"] else "",
-    )
+    type = "person" if "last_name" in record else "product" if "/product/" in record["crunchbase_url"] else ""
+    id = permalink(record["permalink"], type)
     office = next(iter(listed(record.get("offices"))), {})
     overview = html.unescape(re.sub(r"<[^<>]*>", "", record.get("overview") or "")).strip()
     details = {"website": record.get("homepage_url"), "categories": record.get("category_code"), "overview": overview}
@@ -41,15 +34,8 @@ def version_1(record: Json) -> Iterator[SourceRecord]:
     details |= {"founded": date(record, "founded"), "born": date(record, "born"), "closed": date(record, "deadpooled")}
     aliases = [alias.strip() for alias in re.split(r"[,;](?! *(?:Inc|LLC|Ltd)\b)", record.get("alias_list") or "")]
     description = record.get("description") or overview[:300].partition(". ")[0]
-    yield records.entity(
-        id,
-        name_of(record),
-        Vintage.api_1,
-        details,
-        description=description,
-        aliases=aliases,
-        handle=record.get("twitter_username"),
-    )
+    name, handle = name_of(record), record.get("twitter_username")
+    yield records.entity(id, name, Vintage.api_1, details, description=description, aliases=aliases, handle=handle)
     for job in listed(record.get("relationships")):
         other = party(job["person"], "person") if "person" in job else party(job["firm"])
         ends = (other.id, id) if "person" in job else (id, other.id)
@@ -69,25 +55,17 @@ def version_1(record: Json) -> Iterator[SourceRecord]:
         yield from (company, event, records.investment(id, key))
     for deal in listed(record.get("acquisitions")) + listed(record.get("acquisition")):
         other = party(deal.get("company") or deal["acquiring_company"])
-        price = {
-            "amount": deal.get("price_amount"),
-            "currency": deal.get("price_amount") and deal.get("price_currency_code"),
-        }
+        amount = deal.get("price_amount")
+        price = {"amount": amount, "currency": amount and deal.get("price_currency_code")}
         ends = (id, other.id) if "company" in deal else (other.id, id)
         yield from (other, records.acquisition(*ends, {"date": date(deal, "acquired")} | price))
     for ipo in listed(record.get("ipo")):
-        details = {
-            "date": date(ipo, "pub"),
-            "ticker": ipo.get("stock_symbol"),
-            "valuation": ipo.get("valuation_amount"),
-        }
+        symbol = ipo.get("stock_symbol")
+        details = {"date": date(ipo, "pub"), "ticker": symbol, "valuation": ipo.get("valuation_amount")}
         yield records.event("IPO", records.unnumbered(id, "ipo"), id, Vintage.api_1, details)
-        yield from (Alias(id, ticker) for ticker in identifiers.symbols(ticker=ipo.get("stock_symbol")))
+        yield from (Alias(id, ticker) for ticker in identifiers.symbols(ticker=symbol))
     for degree in listed(record.get("degrees")):
         if name := (degree.get("institution") or "").strip():
-            details = {
-                "degree": degree.get("degree_type"),
-                "subject": degree.get("subject"),
-                "end": date(degree, "graduated"),
-            }
+            end = date(degree, "graduated")
+            details = {"degree": degree.get("degree_type"), "subject": degree.get("subject"), "end": end}
             yield from (school := records.school(name), records.degree(id, school.id, details))

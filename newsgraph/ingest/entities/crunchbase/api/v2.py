@@ -53,10 +53,8 @@ def version_2(record: Json) -> Iterator[SourceRecord]:
         employed = records.type_of(id) == "person"
         for job in items(key):
             if other := party(job, "organization" if employed else "person"):
-                span, title = (
-                    {"start": job.get("started_on"), "end": job.get("ended_on")},
-                    (job.get("title") or "").strip(),
-                )
+                span = {"start": job.get("started_on"), "end": job.get("ended_on")}
+                title = (job.get("title") or "").strip()
                 kind = ("board" if "board" in title.lower() else "advisor") if "advisor" in key else ""
                 ends = (id, other.id) if employed else (other.id, id)
                 yield from (other, *records.job(*ends, title, key == "past_team" or bool(span["end"]), span, kind))
@@ -65,28 +63,19 @@ def version_2(record: Json) -> Iterator[SourceRecord]:
             details = {"degree": degree.get("degree_type_name"), "subject": degree.get("degree_subject")}
             yield from (school, records.degree(id, school.id, details | {"end": degree.get("completed_on")}))
     for investment in items("investments"):
-        if (company := party(investment.get("invested_in") or {})) and (
-            path := (investment.get("funding_round") or {}).get("path")
-        ):
+        company = party(investment.get("invested_in") or {})
+        if company and (path := (investment.get("funding_round") or {}).get("path")):
             key = path.rpartition("/")[2]
             details = records.filled({"invested_usd": investment.get("money_invested_usd")})
-            yield from (
-                company,
-                records.event("funding round", key, company.id, Vintage.api_2, {}),
-                records.investment(id, key, details),
-            )
+            event = records.event("funding round", key, company.id, Vintage.api_2, {})
+            yield from (company, event, records.investment(id, key, details))
     for deal in items("acquisitions", "acquired_by"):
         details = {"date": deal.get("announced_on"), "amount_usd": deal.get("price_usd")}
         if other := party({"relationships": deal.get("relationships", {})}, "acquiree"):
             yield from (other, records.acquisition(id, other.id, details)) if other.id != id else ()
         elif "path" in deal:  # version 2 names the other side only in a headline
-            yield records.event(
-                "acquisition",
-                records.unnumbered(id, deal["path"]),
-                id,
-                Vintage.api_2,
-                details | {"name": deal.get("name")},
-            )
+            key = records.unnumbered(id, deal["path"])
+            yield records.event("acquisition", key, id, Vintage.api_2, details | {"name": deal.get("name")})
 
 
 def _trusted(record: Json, field: str) -> str | None:

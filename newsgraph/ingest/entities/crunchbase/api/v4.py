@@ -39,18 +39,14 @@ def version_4(own: Json, cards: Json | None) -> Iterator[SourceRecord]:
                 "founded": value("founded_on"),
                 "overview": own.get("description"),
             }
-            aliases = [
-                own.get("legal_name"),
-                *own.get("aliases", []),
-                *identifiers.symbols(ticker=value("stock_symbol")),
-            ]
+            tickers = identifiers.symbols(ticker=value("stock_symbol"))
             yield records.entity(
                 id,
                 identifier["value"],
                 Vintage.api_4,
                 details,
                 description=own.get("short_description"),
-                aliases=aliases,
+                aliases=[own.get("legal_name"), *own.get("aliases", []), *tickers],
                 handle=value("twitter"),
                 same_as=[uuid(identifier["uuid"])],
             )
@@ -60,37 +56,17 @@ def version_4(own: Json, cards: Json | None) -> Iterator[SourceRecord]:
                 for item in listed(card) if key != "fields" else ():
                     yield from related(id, key, party(item["identifier"])) if key in RELATED else version_4(item, None)
         case "job":
-            ends, span = (
-                (parties["person"], parties["organization"]),
-                {"start": value("started_on"), "end": value("ended_on")},
-            )
-            yield from (
-                *ends,
-                *records.job(
-                    ends[0].id,
-                    ends[1].id,
-                    own.get("title", ""),
-                    not own.get("is_current", True),
-                    span,
-                    own.get("job_type", ""),
-                ),
-            )
+            person, company = parties["person"], parties["organization"]
+            span, past = {"start": value("started_on"), "end": value("ended_on")}, not own.get("is_current", True)
+            yield from (person, company)
+            yield from records.job(person.id, company.id, own.get("title", ""), past, span, own.get("job_type", ""))
         case "acquisition":
-            ends = parties["acquirer"], parties["acquiree"]
-            yield from (
-                *ends,
-                records.acquisition(ends[0].id, ends[1].id, {"date": value("announced_on")} | dollars("price")),
-            )
+            acquirer, acquired = parties["acquirer"], parties["acquiree"]
+            details = {"date": value("announced_on")} | dollars("price")
+            yield from (acquirer, acquired, records.acquisition(acquirer.id, acquired.id, details))
         case "funding_round":
-            company, details = (
-                parties["funded_organization"],
-                {"round": own.get("investment_type"), "date": value("announced_on")},
-            )
-            yield from (
-                company,
-                records.event(
-                    "funding round", identifier["uuid"], company.id, Vintage.api_4, details | dollars("money_raised")
-                ),
-            )
+            yield (company := parties["funded_organization"])
+            details = {"round": own.get("investment_type"), "date": value("announced_on")} | dollars("money_raised")
+            yield records.event("funding round", identifier["uuid"], company.id, Vintage.api_4, details)
             for investor in map(party, own.get("investor_identifiers", [])):
                 yield from (investor, records.investment(investor.id, identifier["uuid"]))

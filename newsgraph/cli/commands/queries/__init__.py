@@ -1,0 +1,1 @@
+"""The commands that `newsgraph.queries` answers, under the same file names."""

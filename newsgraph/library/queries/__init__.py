@@ -1,0 +1,1 @@
+"""The features that `newsgraph.queries` answers, under the same file names."""

@@ -1,0 +1,75 @@
+"""What is new about some entities."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from datetime import date
+from pathlib import Path
+
+from newsgraph.core.errors import BadInput, NotFound, option
+from newsgraph.core.records import Json
+from newsgraph.io.sources import PathLike, find_sources
+from newsgraph.library.queries.entities import key_named
+from newsgraph.library.session import Session
+from newsgraph.queries import digest as queries
+from newsgraph.queries.limits import at_least_one
+
+log = logging.getLogger("newsgraph")
+
+
+def digest(
+    session: Session,
+    entities: PathLike | Iterable[str] | None = None,
+    *,
+    origin: str | None = None,
+    since: str | date = queries.LAST,
+    name: str | None = None,
+    limit: int = 20,
+    encoding: str = "utf-8",
+    deliver: Callable[[Json], object] | None = None,
+    dry_run: bool = False,
+) -> Json:
+    """The new stories and edges of some entities: a file or a list of ids and names, or all of an origin.
+
+    `since="last"` gives what has arrived since the last digest of this `name`, by default the file's or the
+    origin's. That mark moves once `deliver` has taken the digest without raising, and not in a `dry_run`.
+    """
+    at_least_one(limit=limit)
+    if (entities is None) == (origin is None):
+        raise BadInput(f"give either {option('entities')} or {option('origin')}")
+    keys, default = _of_origin(session, origin or "") if entities is None else _watched(session, entities, encoding)
+    with session.store.snapshot():
+        found = queries.digest(session.store, keys, name or default, since, limit)
+        reached = queries.position(session.store)
+    if deliver:
+        deliver(found)
+    if since == queries.LAST and not dry_run:
+        queries.remember(session.store, name or default, reached)
+    return found
+
+
+def _of_origin(session: Session, origin: str) -> tuple[list[int], str]:
+    query = "SELECT DISTINCT entity FROM profiles WHERE origin = (SELECT key FROM origins WHERE name = ?)"
+    if not (keys := [key for (key,) in session.store.db.execute(query, [origin])]):
+        raise NotFound(f"no entity has the origin {origin!r}. `stats` lists the origins")
+    return keys, origin
+
+
+def _watched(session: Session, entities: PathLike | Iterable[str], encoding: str) -> tuple[list[int], str]:
+    """An entity that the graph lacks is reported, and does not hold up the others' news."""
+    from newsgraph.ingest.watchlist import read_watchlist
+
+    if isinstance(entities, str | os.PathLike):
+        listed = [each for source in find_sources([entities], encoding) for each in read_watchlist(source)]
+        name = str(Path(entities).resolve())
+    else:
+        name = ", ".join(sorted(listed := list(entities)))
+    keys = []
+    for entity in dict.fromkeys(listed):
+        try:
+            keys.append(key_named(session, entity))
+        except (NotFound, BadInput) as cause:
+            log.warning("Left out of the digest: %s", cause)
+    if not keys:
+        raise BadInput("the list names no entity of this graph")
+    return keys, name

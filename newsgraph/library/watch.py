@@ -1,0 +1,46 @@
+"""Follow folders, feeds and sitemaps."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from newsgraph.ingest.options import ReadOptions
+from newsgraph.ingest.report import LinkReport
+from newsgraph.io.sources import PathLike
+from newsgraph.library.arguments import each_of
+from newsgraph.library.link import link_into
+from newsgraph.library.session import Session
+
+
+def watch(
+    session: Session,
+    *places: PathLike,
+    every: float = 60,
+    once: bool = False,
+    allow_hosts: Sequence[str] = (),
+    timeout: float = 30,
+    max_bytes: int = 10_000_000,
+    workers: int | None = None,
+    origin: str | None = None,
+    encoding: str = "utf-8",
+    columns: Mapping[str, str] = {},
+    date_order: str | None = None,
+    on_round: Callable[[LinkReport], None] = lambda report: None,
+) -> LinkReport:
+    """Link what is new in folders, feeds and sitemaps, every so many seconds. Only with `once` does it return."""
+    from newsgraph.ingest.link import LinkRun
+    from newsgraph.ingest.watch.poll import Watcher, check_targets
+    from newsgraph.ingest.watch.web import Web
+    from newsgraph.pipeline.options import RunOptions
+
+    check_targets(targets := list(map(str, places)))
+    web = Web(list(each_of(allow_hosts)), timeout, max_bytes)
+    watcher = Watcher(session.store, web, ReadOptions(origin, columns=columns, date_order=date_order), encoding)
+    while True:
+        run = LinkRun(RunOptions(workers=workers), session.rejects())
+        for target in targets:
+            watcher.poll(target, partial(link_into, session, run), run.rejects)
+        on_round(run.report.close(run.rejects))
+        if once:
+            return run.report
+        time.sleep(max(every - run.report.seconds, 0))

@@ -1,0 +1,58 @@
+import pytest
+
+from newsgraph.core.errors import BadInput
+from newsgraph.io.value_parser import ValueParser
+from tests.ingest.helpers import stored
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    {
+        "2019": "2019",
+        "2019-03": "2019-03",
+        "March 2019": "2019-03",
+        "20190331": "2019-03-31",
+        "31.03.19": "2019-03-31",
+        "3/31/2019 9:05 PM": "2019-03-31T21:05:00",
+        "2019/3/31": "2019-03-31",
+        "Sunday, 31st March 2019": "2019-03-31",
+        "Sept. 3, 2019": "2019-09-03",
+        "31-Mar-19": "2019-03-31",
+        "March 31, 2019 at 12:30 a.m.": "2019-03-31T00:30:00",
+        "2019-03-31 09:30:00 UTC": "2019-03-31T09:30:00Z",
+        "Sun, 31 Mar 2019 11:30:00 +0200": "2019-03-31T09:30:00Z",
+        "Sun Mar 31 09:30:00 +0000 2019": "2019-03-31T09:30:00Z",
+        "1554024600": "2019-03-31T09:30:00Z",
+        "1501011200": "2017-07-25T19:33:20Z",
+        "1501011200000": "2017-07-25T19:33:20Z",
+        "N/A": None,
+        "0000-00-00": None,
+    }.items(),
+)
+def test_spellings_of_a_date(written, meant):
+    assert ValueParser().parse_date(written, "date") == meant
+
+
+@pytest.mark.parametrize("written", ["2019-02-30", "31/31/2019", "yesterday", "43555"])
+def test_what_is_no_date_is_refused(written):
+    with pytest.raises(BadInput, match="must be a date"):
+        ValueParser().parse_date(written, "date")
+
+
+@pytest.mark.parametrize(("later", "meant"), [("13/02/2024", "2024-02-01"), ("02/13/2024", "2024-01-02")])
+def test_the_column_settles_day_and_month(graph, file, later, meant):
+    graph.link(file("a.csv", f"text,date\nOne,01/02/2024\nTwo,\nThree,{later}\n"))
+    assert stored(graph, "text, published") == [("One", meant), ("Two", None), ("Three", "2024-02-13")]
+
+
+def test_day_and_month_are_never_guessed(graph, file):
+    path = file("a.csv", "text,date\nOne,01/02/2024\nTwo,03/03/2024\n")
+    assert "`date_order`" in graph.link(path).causes[0]
+    graph.link(path, date_order="dmy")
+    assert stored(graph, "text, published") == [("Two", "2024-03-03"), ("One", "2024-02-01")]
+
+
+def test_a_number_that_can_be_read_two_ways_is_settled_or_refused(graph, file):
+    assert "may be 1.234 or 1234" in graph.load(file("e.csv", "id;name;popularity\n1;A;1.234\n")).causes[0]
+    graph.load(file("e.csv", "id;name;popularity\n1;A;1.234\n2;B;0,5\n"))
+    assert [graph.entity(id)["popularity"] for id in "12"] == [1234, 0.5]
