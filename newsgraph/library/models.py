@@ -10,11 +10,8 @@ from newsgraph.library.aspects import aspect_list, set_aspects
 from newsgraph.library.session import Session
 
 if TYPE_CHECKING:
-    from newsgraph.training.linking.finetune import Trial
-    from newsgraph.training.ner.finetune import NamesReport
-    from newsgraph.training.phrases.finetune import GistsReport
-    from newsgraph.training.relations import distant
-    from newsgraph.training.sentiment.finetune import SentimentReport
+    from newsgraph.training.common.adopt import TrainingReport
+    from newsgraph.training.relations.finetune import RelationReport
     from newsgraph.training.topics.finetune import TopicsReport
 
 DEFAULT_TAXONOMY = "iptc"
@@ -29,15 +26,15 @@ def evaluate(session: Session, gold: PathLike, task: str = "links") -> Json:
 
 def train_names(
     session: Session, *paths: PathLike, language: str | None = None, progress: OnProgress = quiet
-) -> "NamesReport":
+) -> "TrainingReport":
     """Learn from CoNLL or JSON Lines labels. The new tagger is adopted only if it wins on a held-out fifth."""
-    from newsgraph.training.ner.finetune import train_own_names
+    from newsgraph.training.ner.finetune import train_names
 
     with session.changing("models"):
-        return train_own_names(session.pipeline(), find_sources(paths), language, progress)
+        return train_names(session.pipeline(), find_sources(paths), language, progress)
 
 
-def train_decisions(session: Session, *, progress: OnProgress = quiet) -> "list[Trial]":
+def train_decisions(session: Session, *, progress: OnProgress = quiet) -> "list[TrainingReport]":
     """Teach the linker and relevance what review decided. Each is adopted only if it wins when held out."""
     from newsgraph.training.linking.finetune import train_decisions
 
@@ -47,32 +44,32 @@ def train_decisions(session: Session, *, progress: OnProgress = quiet) -> "list[
 
 def train_relations(
     session: Session, *types: str, language: str = "en", articles: int = 200_000, progress: OnProgress = quiet
-) -> "list[distant.Trial]":
+) -> "list[RelationReport]":
     """Learn to extract the graph's types of edge, or only these, from its newest stored articles."""
-    from newsgraph.training.relations.distant import train_distant
+    from newsgraph.training.relations.finetune import train_relations
 
     with session.changing("models"):
-        return train_distant(session.store, session.pipeline(), types, language, articles, progress)
+        return train_relations(session.store, session.pipeline(), types, language, articles, progress)
 
 
-def train_sentiment(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "SentimentReport":
+def train_sentiment(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "TrainingReport":
     """Learn from labels on names or on whole texts. The model is adopted only if it wins on a held-out fifth."""
     from newsgraph.training.sentiment.files import read_labels
-    from newsgraph.training.sentiment.finetune import train_own
+    from newsgraph.training.sentiment.finetune import train_sentiment
 
     with session.changing("models"):
-        return train_own(session.pipeline(), read_labels(find_sources(paths)), False, progress)
+        return train_sentiment(session.pipeline(), read_labels(find_sources(paths)), False, progress)
 
 
-def train_aspects(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "SentimentReport":
+def train_aspects(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "TrainingReport":
     """The same for aspect terms, in a model of their own. Terms that name their `aspect` join its seeds."""
     from newsgraph.training.sentiment.files import read_labels
-    from newsgraph.training.sentiment.finetune import train_own, with_labelled_terms
+    from newsgraph.training.sentiment.finetune import train_sentiment, with_labelled_terms
 
     labelled, present = read_labels(find_sources(paths)), aspect_list(session)
     wider = with_labelled_terms(present, labelled)
     with session.changing("models"):
-        report = train_own(session.pipeline(), labelled, True, progress)
+        report = train_sentiment(session.pipeline(), labelled, True, progress)
     if wider != present:
         set_aspects(session, wider.seeds, exact=wider.exact)
     return report
@@ -97,18 +94,17 @@ def train_topics(
         return train_topics(session.pipeline(), concepts, sources, progress, afresh=default)
 
 
-def train_phrases(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "GistsReport":
+def train_phrases(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "TrainingReport":
     """Learn from articles with a column of key phrases. It is adopted only if it wins on a held-out fifth."""
-    return _train_selector(session, "phrases", paths, progress)
-
-
-def train_summary(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "GistsReport":
-    """The same from articles with a column of summaries, which need not be their own sentences."""
-    return _train_selector(session, "summary", paths, progress)
-
-
-def _train_selector(session: Session, stage: str, paths: tuple[PathLike, ...], progress: OnProgress) -> "GistsReport":
-    from newsgraph.training.phrases.finetune import train_gists
+    from newsgraph.training.phrases.finetune import train_phrases
 
     with session.changing("models"):
-        return train_gists(stage, session.pipeline(), find_sources(paths), progress)
+        return train_phrases(session.pipeline(), find_sources(paths), progress)
+
+
+def train_summary(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "TrainingReport":
+    """The same from articles with a column of summaries, which need not be their own sentences."""
+    from newsgraph.training.summary.finetune import train_summary
+
+    with session.changing("models"):
+        return train_summary(session.pipeline(), find_sources(paths), progress)

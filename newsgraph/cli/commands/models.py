@@ -1,5 +1,6 @@
 """The commands that make and measure models."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,8 +17,8 @@ from newsgraph.cli.reports import RELINK, finish, load_summary
 from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
-    from newsgraph.training.phrases.finetune import GistsReport
-    from newsgraph.training.sentiment.finetune import SentimentReport
+    from newsgraph.library import Graph
+    from newsgraph.training.common.adopt import TrainingReport
 
 Labels = Annotated[list[Path], Argument(metavar="PATH...", help="Tables of text, target and label, or JSON Lines.")]
 
@@ -57,7 +58,7 @@ def train_names(
         report = graph.train_names(*paths, language=language, progress=progress)
     adoption = f"{db} now uses it" if report.adopted else "it is no better, and was not kept"
     note(
-        f"Trained a tagger for {report.language!r} on {report.names:,} names. "
+        f"Trained a tagger for {report.model.removeprefix('names-')!r} on {report.examples:,} names. "
         f"Held-out F1 went from {report.before} to {report.after}: {adoption}."
     )
 
@@ -73,46 +74,43 @@ def train_relations(
 ) -> None:
     """Learn to extract your graph's edges from your stored articles."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
-        trials = graph.train_relations(*type or (), language=language, articles=articles, progress=progress)
+        reports = graph.train_relations(*type or (), language=language, articles=articles, progress=progress)
     # A large graph has hundreds of rare predicates.
-    shown = [trial for trial in trials if trial.precision is not None] if format is Format.table and not type else []
-    print_rows([{"type": each.type, "label": each.label} | each._asdict() for each in shown or trials], format)
-    if shown and (untried := len(trials) - len(shown)):
+    shown = (
+        [report for report in reports if report.precision is not None] if format is Format.table and not type else []
+    )
+    print_rows([{"type": each.type, "label": each.label} | each._asdict() for each in shown or reports], format)
+    if shown and (untried := len(reports) - len(shown)):
         note(f"{counted(untried, 'rarer type')} went untried. `--format csv` lists all, with the reasons.")
-    if adopted := sum(trial.adopted for trial in trials):
+    if adopted := sum(report.adopted for report in reports):
         note(f"Adopted {counted(adopted, 'type')}. `newsgraph relink` reads the stored articles for them.")
     else:
-        note("Nothing was adopted." if trials else "No sentence names both ends of an edge, so nothing was learned.")
+        note("Nothing was adopted." if reports else "No sentence names both ends of an edge, so nothing was learned.")
 
 
 def train_decisions(db: Db = DEFAULT_DB) -> None:
     """Learn from the answers given in review."""
     with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
-        trials = graph.train_decisions(progress=progress)
-    for trial in trials:
-        held_out = f"right on {trial.after}% of those held out, against {trial.before}% before"
-        adoption = "Adopted: `newsgraph relink` applies it" if trial.adopted else "No clear gain, so it was not kept"
+        reports = graph.train_decisions(progress=progress)
+    for report in reports:
+        held_out = f"right on {report.after}% of those held out, against {report.before}% before"
+        adoption = "Adopted: `newsgraph relink` applies it" if report.adopted else "No clear gain, so it was not kept"
         outcome = (
-            f"too few to learn from: it takes {trial.needed}" if trial.after is None else f"{held_out}. {adoption}"
+            f"too few to learn from: it takes {report.needed}" if report.after is None else f"{held_out}. {adoption}"
         )
-        note(f"The {trial.model} model, with {counted(trial.decisions, 'decision')}: {outcome}.")
+        note(f"The {report.model} model, with {counted(report.examples, 'decision')}: {outcome}.")
 
 
 def train_sentiment(paths: Labels, db: Db = DEFAULT_DB) -> None:
     """Learn your own labels of sentiment towards names, or of whole texts."""
-    check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_sentiment(*paths, progress=progress)
-    _note_trial(report.labels, "label", report)
+    _train(paths, db, lambda graph: graph.train_sentiment)
 
 
 def train_aspects(paths: Labels, db: Db = DEFAULT_DB) -> None:
     """Learn your own labels of sentiment towards aspect terms."""
-    check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_aspects(*paths, progress=progress)
+    _train(paths, db, lambda graph: graph.train_aspects)
+    with newsgraph.open(db) as graph:
         listed = len(graph.aspects())
-    _note_trial(report.labels, "label", report)
     note(f"The list has {counted(listed, 'aspect')}." + " Name some with `newsgraph aspects --set`." * (not listed))
 
 
@@ -130,9 +128,9 @@ def train_topics(
     check_paths([*(paths or ()), *([taxonomy] if taxonomy and taxonomy != "iptc" else [])])
     with newsgraph.open(db) as graph, progress_shown() as progress:
         report = graph.train_topics(*paths or (), taxonomy=taxonomy, encoding=encoding, progress=progress)
-    if report.labelled:
+    if report.examples:
         note(
-            f"Learned from {counted(report.labelled, 'article')}. On a held-out fifth, the surest topic is right for "
+            f"Learned from {counted(report.examples, 'article')}. On a held-out fifth, the surest topic is right for "
             f"{report.after}%, against {report.before}% before{'' if report.adopted else ', so that was not kept'}."
         )
     if report.adopted or taxonomy or report.from_labels:
@@ -158,10 +156,7 @@ def train_phrases(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Learn to choose key phrases like your own."""
-    check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_phrases(*paths, progress=progress)
-    _note_trial(report.articles, "article", report)
+    _train(paths, db, lambda graph: graph.train_phrases)
 
 
 def train_summary(
@@ -169,10 +164,7 @@ def train_summary(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Learn to choose summaries like your own."""
-    check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_summary(*paths, progress=progress)
-    _note_trial(report.articles, "article", report)
+    _train(paths, db, lambda graph: graph.train_summary)
 
 
 def evaluate(
@@ -189,6 +181,10 @@ def evaluate(
     print_json(scores[0]) if format is Format.json and len(scores) == 1 else print_rows(scores, format)
 
 
-def _note_trial(count: int, noun: str, report: "SentimentReport | GistsReport") -> None:
+def _train(paths: list[Path], db: Path, method: Callable[["Graph"], Callable[..., "TrainingReport"]]) -> None:
+    check_paths(paths)
+    with newsgraph.open(db) as graph, progress_shown() as progress:
+        report = method(graph)(*paths, progress=progress)
     adoption = f"adopted, and {RELINK}" if report.adopted else "it is no better, and was not kept"
-    note(f"Trained on {counted(count, noun)}. Held-out F1 went from {report.before} to {report.after}: {adoption}.")
+    examples = counted(report.examples, report.unit)
+    note(f"Trained on {examples}. Held-out F1 went from {report.before} to {report.after}: {adoption}.")
