@@ -167,11 +167,11 @@ def relevance(graph: Graph, data: Path) -> None:
 
     show("relevance", map(count_relevance, documents, records))
     for name, rule in (("in the title or first sentence", leading), ("the three most named", most_named)):
-        ruled = [
+        by_rule = [
             {"entities": [{"id": id, "relevant": True} for id in rule(gold, record["mentions"])]}
             for gold, record in zip(documents, records, strict=True)
         ]
-        show(name, map(count_relevance, documents, ruled))
+        show(name, map(count_relevance, documents, by_rule))
 
 
 def run(description: str, *functions: Callable[[Graph, Path], None]) -> None:

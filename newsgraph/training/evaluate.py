@@ -1,6 +1,5 @@
 """`evaluate`: score a task on a file of labelled documents."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from newsgraph.core.errors import BadInput, option
@@ -8,6 +7,7 @@ from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.training.authors.evaluate import evaluate_authors
+from newsgraph.training.common.gold import Evaluator
 from newsgraph.training.linking.evaluate import evaluate_links, evaluate_relevance
 from newsgraph.training.ner.evaluate import evaluate_names
 from newsgraph.training.phrases.evaluate import PHRASES
@@ -16,7 +16,7 @@ from newsgraph.training.sentiment.evaluate import evaluate_aspects, evaluate_sen
 from newsgraph.training.summary.evaluate import SUMMARY
 from newsgraph.training.topics.evaluate import evaluate_topics
 
-TASKS: dict[str, Callable[[Pipeline, Store, Path], Json]] = {
+TASKS: dict[str, Evaluator] = {
     "links": evaluate_links,
     "names": evaluate_names,
     "relevance": evaluate_relevance,

@@ -1,17 +1,22 @@
-"""Read labelled documents: JSON Lines of {"id", "text", "mentions": [{"start", "end", ...}]}."""
+"""Gold documents, such as {"id", "text", "mentions": [{"start", "end", ...}]}, and scoring a stage on them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from newsgraph.core.records import Article
+from newsgraph.core.records import Article, Json
+from newsgraph.graph.store.database import Store
 from newsgraph.io.sources import Source, find_sources
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.training.common.batches import predict
+from newsgraph.training.common.metrics import Counts, summarise
 from newsgraph.training.common.tables import open_table
 
 Link = tuple[int, int, str | None]  # start, end and entity
+Evaluator = Callable[[Pipeline, Store, Path], Json]
 Document = TypeVar("Document", bound=Struct)
 
 
@@ -64,3 +69,13 @@ def read_documents(path: Path, shape: type[Document]) -> list[Document]:
 def documents_of(source: Source, shape: type[Document]) -> list[Document]:
     with open_table(source, lambda columns: "text" in columns) as table:
         return [msgspec.convert(table.cells(row), shape, strict=False) for row in table.rows]
+
+
+def evaluator(stage: str, shape: type[Any], count: Callable[[Any, Json], Counts]) -> Evaluator:
+    """For a task that is scored from raw text, by counting what is right in each document's record."""
+
+    def evaluate(pipeline: Pipeline, store: Store, path: Path) -> Json:
+        documents = read_documents(path, shape)
+        return summarise(map(count, documents, predict(pipeline, map(shape.article, documents), stage)))
+
+    return evaluate

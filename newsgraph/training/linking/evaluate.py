@@ -1,23 +1,8 @@
 """`evaluate` for links and relevance, from raw text: a link counts only with its exact span."""
 
-from pathlib import Path
-
 from newsgraph.core.records import Json
-from newsgraph.graph.store.database import Store
-from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.training.common.batches import predict
-from newsgraph.training.common.gold import Gold, Link, read_gold
-from newsgraph.training.common.metrics import Counts, summarise
-
-
-def evaluate_links(pipeline: Pipeline, store: Store, path: Path) -> Json:
-    documents = read_gold(path)
-    return summarise(map(count_links, documents, predict(pipeline, map(Gold.article, documents), "links")))
-
-
-def evaluate_relevance(pipeline: Pipeline, store: Store, path: Path) -> Json:
-    documents = read_gold(path)
-    return summarise(map(count_relevance, documents, predict(pipeline, map(Gold.article, documents), "relevance")))
+from newsgraph.training.common.gold import Gold, Link, evaluator
+from newsgraph.training.common.metrics import Counts
 
 
 def counts_against(gold: Gold, start: int, end: int) -> bool:
@@ -40,3 +25,7 @@ def count_relevance(gold: Gold, record: Json) -> Counts:
     rated = {rating.entity: rating.salient for rating in gold.entities if rating.entity}
     chosen = [rated[entity["id"]] for entity in record["entities"] if entity["relevant"] and entity["id"] in rated]
     return sum(chosen), len(chosen), sum(rated.values())
+
+
+evaluate_links = evaluator("links", Gold, count_links)
+evaluate_relevance = evaluator("relevance", Gold, count_relevance)

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from newsgraph.core.arrays import Floats
-from newsgraph.core.records import Json, OnProgress, Progress
+from newsgraph.core.records import Article, Json, OnProgress, Progress
 from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.layout import Index
 from newsgraph.graph.index.source import Material
@@ -19,7 +19,7 @@ from newsgraph.linking.batch import locate
 from newsgraph.linking.inputs import LinkerInput, gather
 from newsgraph.linking.linker import UNLINKED, Linker, choose
 from newsgraph.models import Arrays
-from newsgraph.models.forest import probabilities
+from newsgraph.models.forest import Forest, probabilities
 from newsgraph.ner.tagger import Tagger
 from newsgraph.pipeline.pipeline import texts_of
 from newsgraph.text.lexicon import Lexicon
@@ -29,9 +29,8 @@ from newsgraph.training.common.gold import Gold
 from newsgraph.training.common.metrics import f_score
 from newsgraph.training.common.split import HELD_OUT, fold_of
 from newsgraph.training.linking.evaluate import count_links, counts_against
-from newsgraph.training.linking.fit import FOLDS, Examples, fit_first, fit_second
+from newsgraph.training.linking.fit import FOLDS, Examples, fit_first, fit_relevance, fit_second
 from newsgraph.training.linking.graph_augmentation import graph_variants
-from newsgraph.training.linking.relevance import train_relevance
 
 _DISPUTED_WEIGHT = 0.6
 
@@ -150,3 +149,24 @@ def _held_out_f1(documents: Sequence[Document], inputs: LinkerInput, scores: Flo
         found[text[row] // 2].append({"start": starts[row], "end": ends[row], "entity": id})
     counts = [count_links(each.gold, {"mentions": own}) for each, own in zip(documents, found, strict=True)]
     return float(f_score(np.array([each.weight * (each.fold == HELD_OUT) for each in documents]) @ np.array(counts)))
+
+
+def train_relevance(rated: Sequence[Gold], index: Index, lexicon: Lexicon, tagger: Tagger, linker: Linker) -> Forest:
+    """On the links that the linker really makes."""
+    shown = [(gold, article) for gold in rated for article in _layouts(gold)]
+    texts = texts_of([article for _, article in shown])
+    links = linker.link(gather(index, tagger, texts, lexicon.describe(texts)))
+    naming, features = relevance.salience_features(index, texts, links)
+    rows = np.unique(naming.group, return_index=True)[1]
+    salient = [{each.entity: each.salient for each in gold.entities} for gold, _ in shown]
+    ids = index.entities.id.texts(naming.links.entity[rows])
+    ratings = [salient[article].get(id) for article, id in zip(naming.article[rows], ids, strict=True)]
+    # An entity that nobody rated was not worth a link to the labellers, so it is seldom relevant.
+    weight = np.array([{True: 2.0, False: 1.0, None: 0.1}[rating] for rating in ratings], np.float32)
+    return fit_relevance(features[:, rows], np.array(list(map(bool, ratings))), weight)
+
+
+def _layouts(gold: Gold) -> list[Article]:
+    """The labelled texts start with their titles. Users' may too, or have them apart, or both."""
+    title, _, body = gold.text.partition("\n")
+    return [Article(gold.text, "-", title), Article(body, "-", title)]

@@ -1,14 +1,10 @@
 """`evaluate --task names`: a name counts only with its exact span and type."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from newsgraph.core.records import Json
-from newsgraph.graph.store.database import Store
-from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.training.common.batches import predict
-from newsgraph.training.common.gold import Gold, read_gold
-from newsgraph.training.common.metrics import Counts, summarise
+from newsgraph.training.common.gold import Gold, evaluator
+from newsgraph.training.common.metrics import Counts
 
 _SCORED_TYPES = {
     "person": "per person",
@@ -16,11 +12,6 @@ _SCORED_TYPES = {
     "location": "loc location geo-loc facility gpe gpe_loc gpe_org",
 }
 SCORED_TYPES = {label: type for type, labels in _SCORED_TYPES.items() for label in labels.split()}
-
-
-def evaluate_names(pipeline: Pipeline, store: Store, path: Path) -> Json:
-    documents = read_gold(path)
-    return summarise(map(count_names, documents, predict(pipeline, map(Gold.article, documents), "links")))
 
 
 def count_names(gold: Gold, record: Json) -> Counts:
@@ -36,3 +27,6 @@ def count_names(gold: Gold, record: Json) -> Counts:
     found = scored((each["start"], each["end"], each["type"]) for each in record["mentions"] if "field" not in each)
     wanted = scored((mention.start, mention.end, mention.type) for mention in gold.mentions)
     return len(found & wanted), len(found), len(wanted)
+
+
+evaluate_names = evaluator("links", Gold, count_names)

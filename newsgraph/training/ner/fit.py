@@ -36,7 +36,7 @@ class Examples(NamedTuple):
 
 
 def fit(examples: Examples, start: Network | None, hyperparams: Hyperparams, progress: OnProgress) -> Network:
-    """From scratch, or onward from another network."""
+    """From scratch, or starting from another network."""
     random = np.random.default_rng(0)
     network = deepcopy(start) or _untrained(random)
     network = network._replace(table=network.table.astype(np.float32))

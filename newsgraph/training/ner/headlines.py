@@ -53,9 +53,7 @@ def _tagged(trainer: TaggerTrainer, tagger: Tagger, sentences: list[str]) -> Ite
     types = [(TYPES[type],) if score > _SURE else () for type, score in zip(names.type, names.score, strict=True)]
     marked = list(map(Marked, start.tolist(), end.tolist(), types))
     bounds = pairwise(group_offsets(np.asarray(text // 2), len(sentences)))
-    return (
-        Passage(each, marked[first:last], chance=0.5) for each, (first, last) in zip(sentences, bounds, strict=True)
-    )
+    return (Passage(each, marked[slice(*own)], chance=0.5) for each, own in zip(sentences, bounds, strict=True))
 
 
 def _written(names: Mapping[EntityType, Sequence[str]], random: Random) -> Iterator[Passage]:

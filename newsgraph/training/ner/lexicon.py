@@ -65,6 +65,5 @@ def _roles(names: Sequence[str], types: Ints) -> tuple[Ints, Ints]:
     name, token = owners(texts.first_token), np.arange(len(texts.tokens.word))
     position = 2 * (token == texts.first_token[name]) + (token == texts.first_token[name + 1] - 1)
     kept = texts.words.case[texts.tokens.word] >= SMALL
-    return fingerprints(texts.words.key)[texts.tokens.word[kept]], (types[name].astype(int) * _POSITIONS + position)[
-        kept
-    ]
+    role = types[name].astype(int) * _POSITIONS + position
+    return fingerprints(texts.words.key)[texts.tokens.word[kept]], role[kept]

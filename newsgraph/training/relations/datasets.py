@@ -1,17 +1,20 @@
 """What the shipped relation model learns from, restated in newsgraph's relations."""
 
 import gzip
+import random
 import re
 from collections.abc import Iterator
+from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Json
+from newsgraph.training.common.augment import filled, written_lines
 from newsgraph.training.common.datasets import WORLD_NEWS, DataFolder
 from newsgraph.training.relations.labels import TYPES, GoldRelations, Pair, Relation, Span, relations_of
-from newsgraph.training.relations.written import written_sentences
 
 # Sentences of the data folder, by document and offset, with the relations that a language model read in them.
 MODEL_LABELS = Path(__file__).with_name("model-labelled.jsonl.gz")
@@ -58,6 +61,15 @@ _WIKIDATA = {
     "location of formation": "?HEADQUARTERED_IN",
 }
 _PRODUCTS = {"manufacturer": "PRODUCT_OF", "developer": "PRODUCT_OF"}
+# By a slot's letter: the relation, and the end of it, whose names can fill it.
+_FILLERS = {
+    "o": ("CEO_OF", "tail"),
+    "p": ("CEO_OF", "head"),
+    "l": ("HEADQUARTERED_IN", "tail"),
+    "d": ("PRODUCT_OF", "head"),
+}
+_FILLINGS = 2
+_SLOTS = 9  # of one letter in a sentence, at most
 
 
 class LabelledSet(NamedTuple):
@@ -76,7 +88,7 @@ def labelled_sets(data: DataFolder) -> list[LabelledSet]:
     wiki = restated(_WIKIDATA | _PRODUCTS, "wiki80.dev", "wiki80.train_10pct", "fewrel.val_wiki", one_pair=True)
     return [
         *labelled,
-        LabelledSet("written", list(written_sentences(labelled[0].documents)), 0.6),
+        LabelledSet("written", list(_written(labelled[0].documents)), 0.6),
         LabelledSet("knowledgenet", restated(_KNOWLEDGENET, "knowledgenet.train")),
         LabelledSet("core", restated(_CORE, "core.train", one_pair=True)),
         LabelledSet("fire", restated(_FIRE, "fire.dev", "fire.train_2023draft"), pronouns=False),
@@ -98,9 +110,8 @@ def _restated(row: Json, labels: dict[str, str], one_pair: bool) -> GoldRelation
             else:
                 facts.append(Relation(tail, head, type[1:]) if type[0] == "<" else Relation(head, tail, type))
     judged = sorted({type.lstrip("<") for type in looked_for if type[0] != "?"})
-    return GoldRelations(
-        row["text"], judged, facts, row.get("doc") or row["id"], Pair(*spans.values()) if one_pair else None
-    )
+    pair = Pair(*spans.values()) if one_pair else None
+    return GoldRelations(row["text"], judged, facts, row.get("doc") or row["id"], pair)
 
 
 def _headlines(data: DataFolder) -> Iterator[GoldRelations]:
@@ -110,9 +121,8 @@ def _headlines(data: DataFolder) -> Iterator[GoldRelations]:
             found = (re.finditer(re.escape(fact[end]), row["text"], re.IGNORECASE) for end in ("head", "tail"))
             head, tail = ([Span(*match.span()) for match in matches] for matches in found)
             if head and tail:
-                yield GoldRelations(
-                    row["text"], TYPES, [Relation(head, tail, fact["type"])], row["id"], Pair(head, tail)
-                )
+                stated = [Relation(head, tail, fact["type"])]
+                yield GoldRelations(row["text"], TYPES, stated, row["id"], Pair(head, tail))
 
 
 def _model_labelled(data: DataFolder) -> Iterator[LabelledSet]:
@@ -141,3 +151,28 @@ def _model_labelled(data: DataFolder) -> Iterator[LabelledSet]:
             sets[row["source"]].append(GoldRelations(text, TYPES, facts, row["id"], judged_spans=marks))
     sets["news"] += sets.pop("titles")
     return (LabelledSet(f"{source}, model-labelled", documents) for source, documents in sets.items())
+
+
+def _written(labelled: list[GoldRelations]) -> Iterator[GoldRelations]:
+    """Model-written sentences, for wordings that the sets lack, with names drawn from some labelled documents."""
+    draw, names = random.Random(0), {letter: _names(labelled, *end) for letter, end in _FILLERS.items()}
+    for number, (sentence, listed) in enumerate(written_lines()):
+        for _ in range(_FILLINGS):
+            text, slots = filled(sentence, {letter: draw.sample(pool, _SLOTS) for letter, pool in names.items()})
+            spans = {slot: [Span(*span) for span in own] for slot, own in slots.items()}
+            facts = [
+                fact
+                for type, heads, tails, *status in map(str.split, filter(str.strip, listed.split(";")))
+                for head, tail in product(heads.split(","), tails.split(","))
+                for fact in relations_of(spans[head], spans[tail], type, *status or ["current"])
+            ]
+            yield GoldRelations(text, TYPES, facts, number, judged_spans=list(chain(*spans.values())))
+
+
+def _names(documents: list[GoldRelations], type: str, end: str) -> list[str]:
+    ends = ((each.text, getattr(one, end)) for each in documents for one in each.relations if one.type == type)
+    written = {text[span.start : span.end] for text, spans in ends for span in spans}
+    names = sorted(name for name in written if re.fullmatch(r"(?!The )[A-Z][\w -]{3,}", name))
+    if len(names) < _SLOTS:
+        raise BadInput("the data folder lacks the news in which relations were model-labelled")
+    return names

@@ -1,22 +1,12 @@
 """`evaluate --task relations`: the type and the direction must match, and each end by at least half."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from newsgraph.core.records import Json
 from newsgraph.graph.facts.statements import SYMMETRIC
-from newsgraph.graph.store.database import Store
-from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.training.common.batches import predict
-from newsgraph.training.common.gold import read_documents
-from newsgraph.training.common.metrics import Counts, summarise
+from newsgraph.training.common.gold import evaluator
+from newsgraph.training.common.metrics import Counts
 from newsgraph.training.relations.labels import IMPLIED, GoldRelations, Span
-
-
-def evaluate_relations(pipeline: Pipeline, store: Store, path: Path) -> Json:
-    documents = read_documents(path, GoldRelations)
-    records = predict(pipeline, map(GoldRelations.article, documents), "relations")
-    return summarise(map(count_relations, documents, records))
 
 
 def count_relations(gold: GoldRelations, record: Json, types: Iterable[str] | None = None) -> Counts:
@@ -33,3 +23,6 @@ def count_relations(gold: GoldRelations, record: Json, types: Iterable[str] | No
     required = {at for at, fact in enumerate(gold.relations) if fact.type in judged and not fact.optional}
     right = len(matched & required)
     return right, right + len(wrong), len(required)
+
+
+evaluate_relations = evaluator("relations", GoldRelations, count_relations)

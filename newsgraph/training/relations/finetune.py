@@ -158,14 +158,13 @@ def _train(
     for number, type in enumerate(types):
         chance, true = _held_out(dataset, entities, type, number, scores, number)
         threshold = _best_threshold(chance, true)
-        new, outcome = _count(chance >= threshold, true), "adopted"
-        old = _count(np.zeros_like(true), true)
+        new, old = _count(chance >= threshold, true), _count(np.zeros_like(true), true)
         if rival := language == ENGLISH and type in shipped.types:
             at = shipped.types.index(type)
             old = _count(_held_out(dataset, entities, type, number, theirs, at)[0] >= shipped.thresholds[at], true)
         clear = _score(new.sum(axis=0)) >= MIN_SCORE
         if adopted := bool(clear and is_better(new, old, _score)):
-            thresholds[number] = threshold
+            thresholds[number], outcome = threshold, "adopted"
         elif clear and rival:
             outcome = "the shipped model reads it as well"
         else:

@@ -32,7 +32,7 @@ class Hyperparams(NamedTuple):
     min_count: int = 3  # of a feature
 
 
-class _SquaredGradients(NamedTuple):
+class _Squares(NamedTuple):
     """Of the gradients so far."""
 
     vectors: Floats
@@ -41,15 +41,15 @@ class _SquaredGradients(NamedTuple):
 
 def fit(examples: Examples, hyperparams: Hyperparams = Hyperparams()) -> Weights:  # noqa: B008
     random, (features, weights, bags) = np.random.default_rng(0), examples
-    labelled_pairs = np.flatnonzero(weights.any(axis=1))
+    known = np.flatnonzero(weights.any(axis=1))
     model = _untrained(examples, hyperparams.min_count, random)
-    squares = _SquaredGradients(np.full(len(model.vectors), 0.01, np.float32), np.ones_like(model.output))
+    squares = _Squares(np.full(len(model.vectors), 0.01, np.float32), np.ones_like(model.output))
     targets = np.zeros_like(weights)
     targets[bags.pair, bags.label] = np.bincount(bags.fact)[bags.fact] ** -0.5
     mean = Weights(model.vector_of, np.zeros_like(model.vectors), np.zeros_like(model.output))
     averaged = (hyperparams.epochs + 1) // 2
     for epoch in range(hyperparams.epochs):
-        _epoch(model, squares, examples, targets, random.permutation(labelled_pairs), hyperparams, epoch)
+        _epoch(model, squares, examples, targets, random.permutation(known), hyperparams, epoch)
         seen = model._replace(vectors=model.vectors * np.float32(1 - hyperparams.noise))
         if 1 <= epoch < averaged:  # later, the model would only confirm what it had memorised
             targets[bags.pair, bags.label] = shares(logits(seen, features), bags)
@@ -61,8 +61,8 @@ def fit(examples: Examples, hyperparams: Hyperparams = Hyperparams()) -> Weights
 
 def _untrained(examples: Examples, min_count: int, random: np.random.Generator) -> Weights:
     features, labels = examples.features, examples.weights.shape[1]
-    labelled_pairs = examples.weights.any(axis=1).repeat(np.diff(features.bounds))
-    common = np.bincount(features.rows[labelled_pairs], minlength=ROWS) >= min_count
+    known = examples.weights.any(axis=1).repeat(np.diff(features.bounds))
+    common = np.bincount(features.rows[known], minlength=ROWS) >= min_count
     output = random.normal(0, 0.3, (2 * WIDTH + 1, labels)).astype(np.float32)
     output[-1] = -4
     return Weights((common.cumsum() * common).astype(np.int32), np.zeros((common.sum() + 1, WIDTH), np.float32), output)
@@ -77,13 +77,7 @@ def shares(scores: Floats, bags: Bags) -> Floats:
 
 @kernel
 def _epoch(
-    model: Weights,
-    squares: _SquaredGradients,
-    examples: Examples,
-    targets: Floats,
-    order: Ints,
-    hyperparams: Hyperparams,
-    seed: int,
+    model: Weights, squares: _Squares, examples: Examples, targets: Floats, order: Ints, params: Hyperparams, seed: int
 ) -> None:
     """Adagrad on the logistic loss, a pair at a time."""
     bounds, rows = examples.features
@@ -93,12 +87,12 @@ def _epoch(
         count = 0
         for at in range(bounds[pair], bounds[pair + 1]):
             shown[count] = model.vector_of[rows[at]]
-            count += int((mix(at, seed) & 1023) >= 1024 * hyperparams.noise)
+            count += int((mix(at, seed) & 1023) >= 1024 * params.noise)
         forward(model, shown[:count], hidden, errors)
         for label in range(len(errors)):
             errors[label] = examples.weights[pair, label] * (1 / (1 + np.exp(-errors[label])) - targets[pair, label])
-        if _learn_output(model.output, squares.output, hidden, errors, back, hyperparams.rate):
-            _learn_vectors(model, squares.vectors, shown[:count], back, hyperparams.rate)
+        if _learn_output(model.output, squares.output, hidden, errors, back, params.rate):
+            _learn_vectors(model, squares.vectors, shown[:count], back, params.rate)
 
 
 @no_alloc

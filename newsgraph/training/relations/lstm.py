@@ -53,20 +53,12 @@ def fit_lstm(
 ) -> Network:
     """`targets` and `weights` are by pair and label."""
     torch.manual_seed(0)
-    random, starts, labelled_pairs = (
-        np.random.default_rng(0),
-        offsets(passages.size),
-        np.flatnonzero(weights.any(axis=1)),
-    )
-    keys, uses = np.unique(
-        passages.word[ranges(starts[labelled_pairs], starts[labelled_pairs + 1])], return_counts=True
-    )
+    random, starts, known = np.random.default_rng(0), offsets(passages.size), np.flatnonzero(weights.any(axis=1))
+    keys, uses = np.unique(passages.word[ranges(starts[known], starts[known + 1])], return_counts=True)
     vocabulary, rows = keys[uses >= _COMMON], embeddings.rows(passages.word)
     symbols, ends = symbols_of(passages, vocabulary), np.column_stack([passages.left, passages.right])
     lstm = _Lstm(len(vocabulary), embeddings.directions.shape[1], targets.shape[1])
-    batches = [
-        batch for _ in range(epochs) for batch in _batches(labelled_pairs, passages.size[labelled_pairs], random)
-    ]
+    batches = [batch for _ in range(epochs) for batch in _batches(known, passages.size[known], random)]
     optimiser = torch.optim.AdamW(lstm.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 7e-3, total_steps=len(batches), pct_start=0.1)
     for step, pairs in enumerate(batches):

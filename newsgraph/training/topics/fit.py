@@ -22,10 +22,8 @@ def fit(
     By Adam, with a pull back to where they were: topics that no label names keep their meaning.
     """
     blanks = int(_BLANK * len(vectors)) + 1
-    vectors, allowed = (
-        np.pad(vectors.astype(np.float32), ((0, blanks), (0, 0))),
-        _allowed(model, [*labels, *[()] * blanks]),
-    )
+    vectors = np.pad(vectors.astype(np.float32), ((0, blanks), (0, 0)))
+    allowed = _allowed(model, [*labels, *[()] * blanks])
     start = np.vstack([model.anchors.weights, model.anchors.bias])
     inputs, weights = np.hstack([vectors, np.ones((len(vectors), 1), np.float32)]), start.copy(order="C")
     adam, random = Adam([weights], _RATE, decay=0, epsilon=1e-6), np.random.default_rng(0)

@@ -40,9 +40,8 @@ def zero_shot_model(
     for child in np.flatnonzero(parent >= 0):
         depth[child] = depth[parent[child]] + 1
     meant = points.any(axis=1)
-    prototypes = Prototypes(
-        topic[meant], _SHARPNESS * points[meant].T, -_SHARPNESS * _NEAR - _FINER * depth[topic[meant]]
-    )
+    bias = -_SHARPNESS * _NEAR - _FINER * depth[topic[meant]]
+    prototypes = Prototypes(topic[meant], _SHARPNESS * points[meant].T, bias)
     prototypes = _with_base(prototypes, concepts, base) if base else prototypes
     names = {"id": np.array([each.id for each in concepts]), "name": np.array([each.name for each in concepts])}
     return TopicModel(own | names | prototypes.to_arrays() | {"parent": parent, "commonplace": common_direction})
