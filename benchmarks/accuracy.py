@@ -82,11 +82,11 @@ def with_models(pipeline: Pipeline, models: dict) -> Iterator[Pipeline]:
 
 def names(graph: Graph, data: Path) -> None:
     for name in NAME_SETS:
-        show(name, scored(graph._pipeline(), count_names, read_gold(data / f"labelled/ner/{name}.test.jsonl.gz")))
+        show(name, scored(graph.pipeline(), count_names, read_gold(data / f"labelled/ner/{name}.test.jsonl.gz")))
 
 
 def links(graph: Graph, data: Path) -> None:
-    sets, pipeline = link_sets(data), graph._pipeline()
+    sets, pipeline = link_sets(data), graph.pipeline()
     show_links("newsgraph", pipeline, data)
     for path in sorted((data / "linking/peers").iterdir()):
         peer, name, *_ = path.name.split(".")
@@ -103,7 +103,7 @@ def links(graph: Graph, data: Path) -> None:
 
 
 def graphs(graph: Graph, data: Path) -> None:
-    pipeline, entities = graph._pipeline(), read_material(graph.store)
+    pipeline, entities = graph.pipeline(), read_material(graph.store)
     documents = [gold for each in link_sets(data).values() for gold in each]
     show_links("10 namesakes a name", on(pipeline, graph_augmentation.crowded(entities, documents, 10)), data)
 
@@ -143,7 +143,7 @@ def crunchbase(standard: Graph, data: Path) -> None:
             ids.setdefault(re.sub(r",? (Inc|Corp|Corporation|Ltd|Group|Company)\.?$|^The |!$", "", name), set()).add(id)
         by_articles = sorted(ids.keys() & naming, key=lambda name: (-len(naming[name]), name))
         companies = list(filter(is_company, by_articles))[:100]
-        records = records_of(graph._pipeline(), articles)
+        records = records_of(graph.pipeline(), articles)
     linked = [{entity["id"] for entity in record["entities"]} for record in records]
     missed = Counter(name for name in companies for number in naming[name] if not ids[name] & linked[number])
     total = sum(len(naming[name]) for name in companies)
@@ -156,7 +156,7 @@ def crunchbase(standard: Graph, data: Path) -> None:
 
 def relevance(graph: Graph, data: Path) -> None:
     documents = read_gold(data / "linking/gold/sel-wikinews-test.jsonl.gz")
-    records = records_of(graph._pipeline(), documents, "relevance")
+    records = records_of(graph.pipeline(), documents, "relevance")
 
     def leading(gold: Gold, mentions: list[dict]) -> set[str]:
         end = re.match(r"(?s).*?\n+.*?([a-z0-9)\"]\.\s|\n|$)", gold.text + "\n").end()

@@ -30,7 +30,7 @@ from newsgraph.training.ner.trainer import TaggerTrainer
 
 
 def linker(graph: Graph, data: Path) -> None:
-    shipped, entities, documents = graph._pipeline(), read_material(graph.store), link_documents(DataFolder(data))
+    shipped, entities, documents = graph.pipeline(), read_material(graph.store), link_documents(DataFolder(data))
     trained, _ = train_linker(documents, entities, shipped.lexicon, shipped.tagger("en"), quiet, HOP_FEATURES)
     with with_models(shipped, {"linker": trained.to_arrays()}) as pipeline:
         show_links("without hops", pipeline, data)
@@ -42,7 +42,7 @@ def show_names(title: str, pipeline: Pipeline, data: Path) -> None:
 
 
 def tagger(graph: Graph, data: Path) -> None:
-    shipped, entities, folder = graph._pipeline(), read_material(graph.store), DataFolder(data)
+    shipped, entities, folder = graph.pipeline(), read_material(graph.store), DataFolder(data)
     show_names("an empty graph", on(shipped, graph_augmentation.only(entities, np.zeros(len(entities.id), bool))), data)
     labelled = passages_of(folder, ENGLISH_SETS)
     by_teacher = list(map(passage_of, model_labelled(folder.teacher_texts(), quiet)))

@@ -33,7 +33,7 @@ def phrases(graph: Graph, data: Path) -> None:
     import yake
 
     labelled = read_labelled(find_sources([data / "labelled/misc/keyphrases-kpcrowd.all.jsonl.gz"]), PHRASES.column)
-    pipeline, articles = graph._pipeline(), [each.article for each in labelled]
+    pipeline, articles = graph.pipeline(), [each.article for each in labelled]
     stage, extractor = pipeline.analyst("phrases"), yake.KeywordExtractor(top=10)
     stage.read(pipeline.linked(articles))  # loads the kernels
     started = time.process_time()
@@ -49,7 +49,7 @@ def summaries(graph: Graph, data: Path) -> None:
     """The first line of each text is its headline, which no reference holds."""
     labelled = read_labelled(find_sources([data / "labelled/misc/summaries-bbc.all.jsonl.gz"]), SUMMARY.column)
     titled = [Article(text, "-", title) for title, _, text in (each.article.text.partition("\n") for each in labelled)]
-    pipeline, rows = graph._pipeline(), []
+    pipeline, rows = graph.pipeline(), []
     stage = pipeline.analyst("summary")
     for batch in linked_batches(pipeline, titled):
         for article, *spans in zip(batch.articles, stage.best(batch, RANKED), stage.read(batch), strict=True):

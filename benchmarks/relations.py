@@ -50,7 +50,7 @@ def show_sets(title: str, pipeline: Pipeline, data: Path) -> list[tuple[GoldRela
 
 
 def sets(graph: Graph, data: Path) -> None:
-    pooled = show_sets("shipped", graph._pipeline(), data)
+    pooled = show_sets("shipped", graph.pipeline(), data)
     for type in TYPES:
         show(f"pooled: {type}", [count_relations(*each, [type]) for each in pooled])
 
@@ -66,7 +66,7 @@ def sources(graph: Graph, data: Path) -> None:
             return found.keeping(((forms[found.left] == NAME) & (forms[found.right] == NAME)) == named)
 
         with patch.object(stage, "find_candidates", only):
-            show_sets(title, graph._pipeline(), data)
+            show_sets(title, graph.pipeline(), data)
 
 
 def baseline(graph: Graph, data: Path) -> None:
@@ -78,7 +78,7 @@ def baseline(graph: Graph, data: Path) -> None:
         rows = features.rows.astype(np.int32)
         return csr_array((np.ones(len(rows)), rows, features.bounds.astype(np.int32)), (len(features.bounds) - 1, ROWS))
 
-    shipped = graph._pipeline()
+    shipped = graph.pipeline()
     alone = Model.from_arrays(shipped.models.read("relations"))._replace(network=None)
     with with_models(shipped, {"relations": alone.to_arrays()}) as pipeline:
         show_sets("hashed model alone", pipeline, data)

@@ -37,13 +37,13 @@ def accuracy(graph: Graph, data: Path) -> None:
     for trade in ("restaurants", "laptops"):
         train, test = (folder / f"semeval14-{trade}.{split}.jsonl.gz" for split in ("train", "test"))
         show(f"{trade}, as shipped", graph.evaluate(test, "aspects"))
-        with with_models(graph._pipeline(), {}) as pipeline:
+        with with_models(graph.pipeline(), {}) as pipeline:
             train_sentiment(pipeline, read_labels(find_sources([train])), True, quiet)
             show(f"{trade}, after `train aspects`", evaluate(graph.store, Pipeline(*pipeline.folders), test, "aspects"))
 
 
 def speed(graph: Graph, data: Path) -> None:
-    pipeline, news = graph._pipeline(), read_gold(data / "news" / "allsides-tech-business.jsonl.gz")
+    pipeline, news = graph.pipeline(), read_gold(data / "news" / "allsides-tech-business.jsonl.gz")
     articles = [gold.article() for gold in news[:ARTICLES]]
     words, batch = sum(len(article.text.split()) for article in articles), pipeline.linked(articles)
     runs = {"links": lambda: pipeline.linked(articles)}

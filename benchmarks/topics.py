@@ -79,7 +79,7 @@ def speed(pipeline, stage, name, articles, size):
 def main(db, data):
     folder = Path(data, "labelled/topics")
     with newsgraph.open(db, create=False) as graph:
-        pipeline = graph._pipeline()
+        pipeline = graph.pipeline()
         stage = TopicStage(pipeline.models)
         for name in ("bbc.all", "masakhanews-en.test"):
             print(name, graph.evaluate(folder / f"{name}.jsonl.gz", "topics"))

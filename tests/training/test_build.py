@@ -187,7 +187,7 @@ def test_sentiment(rebuild, add):
 
 
 def test_the_sentiment_teacher_reads_no_real_name_and_is_overruled_on_locations(sample):
-    batch = sample._pipeline().linked([Article("Facebook was fined heavily in Germany on Monday.", "-")])
+    batch = sample.pipeline().linked([Article("Facebook was fined heavily in Germany on Monday.", "-")])
     unlabelled = teacher_input(batch, share=1, word_weight=0)
     (words,) = unlabelled.sentences
     assert not {" Facebook", " Germany"} & set(words)
