@@ -29,6 +29,14 @@ def absorb(state: int, code: int) -> int:
     return int(np.int64((np.uint64(state) ^ np.uint64(code)) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)))
 
 
+@inlined
+def absorb_all(state: int, codes: Ints, start: int, end: int) -> int:
+    """`absorb` a range of codes."""
+    for at in range(start, end):
+        state = absorb(state, codes[at])
+    return state
+
+
 @kernel
 def new_table(count: int) -> Ints:
     """The slots of a hash table with room for this many hashes. Values go in arrays of the same length."""
@@ -50,6 +58,7 @@ def slot_of(table: Ints, hash: int) -> int:
 
 @inlined
 def claim(table: Ints, hash: int) -> int:
+    """The slot of this hash, which is added if it is new."""
     slot = slot_of(table, hash)
     table[slot] = hash
     return slot
@@ -66,7 +75,8 @@ class Lookup(NamedTuple):
 def intern(hashes: Ints) -> tuple[Lookup, Ints]:
     """The lookup, and the number of each hash."""
     table = new_table(len(hashes))
-    numbers, numbered, count = np.full(len(table), -1, np.int32), np.empty(len(hashes), np.int32), 0
+    numbers, count = np.full(len(table), -1, np.int32), 0
+    numbered = np.empty(len(hashes), np.int32)
     for at in range(len(hashes)):
         slot = claim(table, hashes[at])
         if numbers[slot] < 0:
@@ -78,11 +88,13 @@ def intern(hashes: Ints) -> tuple[Lookup, Ints]:
 
 @inlined
 def number_of(lookup: Lookup, hash: int) -> int:
+    """-1 for a hash that the lookup lacks."""
     return int(lookup.numbers[slot_of(lookup.table, hash)])
 
 
 @kernel
 def numbers_of(lookup: Lookup, hashes: Ints) -> Ints:
+    """The `number_of` each hash."""
     numbers = np.empty(len(hashes), np.int32)
     for at in range(len(hashes)):
         numbers[at] = number_of(lookup, hashes[at])
@@ -91,6 +103,7 @@ def numbers_of(lookup: Lookup, hashes: Ints) -> Ints:
 
 @kernel
 def _mix_each(first: Ints, second: Ints) -> Ints:
+    """The `mix` of each pair."""
     mixed = np.empty(len(first), np.int64)
     for at in range(len(first)):
         mixed[at] = mix(first[at], second[at])
@@ -156,6 +169,7 @@ def join(parts: Sequence[Columns]) -> Columns:
 
 @inlined
 def bit_count(bits: int) -> int:
+    """How many bits are set."""
     count, rest = 0, np.uint64(bits)
     while rest:
         rest &= rest - np.uint64(1)

@@ -34,7 +34,7 @@ def no_alloc(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """A `lean` kernel so small that a call would cost more than its body."""
+    """A `no_alloc` kernel so small that a call would cost more than its body."""
     return _compiled(function, _nrt=False, forceinline=True)
 
 
@@ -56,7 +56,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 
 
 def _compiled(function: F, **options: Any) -> F:
-    # Only "contract": sums keep their order, so a result does not depend on its place in a batch.
+    # Only "contract": sums keep their order, so a result does not depend on its position in a batch.
     options |= {"nopython": True, "error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
     compiled = _Kernel(function, targetoptions=options | {"nogil": True})
     compiled.callee = _Callee(function, targetoptions=options | {"no_cpython_wrapper": True})

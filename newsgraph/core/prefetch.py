@@ -30,5 +30,6 @@ prefetch = intrinsic(lambda _, array, row: (types.void(array, row), _code))
 
 @inlined
 def expect(lookup: Lookup, hash: int) -> None:
+    """Prefetch the slot at which the search for this hash will start."""
     prefetch(lookup.table, hash & (len(lookup.table) - 1))
     prefetch(lookup.numbers, hash & (len(lookup.table) - 1))

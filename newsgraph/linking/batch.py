@@ -11,6 +11,7 @@ from newsgraph.core.records import Article, Json
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.coreference import Coreference, chains_of, resolve_coreference
 from newsgraph.linking.linker import Links
+from newsgraph.text.articles import article_of
 from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import Texts
@@ -18,8 +19,6 @@ from newsgraph.text.tokens import Texts
 
 @dataclass
 class LinkedBatch:
-    """Article n has two texts: its title is number 2n, and its body 2n + 1."""
-
     articles: list[Article]
     languages: list[str]  # codes
     index: Index
@@ -41,7 +40,7 @@ class LinkedBatch:
     @cached_property
     def first_link(self) -> Ints:
         """Of each article, and one more."""
-        return group_offsets(self.text_of(self.links.first) // 2, len(self.articles))
+        return group_offsets(article_of(self.texts, self.links.first), len(self.articles))
 
     @cached_property
     def chains(self) -> Ints:
@@ -50,10 +49,10 @@ class LinkedBatch:
 
     @cached_property
     def coreference(self) -> Coreference:
-        """They mean something only in English."""
+        """It means something only in English."""
         return resolve_coreference(self.texts, self.word_stats, self.links, self.chains)
 
-    def text_of(self, tokens: Ints) -> Ints:
+    def text_of(self, tokens: Ints) -> Ints:  # HANDOVER
         return np.searchsorted(self.texts.first_token, tokens, "right") - 1
 
     def locate(self, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:

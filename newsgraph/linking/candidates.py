@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Bools, Floats, Ints, absorb, group_offsets, join, number_of, ranges, take
+from newsgraph.core.arrays import Bools, Floats, Ints, absorb_all, group_offsets, join, number_of, ranges, take
 from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.layout import INITIALS, WHOLE, Index
@@ -14,15 +14,19 @@ from newsgraph.linking.gazetteer import is_spelled_so, whole_posting
 from newsgraph.linking.spans import AS_FIRST_WORDS, Antecedents, Spans
 from newsgraph.text import short_forms
 from newsgraph.text.alphabet import finish_key, name_key, unstretched_key, write_letters
-from newsgraph.text.tokens import HANDLE, Texts
+from newsgraph.text.tokens import HANDLE, Texts, case_of, span_key
 
 # How a span leads to a name of the graph: flags, the surest first.
 AS_WRITTEN, TRIMMED, REWORDED, BY_ITS_END, UNINFLECTED, RESPELLED, REFERS_BACK = (1 << bit for bit in range(7))
 
+# The forms in which a span is looked up, in order. Those after the first are of its core.
+_FORMS = _WHOLE_SPAN, _CORE, _SHORTENED, _WORD_SET, _LAST_WORDS, _STEM = tuple(range(6))
+
 MAX_POSTINGS = 8  # tried for a name as written; fewer by the other routes
 _MAX_OTHERS = 3
 _MAX_ENDING = 3  # letters: Brazil-ian
-_MAX_ROUTES = 6
+_MAX_DROPPED = 4  # tokens before a name: a title or a country
+_MAX_WITH_MIDDLE_NAMES = 4  # tokens
 _KNOWN_BY_INITIALS = 30  # the weight from which an entity may go by initials that the article never spells out
 
 
@@ -38,7 +42,7 @@ class Candidates(NamedTuple):
 
     span: Ints
     entity: Ints
-    name: Ints  # the one that first led to it, and the entity's row among that name's bearers
+    name: Ints  # the one that first led to it, and the entity's row among that name's postings
     posting: Ints
     how: Ints
     similarity: Floats
@@ -61,7 +65,8 @@ def find_candidates(index: Index, texts: Texts, spans: Spans, antecedents: Antec
     starts, ends = bounds[antecedents.span[short]], bounds[antecedents.span[short] + 1]
     inherited = take(own, ranges(starts, ends))
     inherited = inherited._replace(span=np.repeat(short, ends - starts), how=np.full_like(inherited.how, REFERS_BACK))
-    return _postings(index, texts, spans, antecedents, _by_span([own, inherited]))
+    found, count = _postings(index, texts, spans, antecedents, _by_span([own, inherited]))
+    return take(found, slice(count))
 
 
 def _by_span(parts: list[Routes]) -> Routes:
@@ -71,56 +76,61 @@ def _by_span(parts: list[Routes]) -> Routes:
 
 @kernel
 def _direct_routes(index: Index, texts: Texts, spans: Spans) -> Routes:
-    room, count, letters = _MAX_ROUTES * len(spans.first), 0, np.empty(MAX_LETTERS, np.int32)
+    """The names that each span spells. A tagged span is tried in other forms too, until one is a whole name."""
+    room, count = len(_FORMS) * len(spans.first), 0
     span_of, name_of = np.empty(room, np.int64), np.empty(room, np.int32)
     how, similarity = np.empty(room, np.uint8), np.empty(room, np.float32)
+    letters = np.empty(MAX_LETTERS, np.int32)
     for span in range(len(spans.first)):
         expect(index.names.lookup, spans.key[min(span + AHEAD, len(spans.key) - 1)])
-        key, first, last = spans.key[span], spans.first[span], spans.last[span]
         known = False
-        for way in range(_MAX_ROUTES if spans.tagged[span] else 1):
-            route, alike = AS_WRITTEN, 1.0
-            if way:
-                first, last = short_forms.core(texts, first, last)
-                key, route, alike = _detour(index, texts, first, last, way, letters)
-            name = number_of(index.names.lookup, key) if key and (way == 0 or key != spans.key[span]) else -1
+        for form in range(len(_FORMS) if spans.tagged[span] else 1):
+            key, route, alike = spans.key[span], AS_WRITTEN, 1.0
+            if form != _WHOLE_SPAN:
+                first, last = short_forms.core(texts, spans.first[span], spans.last[span])
+                key, route, alike = _other_key(index, texts, first, last, form, letters)
+            is_new = key != 0 and (form == _WHOLE_SPAN or key != spans.key[span])
+            name = number_of(index.names.lookup, key) if is_new else -1
             if name >= 0:
                 span_of[count], name_of[count], how[count], similarity[count] = span, name, route, alike
                 known |= route <= TRIMMED and index.names.whole[name] >= 0
                 count += 1
-            if known and way:
+            if known and form != _WHOLE_SPAN:
                 break
     return Routes(span_of[:count], name_of[:count], how[:count], similarity[:count])
 
 
 @no_alloc
-def _detour(index: Index, texts: Texts, first: int, last: int, way: int, letters: Ints) -> tuple[int, int, float]:
-    """Another key for the core of a name, or 0; its route; and how much of the name it keeps."""
+def _other_key(index: Index, texts: Texts, first: int, last: int, form: int, letters: Ints) -> tuple[int, int, float]:
+    """The key of a name's core in one of the _FORMS, or 0; its route; and how much of the name it keeps."""
     text, start, end = texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1]
-    if way == 1:
-        return name_key(text, start + (short_forms.case_of(texts, first) == HANDLE), end), TRIMMED, 1.0
-    if way == 2 and last - first == 1:
+    size = last - first
+    if form == _CORE:
+        return name_key(text, start + (case_of(texts, first) == HANDLE), end), TRIMMED, 1.0
+    if form == _SHORTENED and size == 1:  # Goooogle
         key = unstretched_key(text, start, end, 2)
         return key if whole_posting(index, key) >= 0 else unstretched_key(text, start, end, 1), RESPELLED, 0.99
-    if way == 2:
-        return short_forms.first_and_last(texts, first, last) if last - first <= 4 else 0, REWORDED, 2 / (last - first)
-    if way == 3:
+    if form == _SHORTENED and size <= _MAX_WITH_MIDDLE_NAMES:
+        return short_forms.first_and_last(texts, first, last), REWORDED, 2 / size
+    if form == _WORD_SET:
         return short_forms.word_set(texts, first, last, letters), REWORDED, 1.0
-    if way == 4:  # after a title or a country: US National Park Service
-        for token in range(first + 1, min(last, first + 5)):
-            if whole_posting(index, short_forms.span_key(texts, token, last)) >= 0 and last - token > 1:
-                return short_forms.span_key(texts, token, last), BY_ITS_END, (last - token) / (last - first)
-        return 0, BY_ITS_END, 0.0
-    length, state, stem, kept = write_letters(text, start, end, letters), 0, 0, 0
-    for at in range(length - 1):
-        state = absorb(state, letters[at])
-        if at + 1 >= max(MIN_LETTERS - 1, length - _MAX_ENDING) and whole_posting(index, finish_key(state)) >= 0:
-            stem, kept = finish_key(state), at + 1
-    return stem, UNINFLECTED, kept / max(length, 1)
+    if form == _LAST_WORDS:  # US National Park Service
+        for token in range(first + 1, min(last - 1, first + 1 + _MAX_DROPPED)):
+            key = span_key(texts, token, last)
+            if whole_posting(index, key) >= 0:
+                return key, BY_ITS_END, (last - token) / size
+    if form == _STEM:
+        length = write_letters(text, start, end, letters)
+        for kept in range(length - 1, max(MIN_LETTERS - 1, length - _MAX_ENDING) - 1, -1):
+            key = finish_key(absorb_all(0, letters, 0, kept))
+            if whole_posting(index, key) >= 0:
+                return key, UNINFLECTED, kept / length
+    return 0, 0, 0.0
 
 
 @inlined
 def _look_ahead(index: Index, starts: Ints, route: int) -> None:
+    """Prefetch the first posting of a later route."""
     posting = starts[min(route + AHEAD, len(starts) - 1)]
     prefetch(index.postings.entity, posting)
     prefetch(index.postings.flags, posting)
@@ -128,8 +138,12 @@ def _look_ahead(index: Index, starts: Ints, route: int) -> None:
 
 
 @kernel
-def _postings(index: Index, texts: Texts, spans: Spans, antecedents: Antecedents, routes: Routes) -> Candidates:
-    room, count, first_of_span = MAX_POSTINGS * len(routes.span), 0, 0
+def _postings(
+    index: Index, texts: Texts, spans: Spans, antecedents: Antecedents, routes: Routes
+) -> tuple[Candidates, int]:
+    """The likeliest entities of each route's name, once for each span; and how many rows they fill."""
+    room = MAX_POSTINGS * len(routes.span)
+    count = first_of_span = 0
     span_of, entity_of, name_of, posting_of = np.empty((4, room), np.int64)
     how_of, similarity, spelled_so = np.empty(room, np.uint8), np.empty(room, np.float32), np.empty(room, np.bool_)
     starts = index.names.bounds[routes.name]
@@ -161,12 +175,4 @@ def _postings(index: Index, texts: Texts, spans: Spans, antecedents: Antecedents
                 similarity[row], spelled_so[row] = routes.similarity[route], is_spelled_so(index, posting, bits)
                 count += 1
             how_of[row] |= how & REFERS_BACK
-    return Candidates(
-        span_of[:count],
-        entity_of[:count],
-        name_of[:count],
-        posting_of[:count],
-        how_of[:count],
-        similarity[:count],
-        spelled_so[:count],
-    )
+    return Candidates(span_of, entity_of, name_of, posting_of, how_of, similarity, spelled_so), count

@@ -17,34 +17,34 @@ SURE = 0.5
 
 @dataclass
 class FirstPass:
-    evidence: LinkerInput
+    inputs: LinkerInput
     score: Floats
 
     @property
     def span(self) -> Ints:
-        return self.evidence.candidates.span
+        return self.inputs.candidates.span
 
     @cached_property
     def best_of_span(self) -> Floats:
-        best = np.zeros(len(self.evidence.spans.first), np.float32)
+        best = np.zeros(len(self.inputs.spans.first), np.float32)
         best[self.span] = group_max(self.score, self.span)
         return best
 
     @cached_property
     def hops(self) -> Hops:
-        e = self.evidence
+        e = self.inputs
         sure = (self.score >= SURE) & (self.score == e.of_span(self.best_of_span))
         article, name = e.of_span(e.spans.article), e.of_span(e.spans.key)
         return count_hops(e.index.entities, article, name, e.candidates.entity, sure)
 
     @cached_property
     def overlap(self) -> Floats:
-        e = self.evidence
+        e = self.inputs
         return description_overlap(e.index.entities.words, e.texts, e.word_stats.rarity, e.spans, e.candidates)
 
     def if_connected(self, count: Floats) -> Column:
         """Having no hops says nothing of an entity without edges."""
-        return np.where(self.evidence.of_entity(self.evidence.index.entities.reach) == MISSING, MISSING, count)
+        return np.where(self.inputs.of_entity(self.inputs.index.entities.degree_pct) == MISSING, MISSING, count)
 
 
 joint = Features[FirstPass]()
@@ -62,28 +62,28 @@ def share_of_scores(p: FirstPass) -> Column:
 
 @joint
 def best_score_of_span(p: FirstPass) -> Column:
-    return p.evidence.of_span(p.best_of_span)
+    return p.inputs.of_span(p.best_of_span)
 
 
 @joint
 def lead_over_overlapping(p: FirstPass) -> Column:
     """Against the best score of any span that shares a token with this one."""
-    spans = p.evidence.spans
+    spans = p.inputs.spans
     token, span = ranges(spans.first, spans.last), np.repeat(np.arange(len(spans.first)), spans.last - spans.first)
     best = np.zeros(len(spans.first), np.float32)
     np.maximum.at(best, span, group_max(p.best_of_span[span], token))
-    return p.score / p.evidence.of_span(best)
+    return p.score / p.inputs.of_span(best)
 
 
 @joint
 def best_score_of_entity(p: FirstPass) -> Column:
     """Anywhere in the article."""
-    return group_max(p.score, p.evidence.same_entity)
+    return group_max(p.score, p.inputs.same_entity)
 
 
 @joint
 def score_under_other_names(p: FirstPass) -> Column:
-    e = p.evidence
+    e = p.inputs
     same = pair_groups(e.same_entity, e.of_span(e.spans.key))
     share = group_max(p.score, same) / np.bincount(same)[same]
     return (group_sum(share, e.same_entity) - group_sum(share, same)).round(4)
@@ -91,9 +91,9 @@ def score_under_other_names(p: FirstPass) -> Column:
 
 @joint
 def score_of_antecedent(p: FirstPass) -> Column:
-    """The best score of the longer name that the span may stand for: if low, that is a stranger."""
-    longer = p.evidence.antecedents.span
-    return p.evidence.of_span(np.where(longer < 0, MISSING, p.best_of_span[longer]))
+    """The best score of the longer name that the span may stand for: if low, that is not in the graph."""
+    longer = p.inputs.antecedents.span
+    return p.inputs.of_span(np.where(longer < 0, MISSING, p.best_of_span[longer]))
 
 
 @joint
@@ -109,7 +109,7 @@ def description_lead(p: FirstPass) -> Column:
 
 @joint
 def other_entities(p: FirstPass) -> Column:
-    return p.hops.anchors
+    return p.hops.context_entities
 
 
 @joint
@@ -132,7 +132,7 @@ def one_hop_lead(p: FirstPass) -> Column:
 @joint
 def two_hops(p: FirstPass) -> Column:
     """The share of the article's other entities that have a neighbour in common with it."""
-    return p.if_connected(p.hops.two / (p.hops.anchors + 1))
+    return p.if_connected(p.hops.two / (p.hops.context_entities + 1))
 
 
 @joint
@@ -150,4 +150,4 @@ def _share(values: Floats, span: Ints) -> Column:
     return np.where(total > 0, values / np.maximum(total, 1e-9), MISSING)
 
 
-HOP_FEATURES = [name for name in joint.functions if "hop" in name or "neighbours" in name]
+HOP_FEATURES = [name for name in joint.functions if "hop" in name or "neighbours" in name]  # HANDOVER

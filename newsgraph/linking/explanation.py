@@ -14,27 +14,25 @@ _REASONS = 4
 _RESTATEMENTS = np.isin(FEATURE_NAMES, ["first_score", "share_of_scores", "best_score_of_span", "best_score_of_entity"])
 
 
-def explain(linker: Linker, evidence: LinkerInput, links: Links) -> list[list[Json]]:
+def explain(linker: Linker, inputs: LinkerInput, links: Links) -> list[list[Json]]:
     """For each mention, the candidates of the spans that overlap it, the best first."""
-    values = np.zeros((len(FEATURE_NAMES), len(evidence.candidates.span)), np.float32)
-    values[: len(feature)] = first = first_features(evidence)
+    values = np.zeros((len(FEATURE_NAMES), len(inputs.candidates.span)), np.float32)
+    values[: len(feature)] = first = first_features(inputs)
     scores, effects = probabilities(linker.first, first), np.zeros_like(values)
     effects[: len(feature)] = _effects(linker.first, first, linker.typical)
-    scored = linker.score(evidence)
+    scored = linker.score(inputs)
     values[:, scored.rows], scores[scored.rows] = scored.features, scored.scores
     effects[:, scored.rows] += _effects(linker.second, scored.features, linker.typical) * ~_RESTATEMENTS[:, None]
 
-    mention_at = np.full(len(evidence.texts.tokens.word), -1)
+    mention_at = np.full(len(inputs.texts.tokens.word), -1)
     for mention, (start, end) in enumerate(zip(links.first, links.last, strict=True)):
         mention_at[start:end] = mention
-    entities, candidates, tokens = evidence.index.entities, evidence.candidates, evidence.texts.tokens
+    entities, candidates, tokens = inputs.index.entities, inputs.candidates, inputs.texts.tokens
     ids, names = entities.id.texts(candidates.entity), entities.name.texts(candidates.entity)
     explained: list[list[Json]] = [[] for _ in links.first]
     for row in np.lexsort((entities.rank[candidates.entity], -scores)):
-        start, end = evidence.spans.first[candidates.span[row]], evidence.spans.last[candidates.span[row]]
-        written = (
-            evidence.texts.characters.codes[tokens.start[start] : tokens.end[end - 1]].tobytes().decode("utf-32-le")
-        )
+        start, end = inputs.spans.first[candidates.span[row]], inputs.spans.last[candidates.span[row]]
+        written = inputs.texts.characters.codes[tokens.start[start] : tokens.end[end - 1]].tobytes().decode("utf-32-le")
         reasons = [
             {"feature": FEATURE_NAMES[at], "value": _rounded(values[at, row]), "effect": _rounded(effects[at, row])}
             for at in np.argsort(-np.abs(effects[:, row]), kind="stable")[:_REASONS]

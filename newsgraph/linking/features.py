@@ -12,9 +12,9 @@ import numpy as np
 from newsgraph.core.arrays import Floats, group_max, group_sum
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, SHORT, UNTYPED, claim_to_name
+from newsgraph.graph.index.variants import PERSON
 from newsgraph.linking.candidates import REFERS_BACK
 from newsgraph.linking.inputs import Column, LinkerInput
-from newsgraph.ner.crf import OUTSIDE
 from newsgraph.text.tokens import CAPITALISED, SMALL
 
 Subject = TypeVar("Subject")
@@ -80,9 +80,9 @@ def inside_a_name_elsewhere(e: LinkerInput) -> Column:
 @feature
 def within_a_match(e: LinkerInput) -> Column:
     """Whether a longer name of the graph contains the span."""
-    first, reach = e.spans.first, e.spans.last * e.spans.matched
-    from_before = np.concatenate([[0], np.maximum.accumulate(reach)])[np.searchsorted(first, first)]
-    from_here = np.maximum.accumulate(reach)[np.searchsorted(first, first, "right") - 1]
+    first, ends = e.spans.first, e.spans.last * e.spans.matched
+    from_before = np.concatenate([[0], np.maximum.accumulate(ends)])[np.searchsorted(first, first)]
+    from_here = np.maximum.accumulate(ends)[np.searchsorted(first, first, "right") - 1]
     return e.of_span((from_before >= e.spans.last) | (from_here > e.spans.last))
 
 
@@ -140,21 +140,19 @@ def last_word_rarity(e: LinkerInput) -> Column:
 
 @feature
 def last_word_role(e: LinkerInput) -> Column:
-    """Its usual place in names: roles are numbered by type, so that near numbers are alike."""
+    """Its usual position in names: roles are numbered by type, so that near numbers are alike."""
     return e.of_word(e.word_stats.role, e.spans.last - 1)
 
 
 @feature
 def name_before(e: LinkerInput) -> Column:
     """The tagger's belief that another name ends just before the span."""
-    return e.of_span(
-        (1 - e.tagging.belief[e.tagging.row[e.spans.first - 1], OUTSIDE]) * ~e.texts.tokens.opens[e.spans.first]
-    )
+    return e.of_span(e.tagging.inside(e.spans.first - 1) * ~e.texts.tokens.opens[e.spans.first])
 
 
 @feature
 def name_after(e: LinkerInput) -> Column:
-    return e.of_span((1 - e.tagging.belief[e.tagging.row[e.spans.last], OUTSIDE]) * ~e.texts.tokens.opens[e.spans.last])
+    return e.of_span(e.tagging.inside(e.spans.last) * ~e.texts.tokens.opens[e.spans.last])
 
 
 # How does it match?
@@ -217,7 +215,7 @@ def short_for(e: LinkerInput) -> Column:
 @feature
 def short_for_a_person(e: LinkerInput) -> Column:
     longer = e.antecedents.span
-    return e.of_span(np.where(longer < 0, MISSING, e.spans.types[longer, TYPES.index("person")]))
+    return e.of_span(np.where(longer < 0, MISSING, e.spans.types[longer, PERSON]))
 
 
 # How well known is the entity, and how well by this name?
@@ -244,15 +242,13 @@ def popularity(e: LinkerInput) -> Column:
 @feature
 def unrated(e: LinkerInput) -> Column:
     """1 if it has no stated popularity, 2 if no edges, 3 if neither: its `popularity` is then unknown, not low."""
-    popularity_pct, reach = (
-        np.equal(e.of_entity(column), MISSING) for column in (e.index.entities.popularity_pct, e.index.entities.reach)
-    )
-    return np.asarray(popularity_pct + 2 * reach)
+    no_popularity = e.of_entity(e.index.entities.popularity_pct) == MISSING
+    return np.asarray(no_popularity + 2 * (e.of_entity(e.index.entities.degree_pct) == MISSING))
 
 
 @feature
 def popularity_share(e: LinkerInput) -> Column:
-    """A candidate's part of the popularity of all that bear this name: the same on a graph of any size."""
+    """A candidate's part of the popularity of all that have this name: the same on a graph of any size."""
     return popularity(e) * claim_to_name(e.of_posting(e.index.postings.flags)) / e.of_name(e.index.names.weight)
 
 
@@ -265,7 +261,7 @@ def popularity_lead(e: LinkerInput) -> Column:
 
 @feature
 def prior_lead(e: LinkerInput) -> Column:
-    """Its popularity and its uses of the name together, against the name's likeliest bearer."""
+    """Its popularity and its uses of the name together, against the name's likeliest entity."""
     prior = e.index.postings.prior
     return e.of_posting(prior) / prior[e.of_name(e.index.names.bounds)]
 

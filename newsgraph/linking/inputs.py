@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from newsgraph.core.arrays import Ints, pair_groups, take
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.candidates import Candidates, find_candidates
-from newsgraph.linking.gazetteer import Matches, find_matches, hints_of
+from newsgraph.linking.gazetteer import GazetteerMatches, find_matches, hints_of
 from newsgraph.linking.spans import Antecedents, Spans, find_antecedents, propose
 from newsgraph.ner.tagger import Tagger, Tagging
 from newsgraph.ner.token_features import Hints, Script, namelike
@@ -73,7 +73,7 @@ class LinkerInput:
         return replace(self, candidates=take(self.candidates, rows))
 
 
-def look_up(index: Index, texts: Texts, word_stats: WordStats, script: Script) -> tuple[Matches, Hints]:
+def look_up(index: Index, texts: Texts, word_stats: WordStats, script: Script) -> tuple[GazetteerMatches, Hints]:
     matches = find_matches(index, texts, namelike(texts, word_stats, script), not script.english)
     return matches, hints_of(index, matches, len(texts.tokens.word))
 
@@ -83,6 +83,5 @@ def gather(index: Index, tagger: Tagger, texts: Texts, word_stats: WordStats) ->
     tagging = tagger.tag(texts, word_stats, hints)
     spans = propose(texts, tagging, matches)
     antecedents = find_antecedents(texts, spans)
-    return LinkerInput(
-        index, texts, word_stats, tagging, spans, antecedents, find_candidates(index, texts, spans, antecedents)
-    )
+    candidates = find_candidates(index, texts, spans, antecedents)
+    return LinkerInput(index, texts, word_stats, tagging, spans, antecedents, candidates)

@@ -6,8 +6,8 @@ import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, join, take
 from newsgraph.core.kernels import kernel
-from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import NAME, UNTYPED
+from newsgraph.graph.index.variants import OTHER
 from newsgraph.linking.candidates import AS_WRITTEN
 from newsgraph.linking.coherence import FirstPass, joint
 from newsgraph.linking.features import feature, popularity_share
@@ -38,7 +38,7 @@ class Links(NamedTuple):
 class Scored(NamedTuple):
     """The shortlisted candidates."""
 
-    evidence: LinkerInput
+    evidence: LinkerInput  # HANDOVER
     rows: Ints  # among all candidates
     features: Floats
     scores: Floats  # the probability that each is the link
@@ -49,15 +49,15 @@ class Linker(NamedTuple):
     second: Forest
     typical: Floats  # each feature's median in training, against which explanations measure
 
-    def link(self, evidence: LinkerInput) -> Links:
-        scored = self.score(evidence)
+    def link(self, inputs: LinkerInput) -> Links:
+        scored = self.score(inputs)
         return choose(scored.evidence, scored.scores)
 
-    def score(self, evidence: LinkerInput) -> Scored:
-        features = first_features(evidence)
-        scores = _identified(evidence, probabilities(self.first, features))
-        evidence, features, rows = second_features(evidence, features, scores)
-        return Scored(evidence, rows, features, _identified(evidence, probabilities(self.second, features)))
+    def score(self, inputs: LinkerInput) -> Scored:
+        features = first_features(inputs)
+        scores = _identified(inputs, probabilities(self.first, features))
+        inputs, features, rows = second_features(inputs, features, scores)
+        return Scored(inputs, rows, features, _identified(inputs, probabilities(self.second, features)))
 
     def to_arrays(self) -> Arrays:
         arrays = {"features": np.array(FEATURE_NAMES), "typical": self.typical}
@@ -73,54 +73,55 @@ class Linker(NamedTuple):
         return cls(first, second, arrays["typical"])
 
 
-def _identified(evidence: LinkerInput, scores: Floats) -> Floats:
+def _identified(inputs: LinkerInput, scores: Floats) -> Floats:
     """A handle or a ticker is an identifier, not a name: it means the entity that lists it."""
-    listed = evidence.of_span(is_identifier(evidence.texts, evidence.spans)) & (evidence.candidates.how == AS_WRITTEN)
+    listed = inputs.of_span(is_identifier(inputs.texts, inputs.spans)) & (inputs.candidates.how == AS_WRITTEN)
     if listed.any():
-        scores[listed] = _IDENTIFIED * popularity_share(evidence)[listed]
+        scores[listed] = _IDENTIFIED * popularity_share(inputs)[listed]
     return scores
 
 
-def first_features(evidence: LinkerInput) -> Floats:
-    return feature.fill(evidence, np.empty((len(feature), len(evidence.candidates.span)), np.float32))
+def first_features(inputs: LinkerInput) -> Floats:
+    return feature.fill(inputs, np.empty((len(feature), len(inputs.candidates.span)), np.float32))
 
 
-def second_features(evidence: LinkerInput, features: Floats, scores: Floats) -> tuple[LinkerInput, Floats, Ints]:
+def second_features(inputs: LinkerInput, features: Floats, scores: Floats) -> tuple[LinkerInput, Floats, Ints]:
     """The shortlisted candidates, their features old and new, and their rows among all."""
     rows = np.flatnonzero(scores >= SHORTLISTED)
-    evidence = evidence.keeping(rows)
+    inputs = inputs.keeping(rows)
     both = np.empty((len(FEATURE_NAMES), len(rows)), np.float32)
     features.take(rows, axis=1, out=both[: len(feature)], mode="clip")
-    joint.fill(FirstPass(evidence, scores[rows]), both[len(feature) :])
-    return evidence, both, rows
+    joint.fill(FirstPass(inputs, scores[rows]), both[len(feature) :])
+    return inputs, both, rows
 
 
-def choose(evidence: LinkerInput, scores: Floats) -> Links:
+def choose(inputs: LinkerInput, scores: Floats) -> Links:
     """The best links that do not overlap, then the tagger's other names as unknown ones."""
-    spans, candidates, entities = evidence.spans, evidence.candidates, evidence.index.entities
+    spans, candidates, entities = inputs.spans, inputs.candidates, inputs.index.entities
     rows = np.flatnonzero(scores >= THRESHOLD)
     rows = rows[np.lexsort((entities.rank[candidates.entity[rows]], -scores[rows]))]
     span, entity = candidates.span[rows], entities.credited[candidates.entity[rows]]
     seeming, known = spans.types[span].argmax(axis=1), entities.type[entity]
-    # A mention has its entity's type, unless the text is plain: "French" leads to France without being a place.
-    derived = (seeming == TYPES.index("other")) & (evidence.index.postings.flags[candidates.posting[rows]] & NAME == 0)
+    # A mention has its entity's type, unless the text is plain: "French" leads to France without being a location.
+    derived = (seeming == OTHER) & (inputs.index.postings.flags[candidates.posting[rows]] & NAME == 0)
     plain = (spans.types[span].max(axis=1) > _PLAIN) & spans.tagged[span]
     type = np.where((known == UNTYPED) | derived | plain, seeming, known)
     linked = Links(spans.first[span], spans.last[span], type, entity, scores[rows], spans.key[span])
 
-    names, tagged = evidence.tagging.names, np.flatnonzero(spans.tagged)
-    doubt = np.zeros(len(spans.first), np.float32)
-    np.maximum.at(doubt, candidates.span, scores)
-    score = names.score * (1 - doubt[tagged])
+    names, tagged = inputs.tagging.names, np.flatnonzero(spans.tagged)
+    best = np.zeros(len(spans.first), np.float32)
+    np.maximum.at(best, candidates.span, scores)
+    score = names.score * (1 - best[tagged])
     unknown = Links(names.first, names.last, names.type, np.full(len(tagged), UNLINKED), score, spans.key[tagged])
 
     links = join([linked, unknown])
-    kept = np.flatnonzero(_first_come(links.first, links.last, len(evidence.texts.tokens.word)))
+    kept = np.flatnonzero(_first_come(links.first, links.last, len(inputs.texts.tokens.word)))
     return take(links, kept[np.argsort(links.first[kept])])
 
 
 @kernel
 def _first_come(first: Ints, last: Ints, tokens: int) -> Bools:
+    """Whether each span is kept: it overlaps no earlier one that was."""
     taken, kept = np.zeros(tokens, np.bool_), np.ones(len(first), np.bool_)
     for span in range(len(first)):
         for token in range(first[span], last[span]):

@@ -14,13 +14,14 @@ from newsgraph.linking.linker import UNLINKED, Links
 from newsgraph.models import Arrays, outdated
 from newsgraph.models.forest import Forest, probabilities
 from newsgraph.text.alphabet import keys_of
+from newsgraph.text.articles import BODY, TITLE, article_bounds, article_of, text_number
 from newsgraph.text.tokens import SIGN, SMALL, Texts
 
 _PREPOSITIONS = keys_of("in at from near of on to by for with")
 
 
 @dataclass
-class Naming:
+class LinkedMentions:
     """The links of a batch. A feature has a value for each, which is the same for one entity in one article."""
 
     index: Index
@@ -29,7 +30,7 @@ class Naming:
 
     @cached_property
     def article(self) -> Ints:
-        return (np.searchsorted(self.texts.first_token, self.links.first, "right") - 1) // 2
+        return article_of(self.texts, self.links.first)
 
     @cached_property
     def group(self) -> Ints:
@@ -42,22 +43,21 @@ class Naming:
     @cached_property
     def position(self) -> Ints:
         """In tokens from the start of the title."""
-        return self.links.first - self.texts.first_token[2 * self.article]
+        return self.links.first - article_bounds(self.texts)[self.article]
 
     @cached_property
     def length(self) -> Ints:
-        return np.diff(self.texts.first_token[::2])[self.article]
+        return np.diff(article_bounds(self.texts))[self.article]
 
     @cached_property
     def sentence(self) -> Ints:
         """0 in the title, also where the body starts by repeating it, and from 1 in the body."""
-        title, body = (self.texts.first_token[2 * self.article + field] for field in (0, 1))
-        repeated = (self.word_at(title) == self.word_at(body)) & (
-            self.word_at(body - 1) == self.word_at(2 * body - title - 1)
-        )
-        repeated &= (body > title) & (2 * body - title <= self.texts.first_token[2 * self.article + 2])
+        title, body = (self.texts.first_token[text_number(self.article, field)] for field in (TITLE, BODY))
+        copy_end = body + (body - title)
+        repeated = (self.word_at(title) == self.word_at(body)) & (self.word_at(body - 1) == self.word_at(copy_end - 1))
+        repeated &= (body > title) & (copy_end <= title + self.length)
         starts = np.flatnonzero(self.texts.tokens.opens)
-        before = starts.searchsorted(np.where(repeated, 2 * body - title, body))
+        before = starts.searchsorted(np.where(repeated, copy_end, body))
         return np.asarray(starts.searchsorted(self.links.first, "right") - before).clip(0)
 
     def total(self, values: Column) -> Floats:
@@ -70,93 +70,93 @@ class Naming:
         return self.texts.tokens.word.take(tokens, mode="clip")
 
 
-salience = Features[Naming]()
+salience = Features[LinkedMentions]()
 
 
 @salience
-def first_sentence(n: Naming) -> Column:
-    return n.least(n.sentence)
+def first_sentence(m: LinkedMentions) -> Column:
+    return m.least(m.sentence)
 
 
 @salience
-def first_position(n: Naming) -> Column:
-    return n.least(n.position)
+def first_position(m: LinkedMentions) -> Column:
+    return m.least(m.position)
 
 
 @salience
-def named_before_it(n: Naming) -> Column:
-    return n.least(np.arange(len(n.article)) - n.article.searchsorted(n.article))
+def named_before_it(m: LinkedMentions) -> Column:
+    return m.least(np.arange(len(m.article)) - m.article.searchsorted(m.article))
 
 
 @salience
-def mentions(n: Naming) -> Column:
-    return n.count
+def mentions(m: LinkedMentions) -> Column:
+    return m.count
 
 
 @salience
-def mentions_in_the_lead(n: Naming) -> Column:
-    return n.total((n.sentence > 0) & (n.sentence <= 3))
+def mentions_in_the_lead(m: LinkedMentions) -> Column:
+    return m.total((m.sentence > 0) & (m.sentence <= 3))
 
 
 @salience
-def share_of_mentions(n: Naming) -> Column:
-    return n.count / group_sum(np.ones(len(n.article)), n.article)
+def share_of_mentions(m: LinkedMentions) -> Column:
+    return m.count / group_sum(np.ones(len(m.article)), m.article)
 
 
 @salience
-def against_the_most_named(n: Naming) -> Column:
-    return n.count / group_max(n.count, n.article)
+def against_the_most_named(m: LinkedMentions) -> Column:
+    return m.count / group_max(m.count, m.article)
 
 
 @salience
-def spread(n: Naming) -> Column:
+def spread(m: LinkedMentions) -> Column:
     """The part of the article between its first mention and its last."""
-    return (group_max(n.position, n.group) - first_position(n)) / n.length
+    return (group_max(m.position, m.group) - first_position(m)) / m.length
 
 
 @salience
-def as_subject(n: Naming) -> Column:
+def as_subject(m: LinkedMentions) -> Column:
     """Its mentions that open a sentence or a clause, and are followed by a word in small letters."""
-    case = n.texts.words.case
-    opens = n.texts.tokens.opens[n.links.first] | (case[n.word_at(n.links.first - 1)] == SIGN)
-    return n.total(opens & (case[n.word_at(n.links.last)] == SMALL) & ~n.texts.tokens.opens[n.links.last])
+    case = m.texts.words.case
+    opens = m.texts.tokens.opens[m.links.first] | (case[m.word_at(m.links.first - 1)] == SIGN)
+    return m.total(opens & (case[m.word_at(m.links.last)] == SMALL) & ~m.texts.tokens.opens[m.links.last])
 
 
 @salience
-def after_prepositions(n: Naming) -> Column:
-    follows = (n.texts.words.key[n.word_at(n.links.first - 1)] == _PREPOSITIONS[:, None]).any(axis=0)
-    return n.total(follows & ~n.texts.tokens.opens[n.links.first]) / n.count
+def after_prepositions(m: LinkedMentions) -> Column:
+    follows = (m.texts.words.key[m.word_at(m.links.first - 1)] == _PREPOSITIONS[:, None]).any(axis=0)
+    return m.total(follows & ~m.texts.tokens.opens[m.links.first]) / m.count
 
 
 @salience
-def as_adjective(n: Naming) -> Column:
+def as_adjective(m: LinkedMentions) -> Column:
     """The share of its mentions that are of another type than it is: "French"."""
-    return n.total(n.links.type != n.index.entities.type[n.links.entity]) / n.count
+    return m.total(m.links.type != m.index.entities.type[m.links.entity]) / m.count
 
 
 @salience
-def kind(n: Naming) -> Column:
-    return n.least(n.links.type)
+def kind(m: LinkedMentions) -> Column:
+    return m.least(m.links.type)
 
 
 @salience
-def ties(n: Naming) -> Column:
+def ties(m: LinkedMentions) -> Column:
     """The share of the article's other entities that are its neighbours in the graph."""
-    rows = np.unique(n.group, return_index=True)[1]
-    entity = n.links.entity[rows]
-    hops = count_hops(n.index.entities, n.article[rows], entity, entity, np.ones(len(rows), np.bool_))
-    return (hops.one / (hops.anchors + 1))[n.group]
+    rows = np.unique(m.group, return_index=True)[1]
+    entity = m.links.entity[rows]
+    hops = count_hops(m.index.entities, m.article[rows], entity, entity, np.ones(len(rows), np.bool_))
+    return (hops.one / (hops.context_entities + 1))[m.group]
 
 
 @salience
-def article_length(n: Naming) -> Column:
-    return n.length
+def article_length(m: LinkedMentions) -> Column:
+    return m.length
 
 
-def salience_features(index: Index, texts: Texts, links: Links) -> tuple[Naming, Floats]:
+def salience_features(index: Index, texts: Texts, links: Links) -> tuple[LinkedMentions, Floats]:
     """For the mentions that are linked."""
-    naming = Naming(index, texts, take(links, links.entity != UNLINKED))
-    return naming, salience.fill(naming, np.empty((len(salience), len(naming.links.first)), np.float32))
+    linked = LinkedMentions(index, texts, take(links, links.entity != UNLINKED))
+    return linked, salience.fill(linked, np.empty((len(salience), len(linked.links.first)), np.float32))
 
 
 def relevance(forest: Forest, index: Index, texts: Texts, links: Links) -> Floats:

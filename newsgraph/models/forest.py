@@ -30,24 +30,23 @@ class Forest(NamedTuple):
         """From `Booster.dump_model()` of a binary model with numeric features and no missing values."""
         trees = dump["tree_info"]
         shape = len(trees), max(tree["num_leaves"] for tree in trees)
-        forest = cls(
-            np.zeros(shape, np.int32), np.zeros(shape, np.float32), np.full(shape, _ALL), np.zeros(shape, np.float32)
-        )
+        thresholds, leaves = np.zeros((2, *shape), np.float32)
+        forest = cls(np.zeros(shape, np.int32), thresholds, np.full(shape, _ALL), leaves)
 
-        def place(tree: int, node: dict[str, Any], first_leaf: int) -> int:
+        def add(tree: int, node: dict[str, Any], first_leaf: int) -> int:
             if "leaf_value" in node:
                 forest.leaf[tree, first_leaf] = node["leaf_value"]
                 return first_leaf + 1
-            middle = place(tree, node["left_child"], first_leaf)
+            middle = add(tree, node["left_child"], first_leaf)
             split, threshold = (tree, node["split_index"]), np.float32(node["threshold"])
             if float(threshold) > node["threshold"]:
                 threshold = np.nextafter(threshold, np.float32(-np.inf))
             forest.feature[split], forest.threshold[split] = node["split_feature"], threshold
             forest.survivors[split] = int(_ALL) ^ (2**middle - 2**first_leaf)
-            return place(tree, node["right_child"], middle)
+            return add(tree, node["right_child"], middle)
 
         for number, tree in enumerate(trees):
-            place(number, tree["tree_structure"], 0)
+            add(number, tree["tree_structure"], 0)
         return forest
 
 
@@ -66,6 +65,7 @@ def probabilities(forest: Forest, features: Floats) -> Floats:
 
 @no_alloc
 def _add_trees(forest: Forest, features: Floats, start: int, possible: Ints, scores: Floats) -> None:
+    """Add every tree's leaf to the scores of the block of cases from `start`. `possible` is scratch space."""
     cases = np.uint64(len(possible))  # unsigned, or numba checks each index for a minus sign and nothing vectorises
     for tree in range(len(forest.leaf)):
         for case in range(cases):

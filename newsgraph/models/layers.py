@@ -11,17 +11,11 @@ from numpy.typing import NDArray
 
 from newsgraph.core.arrays import Floats, Ints
 from newsgraph.core.kernels import kernel
+from newsgraph.models import Arrays
 
 ACTIVATION_STEPS = 64  # to a unit
 WEIGHT_STEPS = 512
 _BLOCK = 512  # rows whose inputs fit the cache
-
-
-def on_grid(values: Floats, steps: int = ACTIVATION_STEPS) -> Floats:
-    scaled = values * np.float32(steps)
-    np.rint(scaled, out=scaled)
-    scaled /= np.float32(steps)
-    return scaled
 
 
 class Layer(NamedTuple):
@@ -36,6 +30,13 @@ class Layer(NamedTuple):
             np.matmul(side_by_side(inputs, picks[at : at + _BLOCK]), self.weights, out=outputs[at : at + _BLOCK])
         outputs += self.bias
         return outputs
+
+    def to_arrays(self, name: str) -> Arrays:
+        return {name: np.rint(self.weights * WEIGHT_STEPS).astype(np.int16), f"{name}_bias": self.bias}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, name: str) -> "Layer":
+        return cls(arrays[name] / np.float32(WEIGHT_STEPS), arrays[f"{name}_bias"])
 
 
 def side_by_side(inputs: Floats, picks: Ints) -> Floats:

@@ -31,6 +31,7 @@ def apply_sparse(layer: Layer, inputs: Floats, picks: Ints) -> Floats:
 
 @kernel
 def _apply(weights: Floats, bias: Floats, inputs: Floats, picks: Ints) -> Floats:
+    """The layer's outputs, from its flattened weights."""
     # The inputs that are not zero, row after row. Each is written, then kept or not: a branch would be slower.
     bounds, count = np.zeros(len(inputs) + 1, np.int64), np.uint64(0)
     columns, values = np.empty(inputs.size + 1, np.uint8), np.empty(inputs.size + 1, np.float32)

@@ -11,6 +11,7 @@ from newsgraph.core.records import TYPES
 KINDS = len(TYPES)
 OUTSIDE, BEGINS, CONTINUES = 0, 1, 1 + KINDS  # add a type's position to the last two
 TAGS = 1 + 2 * KINDS
+_FLOOR = np.float32(-25)  # the most by which a tag's score may lie under the best
 
 # From tag to tag: a name can only continue with its own type.
 LEGAL = np.ones((TAGS, TAGS), np.float32)
@@ -19,7 +20,7 @@ LEGAL[:, CONTINUES:] = np.vstack([np.zeros(KINDS), np.eye(KINDS), np.eye(KINDS)]
 
 class Names(NamedTuple):
     first: Ints  # a token
-    last: Ints  # the token after its end
+    last: Ints
     type: Ints
     score: Floats
 
@@ -37,12 +38,12 @@ def posteriors(scores: Floats, starts: Bools, steps: Floats, step_counts: Floats
         for tag in range(TAGS):
             best = max(best, scores[token, tag])
         for tag in range(TAGS):
-            likelihood[token, tag] = np.exp(max(scores[token, tag] - best, np.float32(-25)))
+            likelihood[token, tag] = np.exp(max(scores[token, tag] - best, _FLOOR))
         for before in range(1 if starts[token] else TAGS):
             weight = np.float32(1) if starts[token] else belief[token - 1, before]
             for tag in range(TAGS):
                 belief[token, tag] += weight * steps[before, tag]
-        _weigh(belief[token], likelihood[token])
+        _reweight(belief[token], likelihood[token])
     ahead, behind = np.empty(TAGS, np.float32), np.empty(TAGS, np.float32)
     for token in range(count - 1, -1, -1):
         if token + 1 == count or starts[token + 1]:
@@ -58,10 +59,10 @@ def posteriors(scores: Floats, starts: Bools, steps: Floats, step_counts: Floats
         for tag in range(len(step_counts)):
             for after in range(TAGS):
                 step_counts[tag, after] += belief[token, tag] * steps[tag, after] * ahead[after] / total
-        _weigh(belief[token], behind)
+        _reweight(belief[token], behind)
         for tag in range(TAGS):
             ahead[tag] = behind[tag]
-        _weigh(ahead, likelihood[token])
+        _reweight(ahead, likelihood[token])
         if starts[token] and len(step_counts):
             for tag in range(TAGS):
                 step_counts[OUTSIDE, tag] += belief[token, tag]
@@ -69,7 +70,8 @@ def posteriors(scores: Floats, starts: Bools, steps: Floats, step_counts: Floats
 
 
 @inlined
-def _weigh(shares: Floats, weights: Floats) -> None:
+def _reweight(shares: Floats, weights: Floats) -> None:
+    """Multiply the shares of the tags by weights, in place, so that they again add up to 1."""
     total = np.float32(0)
     for tag in range(TAGS):
         shares[tag] *= weights[tag]
@@ -90,15 +92,17 @@ def chance(belief: Floats, row: int, role: int) -> float:
 
 @kernel
 def decode(belief: Floats, tokens: Ints, starts: Bools) -> Names:
-    """Where a name is, then which type: doubt about its type does not lose a name."""
-    count, row, found = len(tokens), 0, 0
+    """Where a name is, then which type: an uncertain type does not lose a name."""
+    count = len(tokens)
+    row = found = 0
     first, last, type = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.int8)
     score, votes = np.ones(count, np.float32), np.empty(KINDS, np.float32)
     while row < count:
         if belief[row, OUTSIDE] >= 0.5:
             row += 1
             continue
-        first[found], votes[:] = tokens[row], 0
+        first[found] = tokens[row]
+        votes[:] = 0
         while True:
             for kind in range(KINDS):
                 votes[kind] += belief[row, BEGINS + kind] + belief[row, CONTINUES + kind]

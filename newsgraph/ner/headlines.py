@@ -1,4 +1,4 @@
-"""Capitals in headlines. The tagger learned from prose and posts, and doubts the names in "Siemens gains on orders"."""
+"""Capitals in headlines. The tagger learned from prose and posts, and misses the names in "Siemens gains on orders"."""
 
 import numpy as np
 
@@ -14,15 +14,15 @@ _FAVOUR = 7.0  # in log odds of being a name, for an uncommon word that always h
 
 
 @kernel
-def favour_capitals(scores: Floats, texts: Texts, word_stats: WordStats, suspects: Ints) -> None:
-    """`scores` has a row for each of the tokens `suspects`, and OUTSIDE is its first column."""
+def favour_capitals(scores: Floats, texts: Texts, word_stats: WordStats, candidates: Ints) -> None:
+    """`scores` has a row for each of the candidate tokens, and OUTSIDE is its first column."""
     tokens, words = texts.tokens, texts.words
     for text in range(len(texts.first_token) - 1):
         first, last = texts.first_token[text], texts.first_token[text + 1]
         if not _is_headline(texts, first, last):
             continue
-        for row in range(np.searchsorted(suspects, first), np.searchsorted(suspects, last)):
-            word = tokens.word[suspects[row]]
+        for row in range(np.searchsorted(candidates, first), np.searchsorted(candidates, last)):
+            word = tokens.word[candidates[row]]
             capital = words.case[word] >= CAPITALISED and words.end[word] - words.start[word] > 2
             if capital and word_stats.capitals[word] >= 9 and word_stats.rarity[word] >= 4:
                 scores[row, 0] -= _FAVOUR

@@ -13,8 +13,7 @@ from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import Links
 from newsgraph.models import Models, style_in
 from newsgraph.stages.keywords import HEAD, MODIFIER, Glossary, Keywords
-from newsgraph.text.short_forms import case_of
-from newsgraph.text.tokens import SMALL, Texts
+from newsgraph.text.tokens import SMALL, Texts, case_of
 
 MODEL = "phrases"  # a user's own: a glossary and a style
 PHRASES = 10

@@ -76,6 +76,7 @@ def _folded(character: str, kind: int) -> str:
 
 @kernel
 def _unseen(codes: Ints, kinds: Ints) -> Ints:
+    """The code points that the tables lack so far, with repeats."""
     unseen, count = np.empty(len(codes), np.uint32), 0
     for code in codes:
         if kinds[code] == UNSEEN:
@@ -86,6 +87,7 @@ def _unseen(codes: Ints, kinds: Ints) -> Ints:
 
 @inlined
 def absorb_letters(state: int, text: Characters, start: int, end: int) -> int:
+    """Carry the running hash of a `name_key` on over a range of characters."""
     for at in range(start, end):
         letters = text.letters[text.codes[at]]
         while letters:
@@ -96,6 +98,7 @@ def absorb_letters(state: int, text: Characters, start: int, end: int) -> int:
 
 @inlined
 def finish_key(state: int) -> int:
+    """The key for a running hash of letters."""
     return mix(state, 0)
 
 
@@ -155,6 +158,7 @@ def keys_of(words: str) -> Ints:
 
 @inlined
 def is_among(key: int, keys: Ints) -> bool:
+    """`key in keys`, for a short constant array."""
     for other in keys:  # noqa: SIM110
         if other == key:
             return True

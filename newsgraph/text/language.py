@@ -9,12 +9,15 @@ import numpy as np
 from newsgraph.core.arrays import Floats
 from newsgraph.core.kernels import kernel
 from newsgraph.core.records import Article
+from newsgraph.text.articles import article_count, article_tokens
 from newsgraph.text.lexicon import WordStats
-from newsgraph.text.tokens import HANDLE, SMALL, UNCASED, Texts
+from newsgraph.text.tokens import HANDLE, SMALL, UNCASED, Texts, case_of
 
 ENGLISH = "en"
 _SAMPLE_TOKENS, _SAMPLE_CHARACTERS = 100, 400
-_PLAINLY_ENGLISH = 0.7
+_PLAINLY_ENGLISH = 0.7  # a share of words
+_COMMON_LONG, _COMMON_SHORT = 6, 2  # the rarity up to which a word of over three letters is English, and a shorter one
+_NAME_WEIGHT = 0.05  # an unknown word with a capital is more often a name than a sign of another language
 _SURE = 6.0  # the lead in log probability over English that another language needs; more if many words are English
 _ALIASES = {
     **dict.fromkeys(["nb", "nn", "nob", "nno", "nor", "norwegian"], "no"),
@@ -50,8 +53,8 @@ def _detected(article: Article, english_share: float) -> str:
     words = f"{article.title or ''} {article.text[:_SAMPLE_CHARACTERS]}".lower().split()
     ranking = _detector().rank(" ".join(word for word in words if not word.startswith(("http", "www.", "@"))))
     language, score = ranking[0]
-    doubtful = score - dict(ranking)[ENGLISH] < _SURE * (1 + 4 * english_share)
-    return ENGLISH if doubtful or language == "zxx" else code_of(language)
+    unsure = score - dict(ranking)[ENGLISH] < _SURE * (1 + 4 * english_share)
+    return ENGLISH if unsure or language == "zxx" else code_of(language)
 
 
 @cache
@@ -65,19 +68,18 @@ def _detector() -> Any:
 def _english_share(texts: Texts, word_stats: WordStats) -> Floats:
     """Of an article's first words, names aside, the share that is common in English; -1 if it has no words."""
     tokens = texts.tokens
-    shares = np.empty(len(texts.first_token) // 2, np.float32)
+    shares = np.empty(article_count(texts), np.float32)
     for article in range(len(shares)):
-        first, last = texts.first_token[2 * article], texts.first_token[2 * article + 2]
-        common, judged, words = 0.5, 0.5, 0
-        for token in range(first, min(last, first + _SAMPLE_TOKENS)):
-            word = tokens.word[token]
-            case = texts.words.case[word]
+        own = article_tokens(texts, article)
+        common, total, words = 0.5, 0.5, 0
+        for token in range(own.start, min(own.stop, own.start + _SAMPLE_TOKENS)):
+            case = case_of(texts, token)
             words += case >= SMALL
             if case < SMALL or case == HANDLE:
                 continue
-            english = word_stats.rarity[word] <= (6 if tokens.end[token] - tokens.start[token] > 3 else 2)
-            # A strange word with a capital is more often a name than a sign of another language.
-            weight = 1.0 if english or case in (SMALL, UNCASED) else 0.05
-            common, judged = common + english * weight, judged + weight
-        shares[article] = common / judged if words else -1
+            long = tokens.end[token] - tokens.start[token] > 3
+            english = word_stats.rarity[tokens.word[token]] <= (_COMMON_LONG if long else _COMMON_SHORT)
+            weight = 1.0 if english or case in (SMALL, UNCASED) else _NAME_WEIGHT
+            common, total = common + english * weight, total + weight
+        shares[article] = common / total if words else -1
     return shares

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Ints, Lookup, absorb, intern, number_of, numbers_of, take
+from newsgraph.core.arrays import Ints, Lookup, absorb_all, intern, number_of, numbers_of, take
 from newsgraph.core.kernels import kernel
 from newsgraph.models import Arrays
 from newsgraph.text.alphabet import finish_key, write_letters
@@ -16,7 +16,7 @@ UNKNOWN_CAPITALS = 11
 MAX_RARITY = 9
 CLUSTER_DEPTH = 10
 _PRINT = 2**32 - 1
-_SHORTEST_STEM, _LONGEST_ENDING = 4, 4
+_SHORTEST_STEM, _LONGEST_ENDING, _LONGEST_WORD = 4, 4, 24  # letters
 
 
 class WordStats(NamedTuple):
@@ -24,7 +24,7 @@ class WordStats(NamedTuple):
 
     rarity: Ints  # from 0 for "the" to MAX_RARITY for a word never seen
     capitals: Ints  # tenths of its uses within a sentence that had a capital, or UNKNOWN_CAPITALS
-    role: Ints  # its usual place in names, such as last in a person's; 0 for none
+    role: Ints  # its usual position in names, such as last in a person's; 0 for none
     cluster: Ints  # a 1, then its path among the Brown clusters; 0 for none
 
 
@@ -36,39 +36,44 @@ def fingerprints(keys: Ints) -> Ints:
     return (keys & _PRINT).astype(np.uint32)
 
 
-class Lexicon:
+class Vocabulary:
+    """The words of a model file, by their fingerprints."""
+
+    def __init__(self, prints: Ints) -> None:
+        self.lookup = intern(prints.astype(np.int64) + 1)[0]  # 0 would mark an empty slot
+
+    def rows(self, keys: Ints) -> Ints:
+        """For each of `Words.key`. An unknown word gets -1, so its values go in a last row."""
+        return numbers_of(self.lookup, (keys & _PRINT) + 1)
+
+
+class Lexicon(Vocabulary):
     def __init__(self, arrays: Arrays) -> None:
+        super().__init__(arrays["fingerprint"])
         self.arrays = arrays
-        self._lookup = intern(arrays["fingerprint"].astype(np.int64) + 1)[0]
-        # A word that is not found gets row -1, the unknown word's.
-        self._traits = WordStats(
-            *(
-                np.append(arrays[name], arrays[name].dtype.type(unknown))
-                for name, unknown in zip(WordStats._fields, UNKNOWN, strict=True)
-            )
-        )
+        columns = zip((arrays[name] for name in WordStats._fields), UNKNOWN, strict=True)
+        self._stats = WordStats(*(np.append(column, column.dtype.type(unknown)) for column, unknown in columns))
 
     def word_stats(self, keys: Ints) -> WordStats:
-        return take(self._traits, numbers_of(self._lookup, (keys & _PRINT) + 1))
+        return take(self._stats, self.rows(keys))
 
     def describe(self, texts: Texts) -> WordStats:
-        """The traits of a batch's words. An unknown one takes the role and the cluster of its stem: Nissan-in."""
-        own, stem = _rows(self._lookup, self._traits.role, texts)
-        rarity, capitals, role, cluster = self._traits
+        """For a batch's words. An unknown one takes the role and the cluster of its stem: Nissan-in."""
+        own, stem = _rows(self.lookup, self._stats.role, texts)
+        rarity, capitals, role, cluster = self._stats
         return WordStats(rarity[own], capitals[own], role[stem], cluster[stem])
 
 
 @kernel
 def _rows(lookup: Lookup, role: Ints, texts: Texts) -> tuple[Ints, Ints]:
-    words, letters = texts.words, np.empty(24, np.int32)
+    """Each word's row, and that of its longest stem with a role if it is an unknown name."""
+    words, letters = texts.words, np.empty(_LONGEST_WORD, np.int32)
     own, stem = np.empty((2, len(words.key)), np.int64)
     for word in range(len(words.key)):
         own[word] = stem[word] = number_of(lookup, (words.key[word] & _PRINT) + 1)
         if own[word] < 0 and words.case[word] == CAPITALISED:
-            length, state = write_letters(texts.characters, words.start[word], words.end[word], letters), 0
-            for at in range(length):
-                state = absorb(state, letters[at])
-                if at + 1 >= max(_SHORTEST_STEM, length - _LONGEST_ENDING):
-                    row = number_of(lookup, (finish_key(state) & _PRINT) + 1)
-                    stem[word] = row if role[row] else stem[word]
+            length = write_letters(texts.characters, words.start[word], words.end[word], letters)
+            for kept in range(max(_SHORTEST_STEM, length - _LONGEST_ENDING), length + 1):
+                row = number_of(lookup, (finish_key(absorb_all(0, letters, 0, kept)) & _PRINT) + 1)
+                stem[word] = row if role[row] else stem[word]
     return own, stem

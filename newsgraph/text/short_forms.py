@@ -1,11 +1,9 @@
 """The shorter forms that a name goes by. The index and the linker cut names the same way."""
 
-import numpy as np
-
-from newsgraph.core.arrays import Ints, absorb, mix
-from newsgraph.core.kernels import inlined, no_alloc
-from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, name_key, write_letters
-from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, Texts
+from newsgraph.core.arrays import Ints, absorb, absorb_all, mix
+from newsgraph.core.kernels import no_alloc
+from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, write_letters
+from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, Texts, case_of, first_code, key_of
 
 _ARTICLES = keys_of("the")
 _SUFFIXES = keys_of(
@@ -13,29 +11,13 @@ _SUFFIXES = keys_of(
     "oyj pty pte pvt kk group holding holdings fc afc jr sr ii iii s"
 )
 _STEM = 5  # letters
-_QUALIFIER_MARKS = np.array([ord("("), ord(",")])
-
-
-@inlined
-def span_key(texts: Texts, first: int, last: int) -> int:
-    return name_key(texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1])
-
-
-@inlined
-def case_of(texts: Texts, token: int) -> int:
-    return int(texts.words.case[texts.tokens.word[token]])
-
-
-@inlined
-def key_of(texts: Texts, token: int) -> int:
-    return int(texts.words.key[texts.tokens.word[token]])
 
 
 @no_alloc
 def unqualified(texts: Texts, first: int, last: int) -> int:
     """Where a name ends without its qualifier: "Mercury (planet)", "Paris, Texas"."""
     for token in range(first + 1, last):
-        if is_among(texts.characters.codes[texts.tokens.start[token]], _QUALIFIER_MARKS):
+        if first_code(texts, token) in (ord("("), ord(",")):
             return token
     return last
 
@@ -64,9 +46,8 @@ def first_and_last(texts: Texts, first: int, last: int) -> int:
     """The key of a name without its middle names."""
     text, tokens = texts.characters, texts.tokens
     state = absorb_letters(0, text, tokens.start[first], tokens.end[first])
-    return finish_key(
-        absorb_letters(state, text, tokens.start[surname_start(texts, first, last)], tokens.end[last - 1])
-    )
+    surname = surname_start(texts, first, last)
+    return finish_key(absorb_letters(state, text, tokens.start[surname], tokens.end[last - 1]))
 
 
 @no_alloc
@@ -76,7 +57,8 @@ def initials(texts: Texts, first: int, last: int, letter: Ints) -> int:
     for token in range(first, last):
         start, end = texts.tokens.start[token], texts.tokens.end[token]
         if case_of(texts, token) >= CAPITALISED and write_letters(texts.characters, start, end, letter):
-            state, count = absorb(state, letter[0]), count + 1
+            state = absorb(state, letter[0])
+            count += 1
     return finish_key(state) if count >= 2 else 0
 
 
@@ -87,8 +69,7 @@ def word_set(texts: Texts, first: int, last: int, letters: Ints) -> int:
     for token in range(first, last):
         start, end = texts.tokens.start[token], texts.tokens.end[token]
         if case_of(texts, token) >= CAPITALISED or case_of(texts, token) == NUMBER or end - start > 3:
-            state = 0
-            for at in range(write_letters(texts.characters, start, end, letters[:_STEM])):
-                state = absorb(state, letters[at])
-            total, count = total ^ finish_key(state), count + 1
+            length = write_letters(texts.characters, start, end, letters[:_STEM])
+            total ^= finish_key(absorb_all(0, letters, 0, length))
+            count += 1
     return mix(total, count) if count >= 2 else 0

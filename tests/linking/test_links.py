@@ -60,7 +60,7 @@ def test_other_forms_of_a_name_reach_its_entity(watch_list, text, written, id):
         "She moved to New York last year.",
     ],
 )
-def test_ordinary_words_strangers_and_parts_of_names_are_not_linked(watch_list, text):
+def test_ordinary_words_unknown_people_and_parts_of_names_are_not_linked(watch_list, text):
     assert watch_list.annotate(text)["entities"] == []
 
 
@@ -126,7 +126,7 @@ def test_an_article_is_about_its_subject_and_not_about_what_it_names_in_passing(
     assert not relevant["San Francisco"]
 
 
-def test_a_company_does_not_lose_its_name_to_its_better_connected_offshoot(graph, file):
+def test_a_company_does_not_lose_its_name_to_its_better_connected_subsidiary(graph, file):
     rows = ["id,name,type", "z,Zyntrel,organization", "zc,Zyntrel Capital,organization"]
     rows += [f"s{number},Start-up {number},organization" for number in range(200)]
     edges = ["source,type,target", *(f"zc,INVESTED_IN,s{number}" for number in range(200))]

@@ -1,7 +1,11 @@
 import numpy as np
 
-from newsgraph.models.layers import Layer, on_grid
+from newsgraph.models.layers import ACTIVATION_STEPS, Layer
 from newsgraph.models.sparse import WIDTH, apply_sparse
+
+
+def on_grid(values):
+    return np.rint(values * ACTIVATION_STEPS) / ACTIVATION_STEPS
 
 
 def test_passing_over_zeros_changes_no_sum():

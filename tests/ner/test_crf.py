@@ -23,7 +23,7 @@ def test_forward_backward_agrees_with_trying_every_tagging():
     np.testing.assert_allclose(counted, 2 * wanted_steps / total, atol=1e-4)
 
 
-def test_words_that_stand_in_the_same_places_share_a_brown_cluster():
+def test_words_that_stand_in_the_same_contexts_share_a_brown_cluster():
     random = np.random.default_rng(0)
     words = np.tile([0, 300, 600, 900], 100_000) + random.integers(300, size=400_000)
     clusters, kinds = brown_clusters(words, 1200) >> 4, np.arange(1200) // 300

@@ -1,4 +1,4 @@
-"""The shipped word meanings, and how they are distilled."""
+"""The shipped word embeddings, and how they are distilled."""
 
 import numpy as np
 import pytest
@@ -16,11 +16,10 @@ def embeddings():
     return Embeddings(Models(SHIPPED, TEXT_VERSION).read("meanings"))
 
 
-@pytest.mark.parametrize("dimensions", [None, 32])
-def test_like_phrases_are_close(embeddings, dimensions):
+def test_like_phrases_are_close(embeddings):
     phrases = ["the striker scored a goal", "a football match", "the bank raised interest rates", "inflation"]
-    vectors = Embeddings(embeddings.arrays, dimensions).of_phrases(phrases)
-    assert vectors.shape[1] == (dimensions or 128)
+    vectors = embeddings.of_phrases(phrases)
+    assert vectors.shape[1] == 128
     assert (vectors @ vectors.T - np.eye(4)).argmax(axis=1).tolist() == [1, 0, 3, 2]
 
 

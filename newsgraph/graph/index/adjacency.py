@@ -7,7 +7,7 @@ import numpy as np
 from newsgraph.core.arrays import Bools, Ints, group_offsets, join, offsets, owners
 from newsgraph.core.kernels import kernel
 from newsgraph.graph.index.files import Files
-from newsgraph.graph.index.layout import MAX_NEIGHBOURS, Entities, Lists, Runs
+from newsgraph.graph.index.layout import MAX_NEIGHBOURS, Entities, Lists, Runs, item_range
 from newsgraph.graph.index.ordering import best_first, marked, packed, starts_of
 from newsgraph.graph.index.patching import replace_lists
 from newsgraph.graph.index.source import Ends, read_edges
@@ -46,9 +46,9 @@ def _pairs(edges: Ends, present: Bools) -> Ints:
 def _best(pairs: Ints, degree: Ints, rank: Ints) -> Ints:
     """Of sorted pairs, those of each entity's best-connected neighbours, the best first."""
     owner, neighbour = pairs >> 32, pairs.astype(np.int32)
-    place = np.arange(len(pairs))
-    place -= np.maximum.accumulate(place * starts_of(owner))
-    return pairs[best_first(owner, degree[neighbour], rank[neighbour])[place < MAX_NEIGHBOURS]]
+    position = np.arange(len(pairs))
+    position -= np.maximum.accumulate(position * starts_of(owner))
+    return pairs[best_first(owner, degree[neighbour], rank[neighbour])[position < MAX_NEIGHBOURS]]
 
 
 def rewire(store: Store, files: Files, keys: Ints, flipped: Ints) -> Ints:
@@ -56,28 +56,27 @@ def rewire(store: Store, files: Files, keys: Ints, flipped: Ints) -> Ints:
 
     Both ends of a changed edge are among the keys, so only the edges from them are read, and not a hub's millions.
     """
-    entities, tails = files.read(Entities, "entities"), files.read(Lists, "ledger.tails")
+    entities, tails = files.read(Entities, "entities"), files.read(Lists, "bookkeeping.tails")
     keys = np.union1d(keys, np.concatenate(join([read_edges(store, end, flipped) for end in Ends._fields])))
     present = marked(keys[entities.id.sizes(keys) > 0], len(entities.rank))
     held, edges = tails.take(keys), read_edges(store, "head", keys)
     now = _pairs(edges, present)
     present[flipped] ^= True
     before = _pairs(Ends(keys[owners(held.bounds)], held.items), present)
-    replace_lists(
-        files, "ledger.tails", keys, tails_by_head(Ends(keys.searchsorted(edges.head), edges.tail), len(keys))
-    )
+    new_tails = tails_by_head(Ends(keys.searchsorted(edges.head), edges.tail), len(keys))
+    replace_lists(files, "bookkeeping.tails", keys, new_tails)
 
     gained, lost = np.setdiff1d(now, before, assume_unique=True), np.setdiff1d(before, now, assume_unique=True)
     rewired = np.unique(np.concatenate([gained, lost]) >> 32)
-    counts = (np.bincount(rewired.searchsorted(pairs >> 32), minlength=len(rewired)) for pairs in (gained, lost))
-    files.put("ledger.degree", rewired, files["ledger.degree"][rewired] + next(counts) - next(counts))
+    more, fewer = (np.bincount(rewired.searchsorted(pairs >> 32), minlength=len(rewired)) for pairs in (gained, lost))
+    files.put("bookkeeping.degree", rewired, files["bookkeeping.degree"][rewired] + more - fewer)
     listed = entities.neighbours.take(rewired)
     pairs = packed(rewired[owners(listed.bounds)], listed.items)
     gone = np.isin(pairs, lost)
-    # A hub that loses one of its best neighbours has others to take its place.
+    # A hub that loses one of its best neighbours has others to replace it.
     hubs = np.intersect1d(pairs[gone] >> 32, rewired[np.diff(listed.bounds) == MAX_NEIGHBOURS])
     pairs = np.sort(np.concatenate([pairs[~gone], gained, _all_pairs(files, entities, hubs)]))
-    best = _best(pairs[starts_of(pairs)], files["ledger.degree"], entities.rank)
+    best = _best(pairs[starts_of(pairs)], files["bookkeeping.degree"], entities.rank)
     neighbours = Runs(group_offsets(rewired.searchsorted(best >> 32), len(rewired)), best.astype(np.int32))
     replace_lists(files, "entities.neighbours", rewired, neighbours)
     return rewired
@@ -88,15 +87,16 @@ def _all_pairs(files: Files, entities: Entities, keys: Ints) -> Ints:
     if not len(keys):
         return keys
     marks = marked(keys, len(entities.rank))
-    pairs = _pairs(_edges_at(files.read(Lists, "ledger.tails"), marks), entities.id.sizes(slice(None)) > 0)
+    pairs = _pairs(_edges_at(files.read(Lists, "bookkeeping.tails"), marks), entities.id.sizes(slice(None)) > 0)
     return pairs.compress(marks[pairs >> 32])
 
 
 @kernel
 def _edges_at(tails: Lists, marks: Bools) -> Ends:
+    """The edges that have a marked end."""
     ends, count = np.empty((2, len(tails.items)), np.int32), 0
     for head in range(len(marks)):
-        for at in range(tails.places[head, 0], tails.places[head, 1]):
+        for at in item_range(tails, head):
             if marks[head] or marks[tails.items[at]]:
                 ends[0, count], ends[1, count] = head, tails.items[at]
                 count += 1

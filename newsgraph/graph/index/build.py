@@ -11,8 +11,8 @@ from newsgraph.graph.index.encode import Profiles, encode
 from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import Index, Lists, Ratings, Runs
 from newsgraph.graph.index.names import given_names, group, ranked, take_shadowed
-from newsgraph.graph.index.popularity import degree_pct_of, popularity_pct_of, rated, weight_of
-from newsgraph.graph.index.source import Described, Ends, Material, read_edges, read_entities, read_ratings
+from newsgraph.graph.index.popularity import popularity_pct_of, rated, set_weights
+from newsgraph.graph.index.source import Ends, EntityColumns, GraphArrays, read_edges, read_entities, read_ratings
 from newsgraph.graph.index.typos import index_typos
 from newsgraph.graph.store.database import Store
 
@@ -21,18 +21,20 @@ _CHUNK = 500_000  # spellings copied at once
 
 def index_store(store: Store, files: Files) -> None:
     keys = np.arange(store.key_count)
-    files["ledger.ratings"] = rated(read_ratings(store, keys))
-    popularity_pct, watched = popularity_pct_of(files.read(Ratings, "ledger.ratings"), len(keys)), watched_twins(store)
+    files["bookkeeping.ratings"] = rated(read_ratings(store, keys))
+    popularity_pct = popularity_pct_of(files.read(Ratings, "bookkeeping.ratings"), len(keys))
     files.shed()
-    _build(files, read_entities(store, keys), lambda: read_edges(store), popularity_pct, watched)
-    files["ledger.drift"], files["ledger.wear"] = np.zeros(1), np.zeros(1, np.int64)
+    _build(files, read_entities(store, keys), lambda: read_edges(store), popularity_pct)
+    files["entities.credited"] = credit(watched_twins(store), len(keys))
+    files["bookkeeping.changed"] = np.zeros(1, np.int64)
 
 
-def build_index(material: Material) -> Index:
+def build_index(arrays: GraphArrays) -> Index:
     """In memory."""
-    described = Described(np.arange(len(material.id)), *(getattr(material, name) for name in Described._fields[1:]))
+    columns = EntityColumns._make([np.arange(len(arrays.id)), *arrays[: len(EntityColumns._fields) - 1]])
     files = Files()
-    _build(files, [described], lambda: Ends(material.head, material.tail), material.popularity_pct, material.watched)
+    _build(files, [columns], lambda: Ends(arrays.head, arrays.tail), arrays.popularity_pct)
+    files["entities.credited"] = credit(arrays.watched, len(arrays.id))
     return files.read(Index)
 
 
@@ -42,26 +44,20 @@ def credit(watched: Mapping[int, int], size: int) -> Ints:
     return credited
 
 
-def _build(
-    files: Files,
-    chunks: Iterable[Described],
-    edges: Callable[[], Ends],
-    popularity_pct: Floats,
-    watched: Mapping[int, int],
-) -> None:
+def _build(files: Files, chunks: Iterable[EntityColumns], edges: Callable[[], Ends], popularity_pct: Floats) -> None:
     profiles, (forms, lettered, letters, prefixes) = encode(chunks)
-    files["names.prefixes"], files["entities.credited"] = _bits(prefixes), credit(watched, len(popularity_pct))
+    files["names.prefixes"] = _bits(prefixes)
     del prefixes
     _entities(files, profiles, edges(), popularity_pct)
     del profiles
     files.shed()
-    files["ledger.shadowed"] = take_shadowed(forms, files["entities.type"])
-    files["names.lookup"], files["ledger.name_key"], bounds, postings = grouped = group(forms)
+    files["bookkeeping.shadowed"] = take_shadowed(forms, files["entities.type"])
+    files["names.lookup"], files["bookkeeping.name_key"], bounds, postings = grouped = group(forms)
     spelled = numbers_of(grouped.lookup, lettered)
     del forms, lettered, grouped
     files.shed()
     files["entities.name_count"] = np.bincount(given_names(postings), minlength=len(popularity_pct)).astype(np.int32)
-    files["names.bounds"], files["ledger.ranked"] = bounds, np.array([len(postings.entity)])
+    files["names.bounds"], files["bookkeeping.ranked"] = bounds, np.array([len(postings.entity)])
     files["postings"], files["names"] = ranked(bounds, postings, files["entities.weight"], files["entities.rank"])
     del postings
     files.shed()
@@ -73,15 +69,11 @@ def _entities(files: Files, profiles: Profiles, edges: Ends, popularity_pct: Flo
         files[f"entities.{name}"] = Lists.of(column) if isinstance(column, Runs) else column
     files.shed()
     present = np.diff(profiles.id.bounds) > 0
-    files["size"], files["ledger.tails"] = np.array([present.sum()]), Lists.of(tails_by_head(edges, len(present)))
+    files["size"] = np.array([present.sum()])
+    files["bookkeeping.tails"] = Lists.of(tails_by_head(edges, len(present)))
     neighbours, degree = adjacency(edges, present, profiles.rank)
-    reach = degree_pct_of(degree)
-    files["entities.neighbours"], files["ledger.degree"] = Lists.of(neighbours), degree
-    files["entities.popularity_pct"], files["entities.reach"], files["entities.weight"] = (
-        popularity_pct,
-        reach,
-        weight_of(popularity_pct, reach),
-    )
+    files["entities.neighbours"], files["bookkeeping.degree"] = Lists.of(neighbours), degree
+    set_weights(files, popularity_pct, degree)
 
 
 def _typos(files: Files, spelled: Ints, letters: Runs, count: int) -> None:
@@ -91,11 +83,11 @@ def _typos(files: Files, spelled: Ints, letters: Runs, count: int) -> None:
     names = np.flatnonzero(spelling >= 0).astype(np.int32)
     letters = Runs.joined([letters.take(spelling[names[at : at + _CHUNK]]) for at in range(0, len(names) + 1, _CHUNK)])
     spelling[names] = np.arange(len(names))
-    files["ledger.spelling"], files["typos"] = spelling, index_typos(names, letters)
+    files["bookkeeping.spelling"], files["typos"] = spelling, index_typos(names, letters)
 
 
 def _bits(hashes: Ints) -> Ints:
-    """A bit set with few enough bits on that a stranger's is nearly always off."""
+    """A bit set with few enough bits on that that of any other hash is nearly always off."""
     on = np.zeros(2 ** (8 * len(hashes) + 64).bit_length(), np.bool_)
     on[hashes & (len(on) - 1)] = True
     return np.packbits(on, bitorder="little")

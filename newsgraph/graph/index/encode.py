@@ -8,7 +8,7 @@ import numpy as np
 
 from newsgraph.core.arrays import Bools, Ints, join, offsets, owners, take
 from newsgraph.graph.index.layout import GIVEN, LETTERED, Forms, Runs
-from newsgraph.graph.index.source import Described
+from newsgraph.graph.index.source import EntityColumns
 from newsgraph.graph.index.typos import MIN_LETTERS
 from newsgraph.graph.index.variants import MAX_LETTERS, variants
 from newsgraph.text.tokens import SMALL, tokenise
@@ -28,20 +28,20 @@ class Profiles(NamedTuple):
     common: Bools
 
 
-class Naming(NamedTuple):
+class EncodedNames(NamedTuple):
     forms: Forms
     lettered: Ints  # the keys of the forms in which a typo is looked for,
     letters: Runs  # and their letters
     prefixes: Ints
 
 
-def encode(chunks: Iterable[Described]) -> tuple[Profiles, Naming]:
-    profiles, namings = [], []
+def encode(chunks: Iterable[EntityColumns]) -> tuple[Profiles, EncodedNames]:
+    profiles, names = [], []
     for chunk in chunks:
         present = np.array([bool(id) for id in chunk.id], np.bool_)
         profiles.append(_profiles(chunk))
-        namings += [_naming(chunk, present, slice(at, at + _CHUNK)) for at in range(0, len(chunk.text) + 1, _CHUNK)]
-    return Profiles(*_joined(profiles)), Naming(*_joined(namings))
+        names += [_names(chunk, present, slice(at, at + _CHUNK)) for at in range(0, len(chunk.text) + 1, _CHUNK)]
+    return Profiles(*_joined(profiles)), EncodedNames(*_joined(names))
 
 
 def _joined(parts: list[Any]) -> list[Any]:
@@ -52,7 +52,7 @@ def _joined(parts: list[Any]) -> list[Any]:
     return [joiners[type(columns[0][0])](columns.pop(0)) for _ in range(len(columns))]
 
 
-def _profiles(chunk: Described) -> Profiles:
+def _profiles(chunk: EntityColumns) -> Profiles:
     descriptions = (chunk.description[at : at + _CHUNK] for at in range(0, len(chunk.id) + 1, _CHUNK))
     return Profiles(
         id=Runs.of_texts(chunk.id),
@@ -72,13 +72,13 @@ def _words(descriptions: list[str]) -> Runs:
     return Runs(offsets(counts), texts.words.key[tokens.word[kept]])
 
 
-def _naming(chunk: Described, present: Bools, names: slice) -> Naming:
-    posting = chunk.key.searchsorted(chunk.posting[names])
-    found, letters, prefixes = variants(tokenise(chunk.text[names]), chunk.flags[names], chunk.type[posting])
-    kept = present[posting[found.source]]
+def _names(chunk: EntityColumns, present: Bools, names: slice) -> EncodedNames:
+    row = chunk.key.searchsorted(chunk.owner[names])
+    found, letters, prefixes = variants(tokenise(chunk.text[names]), chunk.flags[names], chunk.type[row])
+    kept = present[row[found.source]]
     lettered = kept & (found.length >= MIN_LETTERS) & (found.length < MAX_LETTERS)
     flags = found.flags | lettered * np.uint16(LETTERED)
     uses = chunk.uses[names][found.source] * (found.flags & GIVEN > 0)
-    forms = Forms(found.key, chunk.posting[names][found.source], flags, uses, found.spellings)
+    forms = Forms(found.key, chunk.owner[names][found.source], flags, uses, found.spellings)
     spelled = Runs(offsets(found.length), letters).take(np.flatnonzero(lettered))
-    return Naming(take(forms, kept), found.key[lettered], spelled, prefixes)
+    return EncodedNames(take(forms, kept), found.key[lettered], spelled, prefixes)

@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, Lookup, offsets, ranges
+from newsgraph.core.kernels import inlined
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.files import Files, Part
 
-LAYOUT = 6
+LAYOUT = 7
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
 SMALL_GRAPH = 20_000  # keys that are read and indexed whole in a moment
 MAX_NEIGHBOURS = 48  # a hub keeps its best-connected neighbours; each of the others still lists the hub
 
-# How an entity bears a name: flags. The first three are names as given; the rest are cut from those.
+# How a name belongs to an entity: flags. The first three are names as given; the rest are cut from those.
 NAME, ALIAS, DEMONYM, CORE, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET = (1 << bit for bit in range(9))
 GIVEN = NAME | ALIAS | DEMONYM
 WHOLE = GIVEN | CORE | NO_MIDDLE_NAME
@@ -73,6 +74,12 @@ class Lists(NamedTuple):
         return Runs(offsets(ends - starts), self.items[ranges(starts, ends)])
 
 
+@inlined
+def item_range(lists: Lists, row: int) -> range:
+    """Where one list lies among the items."""
+    return range(lists.places[row, 0], lists.places[row, 1])
+
+
 class Entities(NamedTuple):
     """A row for each key of the store. A key that is not in the graph has no id."""
 
@@ -81,7 +88,7 @@ class Entities(NamedTuple):
     rank: Ints  # a hash of the id, which breaks ties the same way in whatever order entities were loaded
     type: Ints
     popularity_pct: Floats  # its popularity, as a percentile within its origin
-    reach: Floats  # its number of neighbours, as a percentile
+    degree_pct: Floats  # its number of neighbours, as a percentile
     weight: Floats  # from both: how many of its namesakes it is worth
     name_count: Ints
     common: Bools  # whether its name is in small letters, as a common noun's
@@ -91,7 +98,7 @@ class Entities(NamedTuple):
 
 
 class Postings(NamedTuple):
-    """A row for each entity that bears a name, by name, the likeliest first."""
+    """A row for each entity that has a name, by name, the likeliest first."""
 
     entity: Ints
     flags: Ints
@@ -104,19 +111,19 @@ class Names(NamedTuple):
     """A row for each distinct name key. One that has changed has a new row, and the lookup leads to that alone."""
 
     lookup: Lookup
-    bounds: Ints  # of its bearers
-    weight: Floats  # of all its bearers
+    bounds: Ints  # of its postings
+    weight: Floats  # of all its postings
     uses: Floats
-    whole: Ints  # the first bearer of the whole name, not of a surname or the like; -1 if there is none
+    whole: Ints  # the first posting of the whole name, not of a surname or the like; -1 if there is none
     prefixes: Ints  # a bit for the key of each start of a name, at which a search for longer ones can go on
 
 
 class Typos(NamedTuple):
-    """Finds the names within a slip of a given one. See `typos.py`."""
+    """Finds the names within one typo of a given one. See `typos.py`."""
 
     lookup: Lookup  # numbers the halves of names
     spellings: Runs  # by half
-    name: Ints  # this and the rest are by spelling. -1 if nobody bears it any more
+    name: Ints  # this and the rest are by spelling. -1 if no entity has it any more
     sketch: Ints
     letters: Runs
 
@@ -130,7 +137,7 @@ class Index(NamedTuple):
 
 
 class Forms(NamedTuple):
-    """A row for each way in which an entity bears a name."""
+    """A row for each way in which a name belongs to an entity."""
 
     key: Ints
     entity: Ints
@@ -158,8 +165,8 @@ class Bookkeeping(NamedTuple):
     tails: Lists  # by entity: of all its edges, seen or not
     ratings: Ratings
     drift: Floats  # one number: the most by which a percentile can be out of date
-    ranked: Ints  # one number: how many bearers there were when all were last put in order
-    wear: Ints  # one number: how many entities have changed since it was built
+    ranked: Ints  # one number: how many postings there were when all were last put in order
+    changed: Ints  # one number: how many entities have changed since it was built
 
 
 def mapped(kind: type[Part], folder: Path) -> Part:

@@ -13,7 +13,7 @@ from newsgraph.text.tokens import tokenise
 
 
 def possible_entities(store: Store, names: Iterable[str]) -> set[int] | None:
-    """Among them are all who bear one of the names, case and legal form aside. None stands for every entity."""
+    """Among them are all that have one of the names, case and legal form aside. None stands for every entity."""
     if store.key_count <= SMALL_GRAPH or not (last := last_index(store)):
         return None
     index, revision = last

@@ -1,4 +1,4 @@
-"""Group the forms of names by key, and put each name's bearers in order."""
+"""Group the forms of names by key, and put each name's postings in order."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Grouped(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """The columns of `Names` that follow from the order and the weights of its bearers."""
+    """The columns of `Names` that follow from the order and the weights of its postings."""
 
     weight: Floats
     uses: Floats
@@ -40,7 +40,7 @@ def take_shadowed(forms: Forms, types: Ints) -> Forms:
 
 
 def group(forms: Forms) -> Grouped:
-    """One row for each entity that bears a name, however many of its forms come to that key."""
+    """One row for each entity that has a name, however many of its forms come to that key."""
     rows = np.flatnonzero(forms.flags).astype(np.int32)
     lookup, name = intern(forms.key[rows])
     pairs = packed(name, forms.entity[rows])
@@ -49,15 +49,15 @@ def group(forms: Forms) -> Grouped:
     rows, name = rows[order], name[order[starts]]
     del pairs, order
     flags, spellings = (np.bitwise_or.reduceat(bits[rows], starts) for bits in (forms.flags, forms.spellings))
-    uses, bounds = np.add.reduceat(forms.uses[rows], starts), group_offsets(name, 0)
+    uses = np.add.reduceat(forms.uses[rows], starts)
+    bounds = group_offsets(name, 0)
     rows = rows[starts]
-    return Grouped(
-        lookup, forms.key[rows[bounds[:-1]]], bounds, Postings(forms.entity[rows], flags, uses, spellings, uses)
-    )
+    postings = Postings(forms.entity[rows], flags, uses, spellings, uses)
+    return Grouped(lookup, forms.key[rows[bounds[:-1]]], bounds, postings)
 
 
 def ranked(bounds: Ints, postings: Postings, weights: Floats, ranks: Ints) -> tuple[Postings, Totals]:
-    """Each name's likeliest bearer first. The weights and ranks are by entity."""
+    """Each name's likeliest entity first. The weights and ranks are by entity."""
     name, count = owners(bounds), len(bounds) - 1
     weight = weights[postings.entity] * claim_to_name(postings.flags)
     prior = weight * (1 + 10 * postings.uses)
@@ -69,8 +69,8 @@ def ranked(bounds: Ints, postings: Postings, weights: Floats, ranks: Ints) -> tu
     whole = np.full(count, -1, np.int32)
     rows = np.flatnonzero(postings.flags & WHOLE)[::-1]
     whole[name[rows]] = rows
-    sums = (np.bincount(name, each, count).astype(np.float32) for each in (weight[order], postings.uses))
-    return postings, Totals(next(sums), next(sums), whole)
+    total, uses = (np.bincount(name, each, count).astype(np.float32) for each in (weight[order], postings.uses))
+    return postings, Totals(total, uses, whole)
 
 
 def given_names(postings: Postings) -> Ints:

@@ -42,7 +42,7 @@ def marked(keys: Ints, size: int) -> Bools:
 
 @kernel
 def rows_of(marks: Bools, keys: Ints) -> Ints:
-    """Those whose key is marked."""
+    """`flatnonzero(marks[keys])`, without its large temporary arrays."""
     rows, count = np.empty(len(keys), np.int64), 0
     for row in range(len(keys)):
         if marks[keys[row]]:

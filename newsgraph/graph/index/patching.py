@@ -34,6 +34,7 @@ def renumber(files: Files, path: str, hashes: Ints, numbers: Ints, total: int) -
 
 @kernel
 def _claim(table: Ints, hashes: Ints) -> Ints:
+    """The slot of each hash, which is added if it is new."""
     slots = np.empty(len(hashes), np.int64)
     for at in range(len(hashes)):
         slots[at] = claim(table, hashes[at])

@@ -14,11 +14,11 @@ _SMALL_ORIGIN = 20_000  # ratings. Each one moves the percentiles of the rest, s
 
 
 def percentiles(values: NDArray[Any], among: NDArray[Any] | None = None) -> Floats:
-    """Between 0 and 1, among themselves or among more. Equal values share the middle of their places."""
+    """Between 0 and 1, among themselves or among more. Equal values share the middle of their ranks."""
     ordered = np.sort(values if among is None else among)
     distinct, which = np.unique(values, return_inverse=True)
-    places = ordered.searchsorted(distinct) + ordered.searchsorted(distinct, "right")
-    return (places / 2 / max(len(ordered), 1)).astype(np.float32)[which]
+    ranks = ordered.searchsorted(distinct) + ordered.searchsorted(distinct, "right")
+    return (ranks / 2 / max(len(ordered), 1)).astype(np.float32)[which]
 
 
 def rated(ratings: Ratings) -> Ratings:
@@ -36,55 +36,52 @@ def popularity_pct_of(ratings: Ratings, size: int) -> Floats:
 
 
 def degree_pct_of(degree: Ints, among: Ints | None = None) -> Floats:
-    reach = np.full(len(degree), MISSING, np.float32)
-    reach[degree > 0] = percentiles(degree[degree > 0], among)
-    return reach
+    degree_pct = np.full(len(degree), MISSING, np.float32)
+    degree_pct[degree > 0] = percentiles(degree[degree > 0], among)
+    return degree_pct
 
 
-def weight_of(popularity_pct: Floats, reach: Floats) -> Floats:
-    """Fame has a long tail: the best-known hundredth is named about a hundred times as often as the rest."""
-    return np.asarray(1 / (1.0001 - popularity_pct.clip(0)) + 1 / (1.0001 - reach.clip(0)), np.float32)
+def weight_of(popularity_pct: Floats, degree_pct: Floats) -> Floats:
+    """Popularity has a long tail: the best-known hundredth is named about a hundred times as often as the rest."""
+    return np.asarray(1 / (1.0001 - popularity_pct.clip(0)) + 1 / (1.0001 - degree_pct.clip(0)), np.float32)
 
 
 def reweigh(files: Files, keys: Ints, stated: Ratings, rewired: Ints) -> Ints:
     """Follow the new ratings of some keys, and the new degrees of some. Returns the keys whose weight changed."""
     rerated, drift = _rerate(files, keys, stated)
-    ratings = files.read(Ratings, "ledger.ratings")
-    own = take(ratings, rows_of(marked(rerated, files.lengths["entities.popularity_pct"]), ratings.entity))
-    own = take(own, own.origin > 0)
-    files.put(
-        "entities.popularity_pct",
-        rerated,
-        popularity_pct_of(own._replace(entity=rerated.searchsorted(own.entity)), len(rerated)),
-    )
+    ratings = files.read(Ratings, "bookkeeping.ratings")
+    own = take(ratings, rows_of(marked(rerated, files.lengths["entities.type"]), ratings.entity))
+    own = take(own._replace(entity=rerated.searchsorted(own.entity)), own.origin > 0)
+    files.put("entities.popularity_pct", rerated, popularity_pct_of(own, len(rerated)))
     if len(rewired):
-        degree = files["ledger.degree"]
+        degree = files["bookkeeping.degree"]
         connected = degree[degree > 0]
-        files.put("entities.reach", rewired, degree_pct_of(degree[rewired], connected))
+        files.put("entities.degree_pct", rewired, degree_pct_of(degree[rewired], connected))
         drift = max(drift, len(rewired) / max(len(connected), 1))
-    files["ledger.drift"] = files["ledger.drift"] + drift
+    files["bookkeeping.drift"] = files["bookkeeping.drift"] + drift
     moved = np.union1d(rerated, rewired)
-    files.put(
-        "entities.weight", moved, weight_of(files["entities.popularity_pct"][moved], files["entities.reach"][moved])
-    )
+    weights = weight_of(files["entities.popularity_pct"][moved], files["entities.degree_pct"][moved])
+    files.put("entities.weight", moved, weights)
     return moved
 
 
 def _rerate(files: Files, keys: Ints, stated: Ratings) -> tuple[Ints, float]:
-    """The keys whose fame may have changed, and the most by which the others' is now further out."""
-    ratings = files.read(Ratings, "ledger.ratings")
-    held = rows_of(marked(keys, files.lengths["entities.popularity_pct"]), ratings.entity)
-    before, rerated, drift = take(ratings, held), [keys[:0]], 0.0
+    """The keys whose popularity may have changed, and the most by which the others' is now further out."""
+    ratings = files.read(Ratings, "bookkeeping.ratings")
+    held = rows_of(marked(keys, files.lengths["entities.type"]), ratings.entity)
+    before = take(ratings, held)
+    rerated, drift = [keys[:0]], 0.0
     for origin in np.setdiff1d(np.union1d(before.origin, stated.origin), [0]):
         old, new = take(before, before.origin == origin), take(stated, stated.origin == origin)
         if not (changed := len(_contents(old) ^ _contents(new)) + abs(len(old.entity) - len(new.entity))):
             continue
-        files.put("ledger.ratings.origin", held[before.origin == origin], 0)
-        first = files.append("ledger.ratings", new)
-        ratings = files.read(Ratings, "ledger.ratings")
+        files.put("bookkeeping.ratings.origin", held[before.origin == origin], 0)
+        first = files.append("bookkeeping.ratings", new)
+        ratings = files.read(Ratings, "bookkeeping.ratings")
         members = np.flatnonzero(ratings.origin == origin)
         rows = members if len(members) <= _SMALL_ORIGIN else members[members.searchsorted(first) :]
-        files.put("ledger.ratings.percentile", rows, percentiles(ratings.popularity[rows], ratings.popularity[members]))
+        percentile = percentiles(ratings.popularity[rows], ratings.popularity[members])
+        files.put("bookkeeping.ratings.percentile", rows, percentile)
         rerated += [old.entity, ratings.entity[rows]]
         if len(members) > _SMALL_ORIGIN:
             drift = max(drift, changed / len(members))
@@ -96,9 +93,12 @@ def _contents(ratings: Ratings) -> set[tuple[int, float]]:
 
 
 def reweigh_all(files: Files) -> None:
-    ratings = files["ledger.ratings"] = rated(files.read(Ratings, "ledger.ratings"))
-    popularity_pct = files["entities.popularity_pct"] = popularity_pct_of(
-        ratings, files.lengths["entities.popularity_pct"]
-    )
-    reach = files["entities.reach"] = degree_pct_of(files["ledger.degree"])
-    files["entities.weight"], files["ledger.drift"] = weight_of(popularity_pct, reach), np.zeros(1)
+    ratings = files["bookkeeping.ratings"] = rated(files.read(Ratings, "bookkeeping.ratings"))
+    set_weights(files, popularity_pct_of(ratings, files.lengths["entities.type"]), files["bookkeeping.degree"])
+
+
+def set_weights(files: Files, popularity_pct: Floats, degree: Ints) -> None:
+    degree_pct = degree_pct_of(degree)
+    files["entities.popularity_pct"], files["entities.degree_pct"] = popularity_pct, degree_pct
+    files["entities.weight"] = weight_of(popularity_pct, degree_pct)
+    files["bookkeeping.drift"] = np.zeros(1)

@@ -20,7 +20,7 @@ _TYPES = {type: number for number, type in enumerate(TYPES)}
 _KINDS = {"name": NAME, "alias": ALIAS, "demonym": DEMONYM}
 
 
-class Described(NamedTuple):
+class EntityColumns(NamedTuple):
     """Some entities. The columns up to `type` have a row for each, with "" as the id of an absent one."""
 
     key: Ints
@@ -28,24 +28,24 @@ class Described(NamedTuple):
     name: list[str]
     description: list[str]
     type: Ints
-    posting: Ints  # a key. This and the rest have a row for each name
+    owner: Ints  # the key of the entity that has a name. This and the rest have a row for each name
     text: list[str]
     flags: Ints
     uses: Floats
 
 
-class Material(NamedTuple):
-    """A whole graph in memory, for training to alter. It is `Described` for every key, and more."""
+class GraphArrays(NamedTuple):
+    """A whole graph in memory, for training to alter. It starts as `EntityColumns` does, less the keys."""
 
     id: list[str]
     name: list[str]
     description: list[str]
     type: Ints
-    popularity_pct: Floats
-    posting: Ints
+    posting: Ints  # HANDOVER
     text: list[str]
     flags: Ints
     uses: Floats
+    popularity_pct: Floats
     head: Ints
     tail: Ints
     watched: Mapping[int, int] = {}  # for a twin of an entity on a watch list, that entity
@@ -56,21 +56,19 @@ class Ends(NamedTuple):
     tail: Ints
 
 
-def read_material(store: Store) -> Material:
+def read_graph_arrays(store: Store) -> GraphArrays:
     keys = np.arange(store.key_count)
-    chunks = dict(zip(Described._fields, zip(*read_entities(store, keys), strict=True), strict=True))
-    del chunks["key"]
-    columns: dict[str, Any] = {
-        name: list(chain(*parts)) if isinstance(parts[0], list) else np.concatenate(parts)
-        for name, parts in chunks.items()
-    }
+    _, *chunks = zip(*read_entities(store, keys), strict=True)
+    columns = (list(chain(*parts)) if isinstance(parts[0], list) else np.concatenate(parts) for parts in chunks)
     popularity_pct = popularity_pct_of(rated(read_ratings(store, keys)), len(keys))
-    return Material(
-        **columns, **read_edges(store)._asdict(), popularity_pct=popularity_pct, watched=watched_twins(store)
-    )
+    return GraphArrays._make([*columns, popularity_pct, *read_edges(store), watched_twins(store)])
 
 
-def read_entities(store: Store, keys: Ints) -> Iterator[Described]:
+Material = GraphArrays  # HANDOVER
+read_material = read_graph_arrays  # HANDOVER
+
+
+def read_entities(store: Store, keys: Ints) -> Iterator[EntityColumns]:
     """The keys are sorted, here and below."""
     for chunk, among in _chunks(keys):
         stated = "key", "id", "name", "coalesce(description, '')", _number("type", _TYPES)
@@ -78,9 +76,9 @@ def read_entities(store: Store, keys: Ints) -> Iterator[Described]:
         rows = chunk.searchsorted(present)
         id, name, description = (_spread(len(chunk), rows, column, "", object).tolist() for column in texts)
         stated_names = "entity", "text", _number("kind", _KINDS), "coalesce(count, 0)"
-        posting, text, flags, uses = _columns(store, f"names WHERE entity {among}", *stated_names)
-        names = np.array(posting, np.int32), text, np.array(flags, np.uint8), np.array(uses, np.float32)
-        yield Described(chunk, id, name, description, _spread(len(chunk), rows, types, UNTYPED, np.uint8), *names)
+        owner, text, flags, uses = _columns(store, f"names WHERE entity {among}", *stated_names)
+        names = np.array(owner, np.int32), text, np.array(flags, np.uint8), np.array(uses, np.float32)
+        yield EntityColumns(chunk, id, name, description, _spread(len(chunk), rows, types, UNTYPED, np.uint8), *names)
 
 
 def read_ratings(store: Store, keys: Ints) -> Ratings:

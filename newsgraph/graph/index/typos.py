@@ -1,6 +1,6 @@
 """Find names that are spelled nearly like a given one.
 
-One slip leaves either half of a name whole, so the halves are indexed. A sketch of its letter pairs thins out
+One typo leaves either half of a name whole, so the halves are indexed. A sketch of its letter pairs thins out
 the names that share a half, and rapidfuzz scores the few that remain.
 """
 
@@ -10,15 +10,15 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from newsgraph.core.arrays import Floats, Ints, absorb, bit_count, group_offsets, intern, mix, number_of, ranges
-from newsgraph.core.kernels import kernel, no_alloc
+from newsgraph.core.arrays import Floats, Ints, absorb_all, bit_count, group_offsets, intern, mix, number_of, ranges
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.prefetch import expect, prefetch
 from newsgraph.graph.index.layout import Runs, Typos
 from newsgraph.graph.index.ordering import stable_order, starts_of
 from newsgraph.graph.index.variants import MAX_LETTERS
 from newsgraph.text.alphabet import Characters, name_key, write_letters
 
-MIN_LETTERS = 5  # a slip in a shorter name makes another name
+MIN_LETTERS = 5  # a typo in a shorter name makes another name
 MIN_SIMILARITY = 0.8
 _MAX_SKETCH_DISTANCE = 6
 MAX_SHARING = 200  # names with one half; more say nothing
@@ -56,6 +56,7 @@ def near_names(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> Near
 
 @kernel
 def _keys(text: Characters, starts: Ints, ends: Ints) -> Ints:
+    """The `name_key` of each range of characters."""
     keys = np.empty(len(starts), np.int64)
     for span in range(len(starts)):
         keys[span] = name_key(text, starts[span], ends[span])
@@ -64,14 +65,14 @@ def _keys(text: Characters, starts: Ints, ends: Ints) -> Ints:
 
 @no_alloc
 def _half(letters: Ints, length: int, from_end: bool) -> int:
-    state = 0
-    for letter in letters[len(letters) - length :] if from_end else letters[:length]:
-        state = absorb(state, letter)
-    return mix(state, from_end)
+    """A hash of so many letters at the start or the end."""
+    start = len(letters) - length if from_end else 0
+    return mix(absorb_all(0, letters, start, start + length), from_end)
 
 
 @no_alloc
 def _sketch(letters: Ints) -> int:
+    """A bit of 64 for each pair of adjacent letters."""
     bits = 0
     for at in range(1, len(letters)):
         bits |= 1 << (mix(letters[at - 1], letters[at]) & 63)
@@ -96,16 +97,18 @@ def _shortlist(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> tupl
     """Pairs of a span and a name, and the letters of both, each ending in a 0."""
     query, name = np.empty(_MAX_SCORED * len(starts), np.int64), np.empty(_MAX_SCORED * len(starts), np.int32)
     pairs, room = np.empty(2 * (MAX_LETTERS + 1) * len(query), np.uint16), np.empty(MAX_LETTERS, np.uint16)
-    count, written, halves = 0, 0, np.empty(4, np.int64)
+    halves = np.empty(4, np.int64)  # from each end, at both lengths that the right spelling's halves may have
+    count = written = 0
     for span in range(len(starts)):
         spelled = room[: write_letters(text, starts[span], ends[span], room)]
         if not MIN_LETTERS <= len(spelled) < MAX_LETTERS:
             continue
-        sketch, first, first_letter = _sketch(spelled), count, written
-        for way in range(4):
+        sketch = _sketch(spelled)
+        first, first_letter = count, written
+        for way in range(len(halves)):
             halves[way] = _half(spelled, len(spelled) // 2 - way // 2, way % 2 == 1)
             expect(typos.lookup, halves[way])
-        for way in range(4):
+        for way in range(len(halves)):
             halves[way] = number_of(typos.lookup, halves[way])
             prefetch(typos.spellings.bounds, halves[way])
         for half in halves:
@@ -115,20 +118,21 @@ def _shortlist(typos: Typos, text: Characters, starts: Ints, ends: Ints) -> tupl
             for other in sharing:
                 prefetch(typos.sketch, other)
             for other in sharing:
-                if bit_count(sketch ^ typos.sketch[other]) > _MAX_SKETCH_DISTANCE or count - first == _MAX_SCORED:
-                    continue
-                if typos.name[other] < 0:
-                    continue
-                query[count], name[count] = span, typos.name[other]
-                count += 1
-                for letters in (
-                    spelled,
-                    typos.letters.items[typos.letters.bounds[other] : typos.letters.bounds[other + 1]],
-                ):
-                    for at in range(len(letters)):
-                        pairs[written + at] = letters[at]
-                    pairs[written + len(letters)] = 0
-                    written += len(letters) + 1
+                alike = bit_count(sketch ^ typos.sketch[other]) <= _MAX_SKETCH_DISTANCE
+                if alike and count - first < _MAX_SCORED and typos.name[other] >= 0:
+                    query[count], name[count] = span, typos.name[other]
+                    count += 1
+                    theirs = typos.letters.items[typos.letters.bounds[other] : typos.letters.bounds[other + 1]]
+                    written = _write(theirs, pairs, _write(spelled, pairs, written))
         if count - first == _MAX_SCORED:  # so many are near that none stands out
             count, written = first, first_letter
     return query[:count], name[:count], pairs[:written]
+
+
+@inlined
+def _write(letters: Ints, into: Ints, start: int) -> int:
+    """Copy the letters and a 0. Returns where they end."""
+    for at in range(len(letters)):
+        into[start + at] = letters[at]
+    into[start + len(letters)] = 0
+    return start + len(letters) + 1

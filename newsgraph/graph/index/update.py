@@ -20,19 +20,19 @@ from newsgraph.graph.index.update_names import rank_all, update_names
 from newsgraph.graph.store.database import Store
 
 MAX_DRIFT = 0.001
-_WORN = 1 / 3  # of the entities. When so many have changed, what they left behind is worth a new index
-_MOST_BEARERS = 1.25  # times as many as when they were last all put in order
+_MAX_CHANGED = 1 / 3  # of the entities. When so many have changed, what they left behind is worth a new index
+_MAX_POSTINGS_GROWTH = 1.25  # times as many as when they were last all put in order
 
 
 def is_worth_updating(files: Files, changed: Collection[int]) -> bool:
     size = files.lengths["entities.type"]
-    return size > SMALL_GRAPH and bool(files["ledger.wear"][0] + len(changed) <= _WORN * size)
+    return size > SMALL_GRAPH and bool(files["bookkeeping.changed"][0] + len(changed) <= _MAX_CHANGED * size)
 
 
 def update_index(store: Store, files: Files, changed: Collection[int]) -> None:
     keys = np.sort(np.fromiter(changed, np.int64, len(changed)))
     _grow(files, store.key_count)
-    profiles, naming = encode(read_entities(store, keys))
+    profiles, encoded = encode(read_entities(store, keys))
     was, present = files.read(Lists, "entities.id").sizes(keys) > 0, np.diff(profiles.id.bounds) > 0
     for name, column in profiles._asdict().items():
         if isinstance(column, Runs):
@@ -40,15 +40,15 @@ def update_index(store: Store, files: Files, changed: Collection[int]) -> None:
         else:
             files.put(f"entities.{name}", keys, column)
     files["size"] = files["size"] + present.sum() - was.sum()
-    files["ledger.wear"] = files["ledger.wear"] + len(keys)
+    files["bookkeeping.changed"] = files["bookkeeping.changed"] + len(keys)
     credited = credit(watched_twins(store), store.key_count)
     rows = np.flatnonzero(credited != files["entities.credited"])
     files.put("entities.credited", rows, credited[rows])
 
     rewired = rewire(store, files, keys, keys[was != present])
-    update_names(files, keys, naming, reweigh(files, keys, read_ratings(store, keys), rewired))
-    ledger = files.read(Bookkeeping, "ledger")
-    if ledger.drift[0] > MAX_DRIFT or files.lengths["postings.entity"] > _MOST_BEARERS * ledger.ranked[0]:
+    update_names(files, keys, encoded, reweigh(files, keys, read_ratings(store, keys), rewired))
+    kept = files.read(Bookkeeping, "bookkeeping")
+    if kept.drift[0] > MAX_DRIFT or files.lengths["postings.entity"] > _MAX_POSTINGS_GROWTH * kept.ranked[0]:
         reweigh_all(files)
         rank_all(files)
 
@@ -57,9 +57,10 @@ def _grow(files: Files, size: int) -> None:
     """New keys start as those of entities that are not in the graph."""
     count = size - files.lengths["entities.type"]
     unknown = np.full(count, MISSING, np.float32)
-    columns: dict[str, Array] = {"type": np.full(count, UNTYPED, np.uint8), "popularity_pct": unknown, "reach": unknown}
-    columns |= {"weight": weight_of(unknown, unknown), "credited": np.arange(size - count, size, dtype=np.int32)}
+    columns: dict[str, Array] = dict.fromkeys(["popularity_pct", "degree_pct"], unknown)
+    columns["weight"] = weight_of(unknown, unknown)
+    columns |= {"type": np.full(count, UNTYPED, np.uint8), "credited": np.arange(size - count, size, dtype=np.int32)}
     columns = {f"entities.{name}": column for name, column in columns.items()}
     for path in list(files.lengths):
-        if path.startswith(("entities.", "ledger.degree", "ledger.tails.")) and not path.endswith(".items"):
+        if path.startswith(("entities.", "bookkeeping.degree", "bookkeeping.tails.")) and not path.endswith(".items"):
             files.append(path, columns.get(path, np.zeros((count, *files[path].shape[1:]), files[path].dtype)))

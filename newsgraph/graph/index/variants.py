@@ -20,12 +20,13 @@ from newsgraph.graph.index.layout import (
 )
 from newsgraph.text import short_forms
 from newsgraph.text.alphabet import Characters, absorb_letters, finish_key, spelling, write_letters
-from newsgraph.text.tokens import CAPITALISED, Texts
+from newsgraph.text.tokens import CAPITALISED, Texts, case_of, span_key
 
 MAX_NAME_TOKENS = 16
 MAX_LETTERS = 48  # of a name in which a typo is looked for
-PERSON, ORGANIZATION, LOCATION = (TYPES.index(type) for type in ("person", "organization", "location"))
-_FORMS = (0, CORE, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET)  # 0 is the name as given
+PERSON, ORGANIZATION, LOCATION, OTHER = (TYPES.index(type) for type in ("person", "organization", "location", "other"))
+_AS_GIVEN = 0
+_FORMS = (_AS_GIVEN, CORE, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET)
 
 
 class Variants(NamedTuple):
@@ -46,7 +47,8 @@ def spelling_bits(text: Characters, start: int, end: int) -> int:
 @kernel
 def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, Ints]:
     """Given names as texts, with their flags and their entities' types: variants, their letters, and prefixes."""
-    text, tokens, room = texts.characters, texts.tokens, len(_FORMS) * len(flags)
+    text, tokens = texts.characters, texts.tokens
+    room = len(_FORMS) * len(flags)
     source, key, kind = np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room, np.uint16)
     spellings, length = np.zeros(room, np.int64), np.zeros(room, np.uint8)
     letters, scratch = np.empty(6 * len(text.codes) + MAX_LETTERS, np.uint16), np.empty(MAX_LETTERS, np.int32)
@@ -54,19 +56,19 @@ def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, In
     count = letter_count = prefix_count = 0
     for name in range(len(flags)):
         first, last = texts.first_token[name], texts.first_token[name + 1]
-        if not 0 < last - first <= MAX_NAME_TOKENS or short_forms.span_key(texts, first, last) == finish_key(0):
+        if not 0 < last - first <= MAX_NAME_TOKENS or span_key(texts, first, last) == finish_key(0):
             continue
         for form in _FORMS:
             key[count], start, end = _variant(texts, first, last, form, flags[name], types[name], scratch)
             if not key[count]:
                 continue
-            source[count], kind[count] = name, form if form else flags[name]
+            source[count], kind[count] = name, flags[name] if form == _AS_GIVEN else form
             if form == CORE and types[name] == ORGANIZATION:  # Boeing is The Boeing Company's name, not a nickname
                 kind[count] |= flags[name] & NAME
             if end > start:
                 spellings[count] = spelling_bits(text, tokens.start[start], tokens.end[end - 1])
-            if form <= CORE:
-                if short_forms.case_of(texts, start) >= CAPITALISED:
+            if form in (_AS_GIVEN, CORE):
+                if case_of(texts, start) >= CAPITALISED:
                     free = letters[letter_count : letter_count + MAX_LETTERS]
                     length[count] = write_letters(text, tokens.start[start], tokens.end[end - 1], free)
                     letter_count += length[count]
@@ -84,22 +86,22 @@ def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, In
 def _variant(
     texts: Texts, first: int, last: int, form: int, flag: int, type: int, scratch: Ints
 ) -> tuple[int, int, int]:
-    """A name's key in one form, or 0 if it has no such form; and that form's tokens, where it is a stretch of them."""
-    if form == 0:
-        return short_forms.span_key(texts, first, last), first, last
+    """A name's key in one form, or 0 if it has no such form; and that form's tokens, where it is a span of them."""
+    if form == _AS_GIVEN:
+        return span_key(texts, first, last), first, last
     start, end = short_forms.core(texts, first, short_forms.unqualified(texts, first, last))
     if form == CORE:
         shorter = end - start < last - first and texts.tokens.end[end - 1] - texts.tokens.start[start] > 1
-        return short_forms.span_key(texts, start, end) if shorter else 0, start, end
+        return span_key(texts, start, end) if shorter else 0, start, end
     final = short_forms.surname_start(texts, start, end)
-    capitalised = min(short_forms.case_of(texts, start), short_forms.case_of(texts, end - 1)) >= CAPITALISED
+    capitalised = min(case_of(texts, start), case_of(texts, end - 1)) >= CAPITALISED
     if flag == DEMONYM or final == start or not capitalised:
         return 0, 0, 0
     if form == SURNAME and flag == NAME and type in (PERSON, UNTYPED) and end - start <= 4:
-        return short_forms.span_key(texts, final, end), final, end
+        return span_key(texts, final, end), final, end
     if form == FIRST_WORDS and flag == NAME and type != PERSON and end - start <= 3:
         stop = final if type == LOCATION else start + 1  # Kherson Oblast; Goldman Sachs
-        return short_forms.span_key(texts, start, stop) if type in (LOCATION, ORGANIZATION, UNTYPED) else 0, start, stop
+        return span_key(texts, start, stop) if type in (LOCATION, ORGANIZATION, UNTYPED) else 0, start, stop
     if form == NO_MIDDLE_NAME and type == PERSON and final > start + 1:
         return short_forms.first_and_last(texts, start, end), 0, 0
     if form == INITIALS and flag == NAME and type == ORGANIZATION and end - start >= 3:

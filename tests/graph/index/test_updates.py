@@ -13,7 +13,7 @@ from newsgraph.graph.index import adjacency, files, name_filter, popularity, upd
 from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.current import current_index
 from newsgraph.graph.index.layout import Index, mapped
-from newsgraph.graph.index.source import read_material
+from newsgraph.graph.index.source import read_graph_arrays
 from newsgraph.graph.index.typos import halves_of
 
 WORDS = ["Arden", "Bexley", "Corvin", "Dalmore", "Elsing", "Fenwick", "Garrow", "Halden", "Inc", "Capital", "of"]
@@ -23,7 +23,7 @@ WORDS = ["Arden", "Bexley", "Corvin", "Dalmore", "Elsing", "Fenwick", "Garrow", 
 def updating(monkeypatch):
     """As a large graph does."""
     monkeypatch.setattr(update, "SMALL_GRAPH", 0)
-    monkeypatch.setattr(update, "_WORN", 1000)
+    monkeypatch.setattr(update, "_MAX_CHANGED", 1000)
 
 
 def present(graph):
@@ -106,19 +106,19 @@ def test_any_changes_end_as_a_new_index(graph, monkeypatch, seed):
     ids = started(graph, random := Random(seed))
     for _ in range(25):
         change(graph, random, ids)
-        assert contents(present(graph)) == contents(build_index(read_material(graph.store)))
+        assert contents(present(graph)) == contents(build_index(read_graph_arrays(graph.store)))
 
 
 def test_between_rankings_only_the_percentiles_of_others_lag(graph, monkeypatch):
     monkeypatch.setattr(update, "MAX_DRIFT", 1000)
-    monkeypatch.setattr(update, "_MOST_BEARERS", 1000)
+    monkeypatch.setattr(update, "_MAX_POSTINGS_GROWTH", 1000)
     ids = started(graph, random := Random(3))
     for _ in range(25):
         change(graph, random, ids)
-        index, material = present(graph), read_material(graph.store)
+        index, arrays = present(graph), read_graph_arrays(graph.store)
         with monkeypatch.context() as patch:
-            patch.setattr("newsgraph.graph.index.build.degree_pct_of", lambda _, reach=index.entities.reach: reach)
-            assert contents(index) == contents(build_index(material))
+            patch.setattr(popularity, "degree_pct_of", lambda _, held=index.entities.degree_pct: held)
+            assert contents(index) == contents(build_index(arrays))
 
 
 def test_a_hub_that_loses_a_neighbour_takes_the_next_best(graph, monkeypatch):
@@ -127,7 +127,7 @@ def test_a_hub_that_loses_a_neighbour_takes_the_next_best(graph, monkeypatch):
     EntityWriter(graph.store).write([Entity("Q1", "Hub"), *spokes], "wikidata")
     entities = present(graph).entities
     graph.remove(entity=entities.id.texts(entities.neighbours.take(np.array([1])).items)[0])
-    assert contents(present(graph))["neighbours"] == contents(build_index(read_material(graph.store)))["neighbours"]
+    assert contents(present(graph))["neighbours"] == contents(build_index(read_graph_arrays(graph.store)))["neighbours"]
     assert present(graph).entities.neighbours.sizes(np.array([1])) == 3
 
 
