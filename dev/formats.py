@@ -35,9 +35,8 @@ def write_fixture(home: Path) -> Path:
             graph.store.db.execute("VACUUM")
         home.mkdir(parents=True, exist_ok=True)
         (home / f"{FORMAT}.json").write_text(json.dumps(expected, indent=1) + "\n")
-        (path := home / f"{FORMAT}.sqlite.gz").write_bytes(
-            gzip.compress(Path(folder, STORE_FILE).read_bytes(), mtime=0)
-        )
+        path = home / f"{FORMAT}.sqlite.gz"
+        path.write_bytes(gzip.compress(Path(folder, STORE_FILE).read_bytes(), mtime=0))
     return path
 
 

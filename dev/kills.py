@@ -29,7 +29,6 @@ from newsgraph.graph.store.database import Store
 from newsgraph.ingest import load
 from newsgraph.ingest.articles import batches
 from newsgraph.library import Graph
-from newsgraph.review import relink
 
 FORK = multiprocessing.get_context("fork")
 QUESTION = "MATCH (a:Article)-[:MENTIONS]->(e) RETURN e.id AS id, count(a) AS articles ORDER BY id"
@@ -43,12 +42,11 @@ class Command(NamedTuple):
 
 def commands(data: Path) -> dict[str, Command]:
     known = [SAMPLE / "entities.csv", data / "entities.csv", data / "edges.csv", data / "dump.json"]
+    more = [SAMPLE / "edges.csv", data / "more.csv", data / "duplicates.csv"]
     return {
         "load": Command("", lambda graph: graph.load(known), lambda report: report.entities + report.edges),
         "link": Command("load", lambda graph: graph.link(data / "news.jsonl", workers=1), lambda report: report.new),
-        "load more": Command(
-            "link", lambda graph: graph.load(SAMPLE / "edges.csv", data / "more.csv", data / "twins.csv")
-        ),
+        "load more": Command("link", lambda graph: graph.load(more)),
         "relink": Command("load more", lambda graph: graph.relink(workers=1), lambda report: report.read),
         "relink --all": Command("link", lambda graph: graph.relink(all=True, workers=1), lambda report: report.read),
         "index": Command("link", lambda graph: graph.annotate("Facebook bought Instagram.")),
@@ -68,16 +66,14 @@ def write_data(data: Path, size: int, chance: random.Random) -> None:
     firms = [(f"f{number}", name, "organization") for number, name in enumerate(names)]
     table("entities.csv", "id name type", firms[20:])
     table("more.csv", "id name type", firms[:20])
-    table("twins.csv", "id name type", [(f"twin-{id}", *rest) for id, *rest in firms[20:40]])
+    table("duplicates.csv", "id name type", [(f"other-{id}", *rest) for id, *rest in firms[20:40]])
     table("edges.csv", "source type target", [(id, "ACQUIRED", chance.choice(firms)[0]) for id, *_ in firms])
     with (data / "dump.json").open("w") as file:  # of Wikidata, whose load keeps a bookmark
         for number in range(10**9, 10**9 + 3 * size):
             company = {"mainsnak": {"snaktype": "value", "datavalue": {"value": {"id": "Q4830453"}}}, "rank": "normal"}
             labels = {"en": {"language": "en", "value": f"Works {number}"}}
-            print(
-                json.dumps({"type": "item", "id": f"Q{number}", "labels": labels, "claims": {"P31": [company]}}),
-                file=file,
-            )
+            item = {"type": "item", "id": f"Q{number}", "labels": labels, "claims": {"P31": [company]}}
+            print(json.dumps(item), file=file)
     texts = [json.loads(line)["text"] for line in (SAMPLE / "articles.jsonl").read_text().splitlines()]
     with (data / "news.jsonl").open("w") as file:
         for number in range(size):
@@ -104,7 +100,7 @@ class Trial:
         write_data(scratch, size, self.chance)
         self.commands, self.unbroken = commands(scratch), dict[str, tuple[float, int, dict[str, object]]]()
         load.BATCH, sync.CHUNK = size, size  # so that small data takes many transactions
-        batches.BATCH = relink.BATCH = 50 * size
+        batches.BATCH = 50 * size
         with newsgraph.open(scratch / "warm") as graph:
             graph.load(SAMPLE / "entities.csv")
             graph.link(SAMPLE / "articles.jsonl")
@@ -125,9 +121,8 @@ class Trial:
         found = apart(lambda: self._state(name, folder))
         differing = [part for part in expected if found[part] != expected[part]] + found["faults"]
         redone = f"wrote {again:,} of {whole:,} again" if whole else ""
-        print(
-            f"{name:<13} killed at {moment:5.2f} of {seconds:5.2f} s  {redone:<30} {differing or 'equal'}", flush=True
-        )
+        killed = f"killed at {moment:5.2f} of {seconds:5.2f} s"
+        print(f"{name:<13} {killed}  {redone:<30} {differing or 'equal'}", flush=True)
         return differing
 
     def _unbroken(self, name: str) -> tuple[float, int, dict[str, object]]:
@@ -154,7 +149,7 @@ class Trial:
         with self._opened(name, folder) as graph:
             store = graph.store
             return {
-                "faults": [fault for finding in graph.check(dry_run=True) for fault in finding.faults],
+                "faults": [fault for result in graph.check(dry_run=True) for fault in result.faults],
                 **{kind.name: sorted(map(repr, items.nodes(store, kind))) for kind in NODES},
                 **{kind.name: sorted(map(repr, items.arcs(store, kind))) for kind in EDGES},
                 "stats": graph.stats(),

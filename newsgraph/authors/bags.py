@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.authors.evidence import Evidence, Link, back
-from newsgraph.authors.inputs import UNDATED, Material
+from newsgraph.authors.evidence import Evidence, TopicPath, back
+from newsgraph.authors.inputs import UNDATED, AuthorData
 from newsgraph.authors.matrices import Matrix, filled, matrix
 from newsgraph.core.arrays import Floats, Ints, take
 
 
 class Source(NamedTuple):
     name: str
-    link: Callable[[Evidence], Link]
+    path: Callable[[Evidence], TopicPath]
     weight: float  # until there is enough to learn it from
     reason: str
     days: int | None = None
@@ -43,15 +43,15 @@ SOURCES = (
 class Bag:
     """For each author, each topic's mean score over their things. It is worked out for some authors at a time."""
 
-    def __init__(self, source: Source, network: str, link: Link, authors: int) -> None:
-        self.source, self.network, self.topics = source, network, link.topics
-        ties = link.ties
-        reach = matrix(ties.author, ties.thing, (authors, link.topics.shape[0]), ties.weight)
+    def __init__(self, source: Source, network: str, path: TopicPath, authors: int) -> None:
+        self.source, self.network, self.topics = source, network, path.topics
+        ties = path.ties
+        reach = matrix(ties.author, ties.thing, (authors, path.topics.shape[0]), ties.weight)
         self.size: Ints = np.diff(reach.indptr)
         np.minimum(reach.data, np.sqrt(reach.data), out=reach.data)  # the hundredth reply says less than the first
         self.mass: Floats = reach.sum(axis=1)
-        if link.say is not None:
-            reach.data *= link.say[reach.indices]
+        if path.importance is not None:
+            reach.data *= path.importance[reach.indices]
         reach.data /= np.repeat(reach.sum(axis=1), self.size)
         self._reach = reach
 
@@ -59,14 +59,14 @@ class Bag:
         return self._reach[authors] @ self.topics
 
 
-def bags_of(material: Material) -> Iterator[Bag]:
+def bags_of(data: AuthorData) -> Iterator[Bag]:
     """Those that hold anything."""
-    evidence = Evidence(material)
+    evidence = Evidence(data)
     for source in SOURCES:
-        link = source.link(evidence)
-        ties, usable = link.ties, filled(link.topics)[link.ties.thing]
+        path = source.path(evidence)
+        ties, usable = path.ties, filled(path.topics)[path.ties.thing]
         if source.days:
-            usable &= (ties.day != UNDATED) & (ties.day > material.today - source.days)
+            usable &= (ties.day != UNDATED) & (ties.day > data.today - source.days)
         for network in np.flatnonzero(np.bincount(ties.network[usable])).tolist():
-            own = link._replace(ties=take(ties, usable & (ties.network == network)))
-            yield Bag(source, material.networks[network], own, material.size)
+            own = path._replace(ties=take(ties, usable & (ties.network == network)))
+            yield Bag(source, data.networks[network], own, data.size)

@@ -24,7 +24,7 @@ class Ties(NamedTuple):
 
 
 @dataclass
-class Material:
+class AuthorData:
     size: int  # authors
     networks: Sequence[str]
     wrote: Ties  # to articles
@@ -44,7 +44,7 @@ class Material:
         """Windows end at the latest post, so that an archive is read as it would have been then."""
         return int(max(self.wrote.day.max(initial=UNDATED), self.reacted.day.max(initial=UNDATED)))
 
-    def before(self, day: int) -> "Material":
+    def before(self, day: int) -> "AuthorData":
         """Without what was written or done from that day on."""
         wrote, reacted, answered = (take(ties, ties.day < day) for ties in (self.wrote, self.reacted, self.answered))
         later = np.zeros(len(self.outlet), bool)
@@ -52,6 +52,6 @@ class Material:
         topics = scaled(self.article_topics, ~later)
         return replace(self, wrote=wrote, reacted=reacted, answered=answered, article_topics=topics)
 
-    def within(self, topics: Bools) -> "Material":
+    def within(self, topics: Bools) -> "AuthorData":
         names = "article_topics", "phrase_topics", "stated"
         return replace(self, **{name: scaled(getattr(self, name).T.tocsr(), topics).T.tocsr() for name in names})

@@ -46,6 +46,7 @@ def strongest(rows: Matrix, count: int) -> Matrix:
 
 @kernel
 def _among_largest(bounds: Ints, values: Floats, count: int) -> Bools:
+    """For each cell, whether it is among the `count` largest of its row. Of equal ones the first is kept."""
     kept, best = np.zeros(len(values), np.bool_), np.empty(count, np.int64)
     for row in range(len(bounds) - 1):
         held = 0

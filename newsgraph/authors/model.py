@@ -51,10 +51,10 @@ def _odds(share: Floats) -> Any:
     return logit(share * (1 - 2 * _EDGE) + _EDGE)
 
 
-def learn(bags: Sequence[Bag], authors: Ints, targets: Matrix, say: Floats, prior: Floats) -> PairModel:
+def learn(bags: Sequence[Bag], authors: Ints, targets: Matrix, importance: Floats, prior: Floats) -> PairModel:
     """The model under which these authors' targets, a row for each, are likeliest. No bag may have seen them.
 
-    `say` is how much each author's targets count.
+    `importance` is how much each author's targets count.
     """
     model, shares = PairModel(prior), [bag.shares(authors) for bag in bags]
     pairs = total(shares).tocoo()
@@ -73,13 +73,13 @@ def learn(bags: Sequence[Bag], authors: Ints, targets: Matrix, say: Floats, prio
         average = (sum(vote[row] * share for vote, share in zip(votes, held, strict=True)) + base) / whole
         odds = _odds(average)
         logits = curve[0] * odds + curve[1] * base_odds + curve[2]
-        errors = say[row] * (expit(logits) - wanted)
+        errors = importance[row] * (expit(logits) - wanted)
         slope = errors * curve[0] / (expit(odds) * expit(-odds) * whole)
         by_vote = votes * [np.bincount(row, slope * (share - average), len(authors)) for share in held]
         by_curve = [errors @ odds, errors @ base_odds, errors.sum()]
         gradient = np.concatenate([by_vote.sum(axis=1), -(by_vote * half / (sizes + half)).sum(axis=1), by_curve])
         strayed = settings - start
-        value = say[row] @ (np.logaddexp(0, logits) - wanted * logits) + _TRUST * strayed @ strayed / 2
+        value = importance[row] @ (np.logaddexp(0, logits) - wanted * logits) + _TRUST * strayed @ strayed / 2
         return value / len(authors), (gradient + _TRUST * strayed) / len(authors)
 
     bounds = [(-10, 10)] * (len(start) - 3) + [(0.2, 10), (None, None), (None, None)]

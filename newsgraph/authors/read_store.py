@@ -1,12 +1,11 @@
-"""Read the authors' material from the store."""
+"""Read all that is known of the authors from the store."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.authors.inputs import UNDATED, Material, Ties
+from newsgraph.authors.inputs import UNDATED, AuthorData, Ties
 from newsgraph.authors.matrices import Matrix, matrix
 from newsgraph.core.arrays import Bools, Ints, take
 from newsgraph.core.findings import Topic
@@ -18,33 +17,41 @@ from newsgraph.stages.topics.stage import TopicStage
 MAX_NETWORKS = 12  # the smaller ones share a bag
 _ACCOUNTS = 200_000  # whose follows are read at once
 _PHRASES = 5000  # classified at once
+_REACTED_AT = "coalesce(nullif(made, ''), published)"
 
 
 def _day(column: str) -> str:
     return f"coalesce(CAST(julianday(substr({column} || '-01-01', 1, 10)) - 1721424.5 AS INTEGER), {UNDATED})"
 
 
-class Stock(NamedTuple):
-    material: Material
+class StoredAuthors(NamedTuple):
+    data: AuthorData
     authors: Ints  # their keys
     topics: list[Topic]
     topic_keys: dict[int, int]  # by position, of those that stored articles have
     foreign: Bools  # for each topic, whether it was only stated, and is in no taxonomy
 
+    @property
+    def material(self) -> AuthorData:  # HANDOVER
+        return self.data
 
-def read_stock(store: Store, classifier: TopicStage) -> Stock:
+
+def read_authors(store: Store, topic_stage: TopicStage) -> StoredAuthors:
     with store.snapshot():
-        return _Reader(store, classifier).stock()
+        return _Reader(store, topic_stage).read()
+
+
+read_stock = read_authors  # HANDOVER
 
 
 class _Reader:
-    def __init__(self, store: Store, classifier: TopicStage) -> None:
-        self.store, self.classifier = store, classifier
+    def __init__(self, store: Store, topic_stage: TopicStage) -> None:
+        self.store, self.topic_stage = store, topic_stage
         self.authors = np.sort(self._columns("authors", "key")[0])
         self.articles = (store.value("SELECT max(key) FROM articles") or 0) + 1
         commonest = f"""SELECT network FROM (SELECT network FROM accounts UNION ALL SELECT network FROM bylines)
             WHERE network NOT IN ('', '{NEWS}') GROUP BY network ORDER BY count(*) DESC, 1 LIMIT {MAX_NETWORKS}"""
-        self.networks = ["", *(network for (network,) in store.db.execute(commonest))]
+        self.networks = ["", *store.column(commonest)]
         self.store.db.create_function("network", 1, self._network, deterministic=True)
         key, author, network = self._columns("accounts WHERE author NOT NULL", "key", "author", "network(network)")
         self.owner, self.network = np.zeros(key.max(initial=0) + 1, np.int32), np.zeros(key.max(initial=0) + 1, np.int8)
@@ -52,7 +59,7 @@ class _Reader:
         self.topics: dict[Topic, int] = {}  # their positions
         self.topic_keys: dict[int, int] = {}
 
-    def stock(self) -> Stock:
+    def read(self) -> StoredAuthors:
         tagged = self._tagged()
         phrases: dict[str, int] = {}
         listed = self._phrased("SELECT DISTINCT account, list, other FROM listings", phrases)
@@ -63,13 +70,11 @@ class _Reader:
             _by_topic(cells, (rows, max(len(self.topics), 1)))
             for cells, rows in ((tagged, self.articles), (phrased, len(phrases)), (stated, len(self.authors)))
         )
-        material = Material(
+        data = AuthorData(
             size=len(self.authors),
             networks=self.networks,
             wrote=self._wrote(),
-            reacted=self._reactions(
-                "CROSS JOIN articles ON id = article", "key", "coalesce(nullif(made, ''), published)"
-            ),
+            reacted=self._reactions("CROSS JOIN articles ON id = article", "key", _REACTED_AT),
             follows=self._follows(),
             answered=self._between(self._reactions("WHERE other", "other", "made")),
             listed=listed,
@@ -81,7 +86,7 @@ class _Reader:
             stated=stated_topics.sign(),
         )
         is_foreign = np.isin(np.arange(max(len(self.topics), 1)), [at for at in foreign if at >= known])
-        return Stock(material, self.authors, list(self.topics), self.topic_keys, is_foreign)
+        return StoredAuthors(data, self.authors, list(self.topics), self.topic_keys, is_foreign)
 
     def _network(self, name: str) -> int:
         return self.networks.index(name) if name in self.networks else 0
@@ -108,23 +113,22 @@ class _Reader:
         cells = [
             (first + at, self._position(topic), round(1000 * topic.score))
             for first in range(0, len(phrases), _PHRASES)
-            for at, topics in enumerate(self.classifier.of_phrases(phrases[first : first + _PHRASES]))
+            for at, topics in enumerate(self.topic_stage.of_phrases(phrases[first : first + _PHRASES]))
             for topic in topics
         ]
         return list(np.array(cells, np.int64).reshape(-1, 3).T)
 
     def _stated(self) -> tuple[list[Ints], set[int]]:
         """A topic of the taxonomy brings its parents. Any other label is a topic of its own."""
-        model, cells, foreign = self.classifier.model, [], set[int]()
+        model, cells, foreign = self.topic_stage.model, [], set[int]()
         numbers, positions, spellings = model.numbers(), dict[str, list[int]](), dict[str, str]()
         query = "SELECT account, value FROM account_profiles, json_each(topics) WHERE topics NOT NULL"
         for account, label in self.store.db.execute(query):
             if label not in positions:
                 lineage = model.lineage(numbers.get(label, numbers.get(label.casefold(), -1)))
                 name = spellings.setdefault(label.casefold(), label)
-                positions[label] = list(
-                    map(self._position, [*map(model.topic, lineage)] or [Topic(name, name, 0, name, None)])
-                )
+                topics = [*map(model.topic, lineage)] or [Topic(name, name, 0, name, None)]
+                positions[label] = list(map(self._position, topics))
                 foreign.update(() if lineage else positions[label])
             cells += [(self.owner[account], position, 1000) for position in positions[label]]
         return list(np.array(cells, np.int64).reshape(-1, 3).T), foreign
@@ -144,13 +148,8 @@ class _Reader:
         return self._ties(*np.array(rows, np.int64).reshape(-1, 2).T)
 
     def _wrote(self) -> Ties:
-        author, article, network, day = self._columns(
-            "bylines CROSS JOIN articles ON key = article",
-            "bylines.author",
-            "key",
-            "network(network)",
-            _day("published"),
-        )
+        rows, columns = "bylines CROSS JOIN articles ON key = article", ("bylines.author", "key", "network(network)")
+        author, article, network, day = self._columns(rows, *columns, _day("published"))
         share = (1 / np.bincount(article)[article]).astype(np.float32)  # of a joint byline
         return Ties(np.searchsorted(self.authors, author), article, network, _past(day), share)
 
@@ -159,17 +158,15 @@ class _Reader:
         return take(ties, ties.weight > 0)
 
     def _follows(self) -> Ties:
-        def parts() -> Iterator[Ints]:
-            yield np.empty((2, 0), np.int32)
-            for first in range(0, len(self.owner), _ACCOUNTS):
-                rows = f"""(SELECT DISTINCT account, other FROM follows WHERE origin IN (SELECT key FROM origins)
-                    AND account >= {first} AND account < {first + _ACCOUNTS})"""
-                yield np.array(
-                    self._columns(rows.replace("DISTINCT", "DISTINCT" * several), "account", "other"), np.int32
-                )
-
-        several = self.store.value("SELECT (SELECT min(origin) FROM follows) < (SELECT max(origin) FROM follows)") or 0
-        return self._between(self._ties(*np.concatenate(list(parts()), axis=1)))
+        several = self.store.value("SELECT (SELECT min(origin) FROM follows) < (SELECT max(origin) FROM follows)")
+        parts = [np.empty((2, 0), np.int32)]
+        for first in range(0, len(self.owner), _ACCOUNTS):
+            rows = f"""(SELECT {"DISTINCT" if several else ""} account, other FROM follows
+                WHERE origin IN (SELECT key FROM origins) AND account >= {first} AND account < {first + _ACCOUNTS})"""
+            parts.append(np.array(self._columns(rows, "account", "other"), np.int32))
+        follows = np.concatenate(parts, axis=1)
+        del parts
+        return self._between(self._ties(*follows))
 
     def _outlets(self) -> Ints:
         """A network is no outlet."""

@@ -41,9 +41,7 @@ def heading(edge: Json) -> str:
     inward = edge.get("direction") == "in"
     if edge["type"] in _HEADINGS:
         return _HEADINGS[edge["type"]][inward]
-    name = (
-        edge.get("label") or edge.get("predicate") or ("related to" if edge["type"] == "RELATED_TO" else edge["type"])
-    )
+    name = edge.get("label") or edge.get("predicate") or edge["type"].replace("RELATED_TO", "related to")
     return f"{name[0].upper()}{name[1:]}{' (inverse)' * inward}"
 
 
@@ -107,7 +105,5 @@ def templates(package: str) -> "Environment":
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters |= {
-        each.__name__: each for each in (heading, verb, counted, terms, byline, web_address, markdown)
-    }
+    environment.filters |= {it.__name__: it for it in (heading, verb, counted, terms, byline, web_address, markdown)}
     return environment

@@ -43,7 +43,7 @@ NO_OVERRIDES = Overrides({}, {})
 
 
 class OverrideSource:
-    """Gives the rulings for each batch. Its accepted names are those of one revision of the entities."""
+    """Gives the overrides for each batch. Its accepted names are those of one revision of the entities."""
 
     def __init__(self, store: Store) -> None:
         self.store, self.revision, self.names = store, store.entity_revision, dict[int, int]()
@@ -54,21 +54,21 @@ class OverrideSource:
     def __call__(self, articles: Sequence[Article]) -> Overrides:
         if not self.store.value("SELECT 1 FROM decisions WHERE article NOT NULL"):
             return Overrides({}, self.names)
-        places, by_article = defaultdict(list), defaultdict[int, list[Override]](list)
+        positions, by_article = defaultdict(list), defaultdict[int, list[Override]](list)
         for at, article in enumerate(articles):
             for id in earlier_ids(self.store, article):
-                places[id].append(at)
-        for decision in standing(self.store, OnLink, f"article {AMONG}", to_json(list(places))):
-            for at in places[decision.article]:
-                by_article[at] += self._rulings(articles[at], decision)
+                positions[id].append(at)
+        for decision in standing(self.store, OnLink, f"article {AMONG}", to_json(list(positions))):
+            for at in positions[decision.article]:
+                by_article[at] += self._overrides(articles[at], decision)
         return Overrides({at: overrides for at, overrides in by_article.items() if overrides}, self.names)
 
-    def _rulings(self, article: Article, decision: OnLink) -> Iterator[Override]:
+    def _overrides(self, article: Article, decision: OnLink) -> Iterator[Override]:
         proposed, right = (key_of(self.store, id) for id in (decision.entity, decision.right))
         meant, wrong = (proposed, None) if decision.holds else (right, proposed if decision.holds is False else None)
         rated = right if decision.right else proposed
-        for span in spans_of(article, decision.anchor):
-            yield Override(decision.anchor.field, *span, meant, wrong, decision.is_name, rated, decision.relevant)
+        for span in spans_of(article, decision.locator):
+            yield Override(decision.locator.field, *span, meant, wrong, decision.is_name, rated, decision.relevant)
 
 
 def key_of_name(name: str) -> int:

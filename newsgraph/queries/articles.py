@@ -7,25 +7,26 @@ from math import log, sqrt
 from newsgraph.core.errors import NotFound
 from newsgraph.core.findings import SENTIMENTS
 from newsgraph.core.records import FIELDS, RELEVANT, TYPES, Json
-from newsgraph.graph.search.fulltext import Tag
+from newsgraph.graph.search.fulltext import Tag, folded
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
+from newsgraph.graph.store.tombstones import TOMBSTONE_OF
 from newsgraph.queries.authors import authors_of
 from newsgraph.queries.labels import entities_of
 from newsgraph.queries.listing import listed
-from newsgraph.queries.search.parser import folded, quoted, words_of
+from newsgraph.queries.search.parser import quoted, words_of
 from newsgraph.queries.search.query import Hits, entity_tags
 from newsgraph.queries.topics import article_topics
 
 _COPIES = 20
-_CLUES = 4  # entities of an article, and as many words, by which others are sought
-_NEAREST = 40  # articles for each clue, before it and after it
+_SEEDS = 4  # entities of an article, and as many words, by which others are sought
+_NEAREST = 40  # articles for each query, before it and after it
 _OPENING = 600  # characters of a text that are compared
 _ALIKE = 0.08  # the cosine from which an article is listed
 
 
 def article_key(store: Store, id: str) -> int:
     if (key := store.value("SELECT key FROM articles WHERE id = ?", id)) is None:
-        removed = store.value("SELECT 1 FROM tombstones WHERE kind = 'article' AND id = ?", id)
+        removed = store.value(TOMBSTONE_OF, "article", id)
         raise NotFound(f"the article {id!r} was removed" if removed else f"there is no article {id!r}")
     return int(key)
 
@@ -43,7 +44,7 @@ def article_page(store: Store, key: int) -> Json:
     mentions, entities = _mentions(store, key, fields)
     aspects = store.db.execute("SELECT aspect, sentiment, field, start, end FROM aspects WHERE article = ?", [key])
     copies = f"""SELECT id, title, published, source FROM articles WHERE key != ?1 AND story = ?2 AND key IN (
-        SELECT ?2 UNION ALL SELECT article FROM cards WHERE story = ?2 AND story != article LIMIT {_COPIES})"""
+        SELECT ?2 UNION ALL SELECT article FROM search_docs WHERE story = ?2 AND story != article LIMIT {_COPIES})"""
     return page | {
         "properties": from_column(page["properties"]),
         "sentiment": SENTIMENTS.get(page["sentiment"]),
@@ -68,10 +69,10 @@ def _mentions(store: Store, key: int, fields: tuple[str, str]) -> tuple[list[Jso
     query = "SELECT entity, type, score, relevance, sentiment, tone, field, start, end FROM mentions WHERE article = ?"
     rows = store.db.execute(query, [key]).fetchall()
     named, mentions, entities = entities_of(store, {row[0] for row in rows}), [], dict[int, Json]()
-    for entity, type, score, relevance, sentiment, tone, *place in rows:
+    for entity, type, score, relevance, sentiment, tone, *span in rows:
         id = named[entity]["id"] if entity in named else None
         found = {"type": TYPES[type], "entity": id, "score": score, "sentiment": SENTIMENTS.get(sentiment)}
-        mentions.append(_span(fields, *place) | found)
+        mentions.append(_span(fields, *span) | found)
         if id:
             rated = {"relevance": relevance, "relevant": None if relevance is None else relevance >= RELEVANT}
             entities.setdefault(entity, named[entity] | rated | {"sentiment": SENTIMENTS.get(tone)})
@@ -85,9 +86,7 @@ def _relations(store: Store, key: int, fields: tuple[str, str], mentions: list[J
         relation = {"type": row["relation"], "status": row["status"], "score": row["score"]}
         for end in ("head", "tail"):
             mention = at.get((row[f"{end}_field"], row[f"{end}_start"]), {})
-            relation[end] = {
-                name: mention[name] for name in ("start", "end", "field", "text", "entity") if name in mention
-            }
+            relation[end] = {it: mention[it] for it in ("start", "end", "field", "text", "entity") if it in mention}
         relation["evidence"] = _span(fields, row["field"], row["start"], row["end"])
         relations.append(relation | {name: row[name] for name in ("amount", "currency", "date") if row[name]})
     return relations
@@ -95,36 +94,34 @@ def _relations(store: Store, key: int, fields: tuple[str, str], mentions: list[J
 
 def similar_articles(store: Store, key: int, limit: int) -> list[Json]:
     """Other stories, by the cosine of their entities and opening words, among those near it in time that share one."""
-    place, own_story = store.db.execute("SELECT place, story FROM cards WHERE article = ?", [key]).fetchone()
-    stories = {own_story: key}
-    for clue in _clues(store, key):
-        for hits, order in ((Hits(store, clue, last=place), "DESC"), (Hits(store, clue, first=place), "ASC")):
-            for article, story in hits.cards(_NEAREST, "article, cards.story", order):
+    sort_key, story = store.db.execute("SELECT sort_key, story FROM search_docs WHERE article = ?", [key]).fetchone()
+    stories = {story: key}
+    for seed in _seed_queries(store, key):
+        for hits, order in ((Hits(store, seed, last=sort_key), "DESC"), (Hits(store, seed, first=sort_key), "ASC")):
+            for article, story in hits.docs(_NEAREST, "article, search_docs.story", order):
                 stories.setdefault(story, article)
     query = f"""SELECT article, entities, coalesce(title, '') || ' ' || text FROM (
-        SELECT article, entities, articles.title, substr(texts.text, 1, {_OPENING}) AS text FROM cards
+        SELECT article, entities, articles.title, substr(texts.text, 1, {_OPENING}) AS text FROM search_docs
         JOIN articles ON key = article JOIN texts USING (article) WHERE article {AMONG})"""
-    word_stats = {
+    terms = {
         article: {*words_of(folded(opening)), *(f"#{each}" for each in entities.split())}
         for article, entities, opening in store.db.execute(query, [to_json(list(stories.values()))])
     }
-    uses = Counter(trait for own in word_stats.values() for trait in own)
-    weight = {trait: log((len(word_stats) + 1) / count) ** 2 for trait, count in uses.items()}
-    length = {article: sqrt(sum(map(weight.__getitem__, own))) or 1 for article, own in word_stats.items()}
-    given = word_stats.pop(key)
-    cosine = {
-        other: sum(weight[t] for t in own & given) / length[other] / length[key] for other, own in word_stats.items()
-    }
+    uses = Counter(term for own in terms.values() for term in own)
+    weight = {term: log((len(terms) + 1) / count) ** 2 for term, count in uses.items()}
+    length = {article: sqrt(sum(map(weight.__getitem__, own))) or 1 for article, own in terms.items()}
+    given = terms.pop(key)
+    cosine = {it: sum(weight[t] for t in own & given) / length[it] / length[key] for it, own in terms.items()}
     best = sorted((other for other in cosine if cosine[other] >= _ALIKE), key=lambda other: -cosine[other])[:limit]
     return [each | {"similarity": round(cosine[k], 3)} for k, each in zip(best, listed(store, best), strict=True)]
 
 
-def _clues(store: Store, key: int) -> list[str]:
+def _seed_queries(store: Store, key: int) -> list[str]:
     """Queries for its main entities and its longest words, which tend to be its rarest."""
     query = f"""SELECT entity FROM mentions WHERE article = ? AND entity NOT NULL GROUP BY +entity
-        ORDER BY max(relevance) DESC, count(*) DESC LIMIT {_CLUES}"""
-    entities = [entity_tags(store, Tag.named, entity).match for (entity,) in store.db.execute(query, [key]).fetchall()]
+        ORDER BY max(relevance) DESC, count(*) DESC LIMIT {_SEEDS}"""
+    entities = [entity_tags(store, Tag.named, entity).match for entity in store.column(query, key)]
     opening = "SELECT coalesce(title, substr(text, 1, 200), '') FROM articles JOIN texts ON article = key WHERE key = ?"
-    longest = sorted(dict.fromkeys(words_of(store.value(opening, key))), key=len, reverse=True)[:_CLUES]
+    longest = sorted(dict.fromkeys(words_of(store.value(opening, key))), key=len, reverse=True)[:_SEEDS]
     words = [quoted([word]) for word in longest]
     return entities + words + [" AND ".join(some[:2]) for some in (entities, words) if len(some) > 1]

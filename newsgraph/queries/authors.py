@@ -6,11 +6,11 @@ from math import hypot, log
 import msgspec
 
 from newsgraph.core.errors import BadInput, NotFound
-from newsgraph.core.records import Json
+from newsgraph.core.records import RELEVANT, Json
 from newsgraph.graph.authors.bylines import handle_of
 from newsgraph.graph.search.rollups import ALL
-from newsgraph.graph.store import ids
 from newsgraph.graph.store.database import AMONG, Store, to_json
+from newsgraph.queries.labels import entity_key
 from newsgraph.queries.topics import ARTICLE_COLUMNS, latest_articles, topic_key
 
 MAX_LIMIT = 1000
@@ -19,7 +19,7 @@ _CANDIDATES = 40  # from each of an author's subjects
 _ENTITY_WEIGHT = 0.7  # beside a topic's
 _WRITTEN = "coalesce((SELECT articles FROM beats WHERE author = authors.key AND subject = {}), 0)"
 
-Taste = dict[int, float]  # by subject, as the table `beats` numbers them
+Weights = dict[int, float]  # by subject, as the table `beats` numbers them
 
 
 def author_key(store: Store, id_or_name: str) -> int:
@@ -64,7 +64,7 @@ def author_page(store: Store, id_or_name: str, limit: int = 20) -> Json:
 def _interests(store: Store, author: int) -> list[Json]:
     query = """SELECT id, name, parent, root, score, reasons FROM interests CROSS JOIN topics ON key = topic
         WHERE author = ? ORDER BY score DESC, parent NOT NULL, id"""
-    bags = {key: bag for key, *bag in store.db.execute("SELECT * FROM bags")}
+    bags = {key: bag for key, *bag in store.db.execute("SELECT key, name, network, reason FROM bags")}
 
     def reason(bag: int, weight: int, share: int, size: int) -> Json:
         name, network, words = bags[bag]
@@ -82,14 +82,12 @@ def leading_authors(
 ) -> list[Json]:
     """On a topic (its id or name), an entity (its id), or with neither on anything. `articles` counts those on it.
 
-    On a topic, the authors whom the last run of `authors` gave it come first, by their standing.
+    On a topic, the authors whom the last run of `authors` gave it come first, by their influence.
     """
     if topic is not None and entity is not None:
         raise BadInput("name a topic or an entity, not both")
     with store.snapshot():
-        subject = -topic_key(store, topic) if topic is not None else 0 if entity is None else ids.key_of(store, entity)
-        if subject is None:
-            raise NotFound(f"there is no entity {entity!r}")
+        subject = -topic_key(store, topic) if topic is not None else 0 if entity is None else entity_key(store, entity)
         return leaders_on(store, subject, _checked(limit))
 
 
@@ -104,10 +102,10 @@ def leaders_on(store: Store, subject: int, limit: int) -> list[Json]:
 
 def _leaders(store: Store, subject: int, count: int) -> list[int]:
     queries = (
-        "SELECT author FROM interests CROSS JOIN authors ON key = author WHERE topic = -?1 ORDER BY standing DESC",
+        "SELECT author FROM interests CROSS JOIN authors ON key = author WHERE topic = -?1 ORDER BY influence DESC",
         "SELECT author FROM beats WHERE subject = ?1 ORDER BY articles DESC",
     )
-    found = (author for query in queries for (author,) in store.db.execute(f"{query} LIMIT ?2", [subject, count]))
+    found = (author for query in queries for author in store.column(f"{query} LIMIT ?2", subject, count))
     return list(dict.fromkeys(found))[:count]
 
 
@@ -115,9 +113,9 @@ def similar_authors(store: Store, id_or_name: str, limit: int = 10) -> list[Json
     """By the cosine of their topics and entities, among those who lead on one of this author's. `shared` names some."""
     with store.snapshot():
         key, rarity = author_key(store, id_or_name), _Rarity(store)
-        own = _taste(store, key, rarity)
+        own = _weights(store, key, rarity)
         others = {other for subject in _strongest(own, 8) for other in _leaders(store, subject, _CANDIDATES)} - {key}
-        overlaps = {other: _overlap(own, _taste(store, other, rarity)) for other in others}
+        overlaps = {other: _overlap(own, _weights(store, other, rarity)) for other in others}
         return [
             store.rows("SELECT id, name FROM authors WHERE key = ?", other)[0] | _fit(store, overlaps[other])
             for other in _best(overlaps, limit)
@@ -128,18 +126,18 @@ def fitting_articles(store: Store, id_or_name: str, limit: int = 10) -> list[Jso
     """Others' recent articles on the author's topics and entities, one of each story. `shared` names some."""
     with store.snapshot() as db:
         key, rarity = author_key(store, id_or_name), _Rarity(store)
-        own = _taste(store, key, rarity)
+        own = _weights(store, key, rarity)
         recent = {each for subject in _strongest(own, 8) for each in _latest(store, subject, _CANDIDATES + limit)}
         unsigned = f"""SELECT min(key) FROM articles WHERE key {AMONG} GROUP BY story
             HAVING NOT max(EXISTS (SELECT 1 FROM bylines WHERE article IN (key, story) AND author = ?))"""
-        articles = to_json([article for (article,) in db.execute(unsigned, [to_json(recent), key])])
+        articles = to_json(store.column(unsigned, to_json(recent), key))
         subjects = f"""SELECT article, -topic, score FROM article_topics WHERE article {AMONG} UNION ALL
             SELECT article, entity, {_ENTITY_WEIGHT} * coalesce(relevance, 1) FROM mentions
-            WHERE article {AMONG} AND +entity NOT NULL AND coalesce(+relevance, 1) >= 0.5"""
-        tastes: dict[int, Taste] = defaultdict(dict)
+            WHERE article {AMONG} AND +entity NOT NULL AND coalesce(+relevance, 1) >= {RELEVANT}"""
+        by_article: dict[int, Weights] = defaultdict(dict)
         for article, subject, weight in db.execute(subjects, [articles, articles]):
-            tastes[article][subject] = weight * rarity[subject]
-        overlaps = {article: _overlap(own, taste) for article, taste in tastes.items()}
+            by_article[article][subject] = weight * rarity[subject]
+        overlaps = {article: _overlap(own, weights) for article, weights in by_article.items()}
         return [
             store.rows(f"SELECT {ARTICLE_COLUMNS} FROM articles WHERE key = ?", each)[0] | _fit(store, overlaps[each])
             for each in _best(overlaps, limit)
@@ -149,51 +147,50 @@ def fitting_articles(store: Store, id_or_name: str, limit: int = 10) -> list[Jso
 def _latest(store: Store, subject: int, count: int) -> list[int]:
     if subject < 0:
         return latest_articles(store, -subject, count)
-    query = """SELECT DISTINCT article FROM mentions WHERE entity = ? AND coalesce(relevance, 1) >= 0.5
+    query = f"""SELECT DISTINCT article FROM mentions WHERE entity = ? AND coalesce(relevance, 1) >= {RELEVANT}
         ORDER BY published DESC, article DESC LIMIT ?"""
-    return [article for (article,) in store.db.execute(query, [subject, count])]
+    return store.column(query, subject, count)
 
 
 class _Rarity(dict[int, float]):
-    """A subject that half of all articles have says little of an author."""
+    """Inverse document frequency: a subject that half of all articles have says little of an author."""
 
     def __init__(self, store: Store) -> None:
         self.store, self.articles = store, store.value("SELECT total(articles) FROM tallies WHERE entity = ?", ALL)
 
     def __missing__(self, subject: int) -> float:
         table = "topics WHERE key = -?" if subject < 0 else "tallies WHERE entity = ?"
-        self[subject] = log(
-            (self.articles + 2) / (self.store.value(f"SELECT total(articles) FROM {table}", subject) + 1)
-        )
+        articles = self.store.value(f"SELECT total(articles) FROM {table}", subject)
+        self[subject] = log((self.articles + 2) / (articles + 1))
         return self[subject]
 
 
-def _taste(store: Store, author: int, rarity: _Rarity) -> Taste:
+def _weights(store: Store, author: int, rarity: _Rarity) -> Weights:
     db = store.db
     total = store.value("SELECT articles FROM beats WHERE author = ? AND subject = 0", author) or 1
     written = f"""SELECT subject, articles FROM beats WHERE author = ? AND subject {{}} 0
         ORDER BY +articles DESC LIMIT {_SUBJECTS}"""
     topics = dict(db.execute("SELECT -topic, score FROM interests WHERE author = ?", [author]))
-    taste = topics or {topic: count / total for topic, count in db.execute(written.format("<"), [author])}
-    taste |= {entity: _ENTITY_WEIGHT * count / total for entity, count in db.execute(written.format(">"), [author])}
-    return {subject: weight * rarity[subject] for subject, weight in taste.items()}
+    weights = topics or {topic: count / total for topic, count in db.execute(written.format("<"), [author])}
+    weights |= {entity: _ENTITY_WEIGHT * count / total for entity, count in db.execute(written.format(">"), [author])}
+    return {subject: weight * rarity[subject] for subject, weight in weights.items()}
 
 
-def _strongest(taste: Taste, count: int) -> list[int]:
-    return sorted(taste, key=lambda subject: (-taste[subject], subject))[:count]
+def _strongest(weights: Weights, count: int) -> list[int]:
+    return sorted(weights, key=lambda subject: (-weights[subject], subject))[:count]
 
 
-def _overlap(one: Taste, other: Taste) -> Taste:
+def _overlap(one: Weights, other: Weights) -> Weights:
     """Each subject's part of their cosine."""
     length = hypot(*one.values()) * hypot(*other.values())
     return {subject: one[subject] * other[subject] / length for subject in one.keys() & other.keys()}
 
 
-def _best(overlaps: dict[int, Taste], limit: int) -> list[int]:
+def _best(overlaps: dict[int, Weights], limit: int) -> list[int]:
     return _strongest({key: sum(overlap.values()) for key, overlap in overlaps.items() if overlap}, _checked(limit))
 
 
-def _fit(store: Store, overlap: Taste) -> Json:
+def _fit(store: Store, overlap: Weights) -> Json:
     query = "SELECT name FROM topics WHERE key = -?1 UNION ALL SELECT name FROM entities WHERE key = ?1"
     names = (store.value(query, subject) for subject in _strongest(overlap, 3))
     return {"score": round(sum(overlap.values()), 3), "shared": list(filter(None, names))}

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
+from newsgraph.queries.dates import minute_of
 from newsgraph.queries.entities.coverage import ABOUT
 from newsgraph.queries.facts import facts
 from newsgraph.queries.labels import entities_of
 from newsgraph.queries.listing import listed
-from newsgraph.queries.search.query import moment
 from newsgraph.queries.trends import latest_day
 
 LAST = "last"
@@ -50,12 +50,12 @@ def position(store: Store) -> tuple[int, int]:
 
 def remember(store: Store, name: str, reached: tuple[int, int]) -> None:
     with store.write() as transaction:
-        transaction.db.execute("REPLACE INTO digests VALUES (?, ?, ?)", [name, *reached])
+        transaction.db.execute("REPLACE INTO digests (name, revision, day) VALUES (?, ?, ?)", [name, *reached])
 
 
 def _period(store: Store, name: str, since: str | date) -> _Period:
     if since != LAST:
-        return _Period(None, moment(since, "--since").isoformat(timespec="minutes").removesuffix("T00:00"))
+        return _Period(None, minute_of(since, "since").isoformat(timespec="minutes").removesuffix("T00:00"))
     revision, day = store.db.execute("SELECT revision, day FROM digests WHERE name = ?", [name]).fetchone() or (0, 0)
     return _Period(revision, date.fromordinal(max((day or latest_day(store) or 0) - LATE, 1)).isoformat())
 

@@ -7,9 +7,9 @@ from newsgraph.core.records import FIELDS, RELATIONS, Json
 from newsgraph.graph.facts.aggregate import STATUS_ORDER
 from newsgraph.graph.facts.edge_decisions import ACCEPTED
 from newsgraph.graph.facts.edges import KEY_OF_TRIPLE
-from newsgraph.graph.facts.statements import SYMMETRIC, Triple, triple
 from newsgraph.graph.store.database import Store, from_column
-from newsgraph.graph.store.ids import CANONICAL_OF_ID
+from newsgraph.graph.store.triples import SYMMETRIC, canonical_triple
+from newsgraph.queries.labels import entity_key
 
 _DAY = "coalesce(since, date(fact.revision / 1000000, 'unixepoch'))"  # an undated fact counts from when it was stored
 _STAGE = f"instr('{' '.join(STATUS_ORDER)}', {{}}.status)"
@@ -60,7 +60,7 @@ def keys_to_review(store: Store, limit: int = -1, offset: int = 0) -> list[int]:
     """The edges that nobody has decided and no source confirms: the least sure, and the most repeated, first."""
     query = f"""SELECT key FROM news_relations AS fact WHERE accepted IS NULL AND NOT EXISTS ({_SOURCES})
         ORDER BY (1.01 - score) * min(sentences, {_WELL_KNOWN}) DESC, key LIMIT ? OFFSET ?"""
-    return [key for (key,) in store.db.execute(query, [limit, offset])]
+    return store.column(query, limit, offset)
 
 
 def fact_page(store: Store, head: str, relation: str, tail: str, *, limit: int = 50, offset: int = 0) -> Json:
@@ -69,7 +69,8 @@ def fact_page(store: Store, head: str, relation: str, tail: str, *, limit: int =
     `relation` is the edge's type, or the predicate of a RELATED_TO.
     """
     with store.snapshot():
-        key = store.value(KEY_OF_TRIPLE, *triple_named(store, head, relation, tail))
+        ends = entity_key(store, head), entity_key(store, tail)
+        key = store.value(KEY_OF_TRIPLE, *canonical_triple(store.db, *ends, relation_named(store, relation)))
         if key is None:
             raise NotFound(f"no article says that {head} {relation} {tail}. `facts` lists what they say")
         return fact_of(store, key) | {"evidence": _evidence(store, key, limit, offset)}
@@ -94,15 +95,6 @@ def fact_of(store: Store, key: int) -> Json:
     }
 
 
-def triple_named(store: Store, head: str, relation: str, tail: str) -> Triple:
-    ends = []
-    for id in (head, tail):
-        ends.append(store.db.execute(f"SELECT id, key FROM entities WHERE key = ({CANONICAL_OF_ID})", [id]).fetchone())
-        if not ends[-1]:
-            raise NotFound(f"there is no entity {id!r}")
-    return triple(ends[0], relation_named(store, relation), ends[1])
-
-
 def relation_named(store: Store, written: str) -> str:
     """A type in any case, or a predicate that articles have stated."""
     if (type := "_".join(written.upper().split())) in RELATIONS:
@@ -117,10 +109,10 @@ def _evidence(store: Store, edge: int, limit: int, offset: int) -> list[Json]:
     rows = store.rows(
         """SELECT id AS article, title, url, articles.published, source, quote AS sentence, field, start, end,
             statements.status, score, amount, currency, date,
-            (witnesses.article, witnesses.number) != (said.article, said.number) AS repeated
+            (first.article, first.number) != (said.article, said.number) AS repeated
         FROM (SELECT * FROM evidence WHERE edge = ? ORDER BY published DESC, article DESC LIMIT ? OFFSET ?) AS said
         CROSS JOIN statements USING (article, number) CROSS JOIN articles ON key = said.article
-        CROSS JOIN witnesses ON (witnesses.edge, witnesses.sentence) = (said.edge, said.sentence)
+        CROSS JOIN first_reports AS first ON (first.edge, first.sentence) = (said.edge, said.sentence)
         ORDER BY said.published DESC, said.article DESC, said.number""",
         edge,
         limit,

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 
 from newsgraph.core.errors import NotFound
 from newsgraph.core.records import Json
-from newsgraph.graph.maintenance.remove import REMOVED_ENTITIES
 from newsgraph.graph.search.fulltext import Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
-from newsgraph.graph.store.ids import CANONICAL_OF_ID, key_of
+from newsgraph.graph.store.ids import key_of
+from newsgraph.graph.store.tombstones import TOMBSTONE_OF_ENTITY
 
 
 def entity_key(store: Store, id: str) -> int:
     if key := key_of(store, id):
         return key
-    removed = store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ({CANONICAL_OF_ID})", id)
+    removed = store.value(TOMBSTONE_OF_ENTITY, id)
     raise NotFound(f"the entity {id!r} was removed" if removed else f"there is no entity {id!r}")
 
 
@@ -27,13 +27,13 @@ def entities_of(store: Store, keys: Iterable[int]) -> dict[int, Json]:
 
 
 def most_named(entities: Iterable[str], limit: int) -> dict[int, int]:
-    """In how many cards each key stands, given their `entities`. The commonest come first."""
+    """In how many search documents each key stands, given their `entities`. The commonest come first."""
     return {int(key): count for key, count in Counter(" ".join(entities).split()).most_common(limit)}
 
 
-def main_topics(store: Store, labels: Iterable[str], limit: int) -> list[Json]:
-    """The commonest topics of some cards, given their `labels`."""
-    counts = Counter(" ".join(labels).split())
+def main_topics(store: Store, tags: Iterable[str], limit: int) -> list[Json]:
+    """The commonest topics of some search documents, given their `article_tags`."""
+    counts = Counter(" ".join(tags).split())
     topics = dict([(int(tag[1:]), count) for tag, count in counts.most_common() if tag[0] == Tag.topic][:limit])
     rows = store.db.execute(f"SELECT key, id, name, root FROM topics WHERE key {AMONG}", [to_json(list(topics))])
     found = [{"id": id, "name": name, "root": root, "articles": topics[key]} for key, id, name, root in rows]

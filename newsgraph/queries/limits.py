@@ -7,10 +7,13 @@ from contextlib import contextmanager
 
 from newsgraph.core.errors import BadInput
 from newsgraph.graph.store.database import Store
-from newsgraph.queries.search.parser import BadSearch
 
 SECONDS = 10.0
 _STEPS = 5000  # of SQLite's, between two looks at the clock
+
+
+class BadSearch(BadInput):
+    """A search that makes no sense, or asks too much."""
 
 
 @contextmanager

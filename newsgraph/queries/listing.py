@@ -1,4 +1,4 @@
-"""Articles as lists show them: a line of facts, and an excerpt with what was looked for."""
+"""Articles as lists show them: their main fields, and an excerpt with what was looked for."""
 
 import re
 from collections.abc import Sequence
@@ -7,30 +7,21 @@ import msgspec
 
 from newsgraph.core.findings import SENTIMENTS
 from newsgraph.core.records import Json
+from newsgraph.graph.search.fulltext import folded
 from newsgraph.graph.store.database import Store, to_json
-from newsgraph.queries.search.parser import folded
 
+_FIELDS = ("id", "title", "url", "published", "source", "author", "language", "copies")
 COLUMNS = (
-    "id",
-    "published",
-    "title",
-    "source",
-    "author",
-    "url",
-    "language",
-    "sentiment",
-    "relevance",
-    "copies",
-    "excerpt",
+    *("id", "published", "title", "source", "author", "url", "language"),
+    *("sentiment", "relevance", "copies", "excerpt"),
 )
 _AROUND = 90  # characters on each side of a mention in an excerpt
-_LEAD = 200  # characters of an excerpt with nothing to show
+_OPENING = 200  # characters of an excerpt with nothing to show
 _MASK = 2**24 - 1  # of an offset: the first mention comes as one number, one in the text before one in the title
-_FACTS = ("id", "title", "url", "published", "source", "author", "language", "copies")
 
 # How many articles tell the story of the one that is called `articles`.
-COPIES = """(SELECT count(*) FROM cards WHERE story = articles.story AND story != article)
-    + EXISTS (SELECT 1 FROM cards WHERE article = articles.story AND story = article)"""
+COPIES = """(SELECT count(*) FROM search_docs WHERE story = articles.story AND story != article)
+    + EXISTS (SELECT 1 FROM search_docs WHERE article = articles.story AND story = article)"""
 _LISTED = f"""SELECT articles.id, title, url, published, source, author, language, {COPIES}, text, sentiment, (
         SELECT json_array(count(*), max(score), max(relevance), max(tone),
             min(((1 - field) << 48) + (start << 24) + end))
@@ -45,8 +36,8 @@ def listed(
 ) -> list[Json]:
     """In the same order. With an entity, each says how it treats it, and `sentiment` is towards it."""
     articles = []
-    for *facts, text, sentiment, treatment in store.db.execute(_LISTED, [to_json(keys), entity]):
-        article = dict(zip(_FACTS, facts, strict=True))
+    for *fields, text, sentiment, treatment in store.db.execute(_LISTED, [to_json(keys), entity]):
+        article = dict(zip(_FIELDS, fields, strict=True))
         count, score, relevance, tone, first = msgspec.json.decode(treatment)
         if count:
             article |= {"count": count, "score": score, "relevance": relevance}
@@ -60,7 +51,7 @@ def listed(
             at = shown.find(name := " ".join(field[start:end].split()))
             article["marks"] = [[at, at + len(name)]]
         else:
-            article |= {"excerpt": excerpt(text, 0, 0, around=_LEAD), "marks": []}
+            article |= {"excerpt": excerpt(text, 0, 0, around=_OPENING), "marks": []}
         articles.append(article)
     return articles
 

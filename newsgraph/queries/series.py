@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
-from newsgraph.queries.search.parser import BadSearch
+from newsgraph.queries.limits import BadSearch
 
 # The longest span in days for which each is chosen, and its own length.
 UNITS = {"day": (92, 1), "week": (730, 7), "month": (12 * 366, 28), "year": (date.max.toordinal(), 365)}
@@ -33,7 +33,7 @@ def today() -> int:
     return datetime.now(UTC).toordinal()
 
 
-def tallied(store: Store, entity: int, first: int = 0, last: int = date.max.toordinal()) -> Days:
+def daily_counts(store: Store, entity: int, first: int = 0, last: int = date.max.toordinal()) -> Days:
     query = f"SELECT {', '.join(Days._fields)} FROM tallies WHERE entity = ? AND day BETWEEN ? AND ?"
     return Days(*zip(*store.db.execute(query, [entity, first, last]).fetchall(), strict=True))
 
@@ -42,28 +42,24 @@ def series(days: Days, unit: str | None = None) -> Json:
     """Without a unit, one is chosen to fit, and stray early or future dates are counted as `outside`."""
     if unit is not None and unit not in UNITS:
         raise BadSearch(f"there is no unit {unit!r}. They are: {', '.join(UNITS)}")
-    running = [[0, *accumulate(column)] for column in (days.articles, days.negative, days.positive)]
-    first, end, total = bisect_left(days.day, 1), len(days.day), running[0][-1]
-    undated, points = running[0][first], []
+    running = {name: [0, *accumulate(getattr(days, name))] for name in ("articles", "negative", "positive")}
+    articles = running["articles"]
+    first, end, total = bisect_left(days.day, 1), len(days.day), articles[-1]
+    undated, points = articles[first], []
     if first < end:
         if unit is None:
             end = present if (present := bisect_left(days.day, today() + 2)) > first else end
-            bulk = max(first, min(end, bisect_left(running[0], undated + _STRAY * (total - undated))) - 1)
+            bulk = max(first, min(end, bisect_left(articles, undated + _STRAY * (total - undated))) - 1)
             first = bulk if days.day[bulk] - days.day[first] > days.day[end - 1] - days.day[bulk] else first
         span = days.day[end - 1] - days.day[first]
         unit = unit or next(name for name, (longest, _) in UNITS.items() if span <= longest)
         if span // UNITS[unit][1] > MAX_POINTS:
             raise BadSearch(f"that is more than {MAX_POINTS:,} {unit}s. Give dates, or a longer unit")
         names, starts = _periods(unit, _start(unit, days.day[first]), _start(unit, days.day[end - 1]))
-        bounds, (articles, negative, positive) = [bisect_left(days.day, start) for start in starts], running
+        bounds = [bisect_left(days.day, start) for start in starts]
         points = [
-            {
-                "period": name,
-                "articles": articles[stop] - articles[start],
-                "negative": negative[stop] - negative[start],
-                "positive": positive[stop] - positive[start],
-            }
-            for name, (start, stop) in zip(names, pairwise(bounds), strict=True)
+            {"period": period} | {name: sums[stop] - sums[start] for name, sums in running.items()}
+            for period, (start, stop) in zip(names, pairwise(bounds), strict=True)
         ]
         total -= articles[bounds[-1]] - articles[bounds[0]]
     return {"unit": unit or "day", "points": points, "undated": undated, "outside": total - undated}

@@ -6,11 +6,12 @@ from datetime import date
 from newsgraph.core.records import Json
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.graph.store.database import FORMAT, Store
-from newsgraph.queries.series import tallied
+from newsgraph.queries.series import daily_counts
 from newsgraph.queries.trends import latest_day
 
 _ABSENT = """SELECT key FROM ids
     WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key) AND key NOT IN (SELECT entity FROM canonical)"""
+_MERGED = "SELECT count(DISTINCT member) FROM profiles WHERE member != entity AND content_hash"  # no stubs
 _EXAMPLES = 3
 
 
@@ -48,23 +49,23 @@ def stats(store: Store) -> Json:
             "authors": store.value("SELECT count(*) FROM authors"),
             "waiting_edges": waiting,
             "removed": store.value("SELECT count(*) FROM tombstones"),
-            "merged": store.value("SELECT count(DISTINCT member) FROM profiles WHERE member != entity AND digest"),
-            "set_aside": _set_aside(store),
+            "merged": store.value(_MERGED),
+            "set_aside": _blocked_aliases(store),
             "origins": dict(sorted(origins.items())),
             "format": FORMAT,
         }
 
 
-def _set_aside(store: Store) -> Json:
+def _blocked_aliases(store: Store) -> Json:
     """How many aliases are kept from becoming links, by reason, with examples."""
-    examples = f"SELECT id, alias FROM set_aside JOIN ids ON key = entity WHERE reason = ? LIMIT {_EXAMPLES}"
-    counts = store.db.execute("SELECT reason, count(*) FROM set_aside GROUP BY reason").fetchall()
+    examples = f"SELECT id, alias FROM blocked_aliases JOIN ids ON key = entity WHERE reason = ? LIMIT {_EXAMPLES}"
+    counts = store.db.execute("SELECT reason, count(*) FROM blocked_aliases GROUP BY reason").fetchall()
     return {reason: {"count": count, "examples": store.rows(examples, reason)} for reason, count in counts}
 
 
 def totals(store: Store) -> Json:
     """What the rollups know at once."""
-    days = tallied(store, ALL)
+    days = daily_counts(store, ALL)
     first = next(filter(None, days.day), None)
     return {
         "articles": sum(days.articles),

@@ -1,7 +1,7 @@
 """The topics that the stored articles have, and a page for each."""
 
 from newsgraph.core.errors import NotFound
-from newsgraph.core.records import Json
+from newsgraph.core.records import RELEVANT, Json
 from newsgraph.graph.annotations.topics import IN_USE
 from newsgraph.graph.search.fulltext import KEY_MASK, Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
@@ -12,7 +12,7 @@ _SAMPLE = 300  # of a topic's latest articles, in which its entities are counted
 
 
 def topic_list(store: Store) -> list[Json]:
-    """Those in use, each after its parent and with its `depth`. Of sisters, the one with most articles is first."""
+    """Those in use, each after its parent and with its `depth`. Of siblings, the one with most articles is first."""
     topics = store.rows(f"SELECT {_SHOWN} FROM topics WHERE {IN_USE} ORDER BY articles DESC, name")
     children: dict[str | None, list[Json]] = {topic["id"]: [] for topic in topics} | {None: []}
     for topic in topics:
@@ -24,19 +24,14 @@ def topic_list(store: Store) -> list[Json]:
     return below(None, 0)
 
 
-def find_topic(store: Store, id_or_name: str) -> int | None:
-    query = "SELECT key FROM topics WHERE id = ?1 OR name = ?1 COLLATE NOCASE ORDER BY id != ?1, articles DESC LIMIT 1"
-    key: int | None = store.value(query, id_or_name.strip())
-    return key
-
-
 def topic_key(store: Store, id_or_name: str) -> int:
-    if (key := find_topic(store, id_or_name)) is None:
+    query = "SELECT key FROM topics WHERE id = ?1 OR name = ?1 COLLATE NOCASE ORDER BY id != ?1, articles DESC LIMIT 1"
+    if (key := store.value(query, id_or_name.strip())) is None:
         query = "SELECT name FROM topics WHERE instr(lower(name), lower(?)) ORDER BY articles DESC LIMIT 3"
-        near = " or ".join(repr(name) for (name,) in store.db.execute(query, [id_or_name.strip()]))
+        near = " or ".join(map(repr, store.column(query, id_or_name.strip())))
         hint = f"Did you mean {near}?" if near else "`newsgraph topics` lists those in use"
         raise NotFound(f"no article or author has the topic {id_or_name!r}. {hint}")
-    return key
+    return int(key)
 
 
 def topic_page(store: Store, id_or_name: str, limit: int = 20) -> Json:
@@ -50,7 +45,7 @@ def topic_page(store: Store, id_or_name: str, limit: int = 20) -> Json:
             CROSS JOIN article_topics ON article = value AND topic = ?"""
         entities = f"""SELECT id, name, articles FROM (
             SELECT entity, count(DISTINCT article) AS articles FROM mentions
-            WHERE article {AMONG} AND coalesce(+relevance, 1) >= 0.5 AND +entity NOT NULL
+            WHERE article {AMONG} AND coalesce(+relevance, 1) >= {RELEVANT} AND +entity NOT NULL
             GROUP BY +entity ORDER BY 2 DESC, 1 LIMIT ?) CROSS JOIN entities ON key = entity"""
         return page | {
             "subtopics": store.rows(below, page["id"]),
@@ -69,4 +64,4 @@ def article_topics(store: Store, article: int) -> list[Json]:
 def latest_articles(store: Store, topic: int, count: int) -> list[int]:
     """Their keys, the latest first."""
     query = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT ?"
-    return [place & KEY_MASK for (place,) in store.db.execute(query, [f"tags:{Tag.topic}{topic}", count])]
+    return [sort_key & KEY_MASK for sort_key in store.column(query, f"tags:{Tag.topic}{topic}", count)]

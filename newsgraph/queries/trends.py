@@ -17,10 +17,10 @@ _SAMPLED = 5_000  # the period's newest articles, from which the candidates come
 _CANDIDATES = 300
 
 
-def latest_day(store: Store, until: int | None = None) -> int | None:
+def latest_day(store: Store) -> int | None:
     """The last with an article. One that is dated in the future does not count."""
     query = f"SELECT max(day) FROM tallies WHERE entity = {ALL} AND day BETWEEN 1 AND ?"
-    day: int | None = store.value(query, until or today() + 1)
+    day: int | None = store.value(query, today() + 1)
     return day
 
 
@@ -29,8 +29,8 @@ def trends(store: Store, days: int | None, until: date | None, type: str | None,
     days = days or next((each for each in _PERIODS if _history(store, ALL, last, each)[-1] >= _ENOUGH), _PERIODS[-1])
     first, end = date.fromordinal(max(last - days + 1, 1)), date.fromordinal(last)
     *earlier, stories = _history(store, ALL, last, days)
-    cards = hits_of(store, Search(since=first, until=end)).cards(_SAMPLED, "entities")
-    candidates = most_named((entities for (entities,) in cards), _CANDIDATES * (4 if type else 1))
+    docs = hits_of(store, Search(since=first, until=end)).docs(_SAMPLED, "entities")
+    candidates = most_named((entities for (entities,) in docs), _CANDIDATES * (4 if type else 1))
     rising: list[Json] = []
     for key, entity in entities_of(store, candidates).items():
         if type not in (None, entity["type"]):

@@ -1,1 +1,1 @@
-"""Unknown names, sheets of doubts for people to answer, their decisions, and relinking."""
+"""Unknown names, sheets of questions for people to answer, their decisions, and relinking."""

@@ -13,7 +13,7 @@ from newsgraph.core.arrays import Ints, numbers_of, owners
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.layout import NAME, UNTYPED, Index
-from newsgraph.graph.index.source import Material
+from newsgraph.graph.index.source import GraphArrays
 from newsgraph.graph.index.variants import MAX_NAME_TOKENS
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.linking.candidates import find_candidates
@@ -26,7 +26,7 @@ _CHUNK = 50_000  # names
 _THEM = f"entity {AMONG.replace('?', '?1')}"
 # With the names that they have lost, since a rival's going changes a link too.
 _NAMES = f"""SELECT entity, text FROM names WHERE {_THEM}
-    UNION SELECT entity, alias FROM set_aside WHERE {_THEM}
+    UNION SELECT entity, alias FROM blocked_aliases WHERE {_THEM}
     UNION SELECT entity, name FROM removed_profiles WHERE {_THEM}
     UNION SELECT entity, value FROM removed_profiles, json_each(aliases) WHERE {_THEM}
     UNION SELECT entity, alias FROM removed_aliases WHERE {_THEM}"""
@@ -36,14 +36,14 @@ _TYPES = f"""SELECT entity, type FROM removed_profiles WHERE {_THEM}
 
 def names_reaching(store: Store, changed: Mapping[int, int]) -> dict[int, int]:
     """Given the revision of each entity's last change: the keys of names, with the latest change that each reaches."""
-    material, revisions = _material(store, list(changed)), np.array(list(changed.values()))
-    pairs = chain(_stored_names(store, build_index(material), revisions), _ends(material, revisions))
+    given, revisions = _index_input(store, list(changed)), np.array(list(changed.values()))
+    pairs = chain(_stored_names(store, build_index(given), revisions), _ends(given, revisions))
     return dict(sorted(pairs, key=lambda pair: pair[1]))
 
 
-def _ends(material: Material, revisions: Ints) -> Iterator[tuple[int, int]]:
+def _ends(given: GraphArrays, revisions: Ints) -> Iterator[tuple[int, int]]:
     """Until "Credit Suisse First Boston" is known, the tagger may take its first or last words for a name."""
-    for name, revision in zip(material.text, revisions[material.posting].tolist(), strict=True):
+    for name, revision in zip(given.text, revisions[given.posting].tolist(), strict=True):
         words = name.split()[:MAX_NAME_TOKENS]
         for cut in range(1, len(words)):
             yield from ((key_of_name(" ".join(end)), revision) for end in (words[:cut], words[cut:]))
@@ -64,7 +64,7 @@ def _stored_names(store: Store, index: Index, revisions: Ints) -> Iterator[tuple
 
 
 def _as_candidates(index: Index, texts: Texts, keys: Ints) -> tuple[Ints, Ints]:
-    """Pairs of a spelling and a bearer that it may mean, were it a name alone in an article."""
+    """Pairs of a spelling and a posting that it may mean, were it a name alone in an article."""
     count, bounds = len(keys), texts.first_token
     sure, zeros = np.ones(count, np.bool_), np.zeros(count, np.float32)
     types = np.zeros((count, len(TYPES)), np.float32)
@@ -80,13 +80,13 @@ def _as_parts(index: Index, texts: Texts) -> tuple[Ints, Ints]:
     return owners(texts.first_token)[matches.first], index.names.bounds[names]
 
 
-def _material(store: Store, keys: list[int]) -> Material:
-    """Every alias counts as a name and every entity as famous, which gives each all the short forms it can have."""
+def _index_input(store: Store, keys: list[int]) -> GraphArrays:
+    """Every alias counts as a name and every entity as popular, which gives each all the short forms it can have."""
     count, row = len(keys), {key: at for at, key in enumerate(keys)}
     names = store.db.execute(_NAMES, [to_json(keys)]).fetchall()
     types = dict(store.db.execute(_TYPES, [to_json(keys)]))
     no_edges = np.empty(0, np.int32)
-    return Material(
+    return GraphArrays(
         id=list(map(str, keys)),
         name=[""] * count,
         description=[""] * count,

@@ -27,9 +27,9 @@ _SHOWN = 10  # bad cells
 
 
 def decisions_in(store: Store, index: Index, lines: Sequence[Line]) -> dict[str, Decision]:
-    """By place. A row without answers is passed over."""
+    """By where their rows are. A row without answers is passed over."""
     decisions: dict[str, Decision] = {}
-    places: dict[object, str] = {}
+    first_rows: dict[object, str] = {}
     faults = []
     for line in lines:
         if not line.is_answered:
@@ -37,11 +37,11 @@ def decisions_in(store: Store, index: Index, lines: Sequence[Line]) -> dict[str,
         try:
             decision = _decision(store, index, line.cells)
         except BadInput as cause:
-            faults.append(f"{line.place}, {cause}.")
+            faults.append(f"{line.where}, {cause}.")
             continue
-        first = places.setdefault(address(decision), line.place)
+        first = first_rows.setdefault(address(decision), line.where)
         if decisions.setdefault(first, decision) != decision:
-            faults.append(f"{line.place}: it gives another answer to the question of {first}.")
+            faults.append(f"{line.where}: it gives another answer to the question of {first}.")
     if faults:
         more = [f"And {len(faults) - _SHOWN:,} more."] if len(faults) > _SHOWN else []
         raise BadInput("\n".join([*faults[:_SHOWN], *more, "Nothing was applied."]))

@@ -3,47 +3,36 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from newsgraph.core.errors import BadInput, NotFound
+from newsgraph.core.errors import BadInput, NotFound, option
 from newsgraph.core.records import Json, content_hash
 from newsgraph.graph.articles.writer import stored_articles
+from newsgraph.graph.decisions import stored
 from newsgraph.graph.decisions.mention_locator import spans_of
-from newsgraph.graph.decisions.stored import (
-    REVIEW,
-    Decision,
-    Entry,
-    OnAlias,
-    OnEdge,
-    OnLink,
-    OnMerge,
-    OnName,
-    address,
-    entries,
-    latest_on,
-)
+from newsgraph.graph.decisions.stored import REVIEW, Decision, Entry, OnAlias, OnEdge, OnLink, OnMerge, OnName, entries
 from newsgraph.graph.entities import merges
 from newsgraph.graph.facts import edge_decisions
-from newsgraph.graph.maintenance.remove import REMOVED_ENTITIES, forget
 from newsgraph.graph.store.database import AMONG, Store, Transaction, to_json
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, Keys
+from newsgraph.graph.store.tombstones import TOMBSTONE_OF_ENTITY, drop_tombstone
+
+_KEYS = "entity, member, origin"
 
 
 def record(store: Store, decisions: Mapping[str, Decision], source: str) -> list[Decision]:
-    """All or none. They come by their place, which an error names. Returns those that were not decided so already."""
+    """All or none. Each is keyed by how an error names it. Returns those that were not decided so already."""
     recorded = []
     with store.write() as transaction:
-        for place, decision in decisions.items():
-            earlier = latest_on(store, decision)
-            if earlier == decision and not (
-                isinstance(decision, OnEdge) and edge_decisions.differ(transaction, decision)
-            ):
+        for where, decision in decisions.items():
+            earlier = stored.latest_on(store, decision)
+            overridden = isinstance(decision, OnEdge) and edge_decisions.is_overridden(transaction, decision)
+            if earlier == decision and not overridden:
                 continue
-            kind, subject, article = address(decision)
-            row = kind, subject, article, to_json(decision), transaction.revision, source
-            transaction.db.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
+            row = *stored.address(decision), to_json(decision), transaction.revision, source
+            transaction.insert_rows("decisions", "kind, subject, article, body, made, source", [row])
             try:
-                _enact(store, transaction, earlier, decision)
+                _apply(store, transaction, earlier, decision)
             except (BadInput, NotFound) as cause:
-                raise BadInput(f"{place}: {cause}. Nothing was applied") from None
+                raise BadInput(f"{where}: {cause}. Nothing was applied") from None
             recorded.append(decision)
     return recorded
 
@@ -53,10 +42,10 @@ def undo(store: Store, numbers: Sequence[int], sheet: str | None) -> list[Decisi
     with store.write() as transaction:
         chosen = _chosen(store, numbers, sheet)
         for entry in reversed(chosen):
-            stood = latest_on(store, entry.decision)
+            stood = stored.latest_on(store, entry.decision)
             transaction.db.execute("DELETE FROM decisions WHERE key = ?", [entry.number])
-            if (stands := latest_on(store, entry.decision)) != stood or isinstance(stood, OnEdge):
-                _enact(store, transaction, stood, stands)
+            if (stands := stored.latest_on(store, entry.decision)) != stood or isinstance(stood, OnEdge):
+                _apply(store, transaction, stood, stands)
     return [entry.decision for entry in chosen]
 
 
@@ -70,11 +59,7 @@ def listing(store: Store) -> list[Json]:
                 "source": entry.source,
                 "kind": entry.decision.kind,
                 "decision": _in_words(entry.decision),
-                "status": "replaced"
-                if not entry.stands
-                else "lapsed"
-                if has_lapsed(store, entry.decision)
-                else "stands",
+                "status": ("lapsed" if has_lapsed(store, entry.decision) else "stands") if entry.stands else "replaced",
             }
             for entry in reversed(list(entries(store)))
         ]
@@ -85,12 +70,12 @@ def has_lapsed(store: Store, decision: Decision) -> bool:
     if not isinstance(decision, OnLink):
         return False
     articles = stored_articles(store, [store.value("SELECT key FROM articles WHERE id = ?", decision.article)])
-    return not any(span for _, article in articles for span in spans_of(article, decision.anchor))
+    return not any(span for _, article in articles for span in spans_of(article, decision.locator))
 
 
 def _chosen(store: Store, numbers: Sequence[int], sheet: str | None) -> list[Entry]:
     if numbers and sheet:
-        raise BadInput("give either numbers or --sheet")
+        raise BadInput(f"give either numbers or {option('sheet')}")
     if numbers:
         chosen = list(entries(store, f"key {AMONG}", to_json(numbers)))
         if missing := set(numbers).difference(entry.number for entry in chosen):
@@ -104,17 +89,20 @@ def _chosen(store: Store, numbers: Sequence[int], sheet: str | None) -> list[Ent
     return chosen
 
 
-def _enact(store: Store, transaction: Transaction, old: Decision | None, new: Decision | None) -> None:
+def _apply(store: Store, transaction: Transaction, old: Decision | None, new: Decision | None) -> None:
     """One decision gives way to another on its subject. One on a link changes no entity: the pipeline reads it."""
-    if isinstance(old, OnName) and old.holds:
-        _withdraw_name(transaction, old)
-    if isinstance(new, OnName) and new.holds:
-        _add_name(store, transaction, new)
+    for name, change in ((old, _delete_name), (new, _add_name)):
+        if isinstance(name, OnName) and name.holds:
+            keys = Keys(transaction, [name.entity])
+            canonical, key = keys.canonical(name.entity), keys[name.entity]
+            change(store, transaction, name, (canonical, key, transaction.origin(REVIEW)))
+            transaction.changes.entities.add(canonical)
+            merges.settle(transaction, [key])
     match new or old:
         case OnMerge(entity=entity, other=other, holds=holds):
-            reason = merges.Reason.name if not new else merges.Reason.chosen if holds else merges.Reason.apart
-            merges.judge(store, transaction, entity, other, reason)
-        case OnAlias(entity=entity):  # so that its aliases are tidied again
+            reason = merges.Reason.proposed if not new else merges.Reason.chosen if holds else merges.Reason.apart
+            merges.replace_claim(store, transaction, entity, other, reason)
+        case OnAlias(entity=entity):  # so that its aliases are filtered again
             transaction.changes.entities.add(store.value(CANONICAL_OF_ID, entity))
         case OnEdge() as question:
             if new and new.holds:
@@ -125,38 +113,29 @@ def _enact(store: Store, transaction: Transaction, old: Decision | None, new: De
 def _resume(store: Store, transaction: Transaction) -> None:
     """To accept something after `remove --origin review` ends that removal, as a load would."""
     if transaction.tombstones("origin", [REVIEW]):
-        forget(transaction, "origin", REVIEW)
+        drop_tombstone(transaction, "origin", REVIEW)
         edge_decisions.rebuild(store, transaction)
 
 
-def _add_name(store: Store, transaction: Transaction, name: OnName) -> None:
+def _add_name(store: Store, transaction: Transaction, name: OnName, keys: tuple[int, int, int]) -> None:
+    """`keys` are the values of `_KEYS`."""
     _resume(store, transaction)
-    keys, db = Keys(transaction, [name.entity]), transaction.db
-    place = keys.lead(name.entity), keys[name.entity], transaction.origin(REVIEW)
-    if store.value(f"SELECT 1 FROM ({REMOVED_ENTITIES}) WHERE lead = ?", place[0]):
-        raise BadInput(f"the entity {name.entity!r} was removed. `remove --undo` brings it back")
+    if store.value(TOMBSTONE_OF_ENTITY, name.entity):
+        raise BadInput(f"the entity {name.entity!r} was removed. `remove` with {option('undo', True)} brings it back")
     if not name.right:
-        db.execute(
-            """REPLACE INTO profiles (entity, member, origin, part, rank, revision, digest, name, type, description)
-            VALUES (?, ?, ?, '', 0, ?, ?, ?, ?, ?)""",
-            [*place, transaction.revision, content_hash(name), name.spellings[0], name.type, name.description],
-        )
-    # Without a revision, as a former name is: a person chose it, so it is never set aside as a suspect.
+        row = *keys, transaction.revision, content_hash(name), name.spellings[0], name.type, name.description
+        columns = f"{_KEYS}, revision, content_hash, name, type, description"
+        transaction.insert_rows("profiles", columns, [row], "REPLACE", part="", rank=0)
+    # Without a revision, as a former name is: a person chose it, so it is never blocked.
     aliases = name.spellings if name.right else name.spellings[1:]
-    db.executemany("REPLACE INTO aliases VALUES (?, ?, ?, ?, NULL, NULL)", [(*place, alias) for alias in aliases])
-    transaction.changes.entities.add(place[0])
-    merges.settle(transaction, [place[1]])
+    transaction.insert_rows("aliases", f"{_KEYS}, alias", [(*keys, alias) for alias in aliases], "REPLACE")
 
 
-def _withdraw_name(transaction: Transaction, name: OnName) -> None:
-    keys, db = Keys(transaction, [name.entity]), transaction.db
-    place = keys.lead(name.entity), keys[name.entity], transaction.origin(REVIEW)
-    own = "(entity, member, origin) = (?, ?, ?)"
-    db.execute(f"DELETE FROM aliases WHERE {own} AND alias {AMONG}", [*place, to_json(name.spellings)])
+def _delete_name(store: Store, transaction: Transaction, name: OnName, keys: tuple[int, int, int]) -> None:
+    own = f"({_KEYS}) = (?, ?, ?)"
+    transaction.db.execute(f"DELETE FROM aliases WHERE {own} AND alias {AMONG}", [*keys, to_json(name.spellings)])
     if not name.right:
-        db.execute(f"DELETE FROM profiles WHERE {own}", place)
-    transaction.changes.entities.add(place[0])
-    merges.settle(transaction, [place[1]])
+        transaction.db.execute(f"DELETE FROM profiles WHERE {own}", keys)
 
 
 def _in_words(decision: Decision) -> str:
@@ -173,4 +152,4 @@ def _in_words(decision: Decision) -> str:
     said = [f"{verb} {decision.entity}" if decision.holds is not None else f"as {decision.entity}"]
     said += [f"but {decision.right}"] if decision.right else [] if decision.is_name else ["nor a name"]
     said += [] if decision.relevant is None else ["relevant" if decision.relevant else "not relevant"]
-    return f"{decision.anchor.text!r} in {decision.article} {', '.join(said)}"
+    return f"{decision.locator.text!r} in {decision.article} {', '.join(said)}"

@@ -12,22 +12,23 @@ from newsgraph.core.arrays import numbers_of
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import FIELDS, Article, Json
 from newsgraph.graph.articles.writer import stored_articles
-from newsgraph.graph.decisions.mention_locator import field_of, locator_at
+from newsgraph.graph.decisions.mention_locator import locator_at
 from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnLink, OnMerge, standing
-from newsgraph.graph.entities.matching import proposals
 from newsgraph.graph.projection.items import batches
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import key_of
+from newsgraph.graph.store.merge_proposals import proposed_merges
 from newsgraph.pipeline.overrides import key_of_name
 from newsgraph.pipeline.pipeline import Pipeline, stages_for
-from newsgraph.queries.entities.coverage import article_count, excerpt
+from newsgraph.queries.entities.coverage import article_count
 from newsgraph.queries.facts import fact_of, keys_to_review
+from newsgraph.queries.listing import excerpt
 from newsgraph.review.unknown import MARKED, unknown_names
 
-LATEST = 20_000  # articles among which doubtful links are sought
+LATEST = 20_000  # articles among which uncertain links are sought
 _PER_NAME = 2  # a third answer on one name teaches little
 _NEAR_MISS = 0.1  # the score from which a candidate that lost is worth asking about
-_TRIES = 10  # doubts that are looked at for each row
+_TRIES = 10  # mentions that are looked at for each row
 _OTHERS = 3
 _AROUND = 150
 
@@ -43,7 +44,7 @@ class Question(NamedTuple):
     article: str = ""
 
 
-class _Suspect(NamedTuple):
+class _Mention(NamedTuple):
     """An entity, or a name without one, in an article."""
 
     article: int
@@ -57,7 +58,7 @@ class _Suspect(NamedTuple):
     relevance: float | None
 
 
-def doubts(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limit: int) -> list[Question]:
+def choose_questions(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limit: int) -> list[Question]:
     """By kind. Each kind gets its share of the rows, and leaves to the others what it cannot fill."""
     offers: dict[str, tuple[Iterator[Question], int]] = {
         "links": (_links(store, pipeline, limit), 5),
@@ -77,7 +78,10 @@ def doubts(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limi
             taken = list(islice(offered, min(share, room)))
             rows += taken
             room -= len(taken)
-    return [doubt for rows in chosen.values() for doubt in rows]
+    return list(chain.from_iterable(chosen.values()))
+
+
+doubts = choose_questions  # HANDOVER
 
 
 def labelled(store: Store, id: str, described: bool = True) -> str:
@@ -90,34 +94,32 @@ def labelled(store: Store, id: str, described: bool = True) -> str:
 
 def _links(store: Store, pipeline: Pipeline, limit: int) -> Iterator[Question]:
     explaining = pipeline.running(stages_for((), explain=True))
-    decided = {
-        (each.article, key_of(store, id)) for each in standing(store, OnLink) for id in (each.entity, each.right)
-    }
-    for suspects in batches(islice(_suspects(store, pipeline), _TRIES * limit + len(decided)), 50):
-        articles = dict(stored_articles(store, {suspect.article for suspect in suspects}))
+    decided = {(it.article, key_of(store, id)) for it in standing(store, OnLink) for id in (it.entity, it.right)}
+    for mentions in batches(islice(_uncertain(store, pipeline), _TRIES * limit + len(decided)), 50):
+        articles = dict(stored_articles(store, {mention.article for mention in mentions}))
         batch = list(articles.values())
         records = dict(zip(articles, explaining.records(batch, explaining.annotate(batch)), strict=True))
-        for suspect in suspects:
-            doubt = _link(store, suspect, articles[suspect.article], records[suspect.article])
-            if doubt and (asked := (articles[suspect.article].id, key_of(store, doubt.question.entity))) not in decided:
+        for mention in mentions:
+            row = _link(store, mention, articles[mention.article], records[mention.article])
+            if row and (asked := (articles[mention.article].id, key_of(store, row.question.entity))) not in decided:
                 decided.add(asked)
-                yield doubt
+                yield row
 
 
-def _suspects(store: Store, pipeline: Pipeline) -> Iterator[_Suspect]:
-    """Doubtful links and doubtful ratings in turn: the least sure first, and those whose name is often in the news."""
+def _uncertain(store: Store, pipeline: Pipeline) -> Iterator[_Mention]:
+    """Uncertain links and ratings in turn: the least sure first, and those whose name is often in the news."""
     query = f"""SELECT article, story, field, start, end, entity, name_key, max(score), relevance
         FROM mentions CROSS JOIN articles ON key = article WHERE article > (SELECT max(key) FROM articles) - {LATEST}
         GROUP BY article, coalesce(entity, name_key) HAVING entity NOT NULL OR max(score) < {1 - _NEAR_MISS}"""
-    found = [_Suspect(*row) for row in store.db.execute(query)]
+    found = [_Mention(*row) for row in store.db.execute(query)]
     known = numbers_of(pipeline.index.names.lookup, np.array([each.name for each in found], np.int64)) >= 0
     found = [each for each, is_known in zip(found, known.tolist(), strict=True) if each.entity or is_known]
     uses, asked, stories = Counter(each.name for each in found), Counter[int](), set()
 
-    def by_doubt(chance: Callable[[_Suspect], float]) -> list[_Suspect]:
+    def by_uncertainty(chance: Callable[[_Mention], float]) -> list[_Mention]:
         return sorted(found, key=lambda each: -chance(each) * (1 - chance(each)) * (1 + log10(uses[each.name])))
 
-    links, ratings = by_doubt(lambda each: each.score), by_doubt(lambda each: each.relevance or 0)
+    links, ratings = by_uncertainty(lambda each: each.score), by_uncertainty(lambda each: each.relevance or 0)
     for each in chain.from_iterable(zip(links, ratings, strict=True)):
         if asked[each.name] < _PER_NAME and (each.story, each.name) not in stories:
             asked[each.name] += 1
@@ -125,24 +127,24 @@ def _suspects(store: Store, pipeline: Pipeline) -> Iterator[_Suspect]:
             yield each
 
 
-def _link(store: Store, suspect: _Suspect, article: Article, record: Json) -> Question | None:
-    anchor = locator_at(article, suspect.field, suspect.start, suspect.end)
-    place = FIELDS[suspect.field], suspect.start
-    mention: Json = next((m for m in record["mentions"] if (m.get("field", "text"), m["start"]) == place), {})
-    scores = {each["entity"]: each["score"] for each in mention.get("candidates", ()) if each["text"] == anchor.text}
-    if suspect.entity:
-        id, score = store.value("SELECT id FROM entities WHERE key = ?", suspect.entity), suspect.score
+def _link(store: Store, mention: _Mention, article: Article, record: Json) -> Question | None:
+    locator = locator_at(article, mention.field, mention.start, mention.end)
+    position = FIELDS[mention.field], mention.start
+    found: Json = next((m for m in record["mentions"] if (m.get("field", "text"), m["start"]) == position), {})
+    scores = {each["entity"]: each["score"] for each in found.get("candidates", ()) if each["text"] == locator.text}
+    if mention.entity:
+        id, score = store.value("SELECT id FROM entities WHERE key = ?", mention.entity), mention.score
     else:
         id, score = next(iter(scores.items()), (None, 0))
     if not id or score < _NEAR_MISS:
         return None
     return Question(
-        OnLink(article.id, anchor, id),
-        anchor.text,
-        excerpt(field_of(article, suspect.field), suspect.start, suspect.end, MARKED, _AROUND),
+        OnLink(article.id, locator, id),
+        locator.text,
+        excerpt(article.fields[mention.field], mention.start, mention.end, MARKED, _AROUND),
         labelled(store, id),
         score,
-        suspect.relevance,
+        mention.relevance,
         _listed(store, [other for other in scores if other != id]),
         article.title or article.id,
     )
@@ -172,14 +174,8 @@ def _names(store: Store, pipeline: Pipeline) -> Iterator[Question]:
         example, proposed = shown["examples"][0], f"a new {shown['type']} (stories: {shown['stories']:,})"
         if shown["namesakes"]:
             proposed += ", but the graph has that name. As the right entity, give an id or the word new"
-        yield Question(
-            question,
-            shown["name"],
-            example["excerpt"],
-            proposed,
-            others=_listed(store, shown["namesakes"]),
-            article=example["title"] or example["article"],
-        )
+        others, article = _listed(store, shown["namesakes"]), example["title"] or example["article"]
+        yield Question(question, shown["name"], example["excerpt"], proposed, others=others, article=article)
 
 
 def _merges(store: Store) -> Iterator[Question]:
@@ -188,19 +184,17 @@ def _merges(store: Store) -> Iterator[Question]:
     def articles(pair: Json) -> int:
         return sum(article_count(store, key_of(store, pair[side]) or 0) for side in ("id", "twin"))
 
-    for pair in sorted(proposals(store), key=articles, reverse=True):
-        yield Question(
-            OnMerge(pair["id"], pair["twin"]), pair["name"], labelled(store, pair["id"]), labelled(store, pair["twin"])
-        )
+    for pair in sorted(proposed_merges(store), key=articles, reverse=True):
+        id, other = pair["id"], pair["twin"]
+        yield Question(OnMerge(id, other), pair["name"], labelled(store, id), labelled(store, other))
 
 
 def _aliases(store: Store) -> Iterator[Question]:
-    """Those that were set aside, the ones that articles use most first."""
+    """Blocked aliases, the most used in articles first."""
     decided = {(key_of(store, each.entity), each.alias) for each in standing(store, OnAlias)}
-    rows = store.db.execute("SELECT key, alias, id, reason FROM set_aside CROSS JOIN entities ON key = entity")
+    rows = store.db.execute("SELECT key, alias, id, reason FROM blocked_aliases CROSS JOIN entities ON key = entity")
     uses = "SELECT count(*) FROM (SELECT 1 FROM mentions WHERE name_key = ? LIMIT 1000)"
     for key, alias, id, reason in sorted(rows, key=lambda row: -store.value(uses, key_of_name(row[1]))):
         if (key, alias) not in decided:
-            yield Question(
-                OnAlias(id, alias), alias, f"Not linked, since it looks like a {reason}.", labelled(store, id)
-            )
+            context = f"Not linked, since it looks like a {reason}."
+            yield Question(OnAlias(id, alias), alias, context, labelled(store, id))

@@ -1,21 +1,19 @@
 """`relink`: read again the stored articles whose links can have changed."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
-from newsgraph.core.records import Article, OnProgress, Progress
-from newsgraph.graph.articles.writer import ArticleWriter, RunStamp, stored_articles
+from newsgraph.core.records import OnProgress, Progress
+from newsgraph.graph.articles.writer import CURRENT_AT, ArticleWriter, RunStamp, stored_articles
 from newsgraph.graph.store.database import Store, to_json
-from newsgraph.ingest.articles.batches import BATCH, weight_of
+from newsgraph.ingest.articles.batches import in_batches
 from newsgraph.io.batches import Batch
 from newsgraph.pipeline.overrides import OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.pipeline.workers import link_batches
 from newsgraph.review.affected_names import names_reaching
 
-_ALL = "relink --all"  # with the models and the revision, its name among the bookmarks
-_SEEN = "max(facts, checked)"  # the revision of the entities that an article's links are known to fit
+_ALL = "relink all"  # with the models and the revision, the name of such a run among the bookmarks
 # An entity that comes or goes also changes its neighbours, whose edges to it wait unseen while it is absent.
 _CHANGED = """WITH changed AS (SELECT key, revision FROM changes WHERE revision > ?1 AND kind = 'entity'), moved AS (
     SELECT * FROM changed WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key AND revision < changed.revision)
@@ -48,28 +46,30 @@ def relink(
 
     So does `stale`, which reads only what other models read. A run that was stopped goes on from where it was.
     """
-    reading, override_source = RunStamp(pipeline.version, revision, pipeline.stages), OverrideSource(store)
-    bookmark = f"{_ALL} {reading.models} {reading.facts}"
+    stamp, override_source = RunStamp(pipeline.version, revision, pipeline.stages), OverrideSource(store)
+    bookmark = f"{_ALL} {stamp.model_version} {revision}"
     with store.snapshot() as db:
-        held = db.execute(f"SELECT key, {_SEEN} FROM articles").fetchall()
+        stored = db.execute(f"SELECT key, {CURRENT_AT} FROM articles").fetchall()
         if everything:
             done = store.value("SELECT row FROM bookmarks WHERE file = ?", bookmark) or 0
-            keys = {key for key, _ in held if key > done} | _outdated(store, reading)
+            keys = {key for key, _ in stored if key > done} | _outdated(store, stamp)
         elif stale:
-            keys = {key for (key,) in db.execute("SELECT key FROM articles WHERE models != ?", [reading.models])}
+            keys = set(store.column("SELECT key FROM articles WHERE model_version != ?", stamp.model_version))
         elif since is None:
-            keys = _outdated(store, reading)
-            keys |= _reached(store, min((seen for key, seen in held if key not in keys), default=revision))
+            keys = _outdated(store, stamp)
+            keys |= _reached(store, min((seen for key, seen in stored if key not in keys), default=revision))
         else:
             keys = _reached(store, since)
         keys |= set() if stale else _decided(store, override_source)
-    report, writer = RelinkReport(len(held)), ArticleWriter(store, reading)
-    with closing(link_batches(pipeline, _batches(store, sorted(keys)), override_source, workers, False)) as linked:
+    report, writer = RelinkReport(len(stored)), ArticleWriter(store, stamp)
+    articles = (article for _, article in stored_articles(store, sorted(keys)))
+    batches = (Batch("", some) for some in in_batches(articles))
+    with closing(link_batches(pipeline, batches, override_source, workers, False)) as linked:
         for batch, (annotations, _) in linked:
-            report.changed += writer.reread(annotations.of(batch.items))
+            report.changed += writer.rewrite(annotations.of(batch.items))
             if everything:  # otherwise an article itself shows that it has been read
                 with store.write() as transaction:
-                    mark = "REPLACE INTO bookmarks SELECT ?, key FROM articles WHERE id = ?"
+                    mark = "REPLACE INTO bookmarks (file, row) SELECT ?, key FROM articles WHERE id = ?"
                     transaction.db.execute(mark, [bookmark, batch.items[-1].id])
             report.read += len(batch.items)
             progress(Progress("Relinking", report.read, "articles", report.read / len(keys)))
@@ -78,17 +78,17 @@ def relink(
             if everything:
                 transaction.db.execute(f"DELETE FROM bookmarks WHERE file GLOB '{_ALL} *'")
             transaction.db.executemany(
-                f"UPDATE articles SET checked = {revision} WHERE key = ? AND {_SEEN} = ?",
-                ((key, seen) for key, seen in held if seen < revision and key not in keys),
+                f"UPDATE articles SET checked_revision = {revision} WHERE key = ? AND {CURRENT_AT} = ?",
+                ((key, seen) for key, seen in stored if seen < revision and key not in keys),
             )
     return report
 
 
-def _outdated(store: Store, reading: RunStamp) -> set[int]:
+def _outdated(store: Store, stamp: RunStamp) -> set[int]:
     """Those that other models or fewer stages read, or from whose time the log no longer tells what changed."""
     query = f"""SELECT key FROM articles
-        WHERE models != ? OR stages != ? OR {_SEEN} < min(?, (SELECT min(revision) FROM changes))"""
-    return {key for (key,) in store.db.execute(query, [reading.models, ",".join(reading.stages), reading.facts])}
+        WHERE model_version != ?1 OR stages != ?3 OR {CURRENT_AT} < min(?2, (SELECT min(revision) FROM changes))"""
+    return set(store.column(query, *stamp.as_columns()))
 
 
 def _reached(store: Store, since: int) -> set[int]:
@@ -99,29 +99,14 @@ def _reached(store: Store, since: int) -> set[int]:
     for column, revisions in (("entity", changed), ("name_key", names_reaching(store, changed))):
         query = f"""SELECT DISTINCT article FROM json_each(?) AS change
             CROSS JOIN mentions ON {column} = CAST(change.key AS INTEGER)
-            CROSS JOIN articles ON articles.key = article WHERE {_SEEN} < change.value"""
+            CROSS JOIN articles ON articles.key = article WHERE {CURRENT_AT} < change.value"""
         keys.update(*store.db.execute(query, [to_json(revisions)]))
     return keys
 
 
 def _decided(store: Store, override_source: OverrideSource) -> set[int]:
     """Those whose mentions reflect other decisions than now stand."""
-    query = "SELECT key, decided FROM articles WHERE decided OR id IN (SELECT article FROM decisions)"
+    query = "SELECT key, overrides_hash FROM articles WHERE overrides_hash OR id IN (SELECT article FROM decisions)"
     reflected = dict(store.db.execute(query))
-    return {
-        key
-        for key, article in stored_articles(store, reflected)
-        if override_source([article]).fingerprint(0) != reflected[key]
-    }
-
-
-def _batches(store: Store, keys: list[int]) -> Iterator[Batch[Article]]:
-    batch = Batch[Article]("")
-    for _, article in stored_articles(store, keys):
-        batch.items.append(article)
-        batch.weight += weight_of([article])
-        if batch.weight >= BATCH:
-            yield batch
-            batch = Batch("")
-    if batch.items:
-        yield batch
+    articles = stored_articles(store, reflected)
+    return {key for key, article in articles if override_source([article]).fingerprint(0) != reflected[key]}

@@ -1,4 +1,4 @@
-"""Write doubts as a sheet, and read its rows back as a spreadsheet saves them."""
+"""Write questions as a sheet, and read its rows back as a spreadsheet saves them."""
 
 import base64
 import csv
@@ -42,8 +42,12 @@ Cell = str | float | None
 class Line(NamedTuple):
     """A row that was read."""
 
-    place: str
+    where: str  # as an error names it
     cells: dict[str, str]
+
+    @property
+    def place(self) -> str:  # HANDOVER
+        return self.where
 
     @property
     def is_answered(self) -> bool:
@@ -59,8 +63,8 @@ def check_target(path: Path) -> None:
         raise BadInput(f"{path}: there is no such folder")
 
 
-def write_sheet(path: Path, doubts: Sequence[Question]) -> None:
-    rows = [[*map(_safe, _cells(doubt)), ref_of(doubt.question)] for doubt in doubts]
+def write_sheet(path: Path, questions: Sequence[Question]) -> None:
+    rows = [[*map(_safe, _cells(row)), ref_of(row.question)] for row in questions]
     if path.suffix.lower() == ".xlsx":
         _write_workbook(path, rows)
         return
@@ -68,9 +72,9 @@ def write_sheet(path: Path, doubts: Sequence[Question]) -> None:
         csv.writer(file).writerows([list(_WIDTHS), *rows])
 
 
-def _cells(doubt: Question) -> list[Cell]:
-    asked = QUESTIONS[doubt.question.kind], doubt.name, doubt.context, doubt.proposed
-    return [*asked, *[None] * len(ANSWERS), doubt.others, doubt.score, doubt.relevance, doubt.article]
+def _cells(row: Question) -> list[Cell]:
+    asked = QUESTIONS[row.question.kind], row.name, row.context, row.proposed
+    return [*asked, *[None] * len(ANSWERS), row.others, row.score, row.relevance, row.article]
 
 
 def _safe(cell: Cell) -> Cell:
@@ -120,19 +124,16 @@ def read_sheet(source: Source) -> list[Line]:
     """Of a workbook, every sheet that has our columns."""
     try:
         with source.open() as stream:
-            if (sheets := members(source, stream)) is None:
-                lines = list(_lines(source, stream))
-            else:
-                lines = []
-                for sheet in sheets:
-                    with sheet.open() as inner:
-                        lines += _lines(sheet, inner)
+            sheets = members(source, stream)
+            lines = list(_lines(source, stream)) if sheets is None else []
+            for sheet in sheets or ():
+                with sheet.open() as inner:
+                    lines += _lines(sheet, inner)
     except BadInput as cause:
         raise BadInput(f"{source}: {cause}") from None
     if not lines:
-        raise BadInput(
-            f"{source} has no rows under the columns {REF!r} and {PRESENT!r}, as `review export` writes them"
-        )
+        columns = f"{REF!r} and {PRESENT!r}"
+        raise BadInput(f"{source} has no rows under the columns {columns}, as `review export` writes them")
     return lines
 
 

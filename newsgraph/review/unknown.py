@@ -14,13 +14,12 @@ from newsgraph.core.arrays import numbers_of
 from newsgraph.core.errors import NotFound
 from newsgraph.core.records import TYPES, EntityType, Json
 from newsgraph.graph.articles.writer import stored_articles
-from newsgraph.graph.decisions.mention_locator import field_of
 from newsgraph.graph.decisions.stored import OnName, standing
 from newsgraph.graph.entities.matching import plain_name
 from newsgraph.graph.index.layout import WHOLE, Index
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.pipeline.overrides import key_of_name
-from newsgraph.queries.entities.coverage import excerpt
+from newsgraph.queries.listing import excerpt
 
 MARKED = "«{}»"  # a name in its context
 LATEST = 100_000  # articles among which names are ranked
@@ -93,9 +92,8 @@ def unknown_name(store: Store, name: str) -> OnName:
     keys = [key for key, text in spellings if _slug(plain_name(text)) == slug]
     groups = _groups(store, f"article IN (SELECT article FROM mentions WHERE name_key {AMONG})", to_json(keys))
     if slug not in groups:
-        raise NotFound(
-            f"no article has {name!r} as an unknown name. `review unknown` lists them; `load` adds any other"
-        )
+        hint = "`review unknown` lists them; `load` adds any other"
+        raise NotFound(f"no article has {name!r} as an unknown name. {hint}")
     return _described(store, slug, groups[slug]).question
 
 
@@ -115,15 +113,13 @@ def _groups(store: Store, where: str, *parameters: object) -> dict[str, _Group]:
         people = [(use, use.plain.split()) for use in uses if use.type == _PERSON and " " in use.plain]
         in_full = {short: use for use, words in people for short in (words[0], words[-1])}
         for use in uses:
-            posting = in_full.get(use.plain, use)
-            if use.unknown and posting.unknown and posting.plain:
-                group = groups[_slug(posting.plain)]
+            full = in_full.get(use.plain, use)
+            if use.unknown and full.unknown and full.plain:
+                group = groups[_slug(full.plain)]
                 group.mentions += use.mentions
-                group.keys.add(posting.key)
+                group.keys.add(full.key)
                 group.articles.add(use.article)
-                group.stories[use.story] = max(
-                    group.stories.get(use.story, posting), posting, key=lambda use: use.score
-                )
+                group.stories[use.story] = max(group.stories.get(use.story, full), full, key=lambda use: use.score)
     return groups
 
 
@@ -133,16 +129,11 @@ def _described(store: Store, slug: str, group: _Group) -> Unknown:
     query = f"""SELECT field, start, end FROM mentions WHERE article = ? AND +name_key {AMONG} AND entity IS NULL
         ORDER BY field DESC, start"""
     for key, article in stored_articles(store, sample):
-        places = store.db.execute(query, [key, to_json(list(group.keys))]).fetchall()
-        written.update(" ".join(field_of(article, at)[start:end].lstrip("#").split()) for at, start, end in places)
-        examples += [
-            {
-                "article": article.id,
-                "title": article.title,
-                "excerpt": excerpt(field_of(article, at), start, end, MARKED),
-            }
-            for at, start, end in places[:1]
-        ]
+        spans = store.db.execute(query, [key, to_json(list(group.keys))]).fetchall()
+        written.update(" ".join(article.fields[at][start:end].lstrip("#").split()) for at, start, end in spans)
+        for at, start, end in spans[:1]:
+            context = excerpt(article.fields[at], start, end, MARKED)
+            examples.append({"article": article.id, "title": article.title, "excerpt": context})
     usual = {key_of_name(text): text for text, _ in reversed(written.most_common())}
     rare = store.db.execute(f"SELECT text FROM spellings WHERE name_key {AMONG}", [to_json(group.keys - set(usual))])
     spellings = (*sorted(usual.values(), key=lambda text: (-written[text], text)), *(text for (text,) in rare))

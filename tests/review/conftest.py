@@ -15,7 +15,7 @@ NEWCOMER = [
 class Sheet:
     """An exported CSV sheet, to be answered as an editor would."""
 
-    def __init__(self, graph, name="doubts.csv", **options):
+    def __init__(self, graph, name="questions.csv", **options):
         self.graph, self.path = graph, Path(name)
         graph.export_review(self.path, **{"limit": 1000} | options)
         with self.path.open(encoding="utf-8-sig", newline="") as file:

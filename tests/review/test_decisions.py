@@ -117,7 +117,7 @@ def test_merges_that_contradict_each_other_apply_nothing(cars, file, sheet_of):
     assert (cars.decisions(), len(cars.proposed_merges())) == ([], 2)
 
 
-def test_a_suspect_alias_that_a_person_keeps_outlives_a_reload(cars, file, sheet_of):
+def test_a_blocked_alias_that_a_person_keeps_outlives_a_reload(cars, file, sheet_of):
     row = "id,name,type,aliases,description\nb,Barclays,organization,Germany,"
     cars.load(file("banks.csv", row + "A bank\n"))
     sheet = sheet_of(cars, kinds=["aliases"])

@@ -21,20 +21,20 @@ def test_a_sheet_reads_the_same_however_it_was_saved(cars, sheet_of, how, no):
 
 
 def test_a_workbook_is_answered_in_place(cars, stored):
-    cars.export_review("doubts.xlsx")
-    book = openpyxl.load_workbook("doubts.xlsx")
+    cars.export_review("questions.xlsx")
+    book = openpyxl.load_workbook("questions.xlsx")
     row = next(row for row in book.active.iter_rows() if row[1].value == "Jaguar")
     row[4].value, row[6].value = False, "007"
     book.create_sheet("notes", 0).append(["ask Ann about Jaguar"])
-    book.save("doubts.xlsx")
-    assert cars.import_review("doubts.xlsx").changed == 1
+    book.save("questions.xlsx")
+    assert cars.import_review("questions.xlsx").changed == 1
     assert ("Jaguar", "007") in stored(cars)
 
 
 def test_cells_never_become_formulas(cars, sheet_of):
     cars.link([{"title": '=HYPERLINK("x")', "text": "+1 for Land Rover\x07, the maker of cars in Britain."}])
-    cars.export_review("doubts.xlsx")
-    cells = [cell for row in openpyxl.load_workbook("doubts.xlsx").active for cell in row]
+    cars.export_review("questions.xlsx")
+    cells = [cell for row in openpyxl.load_workbook("questions.xlsx").active for cell in row]
     assert {cell.data_type for cell in cells} <= {"s", "n", "inlineStr"}
     texts = [cell for row in sheet_of(cars).rows for cell in row.values()]
     assert '\'=HYPERLINK("x")' in texts
@@ -57,7 +57,7 @@ def test_a_bad_cell_is_named_and_nothing_is_applied(cars, sheet_of, cells, cause
     sheet = sheet_of(cars)
     sheet.row("Germany")["present"] = "no"
     (bad := sheet.row("Jaguar")).update(cells)
-    with pytest.raises(ValueError, match=rf"doubts.csv, row {sheet.rows.index(bad) + 2}, .*{cause}"):
+    with pytest.raises(ValueError, match=rf"questions.csv, row {sheet.rows.index(bad) + 2}, .*{cause}"):
         sheet.apply()
     assert cars.decisions() == []
 
@@ -65,7 +65,7 @@ def test_a_bad_cell_is_named_and_nothing_is_applied(cars, sheet_of, cells, cause
 def test_two_answers_to_one_question_must_agree(cars, sheet_of):
     sheet = sheet_of(cars)
     sheet.rows = [sheet.rows[0] | {"present": answer} for answer in ("yes", "yes", "no")]
-    with pytest.raises(ValueError, match=r"row 4: it gives another answer to the question of doubts.csv, row 2"):
+    with pytest.raises(ValueError, match=r"row 4: it gives another answer to the question of questions.csv, row 2"):
         sheet.apply()
 
 

@@ -49,7 +49,7 @@ def test_a_model_that_wins_on_held_out_decisions_is_adopted(graph, answer):
 
 def test_the_linker_learns_too(graph, answer):
     linker, relevance = answer("present", lambda: "no")
-    assert (linker.adopted, relevance.decisions, relevance.after) == (True, 0, None)
+    assert (linker.adopted, relevance.examples, relevance.after) == (True, 0, None)
     assert list(unseen(graph)) == ["firm"]
 
 

@@ -11,18 +11,18 @@ IN_USE = """(articles > 0 OR EXISTS (
     SELECT 1 FROM interests CROSS JOIN authors ON authors.key = author WHERE topic = topics.key))"""
 
 
-def write_topics(transaction: Transaction, read: dict[int, AnnotatedArticle]) -> None:
-    found = [(key, topic) for key, each in read.items() for topic in each.findings.topics or ()]
+def write_topics(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:
+    found = [(key, topic) for key, each in articles.items() for topic in each.findings.topics or ()]
     keys = topic_keys(transaction, (topic for _, topic in found))
     rows = [(article, keys[topic.id], topic.score) for article, topic in found]
-    transaction.insert("INSERT OR FAIL INTO article_topics", "(?, ?, ?)", rows)
+    transaction.insert_rows("article_topics", "article, topic, score", rows)
 
 
 def topic_keys(transaction: Transaction, topics: Iterable[Topic]) -> dict[str, int]:
     """By id. A topic that is new gets a key."""
     db, keys, wanted = transaction.db, {}, {topic.id: (topic.name, topic.parent, topic.root) for topic in topics}
-    held = transaction.among("SELECT key, id, name, parent, root FROM topics WHERE id {}", wanted).fetchall()
-    for key, id, *described in held:
+    stored = transaction.among("SELECT key, id, name, parent, root FROM topics WHERE id {}", wanted).fetchall()
+    for key, id, *described in stored:
         if tuple(described) == wanted[id]:
             keys[id] = key
         else:  # another taxonomy has taken the id, and earlier articles must not change their subject with it

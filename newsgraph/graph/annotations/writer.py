@@ -1,6 +1,6 @@
-"""Keep what was found in articles, and all that follows from it, in step with them."""
+"""Write the mentions and the analysis of articles."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from newsgraph.graph.store.database import NULL, Transaction, to_json
 from newsgraph.graph.store.ids import canonical_keys
 
 # Each has an `article` column. Their rows are replaced, removed and restored with the article.
-FINDING_TABLES = ("mentions", "gists", "aspects", "article_topics", "statements")
+ANNOTATION_TABLES = ("mentions", "gists", "aspects", "article_topics", "statements")
 
 
 class AnnotatedArticle(NamedTuple):
@@ -20,45 +20,48 @@ class AnnotatedArticle(NamedTuple):
     mentions: Sequence[Mention]
     findings: Findings
     language: str | None  # as given, or else as detected
-    decided: int
+    overrides_hash: int
 
 
-def write_mentions(transaction: Transaction, read: dict[int, AnnotatedArticle]) -> None:
+class MentionFields(NamedTuple):
+    """The fields of a `Mention`, which for speed is a plain tuple."""
+
+    field: int
+    start: int
+    end: int
+    type: int
+    entity: int | None
+    score: float
+    name_key: int
+    relevance: float
+
+
+_ENTITY = MentionFields._fields.index("entity")
+_MENTION_COLUMNS = "article, field, start, end, type, entity, score, name_key, relevance, published, member"
+
+
+def write_mentions(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:
     # Entities may have been merged since the run pinned its revision.
-    leads: dict[Any, int] = canonical_keys(
-        transaction, {mention[4] for each in read.values() for mention in each.mentions}
-    )
-    lead = leads.get
-    rows: list[tuple[object, ...]] = []
-    spellings: dict[int, str] = {}
-    for key, (article, mentions, findings, *_) in read.items():
-        fields, published = (article.title or "", article.text), article.published or NULL
-        opinions = findings.sentiment
-        own, overall = (opinions.mentions, opinions.entities) if opinions else (repeat(NULL), repeat(NULL))
-        rows += [
-            (key, field, start, end, type, lead(entity, entity), score, name, about, published, entity, sentiment, tone)
-            for (field, start, end, type, entity, score, name, about), sentiment, tone in zip(
-                mentions, own, overall, strict=False
-            )
-        ]
-        spellings |= {name: fields[field][start:end] for field, start, end, _, _, _, name, _ in mentions}
-    transaction.insert("INSERT OR FAIL INTO mentions", f"({', '.join('?' * 13)})", rows)
-    transaction.insert("INSERT OR IGNORE INTO spellings", "(?, ?)", sorted(spellings.items()))
+    linked: set[Any] = {mention[_ENTITY] for each in articles.values() for mention in each.mentions}
+    merged: dict[Any, int] = canonical_keys(transaction, linked)
+    rows, spellings = [], {}
+    for key, (article, mentions, findings, *_) in articles.items():
+        fields, published, found = article.fields, article.published or NULL, findings.sentiment
+        sentiments = zip(found.mentions, found.entities, strict=False) if found else repeat((NULL, NULL))
+        for (field, start, end, type, entity, score, name, relevance), both in zip(mentions, sentiments, strict=False):
+            canonical = merged.get(entity, entity)
+            rows.append((key, field, start, end, type, canonical, score, name, relevance, published, entity, *both))
+            spellings[name] = fields[field][start:end]
+    transaction.insert_rows("mentions", f"{_MENTION_COLUMNS}, sentiment, tone", rows)
+    transaction.insert_rows("spellings", "name_key, text", sorted(spellings.items()), "IGNORE")
 
 
-def write_analysis(transaction: Transaction, read: dict[int, AnnotatedArticle]) -> None:
-    gists, aspects = [], []
-    for key, (_, _, found, *_) in read.items():
-        opinions = found.sentiment
-        if opinions or found.phrases or found.summary:
+def write_analysis(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:
+    rows, aspects = [], []
+    for key, (_, _, found, *_) in articles.items():
+        if (sentiment := found.sentiment) or found.phrases or found.summary:
             lists = (to_json(each) if each else NULL for each in (found.phrases, found.summary))
-            gists.append((key, opinions.article if opinions else NULL, *lists))
-        if opinions:
-            aspects += [(key, field, start, end, name, it) for name, it, field, start, end in opinions.aspects]
-    transaction.insert("INSERT OR FAIL INTO gists", "(?, ?, ?, ?)", gists)
-    transaction.insert("INSERT OR IGNORE INTO aspects", "(?, ?, ?, ?, ?, ?)", aspects)
-
-
-def erase_findings(transaction: Transaction, articles: Collection[int]) -> None:
-    for table in FINDING_TABLES:
-        transaction.among(f"DELETE FROM {table} WHERE article {{}}", articles)
+            rows.append((key, sentiment.article if sentiment else NULL, *lists))
+        aspects += [(key, *aspect) for aspect in sentiment.aspects] if sentiment else []
+    transaction.insert_rows("gists", "article, sentiment, phrases, summary", rows)
+    transaction.insert_rows("aspects", "article, aspect, sentiment, field, start, end", aspects, "IGNORE")

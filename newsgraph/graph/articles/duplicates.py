@@ -16,11 +16,9 @@ def join_story(db: sqlite3.Connection, key: int, text: str) -> int:
     """The story of the article with this key and text: that of an earlier copy, or else its own key."""
     own = _sentences(text)
     sketch = sorted(own)[:_SKETCH]
-    query = (
-        f"SELECT article FROM sketches WHERE sentence = ? AND article != ? ORDER BY article DESC LIMIT {_CANDIDATES}"
-    )
-    candidates = {article for sentence in sketch for (article,) in db.execute(query, [sentence, key])}
-    db.executemany("INSERT OR IGNORE INTO sketches VALUES (?, ?)", [(sentence, key) for sentence in sketch])
+    query = "SELECT article FROM sketches WHERE sentence = ? AND article != ? ORDER BY article DESC LIMIT ?"
+    candidates = {article for sentence in sketch for (article,) in db.execute(query, [sentence, key, _CANDIDATES])}
+    db.executemany("INSERT OR IGNORE INTO sketches (sentence, article) VALUES (?, ?)", [(it, key) for it in sketch])
     for candidate in sorted(candidates):
         query = "SELECT story, text FROM articles JOIN texts ON article = key WHERE key = ?"
         for story, earlier in db.execute(query, [candidate]):

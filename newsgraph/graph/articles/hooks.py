@@ -4,24 +4,19 @@ from collections.abc import Collection
 
 from newsgraph.graph.authors import authorship
 from newsgraph.graph.facts import edges
-from newsgraph.graph.search import hooks as newsdesk
+from newsgraph.graph.search import fulltext, rollups
 from newsgraph.graph.store.database import Transaction
 
-_FOLLOWERS = (authorship, edges, newsdesk)
+_HOOKS = (authorship, edges, fulltext, rollups)  # the rollups are counted from the rows that `fulltext` writes
 
 
-def withdraw(transaction: Transaction, articles: Collection[int]) -> None:
-    """Before their rows change or go."""
-    for follower in _FOLLOWERS:
-        follower.withdraw(transaction, articles)
-
-
-def enter(transaction: Transaction, articles: Collection[int]) -> None:
+def after_write(transaction: Transaction, articles: Collection[int]) -> None:
     """Once their rows are written or restored."""
-    for follower in _FOLLOWERS:
-        follower.enter(transaction, articles)
+    for hook in _HOOKS:
+        hook.after_write(transaction, articles)
 
 
-def erase(transaction: Transaction) -> None:
-    """After `withdraw`, so that no word of those articles stays."""
-    newsdesk.erase(transaction)
+def before_delete(transaction: Transaction, articles: Collection[int]) -> None:
+    """Before their rows go or are replaced."""
+    for hook in reversed(_HOOKS):
+        hook.before_delete(transaction, articles)

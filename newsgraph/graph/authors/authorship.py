@@ -14,7 +14,7 @@ ALL_AUTHORS = 0
 NEWS = "news"  # the network of all that is no post
 
 
-class Held(NamedTuple):
+class StoredAccount(NamedTuple):
     """What was loaded about an account."""
 
     key: int
@@ -24,43 +24,43 @@ class Held(NamedTuple):
     name: str | None
 
 
-Namesakes = dict[str, Held]  # the accounts with one handle, by network
+Namesakes = dict[str, StoredAccount]  # the accounts with one handle, by network
 
 
 def key_of(id: str) -> int:
     return int.from_bytes(blake2b(id.encode(), digest_size=8).digest(), "little") >> 1
 
 
-def author_id(handle: str, network: str, held: Namesakes) -> str:
-    """An account is its stated owner's, or else an author of its own. No network is any, where that leaves no doubt."""
-    for account in (held.get(network), held.get("")):
+def author_id(handle: str, network: str, stored: Namesakes) -> str:
+    """An account is its stated owner's, or else an author of its own. No network is any, where only one fits."""
+    for account in (stored.get(network), stored.get("")):
         if account and account.owner:
             return account.owner
     if network:
-        return handle if held.keys() == {""} else f"{network}:{handle}"
-    ids = {author_id(handle, other, held) for other in held if other}
+        return handle if stored.keys() == {""} else f"{network}:{handle}"
+    ids = {author_id(handle, other, stored) for other in stored if other}
     return ids.pop() if len(ids) == 1 else handle
 
 
 def accounts_of(transaction: Transaction, handles: Iterable[str]) -> dict[str, Namesakes]:
-    """Of several origins' words on an account, that of the newest origin counts."""
+    """Where several origins describe an account, the newest counts."""
     query = """SELECT handle, network, key, author, written, owner, name FROM accounts
         LEFT JOIN account_profiles ON account = key WHERE handle {} AND author NOT NULL
         ORDER BY owner NOT NULL, origin"""
-    held: dict[str, Namesakes] = defaultdict(dict)
+    stored: dict[str, Namesakes] = defaultdict(dict)
     for handle, network, *account in transaction.among(query, handles):
-        held[handle][network] = Held(*account)
-    return held
+        stored[handle][network] = StoredAccount(*account)
+    return stored
 
 
-def withdraw(transaction: Transaction, articles: Collection[int]) -> None:
+def before_delete(transaction: Transaction, articles: Collection[int]) -> None:
     count_articles(transaction, articles, -1)
     _count(transaction, articles, -1)
     gone = transaction.among("DELETE FROM bylines WHERE article {} RETURNING author", articles)
     drop_unused(transaction, {author for (author,) in gone})
 
 
-def enter(transaction: Transaction, articles: Collection[int]) -> None:
+def after_write(transaction: Transaction, articles: Collection[int]) -> None:
     count_articles(transaction, articles, 1)
     query = """SELECT key, author, coalesce(source, ''),
         CAST(coalesce(json_extract(properties, '$.network'), source, '') AS TEXT)
@@ -79,8 +79,8 @@ def enter(transaction: Transaction, articles: Collection[int]) -> None:
         key = key_of(id := author_id(handle, network, accounts[handle]))
         authors.append((key, id, name, handle))
         bylines.append((article, key, key_of(handle), network or NEWS))
-    transaction.insert("INSERT OR IGNORE INTO authors", "(?, ?, ?, ?)", authors)
-    transaction.insert("INSERT OR IGNORE INTO bylines", "(?, ?, ?, ?)", bylines)
+    transaction.insert_rows("authors", "key, id, name, handle", authors, "IGNORE")
+    transaction.insert_rows("bylines", "article, author, handle, network", bylines, "IGNORE")
     _count(transaction, articles, 1)
 
 
@@ -93,5 +93,5 @@ def drop_unused(transaction: Transaction, authors: Iterable[int]) -> None:
 
 
 def _count(transaction: Transaction, articles: Collection[int], sign: int) -> None:
-    signed = "SELECT DISTINCT article FROM bylines WHERE article {}"
-    transaction.among(f"INSERT OR FAIL INTO beat SELECT article, {sign}, NULL FROM ({signed})", articles)
+    signed = f"SELECT DISTINCT article, {sign} FROM bylines WHERE article {{}}"
+    transaction.among(f"INSERT OR FAIL INTO update_beats (article, sign) {signed}", articles)

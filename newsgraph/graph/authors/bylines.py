@@ -13,7 +13,7 @@ NETWORKS = frozenset(
 )
 _SAME_NETWORK = {"x": "twitter", "bsky.app": "bluesky"}
 
-_LEAD = re.compile(
+_PREFIX = re.compile(
     r"^((written|reporting|reported|story|words|analysis|opinion|edited|"
     r"photos?|video|graphics?|illustrations?|additional)\b:? ?){0,2}"
     r"((by|von|par|por)\b:? )?",
@@ -47,7 +47,7 @@ def people_in(byline: str, source: str = "") -> tuple[str, ...]:
     parts[:1] = [_JOB_AFTER_NAME.sub(r"\1", part) for part in parts[:1] if not _NO_PERSON.match(part)]
     outlet = handle_of(_ASIDE.sub("", source))
     people = {handle: part for part in parts if (handle := handle_of(part)) and _is_person(part, handle, outlet)}
-    whole = _LEAD.sub("", byline)[:MAX_NAME]
+    whole = _PREFIX.sub("", byline)[:MAX_NAME]
     return tuple(people.values())[:MAX_PEOPLE] or ((whole,) if handle_of(whole) else ())
 
 
@@ -64,7 +64,7 @@ def _between_commas(group: str) -> list[str]:
 
 def _bare(part: str) -> str:
     part = part.removeprefix("and ")
-    return part if part.startswith("@") else _ASIDE.sub("", _LEAD.sub("", part)).strip()[:MAX_NAME]
+    return part if part.startswith("@") else _ASIDE.sub("", _PREFIX.sub("", part)).strip()[:MAX_NAME]
 
 
 def _is_person(part: str, handle: str, outlet: str) -> bool:

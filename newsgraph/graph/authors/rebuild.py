@@ -2,7 +2,7 @@
 
 from newsgraph.graph.authors import accounts, authorship
 from newsgraph.graph.store.database import Transaction
-from newsgraph.graph.store.rebuild_diff import recount
+from newsgraph.graph.store.rebuild_diff import rebuild_diff
 
 # Not the authors' names, since of several spellings the first to arrive is kept.
 _PARTS = {
@@ -15,7 +15,7 @@ _PARTS = {
 
 
 def verify(transaction: Transaction) -> list[str]:
-    return recount(transaction, rebuild, _PARTS)
+    return rebuild_diff(transaction, rebuild, _PARTS)
 
 
 def rebuild(transaction: Transaction) -> None:
@@ -26,4 +26,4 @@ def rebuild(transaction: Transaction) -> None:
     accounts.settle_all(transaction)
     articles = db.execute("SELECT key FROM articles")
     while batch := articles.fetchmany(10_000):
-        authorship.enter(transaction, [key for (key,) in batch])
+        authorship.after_write(transaction, [key for (key,) in batch])

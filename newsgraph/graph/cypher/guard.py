@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Json
 from newsgraph.graph.cypher.tokens import Token, spelled, text_at, tokenise
 
@@ -62,9 +62,8 @@ def guarded(query: str, parameters: Mapping[str, Any]) -> Query:
         if token.text == "(":
             _check_function(tokens, at)
     if tokens[0].keyword not in _STARTS:
-        raise BadInput(
-            f"a query only reads, and starts with MATCH, UNWIND, WITH or RETURN, not {tokens[0].text[:30]!r}"
-        )
+        first = tokens[0].text[:30]
+        raise BadInput(f"a query only reads, and starts with MATCH, UNWIND, WITH or RETURN, not {first!r}")
     if max(accumulate((token.text in "([{") - (token.text in ")]}") for token in tokens)) > MAX_DEPTH:
         raise BadInput(f"the query's brackets are nested more than {MAX_DEPTH} deep")
     return Query(tokens, _used(parameters, {token.text[1:] for token in tokens if token.kind == "parameter"}))
@@ -84,7 +83,8 @@ def _check_function(tokens: list[Token], bracket: int) -> None:
 def _used(parameters: Mapping[str, Any], names: set[str]) -> Json:
     # Ladybug would take a missing one for null.
     if missing := names - parameters.keys():
-        raise BadInput(f"the parameter ${min(missing)} has no value. Give it one, as in --param {min(missing)}=VALUE")
+        example = option("parameters", {min(missing): "VALUE"}, flag=f"--param {min(missing)}=VALUE")
+        raise BadInput(f"the parameter ${min(missing)} has no value. Give it one, as in {example}")
     return {name: _as_json(parameters[name], f"the parameter ${name}") for name in names}
 
 

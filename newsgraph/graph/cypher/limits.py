@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Json
 
 _LOOK_EVERY = 0.05  # seconds
@@ -23,12 +23,14 @@ class Limits:
             raise BadInput("the limits on a query's time, memory and rows must be finite and more than 0")
 
     def out_of_time(self) -> BadInput:
-        return BadInput(f"the query was stopped at the time limit of {self.seconds:g} s. Narrow it, or raise --timeout")
+        return _stopped(f"time limit of {self.seconds:g} s", "timeout")
 
     def out_of_memory(self) -> BadInput:
-        return BadInput(
-            f"the query was stopped at the memory limit of {self.megabytes:,} MB. Narrow it, or raise --max-memory"
-        )
+        return _stopped(f"memory limit of {self.megabytes:,} MB", "max_memory")
+
+
+def _stopped(limit: str, keyword: str) -> BadInput:
+    return BadInput(f"the query was stopped at the {limit}. Narrow it, or raise {option(keyword)}")
 
 
 class Rows(list[Json]):

@@ -28,7 +28,7 @@ class Token(NamedTuple):
     kind: str
     text: str
     gap: str = ""  # the white space before it, with its comments blanked
-    keyword: str = ""  # in capitals, where a word stands in a keyword's place
+    keyword: str = ""  # in capitals, for a word that stands where a keyword may
 
 
 def tokenise(query: str) -> list[Token]:

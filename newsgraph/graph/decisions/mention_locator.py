@@ -13,19 +13,15 @@ _BREAK = re.compile(r"[.!?…][\"'”’)]*(?=\s|\Z)|[。！？]|(?=[\r\n])")
 _REACH = 400  # characters on each side, in a text without full stops
 
 
-def field_of(article: Article, field: int) -> str:
-    return (article.title or "", article.text)[field]
-
-
 def locator_at(article: Article, field: int, start: int, end: int) -> MentionLocator:
-    text = field_of(article, field)
+    text = article.fields[field]
     before = _BREAK.split(text[max(start - _REACH, 0) : start] + "-")[-1][:-1].lstrip()
     after = _BREAK.split(text[end : end + _REACH], maxsplit=1)[0].rstrip()
     return MentionLocator(field, content_hash(before + text[start:end] + after), len(before), text[start:end])
 
 
-def spans_of(article: Article, anchor: MentionLocator) -> Iterator[tuple[int, int]]:
+def spans_of(article: Article, locator: MentionLocator) -> Iterator[tuple[int, int]]:
     """None if the sentence is gone, and several if it stands more than once."""
-    for found in re.finditer(re.escape(anchor.text), field_of(article, anchor.field)):
-        if locator_at(article, anchor.field, *found.span()) == anchor:
+    for found in re.finditer(re.escape(locator.text), article.fields[locator.field]):
+        if locator_at(article, locator.field, *found.span()) == locator:
             yield found.span()

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from newsgraph.core.records import EntityType, Status
-from newsgraph.graph.facts.statements import SYMMETRIC
 from newsgraph.graph.store.database import Store, to_json
+from newsgraph.graph.store.triples import SYMMETRIC
 
 REVIEW = "review"  # the origin of the names and edges that people accepted
 REVIEW_IS_REMOVED = f"EXISTS (SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = '{REVIEW}')"
@@ -26,7 +26,7 @@ class _Decision(Struct, tag_field="kind", frozen=True, kw_only=True, omit_defaul
 
 
 class MentionLocator(Struct, frozen=True, array_like=True):
-    """A name's place in an article, which stays the same while its sentence does."""
+    """Where a name stands in an article, which stays the same while its sentence does."""
 
     field: int
     sentence: int  # the hash of its text
@@ -38,7 +38,7 @@ class OnLink(_Decision, tag="link", frozen=True):
     """Whether an article means an entity by a name."""
 
     article: str
-    anchor: MentionLocator
+    locator: MentionLocator = msgspec.field(name="anchor")  # as stored decisions and exported sheets have it
     entity: str
     right: str | None = None  # the entity that it means instead
     is_name: bool = True
@@ -46,7 +46,7 @@ class OnLink(_Decision, tag="link", frozen=True):
 
     @property
     def subject(self) -> object:
-        return self.anchor, self.entity
+        return self.locator, self.entity
 
 
 class OnName(_Decision, tag="name", frozen=True):
@@ -121,9 +121,9 @@ class Entry(NamedTuple):
 
 def entries(store: Store, where: str = "1", *parameters: object) -> Iterator[Entry]:
     """The oldest first."""
-    query = f"SELECT key, article, verdict, made, source, {_LATEST} FROM decisions WHERE {where} ORDER BY key"
-    for number, article, verdict, made, source, stands in store.db.execute(query, parameters).fetchall():
-        decision = DECODER.decode(verdict)
+    query = f"SELECT key, article, body, made, source, {_LATEST} FROM decisions WHERE {where} ORDER BY key"
+    for number, article, body, made, source, stands in store.db.execute(query, parameters).fetchall():
+        decision = DECODER.decode(body)
         # A correction may have given the article another id since.
         yield Entry(number, replace(decision, article=article) if article else decision, made, source, bool(stands))
 
@@ -138,6 +138,10 @@ def address(decision: Decision) -> tuple[str, str, str | None]:
     return decision.kind, to_json(decision.subject), decision.article if isinstance(decision, OnLink) else None
 
 
-def latest_on(store: Store, question: Decision) -> Decision | None:
+def latest_entry(store: Store, question: Decision) -> Entry | None:
     found = list(entries(store, "kind = ? AND subject = ? AND article IS ?", *address(question)))
-    return found[-1].decision if found else None
+    return found[-1] if found else None
+
+
+def latest_on(store: Store, question: Decision) -> Decision | None:
+    return entry.decision if (entry := latest_entry(store, question)) else None

@@ -10,44 +10,44 @@ from newsgraph.core.records import Edge, Event
 from newsgraph.graph.entities.load_state import Step
 from newsgraph.graph.store.database import NULL, Transaction, to_json
 
-_STATED = "own_head, own_tail, type, statement, status, predicate, properties, head, tail, stated_by"
-_COLUMNS = f"{_STATED}, origin, revision"
+_STATED = "source_head, source_tail, type, statement, status, predicate, properties, head, tail, stated_by"
+_ENDS = itemgetter(*map(_STATED.split(", ").index, ["head", "tail"]))
 
 
 def append_edges(step: Step, edges: Sequence[tuple[Edge, int]], restated: Mapping[int, int]) -> None:
     """Edges that came in the record of the entity with that key.
 
-    They replace those of the earlier records of the `restated` keys, which are given with their leads.
+    They replace those of the earlier records of the `restated` keys, which are given with their canonical keys.
     """
     rows = _rows(step, edges)
     step.outcome.counts["edges"] += len(rows)
     if restated:
-        rows = _news(step, rows, restated)
-    step.transaction.insert(f"INSERT OR FAIL INTO edges ({_COLUMNS})", f"({'?, ' * 10}{step.origin}, NULL)", rows)
+        rows = _new_rows(step, rows, restated)
+    step.transaction.insert_rows("edges", _STATED, rows, origin=step.origin)
     _note(step, rows)
 
 
-def _news(step: Step, rows: list[tuple[Any, ...]], restated: Mapping[int, int]) -> list[tuple[Any, ...]]:
+def _new_rows(step: Step, rows: list[tuple[Any, ...]], restated: Mapping[int, int]) -> list[tuple[Any, ...]]:
     """The rows that the store lacks, once it has lost those that are stated no more. Few of a record change."""
-    held = defaultdict(list)
+    stored = defaultdict(list)
     for key, *row in _stated(step.transaction, restated, step.origin):
-        held[tuple(NULL if cell is None else cell for cell in row)].append(key)  # a tuple compares NULL by identity
-    news = [row for row in rows if not (held.get(row) and held[row].pop())]
-    _delete(step.transaction, [key for keys in held.values() for key in keys])
-    return news
+        stored[tuple(NULL if cell is None else cell for cell in row)].append(key)  # a tuple compares NULL by identity
+    new = [row for row in rows if not (stored.get(row) and stored[row].pop())]
+    _delete(step.transaction, [key for keys in stored.values() for key in keys])
+    return new
 
 
-def retire_edges(transaction: Transaction, lead: int, member: int, origin: int) -> None:
+def retire_edges(transaction: Transaction, canonical: int, member: int, origin: int) -> None:
     """Delete the edges that came in a record."""
-    _delete(transaction, [row[0] for row in _stated(transaction, {member: lead}, origin)])
+    _delete(transaction, [row[0] for row in _stated(transaction, {member: canonical}, origin)])
 
 
-def _stated(transaction: Transaction, leads: Mapping[int, int], origin: int) -> list[tuple[Any, ...]]:
+def _stated(transaction: Transaction, restated: Mapping[int, int], origin: int) -> list[tuple[Any, ...]]:
     """The key and the row of each edge in the records of these keys."""
     query = f"SELECT key, {_STATED} FROM edges WHERE origin = {origin} AND"
-    as_head = transaction.among(f"{query} head {{}} AND stated_by = own_head", leads.values())
-    as_tail = transaction.among(f"{query} stated_by {{}} AND stated_by != own_head", leads)
-    return [row for row in chain(as_head, as_tail) if row[-1] in leads]
+    as_head = transaction.among(f"{query} head {{}} AND stated_by = source_head", restated.values())
+    as_tail = transaction.among(f"{query} stated_by {{}} AND stated_by != source_head", restated)
+    return [row for row in chain(as_head, as_tail) if row[-1] in restated]
 
 
 def _delete(transaction: Transaction, keys: list[int]) -> None:
@@ -56,11 +56,9 @@ def _delete(transaction: Transaction, keys: list[int]) -> None:
 
 def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:
     """Of a run's rows for one edge the first counts, on a second load as on the first."""
-    transaction = step.transaction
     rows = list({row[:4]: row for row in _rows(step, [(edge, NULL) for edge in reversed(edges)])}.values())
     rows.sort(key=itemgetter(0))  # neighbours in an index are the quickest to add
-    values = f"({'?, ' * 10}{step.origin}, {transaction.revision})"
-    if transaction.insert(f"INSERT OR IGNORE INTO edges ({_COLUMNS})", values, rows) < len(rows):
+    if step.insert("edges", _STATED, rows, "IGNORE") < len(rows):
         rows = [row for row in rows if _changes_edge(step, row)]
     _note(step, rows)
     step.outcome.counts.update(edges=len(rows), unchanged=len(edges) - len(rows))
@@ -70,12 +68,12 @@ def _changes_edge(step: Step, row: tuple[Any, ...]) -> bool:
     db, now = step.transaction.db, step.transaction.revision
     key, revision = db.execute(
         """SELECT key, revision FROM edges
-        WHERE (own_head, own_tail, type, statement, origin) = (?, ?, ?, ?, ?) AND stated_by IS NULL""",
+        WHERE (source_head, source_tail, type, statement, origin) = (?, ?, ?, ?, ?) AND stated_by IS NULL""",
         [*row[:4], step.origin],
     ).fetchone()
     if revision > step.since:
         return bool(revision == now)
-    if not db.execute("INSERT OR IGNORE INTO met_edges VALUES (?)", [key]).rowcount:
+    if not db.execute("INSERT OR IGNORE INTO seen_edges (key) VALUES (?)", [key]).rowcount:
         return False
     update = """UPDATE edges SET (status, predicate, properties) = (?1, ?2, ?3)
         WHERE key = ?4 AND (status, predicate, properties) IS NOT (?1, ?2, ?3)"""
@@ -83,7 +81,7 @@ def _changes_edge(step: Step, row: tuple[Any, ...]) -> bool:
 
 
 def _rows(step: Step, edges: Sequence[tuple[Edge, float]]) -> list[tuple[Any, ...]]:
-    keys, lead = step.keys, step.keys.leads.get
+    keys, canonical = step.keys, step.keys.merged.get
     return [
         (
             head := keys[edge.head],
@@ -93,8 +91,8 @@ def _rows(step: Step, edges: Sequence[tuple[Edge, float]]) -> list[tuple[Any, ..
             edge.status,
             edge.predicate or NULL,
             to_json(edge.properties) if edge.properties else NULL,
-            lead(head, head),
-            lead(tail, tail),
+            canonical(head, head),
+            canonical(tail, tail),
             stated_by,
         )
         for edge, stated_by in edges
@@ -102,24 +100,23 @@ def _rows(step: Step, edges: Sequence[tuple[Edge, float]]) -> list[tuple[Any, ..
 
 
 def _note(step: Step, rows: list[tuple[Any, ...]]) -> None:
-    step.transaction.changes.entities.update([row[7] for row in rows], [row[8] for row in rows])
+    step.transaction.changes.entities.update(chain.from_iterable(map(_ENDS, rows)))
 
 
 def upsert_events(step: Step, events: Sequence[Event]) -> None:
     transaction, keys = step.transaction, step.keys
     by_key = {keys[event.id]: event for event in reversed(events)}
     rows = {key: (key, event.rank, to_json(event.details)) for key, event in by_key.items()}
-    query = "SELECT member, rank, details, revision, member IN met_events FROM events WHERE member {}"
-    held = transaction.among(query, [key for key in rows if key < keys.first_new]).fetchall()
-    for key, rank, details, revision, met in held:
-        outranked = (rank <= rows[key][1]) if met or revision > step.since else (rank < rows[key][1])
+    query = "SELECT member, rank, details, revision, member IN seen_events FROM events WHERE member {}"
+    stored = transaction.among(query, [key for key in rows if key < keys.first_new]).fetchall()
+    for key, rank, details, revision, seen in stored:
+        outranked = (rank <= rows[key][1]) if seen or revision > step.since else (rank < rows[key][1])
         if outranked or rows[key] == (key, rank, details):
             del rows[key]
-    transaction.insert("INSERT OR IGNORE INTO met_events", "(?)", [row[:1] for row in held])
-    values = f"(?, {step.origin}, ?, {transaction.revision}, ?)"
-    transaction.insert("REPLACE INTO events", values, sorted(rows.values()))
-    transaction.changes.entities.update([keys.lead(by_key[key].entity) for key in rows])
+    transaction.insert_rows("seen_events", "member", [row[:1] for row in stored], "IGNORE")
+    step.insert("events", "member, rank, details", sorted(rows.values()), "REPLACE")
+    transaction.changes.entities.update([keys.canonical(by_key[key].entity) for key in rows])
     # The edges that came before it show its details now.
-    known = [keys.leads.get(key, key) for key in rows if key < keys.first_new]
+    known = [keys.merged.get(key, key) for key in rows if key < keys.first_new]
     transaction.changes.entities.update(*transaction.among("SELECT head FROM edges WHERE tail {}", known))
     step.outcome.counts.update(events=len(rows), unchanged=len(events) - len(rows))

@@ -8,11 +8,14 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from newsgraph.core.records import Json
-from newsgraph.graph.entities.merges import NO_SOURCE, Reason, settle
+from newsgraph.graph.entities.merges import NO_SOURCE, Reason, insert_claim, settle
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
-from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, authority, canonical_keys, canonical_of
+from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, canonical_keys, canonical_of
+from newsgraph.graph.store.merge_proposals import proposed_merges, watchlist_duplicates
 
-_MOST_TWINS = 3  # that are proposed for one entity
+proposals, watched_twins = proposed_merges, watchlist_duplicates  # HANDOVER
+
+_MOST_PROPOSED = 3  # that are proposed for one entity
 _LEGAL_FORM = re.compile(
     r"^the |( (inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|sa|se|nv|group|holdings?))+$"
 )
@@ -35,7 +38,7 @@ def match_entities(store: Store, *, join: bool, since: int = 0) -> tuple[int, in
     """How many pairs were merged, and how many more proposed.
 
     Without `join` it only proposes, and only for the users' own tables, whose entities would otherwise lose their
-    articles to better-known twins. Pairs in which nothing changed after the revision `since` may then be passed over.
+    articles to better-known duplicates. Pairs that are unchanged since the revision `since` may then be passed over.
     """
     with store.snapshot() as db:
         origins = dict(db.execute("SELECT key, name FROM origins").fetchall())
@@ -60,15 +63,14 @@ def _near_changes(store: Store, since: int) -> str:
     if (changes := store.changes_since(since, extracted=False)).rebuild:
         return "1"
     others = "SELECT key FROM ids WHERE id < 'Q1' UNION ALL SELECT key FROM ids WHERE id >= 'Q:' LIMIT ?"
-    own = store.db.execute(f"SELECT {canonical_of('key')} FROM ({others})", [len(changes.entities)]).fetchall()
+    own = store.column(f"SELECT {canonical_of('key')} FROM ({others})", len(changes.entities))
     if len(own) < len(changes.entities):  # beside an update of Wikidata, all that are not its items are few
-        return _among({key for (key,) in own})
-    names = (text for (text,) in store.db.execute(f"SELECT text FROM names WHERE {_among(changes.entities)}"))
-    return bearing(store, names)
+        return _among(set(own))
+    return named_among(store, store.column(f"SELECT text FROM names WHERE {_among(changes.entities)}"))
 
 
-def bearing(store: Store, names: Iterable[str]) -> str:
-    """SQL that holds for all who bear one of the names, and in a large graph for few others."""
+def named_among(store: Store, names: Iterable[str]) -> str:
+    """SQL that holds for all that have one of the names, and in a large graph for few others."""
     from newsgraph.graph.index.name_filter import possible_entities
 
     return _among(possible_entities(store, names))
@@ -91,7 +93,7 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
     # SQL's lower() knows only ASCII, so other beginnings are given in both cases.
     beginnings = {name[:_START] for name in wanted} | {name[:_START] for _, name in ours} | {"the"}
     query = f"""SELECT entity, text FROM names
-        WHERE {bearing(store, (name for _, name in ours))}
+        WHERE {named_among(store, (name for _, name in ours))}
         AND lower(substr(text, 1, {_START})) IN (SELECT lower(value) FROM json_each(?))"""
     short = [f"{start}{mark}" for start in beginnings if len(start) < _START for mark in " ,"]
     pairs = defaultdict(set)
@@ -102,25 +104,25 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
     described = cache(partial(_entity, store))
     for key, others in pairs.items():
         entity = described(key)
-        twins = [twin for other in others if _may_be_one(entity, twin := described(other), _BRANDS)]
-        alike = (twin for twin in twins if join and _may_be_one(entity, twin))
-        if same_site := [twin for twin in alike if twin.domain and twin.domain == entity.domain]:
+        matches = [match for other in others if _may_be_one(entity, match := described(other), _BRANDS)]
+        alike = (match for match in matches if join and _may_be_one(entity, match))
+        if same_site := [match for match in alike if match.domain and match.domain == entity.domain]:
             yield from _unless_ambiguous(entity, same_site, Reason.domain)
-        for twin in sorted(twins, key=lambda twin: (-twin.popularity, twin.key))[:_MOST_TWINS]:
-            if len(same_site) != 1 or twin not in same_site:
-                yield key, twin.key, Reason.name
+        for match in sorted(matches, key=lambda match: (-match.popularity, match.key))[:_MOST_PROPOSED]:
+            if len(same_site) != 1 or match not in same_site:
+                yield key, match.key, Reason.proposed
 
 
 def _by_ticker(store: Store, ours: set[int]) -> Iterator[Claim]:
-    postings = defaultdict(set)
+    by_ticker = defaultdict(set)
     for key, ticker in store.db.execute("SELECT entity, text FROM names WHERE text GLOB '$*'"):
-        postings[ticker].add(key)
-    for keys in postings.values():
+        by_ticker[ticker].add(key)
+    for keys in by_ticker.values():
         for entity in (_entity(store, key) for key in keys & ours if len(keys) > 1):
-            twins = [twin for other in keys if _may_be_one(entity, twin := _entity(store, other))]
+            matches = [match for other in keys if _may_be_one(entity, match := _entity(store, other))]
             # Exchanges give one symbol to different companies.
-            twins = [twin for twin in twins if not (twin.domain and entity.domain) or _site(twin) == _site(entity)]
-            yield from _unless_ambiguous(entity, twins, Reason.ticker)
+            matches = [it for it in matches if not (it.domain and entity.domain) or _site(it) == _site(entity)]
+            yield from _unless_ambiguous(entity, matches, Reason.ticker)
 
 
 def _site(entity: _Entity) -> str:
@@ -128,10 +130,10 @@ def _site(entity: _Entity) -> str:
     return (entity.domain or "").partition(".")[0]
 
 
-def _unless_ambiguous(entity: _Entity, twins: list[_Entity], reason: Reason) -> Iterator[Claim]:
-    for twin in twins:
-        rivals = any(other is not twin and other.origins & twin.origins for other in twins)
-        yield entity.key, twin.key, Reason.name if rivals else reason
+def _unless_ambiguous(entity: _Entity, matches: list[_Entity], reason: Reason) -> Iterator[Claim]:
+    for match in matches:
+        rivals = any(other is not match and other.origins & match.origins for other in matches)
+        yield entity.key, match.key, Reason.proposed if rivals else reason
 
 
 def _may_be_one(entity: _Entity, other: _Entity, interchangeable: frozenset[str] = frozenset()) -> bool:
@@ -141,7 +143,7 @@ def _may_be_one(entity: _Entity, other: _Entity, interchangeable: frozenset[str]
 
 def _entity(store: Store, key: int) -> _Entity:
     rows = store.db.execute(
-        "SELECT origin, type, popularity, properties FROM ranked WHERE entity = ? ORDER BY standing", [key]
+        "SELECT origin, type, popularity, properties FROM ranked WHERE entity = ? ORDER BY precedence", [key]
     ).fetchall()
     return _Entity(
         key,
@@ -165,43 +167,18 @@ def _domain(properties: Json) -> str | None:
 
 
 def _record(store: Store, claims: list[Claim]) -> tuple[int, int]:
-    """A person's word on a pair stands, and a proposal gives way to a match."""
+    """A person's decision on a pair stands, and a proposal gives way to a match."""
     with store.write() as transaction:
         db, joined, proposed = transaction.db, [], 0
-        for key, other, reason in sorted(claims, key=lambda claim: claim[2] is Reason.name):
+        for key, other, reason in sorted(claims, key=lambda claim: claim[2] is Reason.proposed):
             pair = f"member IN (?1, ?2) AND other IN (?1, ?2) AND origin = {NO_SOURCE}"
-            if reason is not Reason.name:
-                db.execute(f"DELETE FROM merges WHERE {pair} AND reason = '{Reason.name}'", [key, other])
+            if reason is not Reason.proposed:
+                db.execute(f"DELETE FROM merges WHERE {pair} AND reason = '{Reason.proposed}'", [key, other])
             if not db.execute(f"SELECT 1 FROM merges WHERE {pair}", [key, other]).fetchone():
-                db.execute("INSERT INTO merges VALUES (?, ?, ?, ?)", [key, other, NO_SOURCE, reason])
-                transaction.changes.entities.update([key, other])
-                proposed += reason is Reason.name
-                joined += [(key, other)] if reason is not Reason.name else []
+                insert_claim(transaction, key, other, reason)
+                proposed += reason is Reason.proposed
+                joined += [(key, other)] if reason is not Reason.proposed else []
         keys = [key for pair in joined for key in pair]
         settle(transaction, keys)
-        leads = canonical_keys(transaction, keys)
-    return sum(leads.get(key, key) == leads.get(other, other) for key, other in joined), proposed
-
-
-def proposals(store: Store) -> list[Json]:
-    """The pairs of namesakes that nobody has decided on."""
-    return store.rows(
-        f"""SELECT a.id, a.name, b.id AS twin, b.name AS twin_name, b.description AS twin_description FROM merges
-        CROSS JOIN entities AS a ON a.key = {canonical_of("merges.member")}
-        CROSS JOIN entities AS b ON b.key = {canonical_of("merges.other")}
-        WHERE reason = '{Reason.name}' AND a.key != b.key GROUP BY a.id, b.id ORDER BY a.id, b.popularity DESC"""
-    )
-
-
-def watched_twins(store: Store) -> dict[int, int]:
-    """For each entity of a public source that is proposed as the twin of just one of the user's own, that one's key."""
-    owners = defaultdict(set)
-    for pair in proposals(store):
-        public, own = sorted([pair["id"], pair["twin"]], key=lambda id: not authority(id))
-        if authority(public) and not authority(own):
-            owners[public].add(own)
-    return {_key(store, public): _key(store, own.pop()) for public, own in owners.items() if len(own) == 1}
-
-
-def _key(store: Store, id: str) -> int:
-    return int(store.value("SELECT key FROM ids WHERE id = ?", id))
+        merged = canonical_keys(transaction, keys)
+    return sum(merged.get(key, key) == merged.get(other, other) for key, other in joined), proposed

@@ -1,4 +1,4 @@
-"""Decide which ids mean one entity, and file their rows together or apart again."""
+"""Decide which ids mean one entity, and move their rows together or apart again."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
@@ -8,23 +8,16 @@ from typing import NamedTuple
 
 from newsgraph.core.errors import BadInput, NotFound
 from newsgraph.graph.facts import edge_decisions, edges
+from newsgraph.graph.store import ids
 from newsgraph.graph.store.database import Store, Transaction
-from newsgraph.graph.store.ids import (
-    CANONICAL_OF_ID,
-    CRUNCHBASE,
-    IRI,
-    OBJECT,
-    STAND_INS,
-    UUID,
-    WIKIDATA,
-    authority,
-    canonical_keys,
-)
+from newsgraph.graph.store.ids import CRUNCHBASE, STAND_INS, WIKIDATA, authority, canonical_keys
+from newsgraph.graph.store.merge_proposals import PROPOSED
 
 NO_SOURCE = 0  # the origin of what a person or `load --match` said
 
 # A user's own id stays the one that records and queries show.
-_PRECEDENCE = [None, WIKIDATA, CRUNCHBASE, IRI]
+_PRECEDENCE = [None, WIKIDATA, CRUNCHBASE, ids.IRI]
+_PASS_LINKS = "UPDATE mentions SET entity = ?1, member = ?1 WHERE (entity, member) = (?2, ?3) RETURNING article"
 
 
 class Reason(StrEnum):
@@ -35,12 +28,12 @@ class Reason(StrEnum):
     identifier = "identifier"
     ticker = "ticker"
     domain = "domain"
-    name = "name"  # only proposed
-    apart = "apart"  # a person's word that the two differ
+    proposed = PROPOSED
+    apart = "apart"  # a person's decision that the two differ
 
 
 class _Claim(NamedTuple):
-    member: int
+    key: int
     other: int
     reason: str
 
@@ -49,15 +42,15 @@ class _Claim(NamedTuple):
 class _Member:
     id: str
     issuers: set[object] = field(default_factory=set)  # each has one id for an entity, unless it says otherwise
-    standing: tuple[int, int] | None = None  # of its best profile
+    best: tuple[int, int] | None = None  # the rank and age of its best profile
     redirected: bool = False
 
     def precedence(self) -> tuple[object, ...]:
-        rank, age = self.standing or (0, 0)
+        rank, age = self.best or (0, 0)
         issuer = authority(self.id)
         # Of two permalinks with one uuid, the one that came last is in use.
         recency = (rank, age) if issuer == CRUNCHBASE else (0, 0)
-        passive = self.standing is None, self.redirected, self.id.startswith(STAND_INS)
+        passive = self.best is None, self.redirected, self.id.startswith(STAND_INS)
         return *passive, _PRECEDENCE.index(issuer), recency, self.id
 
 
@@ -70,48 +63,51 @@ def settle(transaction: Transaction, keys: Iterable[int]) -> None:
     before = canonical_keys(transaction, members)
     moves = []
     for group in _Groups(members, claims).all():
-        lead = min(group, key=lambda key: members[key].precedence())
-        moves += [(key, before.get(key, key), lead) for key in group if before.get(key, key) != lead]
+        new = min(group, key=lambda key: members[key].precedence())
+        moves += [(key, before.get(key, key), new) for key in group if before.get(key, key) != new]
     articles = _move(transaction, moves)
-    # A lead whose source was removed leaves the links that it got for the group to those who stay.
-    leads = before | {key: lead for key, _, lead in moves}
-    for key, old, lead in moves:
-        if members[key].standing and not members[old].standing and leads.get(old, old) != lead:
-            query = "UPDATE mentions SET entity = ?1, member = ?1 WHERE entity = ?2 AND member = ?3 RETURNING article"
-            articles.update(*transaction.db.execute(query, [lead, leads.get(old, old), old]))
+    # A canonical id whose source was removed leaves the links that it got for the group to those who stay.
+    after = before | {key: new for key, _, new in moves}
+    for key, old, new in moves:
+        if members[key].best and not members[old].best and after.get(old, old) != new:
+            articles.update(*transaction.db.execute(_PASS_LINKS, [new, after.get(old, old), old]))
     transaction.changes.articles |= articles
-    edges.refile(transaction, articles)
-    edge_decisions.refile(transaction, {old for _, old, _ in moves})
+    edges.after_merge(transaction, articles)
+    edge_decisions.after_merge(transaction, {old for _, old, _ in moves})
 
 
 def decide(store: Store, id: str, other: str, *, same: bool) -> str:
-    """Record a person's word, which outlives any reload. Returns the id that the first now goes by."""
+    """Record a person's decision, which outlives any reload. Returns the id that the first now goes by."""
     with store.write() as transaction:
-        return judge(store, transaction, id, other, Reason.chosen if same else Reason.apart)
+        return replace_claim(store, transaction, id, other, Reason.chosen if same else Reason.apart)
 
 
-def judge(store: Store, transaction: Transaction, id: str, other: str, reason: Reason) -> str:
+def replace_claim(store: Store, transaction: Transaction, id: str, other: str, reason: Reason) -> str:
     """Replace whatever a person or `load --match` said of the pair."""
-    keys = [store.value("SELECT key FROM ids WHERE id = ?", each) for each in (id, other)]
+    keys = [store.value(ids.KEY_OF_ID, each) for each in (id, other)]
     for each, key in zip((id, other), keys, strict=True):
         if key is None:
             raise NotFound(f"there is no entity {each!r}")
     if id == other:
         raise BadInput("name two different entities")
-    members = {*keys}.union(
-        *transaction.among("SELECT member FROM profiles WHERE entity {}", _leads(transaction, keys))
-    )
+    query = "SELECT member FROM profiles WHERE entity {}"
+    members = {*keys}.union(*transaction.among(query, _canonical(transaction, keys)))
     transaction.among(f"DELETE FROM merges WHERE member {{}} AND other {{}} AND origin = {NO_SOURCE}", keys)
-    transaction.db.execute("INSERT INTO merges VALUES (?, ?, ?, ?)", [*keys, NO_SOURCE, reason])
-    transaction.changes.entities.update(keys)  # even if nothing merges: a watch list's twin is one no more
+    insert_claim(transaction, keys[0], keys[1], reason)
     settle(transaction, keys)
     # Nor may the new merge push out an earlier one.
-    if reason is Reason.chosen and len(_leads(transaction, members)) > 1:
+    if reason is Reason.chosen and len(_canonical(transaction, members)) > 1:
         raise BadInput(f"{id!r} and {other!r} cannot be one entity: a source or a person tells them apart")
-    return str(store.value("SELECT id FROM ids WHERE key = ?", store.value(CANONICAL_OF_ID, id)))
+    return str(store.value("SELECT id FROM ids WHERE key = ?", store.value(ids.CANONICAL_OF_ID, id)))
 
 
-def _leads(transaction: Transaction, keys: Collection[int]) -> set[int]:
+def insert_claim(transaction: Transaction, key: int, other: int, reason: Reason) -> None:
+    """One that no source made. It is a change even if nothing merges, since the index has the proposed pairs."""
+    transaction.insert_rows("merges", "member, other, reason", [(key, other, reason)], origin=NO_SOURCE)
+    transaction.changes.entities.update([key, other])
+
+
+def _canonical(transaction: Transaction, keys: Collection[int]) -> set[int]:
     merged = canonical_keys(transaction, keys)
     return {merged.get(key, key) for key in keys}
 
@@ -123,17 +119,12 @@ def _claims_around(transaction: Transaction, keys: set[int]) -> tuple[set[_Claim
     asked: set[int] = set()
     while keys:
         asked |= keys
-        found = {
-            _Claim(*row)
-            for end in ("member", "other")
-            for row in transaction.among(
-                f"SELECT member, other, reason FROM merges WHERE {end} {{}} AND reason != '{Reason.name}'", keys
-            )
-        }
+        query = f"""SELECT member, other, reason FROM merges
+            WHERE (member {{}} OR other {{}}) AND +reason != '{PROPOSED}'"""
+        found = set(map(_Claim._make, transaction.among(query, keys)))
         claims |= found
         reached.update(key for claim in found for key in claim[:2])
-        for end in ("entity", "canonical"):
-            reached.update(*transaction.among(f"SELECT entity, canonical FROM canonical WHERE {end} {{}}", keys))
+        reached.update(*transaction.among("SELECT * FROM canonical WHERE entity {} OR canonical {}", keys))
         keys = reached - asked
     return claims, reached
 
@@ -146,7 +137,7 @@ def _members(transaction: Transaction, keys: set[int]) -> dict[int, _Member]:
     query = "SELECT member, origin, rank, -revision FROM profiles WHERE entity {}"
     for key, origin, rank, age in transaction.among(query, keys):
         member = members[key]
-        member.standing = min(member.standing or (rank, age), (rank, age))
+        member.best = min(member.best or (rank, age), (rank, age))
         if authority(member.id) is None:
             member.issuers.add(origin)
     return members
@@ -160,12 +151,11 @@ class _Groups:
         self.group = {key: [key] for key in members}
         self.apart: dict[int, set[int]] = defaultdict(set)
         by_reason: dict[str, list[_Claim]] = defaultdict(list)
-        for claim in sorted(claims, key=lambda claim: (members[claim.member].id, members[claim.other].id)):
+        for claim in sorted(claims, key=lambda claim: (members[claim.key].id, members[claim.other].id)):
             # A uuid is CrunchBase's own word that two permalinks are one company.
-            by_reason[Reason.redirect if members[claim.other].id.startswith((UUID, OBJECT)) else claim.reason].append(
-                claim
-            )
-            members[claim.member].redirected |= claim.reason == Reason.redirect
+            by_uuid = members[claim.other].id.startswith((ids.UUID, ids.OBJECT))
+            by_reason[Reason.redirect if by_uuid else claim.reason].append(claim)
+            members[claim.key].redirected |= claim.reason == Reason.redirect
         for key, other, _ in by_reason.pop(Reason.apart, ()):
             self.apart[key].add(other)
             self.apart[other].add(key)
@@ -186,7 +176,7 @@ class _Groups:
         """Where two items of one source claim the same identifier, nothing says which is right."""
         pairs = {(self.group[key][0], self.group[other][0]) for key, other, _ in claims}
         bids = Counter((other, issuer) for key, other in pairs for issuer in self._issuers(key))
-        return [c for c in claims if all(bids[self.group[c.other][0], i] == 1 for i in self._issuers(c.member))]
+        return [c for c in claims if all(bids[self.group[c.other][0], i] == 1 for i in self._issuers(c.key))]
 
     def _join(self, key: int, other: int) -> None:
         small, large = sorted((self.group[key], self.group[other]), key=len)
@@ -197,16 +187,17 @@ class _Groups:
 
 
 def _move(transaction: Transaction, moves: list[tuple[int, int, int]]) -> set[int]:
-    """Each move is a key, the lead that it had and the lead that it gets. Returns the articles whose mentions moved."""
+    """Each move is a key, with its old and its new canonical key. Returns the articles whose mentions moved."""
     db, changes, articles = transaction.db, transaction.changes, set[int]()
-    db.executemany("DELETE FROM canonical WHERE entity = ?", [(key,) for key, _, lead in moves if key == lead])
-    db.executemany("REPLACE INTO canonical VALUES (?, ?)", [(key, lead) for key, _, lead in moves if key != lead])
+    db.executemany("DELETE FROM canonical WHERE entity = ?", [(key,) for key, _, new in moves if key == new])
+    merged = [(key, new) for key, _, new in moves if key != new]
+    transaction.insert_rows("canonical", "entity, canonical", merged, "REPLACE")
     for move in moves:
         changes.entities.update(move[1:])
         for table in ("profiles", "aliases"):
             db.execute(f"UPDATE {table} SET entity = ?3 WHERE entity = ?2 AND member = ?1", move)
         for end in ("head", "tail"):
-            query = f"UPDATE edges SET {end} = ?3 WHERE {end} = ?2 AND own_{end} = ?1 RETURNING head, tail"
+            query = f"UPDATE edges SET {end} = ?3 WHERE {end} = ?2 AND source_{end} = ?1 RETURNING head, tail"
             changes.entities.update(*db.execute(query, move))
         query = "UPDATE mentions SET entity = ?3 WHERE entity = ?2 AND member = ?1 RETURNING article"
         articles.update(*db.execute(query, move))

@@ -1,20 +1,22 @@
 """`load --replace`: delete what an origin used to say, and did not say in this run."""
 
+from newsgraph.core.errors import option
 from newsgraph.graph.authors.accounts import ACCOUNT_TABLES, UNSTATED, settle_all
 from newsgraph.graph.entities.edges import retire_edges
 from newsgraph.graph.entities.merges import settle
+from newsgraph.graph.entities.profiles import ADD_FORMER_NAME
 from newsgraph.graph.store.database import Store, Transaction
 from newsgraph.graph.store.ids import canonical_of
 
-MOST = 0.1  # of an origin's entities, edges or aliases that go without --force
+MOST = 0.1  # of an origin's entities, edges or aliases that go without `force`
 
 _STALE = {
-    "profiles": """revision <= :since AND NOT EXISTS (SELECT 1 FROM met_profiles AS met
-        WHERE (met.member, met.origin, met.part) = (profiles.member, profiles.origin, profiles.part))""",
-    "edges": "revision <= :since AND key NOT IN met_edges",
-    "aliases": """revision <= :since AND NOT EXISTS (SELECT 1 FROM met_aliases AS met
-        WHERE (met.member, met.origin, met.alias) = (aliases.member, aliases.origin, aliases.alias))""",
-    "events": "revision <= :since AND member NOT IN met_events",
+    "profiles": """revision <= :since AND NOT EXISTS (SELECT 1 FROM seen_profiles AS seen
+        WHERE (seen.member, seen.origin, seen.part) = (profiles.member, profiles.origin, profiles.part))""",
+    "edges": "revision <= :since AND key NOT IN seen_edges",
+    "aliases": """revision <= :since AND NOT EXISTS (SELECT 1 FROM seen_aliases AS seen
+        WHERE (seen.member, seen.origin, seen.alias) = (aliases.member, aliases.origin, aliases.alias))""",
+    "events": "revision <= :since AND member NOT IN seen_events",
 }
 
 
@@ -24,24 +26,15 @@ def delete_stale(store: Store, origin: str, since: int, *, force: bool) -> tuple
         where = {"origin": transaction.origin(origin), "since": since}
         counts, excess = {}, None
         for table, stale in (_STALE | dict.fromkeys(ACCOUNT_TABLES, UNSTATED)).items():
-            shown, rows = (
-                ACCOUNT_TABLES.get(table, table),
-                f"SELECT {stale} AS stale FROM {table} WHERE origin = :origin",
-            )
+            shown, rows = ACCOUNT_TABLES.get(table, table), f"{stale} AS stale FROM {table} WHERE origin = :origin"
             if table == "profiles":  # one that has a record left, perhaps under a new permalink, does not go
-                shown, rows = (
-                    "entities",
-                    f"SELECT min({stale}) AS stale FROM profiles WHERE origin = :origin GROUP BY entity",
-                )
-            query = f"SELECT count(*), total(stale) FROM ({rows})"
-            total, going = transaction.db.execute(query, where).fetchone()
+                shown, rows = "entities", f"min({stale}) AS stale FROM profiles WHERE origin = :origin GROUP BY entity"
+            total, going = store.db.execute(f"SELECT count(*), total(stale) FROM (SELECT {rows})", where).fetchone()
             if going:
                 counts[shown] = int(going)
-            if going > MOST * total and not force:
-                excess = (
-                    excess
-                    or f"{going:,.0f} of its {total:,} {shown} is more than a tenth. If that is right, add --force"
-                )
+            if going > MOST * total and not force and not excess:
+                remedy = f"If that is right, add {option('force', True)}"
+                excess = f"{going:,.0f} of its {total:,} {shown} is more than a tenth. {remedy}"
         if not excess:
             _delete(transaction, where)
             if not counts.keys().isdisjoint(ACCOUNT_TABLES.values()):
@@ -67,11 +60,11 @@ def _delete(transaction: Transaction, where: dict[str, int]) -> None:
     }
     profiles = gone.pop("profiles")
     changed.update(*(row for rows in gone.values() for row in rows))
-    for lead, member, part, name in profiles:
-        changed.add(lead)
-        place = lead, member, where["origin"]
-        if db.execute("SELECT 1 FROM profiles WHERE entity = ? AND origin = ?", [lead, where["origin"]]).fetchone():
-            db.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?, NULL, NULL)", [*place, name])
+    for entity, key, part, name in profiles:
+        changed.add(entity)
+        record = entity, key, where["origin"]
+        if db.execute("SELECT 1 FROM profiles WHERE entity = ? AND origin = ?", [entity, where["origin"]]).fetchone():
+            db.execute(ADD_FORMER_NAME, [*record, name])
         if not part:
-            retire_edges(transaction, *place)
-    settle(transaction, [member for _, member, _, _ in profiles])
+            retire_edges(transaction, *record)
+    settle(transaction, [key for _, key, _, _ in profiles])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import msgspec
 
 from newsgraph.core.records import EntityType
-from newsgraph.graph.store.database import AMONG, BULK, Store, to_json
+from newsgraph.graph.store.database import AMONG, BULK, SET_META, Store, to_json
 from newsgraph.graph.store.ids import WIKIDATA, canonical_of
 
 # In order of precedence: a country is a location, although Wikidata calls it an organization too.
@@ -65,7 +65,7 @@ class Taxonomy:
 
 def stored_subclasses(store: Store) -> Iterable[tuple[str, str]]:
     return store.db.execute(
-        """SELECT (SELECT id FROM ids WHERE key = own_head), (SELECT id FROM ids WHERE key = own_tail)
+        """SELECT (SELECT id FROM ids WHERE key = source_head), (SELECT id FROM ids WHERE key = source_tail)
         FROM edges WHERE type = 'SUBCLASS_OF' AND origin = (SELECT key FROM origins WHERE name = ?)""",
         [WIKIDATA],
     )
@@ -74,21 +74,19 @@ def stored_subclasses(store: Store) -> Iterable[tuple[str, str]]:
 def settle_types(store: Store) -> None:
     """An item takes the type of its nearest known class. A dump names classes in any order, so this follows a load."""
     origin = store.value("SELECT key FROM origins WHERE name = ?", WIKIDATA)
-    store.db.executescript(
-        """DROP TABLE IF EXISTS temp.roots; DROP TABLE IF EXISTS temp.retyped;
-        CREATE TEMP TABLE roots (class INTEGER PRIMARY KEY, distance INTEGER)"""
-    )
+    store.temp_table("roots", "(class INTEGER PRIMARY KEY, distance INTEGER)")
+    store.temp_table("retyped", "(entity INTEGER, member INTEGER, type TEXT)")
     with store.snapshot() as db:
         revision, distances = store.revision, _distances(store)
-        db.executemany("INSERT INTO roots VALUES (?, ?)", distances.items())
+        db.executemany("INSERT INTO roots (class, distance) VALUES (?, ?)", distances.items())
         items = _unsettled_items(store, distances)
         edges = "edges NOT INDEXED" if items is None else "json_each(?3) CROSS JOIN edges ON head = value"
         db.execute(
-            f"""CREATE TEMP TABLE retyped AS SELECT entity, member, found AS type FROM (
-                SELECT head, own_head, json_extract(?2, printf('$[%d]', min(distance) % {len(_PRECEDENCE)})) AS found
-                FROM {edges} CROSS JOIN roots ON class = own_tail
-                WHERE edges.type = 'INSTANCE_OF' AND origin = ?1 GROUP BY own_head
-            ) CROSS JOIN profiles ON entity = head AND member = own_head AND origin = ?1 AND type IS NOT found""",
+            f"""INSERT INTO retyped (entity, member, type) SELECT entity, member, found FROM (
+                SELECT head, source_head, json_extract(?2, printf('$[%d]', min(distance) % {len(_PRECEDENCE)})) AS found
+                FROM {edges} CROSS JOIN roots ON class = source_tail
+                WHERE edges.type = 'INSTANCE_OF' AND origin = ?1 GROUP BY source_head
+            ) CROSS JOIN profiles ON (entity, member, origin) = (head, source_head, ?1) AND type IS NOT found""",
             [origin, to_json(_PRECEDENCE), *([] if items is None else [to_json(items)])],
         )
     count = store.value("SELECT count(*) FROM retyped")
@@ -96,14 +94,14 @@ def settle_types(store: Store) -> None:
         with store.write() as transaction:
             retyped = transaction.db.execute(
                 """UPDATE profiles SET type = retyped.type FROM retyped
-                WHERE retyped.rowid > ? AND retyped.rowid <= ? AND origin = ?
-                    AND profiles.entity = retyped.entity AND profiles.member = retyped.member RETURNING entity""",
+                WHERE retyped.rowid > ? AND retyped.rowid <= ? AND origin = ? AND profiles.entity = retyped.entity
+                    AND profiles.member = retyped.member RETURNING entity""",
                 [first, first + BULK, origin],
             )
-            transaction.changes.entities.update(key for (key,) in retyped)
+            transaction.changes.entities.update(*retyped)
             transaction.changes.rebuild = count > max(BULK, store.key_count // 10)
     with store.write() as transaction:
-        transaction.db.execute("REPLACE INTO meta VALUES ('typed', ?)", [to_json([revision, distances])])
+        transaction.db.execute(SET_META, ["typed", to_json([revision, distances])])
 
 
 def _distances(store: Store) -> dict[int, int]:
@@ -115,7 +113,7 @@ def _distances(store: Store) -> dict[int, int]:
 
 def _unsettled_items(store: Store, distances: dict[int, int]) -> list[int] | None:
     """Those that changed since types were last settled, or whose class moved. None for all."""
-    noted = store.value("SELECT value FROM meta WHERE name = 'typed'") or "[0, {}]"
+    noted = store.meta("typed") or "[0, {}]"
     revision, before = msgspec.json.decode(noted, type=tuple[int, dict[int, int]])
     changes = store.changes_since(revision)
     if changes.rebuild:

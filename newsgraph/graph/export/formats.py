@@ -1,11 +1,11 @@
-"""The formats of `export`, and the one way in which their files reach their place."""
+"""The formats of `export`, and the one way in which their files are put on disk."""
 
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from newsgraph.core.errors import BadInput
+from newsgraph.core.errors import BadInput, option
 from newsgraph.core.memory import rare_collections
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.graph.export.graphml import write_graphml
@@ -38,7 +38,7 @@ def export(store: Store, path: Path, format: str | None, progress: OnProgress) -
     format = format or by_suffix.get(path.suffix.lower())
     if format not in FORMATS:
         problem = f"there is no format {format!r}" if format else f"the name {path} does not tell the format"
-        raise BadInput(f"{problem}. Choose with --format: {', '.join(FORMATS)}")
+        raise BadInput(f"{problem}. Choose with {option('format')}: {', '.join(FORMATS)}")
     if path.exists() or path.is_symlink():
         raise BadInput(f"{path} exists already, and an export overwrites nothing. Choose a new name")
     path.parent.mkdir(parents=True, exist_ok=True)

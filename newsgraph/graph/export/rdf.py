@@ -77,19 +77,13 @@ def iri_of(id: str) -> Node:
 
 
 def _node(values: Node) -> Node:
-    listed = {
-        name: value if isinstance(value, list) else [value] for name, value in values.items() if value is not None
-    }
-    return {name: values for name, values in listed.items() if values}
+    return {name: it if isinstance(it, list) else [it] for name, it in values.items() if it not in (None, [])}
 
 
 def _nodes(store: Store) -> Iterator[Node]:
-    for key, id, name, type, description, popularity in store.db.execute("SELECT * FROM entities"):
+    query = f"SELECT key, id, name, type, description, popularity, {ENTITY.further} FROM entities"
+    for key, id, name, type, description, popularity, properties in store.db.execute(query):
         names = store.db.execute("SELECT text, kind, count FROM names WHERE entity = ?", [key]).fetchall()
-        stated = store.db.execute(
-            "SELECT properties FROM ranked WHERE entity = ? ORDER BY standing DESC, age DESC", [key]
-        )
-        properties = {name: value for (column,) in stated for name, value in from_column(column).items()}
         others = store.db.execute("SELECT id FROM canonical JOIN ids ON key = entity WHERE canonical = ?", [key])
         uses: Counter[str] = Counter()
         for text, _, count in names:
@@ -102,7 +96,7 @@ def _nodes(store: Store) -> Iterator[Node]:
             "ng:use": [_node({"ng:alias": text, "ng:count": count}) for text, count in uses.items() if count],
             "schema:description": description,
             "ng:popularity": None if popularity is None else repr(popularity),
-            "ng:properties": to_json(properties) if properties else None,
+            "ng:properties": properties and to_json(from_column(properties)),
             "owl:sameAs": [iri_of(other) for (other,) in others if not other.startswith(EVENT)],
         }
         yield iri_of(id) | _node(node | _edges(store, key))
@@ -119,9 +113,7 @@ def _edges(store: Store, key: int) -> Json:
         tail = iri_of(edge.pop("tail"))
         if tail not in (plain := edges.setdefault(f"ng:{edge['type']}", []))[-1:]:
             plain.append(tail)
-        edges["ng:edge"].append(
-            _node({"ng:tail": tail} | {f"ng:{name}": value or None for name, value in edge.items()})
-        )
+        edges["ng:edge"].append(_node({"ng:tail": tail} | {f"ng:{name}": it or None for name, it in edge.items()}))
     return edges
 
 

@@ -14,7 +14,7 @@ from newsgraph.graph.projection.columns import cells_of, columns_of, schema_of, 
 from newsgraph.graph.projection.kinds import KINDS
 from newsgraph.graph.store.database import Store, to_json
 
-_ROW_GROUP = 50  # sheets
+_ROW_GROUP = 50  # chunks
 
 
 def write_csv(store: Store, folder: Path) -> None:
@@ -23,15 +23,15 @@ def write_csv(store: Store, folder: Path) -> None:
         with (folder / f"{kind.name}.csv").open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(map(no_formula, schema_of(kind, columns).names))
-            for sheet in items.sheets(store, kind):
-                writer.writerows(zip(*map(_written, cells_of(sheet, columns).values()), strict=True))
+            for chunk in items.chunks(store, kind):
+                writer.writerows(zip(*map(_written, cells_of(chunk, columns).values()), strict=True))
 
 
 def write_parquet(store: Store, folder: Path) -> None:
     for kind in KINDS:
         columns = columns_of(store, kind)
         with pq.ParquetWriter(folder / f"{kind.name}.parquet", schema_of(kind, columns)) as writer:
-            for group in items.batches((table_of(sheet, columns) for sheet in items.sheets(store, kind)), _ROW_GROUP):
+            for group in items.batches((table_of(chunk, columns) for chunk in items.chunks(store, kind)), _ROW_GROUP):
                 writer.write_table(pa.concat_tables(group))
 
 

@@ -1,4 +1,4 @@
-"""What the witnesses of a fact come to: its status, its score and its terms. Only the latest are heard."""
+"""Aggregate the latest first reports of a fact into its status, score, amount and date."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -10,12 +10,12 @@ from newsgraph.graph.store.database import to_json
 
 STATUS_ORDER: tuple[Status, ...] = ("announced", "current", "past")
 
-_HEARD = 20  # witnesses of each status
+MAX_REPORTS = 20  # of each status
 _QUOTED = 5
-_SECONDING = 0.5  # the weight of each story after the surest: a model that errs on one tends to err on the next
+CORROBORATION_WEIGHT = 0.5  # of each story after the surest: a model that errs on one tends to err on the next
 
 
-class _Witness(NamedTuple):
+class _Report(NamedTuple):
     published: str
     status: Status
     score: float
@@ -28,32 +28,32 @@ class _Witness(NamedTuple):
 
 
 def _latest(where: str, most: int) -> str:
-    return f"""SELECT * FROM (SELECT article, number, published, story FROM witnesses {where}
+    return f"""SELECT * FROM (SELECT article, number, published, story FROM first_reports {where}
         ORDER BY published DESC, sentence DESC LIMIT {most})"""
 
 
 _CHOSEN = " UNION ".join(
-    [_latest(f"WHERE edge = ?1 AND status = '{status}'", _HEARD) for status in STATUS_ORDER]
-    + [_latest(f"INDEXED BY witnesses_of_{term}s WHERE edge = ?1 AND has_{term}", 1) for term in ("amount", "date")]
+    [_latest(f"WHERE edge = ?1 AND status = '{status}'", MAX_REPORTS) for status in STATUS_ORDER]
+    + [_latest(f"INDEXED BY first_reports_of_{term}s WHERE edge = ?1 AND has_{term}", 1) for term in ("amount", "date")]
 )
-_ALL = "SELECT * FROM witnesses WHERE edge = ?1"
-_WITNESSES = """SELECT chosen.published, statements.status, score, quote, id, chosen.story, amount, currency, date
+_ALL = "SELECT * FROM first_reports WHERE edge = ?1"
+_REPORTS = """SELECT chosen.published, statements.status, score, quote, id, chosen.story, amount, currency, date
     FROM ({}) AS chosen CROSS JOIN statements USING (article, number) CROSS JOIN articles ON key = article"""
 _DATES = """SELECT (SELECT min(published) FROM evidence WHERE edge = ?1 AND published > ''),
     (SELECT max(published) FROM evidence WHERE edge = ?1 AND published > ''),
-    (SELECT min(published) FROM witnesses WHERE edge = ?1 AND status = ?2 AND published > '')"""
+    (SELECT min(published) FROM first_reports WHERE edge = ?1 AND status = ?2 AND published > '')"""
 
 
 def aggregate(
     db: sqlite3.Connection, edge: int, sentences: int, stories: int, accepted: int | None
 ) -> tuple[Status, float, str | None, str]:
     """The edge's status and score, when that status was first published, and its properties as JSON."""
-    rows = db.execute(_WITNESSES.format(_ALL if sentences <= _HEARD else _CHOSEN), [edge])
-    witnesses = sorted(map(_Witness._make, rows), key=_recency, reverse=True)
-    status, surest = _status(witnesses), _surest_of_each_story(witnesses)
+    rows = db.execute(_REPORTS.format(_ALL if sentences <= MAX_REPORTS else _CHOSEN), [edge])
+    reports = sorted(map(_Report._make, rows), key=_recency, reverse=True)
+    status, surest = _status(reports), _surest_of_each_story(reports)
     first, last, since = db.execute(_DATES, [edge, status]).fetchone()
     score = _score([each.score for each in surest])
-    quoted = _surest_of_each_story(witnesses, status)[:_QUOTED]
+    quoted = _surest_of_each_story(reports, status)[:_QUOTED]
     properties: Json = {
         "score": score,
         "evidence": [each.quote for each in quoted],
@@ -62,34 +62,35 @@ def aggregate(
         "stories": stories,
         "first_published": first,
         "last_published": last,
-        **next(({"amount": each.amount, "currency": each.currency} for each in witnesses if each.amount), {}),
-        "date": next((each.date for each in witnesses if each.date), None),
+        **next(({"amount": each.amount, "currency": each.currency} for each in reports if each.amount), {}),
+        "date": next((each.date for each in reports if each.date), None),
         "review": None if accepted is None else "accepted" if accepted else "rejected",
     }
     return status, score, since, to_json({name: value for name, value in properties.items() if value is not None})
 
 
-def _recency(witness: _Witness) -> tuple[object, ...]:
-    """Within a day, and among the undated, a later stage is the later word. The order of storing plays no part."""
-    day, stage = witness.published[:10], STATUS_ORDER.index(witness.status)
-    return day, stage, witness.published, witness.score, witness.quote, witness.article
+def _recency(report: _Report) -> tuple[object, ...]:
+    """Within a day, and among the undated, a later status wins. The order of storing plays no part."""
+    day, order = report.published[:10], STATUS_ORDER.index(report.status)
+    return day, order, report.published, report.score, report.quote, report.article
 
 
-def _status(latest_first: list[_Witness]) -> Status:
+def _status(latest_first: list[_Report]) -> Status:
     """To recall that a deal was agreed does not undo its closing. What is past can be announced anew."""
     latest = latest_first[0].status
     settled = next((each.status for each in latest_first if each.status != "announced"), None)
     return "current" if settled == "current" else latest
 
 
-def _surest_of_each_story(witnesses: Iterable[_Witness], status: Status | None = None) -> list[_Witness]:
+def _surest_of_each_story(reports: Iterable[_Report], status: Status | None = None) -> list[_Report]:
     """The surest first, but those of this status before the rest."""
-    by_story: dict[int, _Witness] = {}
-    for witness in sorted(witnesses, key=lambda each: (each.status != status, -each.score)):
-        by_story.setdefault(witness.story, witness)
+    by_story: dict[int, _Report] = {}
+    for report in sorted(reports, key=lambda each: (each.status != status, -each.score)):
+        by_story.setdefault(report.story, report)
     return list(by_story.values())
 
 
 def _score(surest_first: list[float]) -> float:
+    """A damped noisy-OR."""
     surest, *others = surest_first
-    return round(1 - (1 - surest) * prod(1 - _SECONDING * score for score in others), 4)
+    return round(1 - (1 - surest) * prod(1 - CORROBORATION_WEIGHT * score for score in others), 4)

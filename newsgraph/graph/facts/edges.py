@@ -4,10 +4,11 @@ from collections.abc import Collection
 
 from newsgraph.graph.decisions.stored import REVIEW_IS_REMOVED
 from newsgraph.graph.facts.aggregate import aggregate
-from newsgraph.graph.facts.statements import EXTRACTED, Triple, triple, type_and_predicate
+from newsgraph.graph.facts.statements import EXTRACTED
 from newsgraph.graph.store.database import Transaction
+from newsgraph.graph.store.triples import Triple, triple, type_and_predicate
 
-# A weaker statement, or one with a doubtful link, is in its article's record but makes no edge.
+# A weaker statement, or one with an uncertain link, is in its article's record but makes no edge.
 MIN_SCORE, MIN_LINK = 0.8, 0.6
 _LINKED = f"""SELECT said.article, number, relation, sentence, coalesce(articles.published, ''), arrived,
         head_id.id, head_id.key, tail_id.id, tail_id.key
@@ -17,7 +18,8 @@ _LINKED = f"""SELECT said.article, number, relation, sentence, coalesce(articles
     CROSS JOIN ids AS head_id ON head_id.key = head.entity CROSS JOIN ids AS tail_id ON tail_id.key = tail.entity
     WHERE said.article {{}} AND head.entity != tail.entity
     AND said.score >= {MIN_SCORE} AND min(head.score, tail.score) >= {MIN_LINK}"""
-_FIRST_TO_SAY = """INSERT INTO witnesses
+_INSERT_FIRST_REPORT = """INSERT INTO first_reports
+    (edge, sentence, article, number, story, published, status, has_amount, has_date)
     SELECT edge, evidence.sentence, article, number, story, evidence.published, status, amount NOT NULL, date NOT NULL
     FROM evidence CROSS JOIN statements USING (article, number) CROSS JOIN articles ON key = article
     WHERE edge = ? AND evidence.sentence = ?
@@ -25,60 +27,60 @@ _FIRST_TO_SAY = """INSERT INTO witnesses
 KEY_OF_TRIPLE = "SELECT key FROM extracted WHERE (head, tail, relation) = (?, ?, ?)"
 
 
-def withdraw(transaction: Transaction, articles: Collection[int]) -> None:
+def before_delete(transaction: Transaction, articles: Collection[int]) -> None:
     gone = transaction.among("DELETE FROM evidence WHERE article {} RETURNING edge, sentence", articles)
-    _call_witnesses(transaction, set(gone))
+    _update_first_reports(transaction, set(gone))
 
 
-def enter(transaction: Transaction, articles: Collection[int], *, news: bool = True) -> None:
+def after_write(transaction: Transaction, articles: Collection[int], *, news: bool = True) -> None:
     """Unless it is `news`, a fact that they bring counts from when its article arrived."""
     db, keys, rows = transaction.db, dict[Triple, int](), []
     for article, number, relation, sentence, published, arrived, *ends in transaction.among(_LINKED, articles):
         fact = triple((ends[0], ends[1]), relation, (ends[2], ends[3]))
         if fact not in keys:
-            held = db.execute(KEY_OF_TRIPLE, fact).fetchone()
-            keys[fact] = held[0] if held else _add(transaction, fact, transaction.revision if news else arrived)
+            stored = db.execute(KEY_OF_TRIPLE, fact).fetchone()
+            keys[fact] = stored[0] if stored else _add(transaction, fact, transaction.revision if news else arrived)
         rows.append((article, number, keys[fact], sentence, published))
     if rows:
         transaction.origin(EXTRACTED)
-        transaction.insert("INSERT OR IGNORE INTO evidence", "(?, ?, ?, ?, ?)", rows)
-        _call_witnesses(transaction, {row[2:4] for row in rows})
+        transaction.insert_rows("evidence", "article, number, edge, sentence, published", rows, "IGNORE")
+        _update_first_reports(transaction, {row[2:4] for row in rows})
 
 
-def refile(transaction: Transaction, articles: Collection[int]) -> None:
+def after_merge(transaction: Transaction, articles: Collection[int]) -> None:
     """After their mentions have moved to other entities."""
-    withdraw(transaction, articles)
-    enter(transaction, articles, news=False)
+    before_delete(transaction, articles)
+    after_write(transaction, articles, news=False)
 
 
 def rebuild(transaction: Transaction) -> None:
     db = transaction.db
-    for table in ("evidence", "witnesses"):
-        db.execute(f"DELETE FROM {table}")
+    db.execute("DELETE FROM evidence")
+    db.execute("DELETE FROM first_reports")
     blank = "UPDATE extracted SET sentences = 0, stories = 0, properties = NULL RETURNING key"
-    transaction.at_end[revise].update(*db.execute(blank))
+    transaction.at_end[reaggregate].update(*db.execute(blank))
     articles = db.execute("SELECT DISTINCT article FROM statements")
     while batch := articles.fetchmany(10_000):
-        enter(transaction, [key for (key,) in batch], news=False)
+        after_write(transaction, [key for (key,) in batch], news=False)
 
 
-def revise(transaction: Transaction, edges: Collection[int]) -> None:
+def reaggregate(transaction: Transaction, edges: Collection[int]) -> None:
     """Make these edges what their evidence says, and log those that differ."""
     db = transaction.db
     query = f"""SELECT key, head, tail, sentences, stories, revision, status, since, properties, (
-        SELECT iif(holds AND {REVIEW_IS_REMOVED}, NULL, holds) FROM verdicts
+        SELECT iif(holds AND {REVIEW_IS_REMOVED}, NULL, holds) FROM edge_decisions
         WHERE (head, tail, relation) = (edge.head, edge.tail, edge.relation)
         ORDER BY decision DESC) FROM extracted AS edge WHERE key {{}}"""
     update = """UPDATE extracted SET (revision, accepted, status, score, since, properties) = (?, ?, ?, ?, ?, ?)
         WHERE key = ?"""
-    for key, head, tail, sentences, stories, revision, *held, accepted in transaction.among(query, edges).fetchall():
+    for key, head, tail, sentences, stories, revision, *stored, accepted in transaction.among(query, edges).fetchall():
         if not sentences:
             db.execute("DELETE FROM extracted WHERE key = ?", [key])
         else:
             status, score, since, properties = aggregate(db, key, sentences, stories, accepted)
-            if held == [status, since, properties]:
+            if stored == [status, since, properties]:
                 continue
-            revision = revision if held[0] in (None, status) else transaction.revision
+            revision = revision if stored[0] in (None, status) else transaction.revision
             db.execute(update, [revision, accepted, status, score, since, properties, key])
         transaction.changes.extracted.add((head, tail))
 
@@ -88,9 +90,9 @@ def _add(transaction: Transaction, fact: Triple, revision: int) -> int:
     return transaction.db.execute(insert, [*fact, *type_and_predicate(fact.relation), revision]).lastrowid or 0
 
 
-def _call_witnesses(transaction: Transaction, sentences: set[tuple[int, int]]) -> None:
+def _update_first_reports(transaction: Transaction, sentences: set[tuple[int, int]]) -> None:
     """Each is an edge and a sentence whose evidence has changed."""
-    transaction.db.executemany("DELETE FROM witnesses WHERE edge = ? AND sentence = ?", sentences)
-    transaction.db.executemany(_FIRST_TO_SAY, sentences)
+    transaction.db.executemany("DELETE FROM first_reports WHERE edge = ? AND sentence = ?", sentences)
+    transaction.db.executemany(_INSERT_FIRST_REPORT, sentences)
     # Only at the end, so that an article that is read again leaves its edges as they were.
-    transaction.at_end[revise].update(edge for edge, _ in sentences)
+    transaction.at_end[reaggregate].update(edge for edge, _ in sentences)

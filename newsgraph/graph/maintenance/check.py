@@ -11,9 +11,9 @@ from newsgraph.graph.entities import alias_filter
 from newsgraph.graph.facts import edge_decisions, edges
 from newsgraph.graph.maintenance import denormalized
 from newsgraph.graph.maintenance.integrity import damage
-from newsgraph.graph.search import hooks as newsdesk
+from newsgraph.graph.search import fulltext, rollups
 from newsgraph.graph.store.database import Store, Transaction
-from newsgraph.graph.store.rebuild_diff import recount
+from newsgraph.graph.store.rebuild_diff import rebuild_diff
 
 T = TypeVar("T")
 
@@ -21,8 +21,8 @@ _OF_EDGES = {
     "extracted edges": """SELECT head, tail, relation, type, predicate, sentences, stories, status, score, since,
         accepted, properties FROM extracted""",
     "pieces of evidence": "SELECT * FROM evidence",
-    "witnesses": "SELECT * FROM witnesses",
-    "verdicts": "SELECT * FROM verdicts",
+    "first reports": "SELECT * FROM first_reports",
+    "decisions on edges": "SELECT * FROM edge_decisions",
     "accepted edges": f"SELECT head, tail, statement, status FROM {edge_decisions.ACCEPTED_EDGES}",
 }
 
@@ -68,12 +68,16 @@ def _tables(store: Store) -> list[Part]:
         edge_decisions.rebuild(store, transaction)
         edges.rebuild(transaction)
 
+    def rebuild_search(transaction: Transaction) -> None:
+        fulltext.rebuild(transaction)
+        rollups.rebuild(transaction)
+
     return [
-        part("filing", denormalized.verify, denormalized.rebuild),
-        part("extracted edges", partial(recount, rebuild=rebuild_edges, parts=_OF_EDGES), rebuild_edges),
+        part("denormalized columns", denormalized.verify, denormalized.rebuild),
+        part("extracted edges", partial(rebuild_diff, rebuild=rebuild_edges, parts=_OF_EDGES), rebuild_edges),
         part("authors", authorship.verify, authorship.rebuild),
-        part("search index and rollups", newsdesk.verify, newsdesk.rebuild),
-        Part("suspect aliases", partial(alias_filter.verify, store), partial(alias_filter.rebuild, store)),
+        part("search index and rollups", lambda each: fulltext.verify(each) + rollups.verify(each), rebuild_search),
+        Part("alias filter", partial(alias_filter.verify, store), partial(alias_filter.rebuild, store)),
     ]
 
 

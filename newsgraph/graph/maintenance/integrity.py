@@ -2,25 +2,25 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 
 import msgspec
 
-from newsgraph.graph.annotations.writer import FINDING_TABLES
+from newsgraph.graph.annotations.writer import ANNOTATION_TABLES
 from newsgraph.graph.decisions.stored import entries
-from newsgraph.graph.store.database import Store, schema
+from newsgraph.graph.maintenance.denormalized import RESOLVED, count_faults
+from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.disk_full import room_in
+from newsgraph.graph.store.schema import blank_store
 
 _SHOWN = 5  # of SQLite's complaints
 _OWNED = ("profiles", "aliases", "edges", "events", "articles")
-_IDS = {"profiles": "member", "aliases": "member", "mentions": "member", "edges": "own_head own_tail"}
 
 # The rows that break each rule.
 _BROKEN = {
     "articles have no text": "articles WHERE key NOT IN (SELECT article FROM texts)",
     **{
         f"rows of `{table}` belong to no article": f"{table} WHERE article NOT IN (SELECT key FROM articles)"
-        for table in ("texts", *FINDING_TABLES)
+        for table in ("texts", *ANNOTATION_TABLES)
     },
     **{
         f"rows of `{table}` have no origin": f"{table} WHERE origin NOT IN (SELECT key FROM origins)"
@@ -28,8 +28,8 @@ _BROKEN = {
     },
     **{
         f"rows of `{table}` have a {column} without an id": f"{table} WHERE {column} NOT IN (SELECT key FROM ids)"
-        for table, columns in _IDS.items()
-        for column in columns.split()
+        for table, columns in RESOLVED.items()
+        for column in columns.values()
     },
     "articles have mentions outside their text": """(
         SELECT article, field, max(end) AS last FROM mentions GROUP BY article, field
@@ -39,7 +39,7 @@ _BROKEN = {
         EXISTS (SELECT 1 FROM mentions WHERE (article, field, start) = (said.article, head_field, head_start))
         AND EXISTS (SELECT 1 FROM mentions WHERE (article, field, start) = (said.article, tail_field, tail_start))
     )""",
-    "ids are merged into one that does not lead": "canonical WHERE canonical IN (SELECT entity FROM canonical)",
+    "ids are merged into one that is not canonical": "canonical WHERE canonical IN (SELECT entity FROM canonical)",
 }
 
 
@@ -69,16 +69,13 @@ def _of_pages(store: Store) -> Iterator[str]:
 
 def _of_schema(store: Store) -> Iterator[str]:
     """What a user has added does no harm."""
-    with closing(sqlite3.connect(":memory:")) as fresh:
-        fresh.executescript(schema())
-        held, due = definitions(store.db), definitions(fresh)
+    with blank_store() as blank:
+        held, due = definitions(store.db), definitions(blank)
     return (f"the {name} is missing or altered" for name in due if held.get(name) != due[name])
 
 
 def _of_rows(store: Store) -> Iterator[str]:
     # SQLite's `length` stops at a NUL.
     store.db.create_function("characters", 1, lambda text: len(text or ""), deterministic=True)
-    for words, rows in _BROKEN.items():
-        if count := store.value(f"SELECT count(*) FROM {rows}"):
-            yield f"{count:,} {words}"
+    yield from count_faults(store.db, _BROKEN)
     list(entries(store))

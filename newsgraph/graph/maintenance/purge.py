@@ -4,31 +4,33 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
+from newsgraph.core.errors import BadInput, NewsgraphError, NotFound, option
 from newsgraph.core.records import Json
-from newsgraph.graph.articles import hooks
-from newsgraph.graph.authors.accounts import ACCOUNT_TABLES
+from newsgraph.graph.authors.accounts import accounts_named
 from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnName, entries
-from newsgraph.graph.facts.edges import revise
+from newsgraph.graph.facts.edges import reaggregate
 from newsgraph.graph.facts.statements import EXTRACTED
-from newsgraph.graph.maintenance.remove import KEY_OF, OF_ARTICLES, OF_ORIGINS, Kind, take_out, tombstone_of, trace_of
+from newsgraph.graph.maintenance.remove import KEY_OF, OF_ARTICLES, OF_ORIGINS, Kind, take_out, tombstone_of
+from newsgraph.graph.search import fulltext
 from newsgraph.graph.store.backups import BACKUPS
 from newsgraph.graph.store.database import Store, Transaction, patiently, to_json
 from newsgraph.graph.store.disk_full import room_in
 from newsgraph.graph.store.generations import discard
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, canonical_of
+from newsgraph.graph.store.tombstones import hashed_url
 
 PATIENCE = 60  # seconds for which readers of an earlier revision are waited for
 
-_OF_ENTITY = {"profiles": ["member"], "aliases": ["member"], "events": ["member"], "edges": ["own_head", "own_tail"]}
-_MEMBERS = "SELECT :key UNION SELECT entity FROM canonical WHERE canonical = :key"
+_OF_ENTITY = {table: ["member"] for table in ("profiles", "aliases", "events")}
+_OF_ENTITY["edges"] = ["source_head", "source_tail"]
+_SOURCE_KEYS = "SELECT :key UNION SELECT entity FROM canonical WHERE canonical = :key"
 _ARTICLES: dict[Kind, str] = {"article": "id = :id", "origin": "origin = :key", "entity": "0"}
-_FACTS: dict[Kind, dict[str, str]] = {
+_LOADED_ROWS: dict[Kind, dict[str, str]] = {
     "article": {},
     "origin": {f"removed_{table}": "origin = :key" for table in OF_ORIGINS},
     # What refers to a removed entity only waits unseen, or has been removed with its own origin.
     "entity": {
-        prefix + table: " OR ".join(f"{own} IN ({_MEMBERS})" for own in columns)
+        prefix + table: " OR ".join(f"{own} IN ({_SOURCE_KEYS})" for own in columns)
         for table, columns in _OF_ENTITY.items()
         for prefix in ("", "removed_")
     },
@@ -36,9 +38,6 @@ _FACTS: dict[Kind, dict[str, str]] = {
 _COPIES = """SELECT id, title, url, source, published, {removed} AS removed FROM {table}
     WHERE story IN (SELECT story FROM removed_articles WHERE key IN going) AND key NOT IN going
     AND key IN (SELECT article FROM {texts})""".replace("going", "(SELECT value FROM json_each(?1))")
-_NAMING_ACCOUNTS = [(table, "account") for table in ACCOUNT_TABLES] + [
-    (table, "other") for table in ("follows", "listings", "reactions")
-]
 _KEPT_AS_THEY_ARE = (BACKUPS, "rejects", "models", "vectors")
 
 
@@ -52,7 +51,8 @@ class PurgeReport:
 def purge(store: Store, kind: Kind, id: str) -> PurgeReport:
     """It may have been removed or purged already, so a purge that was cut short is finished by the next."""
     if (kind, id) == ("origin", EXTRACTED):
-        raise BadInput("extracted edges only quote their articles. Purge those, or remove this origin without --purge")
+        remedy = f"Purge those, or remove this origin without {option('purge')}"
+        raise BadInput(f"extracted edges only quote their articles. {remedy}")
     with store.write() as transaction:
         where = {"id": id, "key": store.value(KEY_OF[kind], id)}
         removed = _removed(store, transaction, kind, id)
@@ -60,8 +60,8 @@ def purge(store: Store, kind: Kind, id: str) -> PurgeReport:
         articles = [key for (key,) in transaction.db.execute(query, where)]
         report = PurgeReport(removed, _copies(store, articles))
         _erase_articles(transaction, articles)
-        _erase_facts(store, transaction, kind, where)
-        hooks.erase(transaction)
+        _erase_loaded(store, transaction, kind, where)
+        fulltext.erase(transaction)
     report.untouched = [path for name in _KEPT_AS_THEY_ARE if (path := store.folder / name).exists()]
     return report
 
@@ -120,7 +120,7 @@ def _erase_articles(transaction: Transaction, articles: list[int]) -> None:
     transaction.db.executemany(
         """UPDATE removed_articles SET url = ?, tombstone = ?,
         title = NULL, published = NULL, author = NULL, source = NULL, properties = NULL WHERE key = ?""",
-        [(trace_of(url), tombstone, key) for key, url, tombstone in among(query, articles).fetchall()],
+        [(hashed_url(url), tombstone, key) for key, url, tombstone in among(query, articles).fetchall()],
     )
     transaction.db.execute(
         """DELETE FROM spellings WHERE NOT EXISTS (SELECT 1 FROM mentions WHERE name_key = spellings.name_key)
@@ -128,20 +128,20 @@ def _erase_articles(transaction: Transaction, articles: list[int]) -> None:
     )
 
 
-def _erase_facts(store: Store, transaction: Transaction, kind: Kind, where: Json) -> None:
-    for table, condition in _FACTS[kind].items():
+def _erase_loaded(store: Store, transaction: Transaction, kind: Kind, where: Json) -> None:
+    for table, condition in _LOADED_ROWS[kind].items():
         transaction.db.execute(f"DELETE FROM {table} WHERE {condition}", where)
     if kind == "origin":
-        named = " UNION ALL ".join(f"SELECT {column} FROM removed_{table}" for table, column in _NAMING_ACCOUNTS)
+        named = accounts_named("removed_")
         transaction.db.execute(f"DELETE FROM accounts WHERE author IS NULL AND key NOT IN ({named})")
     if kind == "entity":
-        transaction.db.execute("DELETE FROM set_aside WHERE entity = :key", where)
-        about = [each.number for each in entries(store) if _is_about(store, each.decision, where["key"])]
+        key = where["key"]
+        transaction.db.execute("DELETE FROM blocked_aliases WHERE entity = ?", [key])
+        about = [each.number for each in entries(store) if _is_about(store, each.decision, key)]
         transaction.among("DELETE FROM decisions WHERE key {}", about)
-        transaction.among("DELETE FROM verdicts WHERE decision {}", about)
-        transaction.at_end[revise].update(
-            *transaction.db.execute("SELECT key FROM extracted WHERE head = :key OR tail = :key", where)
-        )
+        transaction.among("DELETE FROM edge_decisions WHERE decision {}", about)
+        facts = store.column("SELECT key FROM extracted WHERE head = ?1 OR tail = ?1", key)
+        transaction.at_end[reaggregate].update(facts)
 
 
 def _is_about(store: Store, decision: Decision, entity: int) -> bool:

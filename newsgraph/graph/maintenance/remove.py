@@ -6,9 +6,8 @@ mentions) stays where it is, unseen, as it does for an entity that has not arriv
 
 from typing import Literal
 
-from newsgraph.core.errors import NotFound
-from newsgraph.core.records import content_hash
-from newsgraph.graph.annotations.writer import FINDING_TABLES
+from newsgraph.core.errors import NotFound, option
+from newsgraph.graph.annotations.writer import ANNOTATION_TABLES
 from newsgraph.graph.articles import hooks
 from newsgraph.graph.authors.accounts import ACCOUNT_TABLES, settle_removal
 from newsgraph.graph.decisions.stored import REVIEW
@@ -18,6 +17,7 @@ from newsgraph.graph.facts.statements import EXTRACTED
 from newsgraph.graph.maintenance.denormalized import RESOLVED
 from newsgraph.graph.store.database import Store, Transaction
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, canonical_of
+from newsgraph.graph.store.tombstones import REMOVED_ENTITIES, TOMBSTONE_OF, TOMBSTONE_OF_ENTITY, drop_tombstone
 
 Kind = Literal["article", "entity", "origin"]
 
@@ -26,18 +26,14 @@ KEY_OF: dict[Kind, str] = {
     "entity": CANONICAL_OF_ID,
     "origin": "SELECT key FROM origins WHERE name = ?",
 }
-OF_ARTICLES = (*FINDING_TABLES, "texts")
+OF_ARTICLES = (*ANNOTATION_TABLES, "texts")
 OF_ORIGINS = ("profiles", "aliases", "edges", "events", "merges", *ACCOUNT_TABLES)
 _OF_ORIGIN = "article IN (SELECT key FROM articles WHERE origin = :key)"
 _ROWS: dict[Kind, dict[str, str]] = {
     "article": dict.fromkeys(OF_ARTICLES, "article = :key") | {"articles": "key = :key"},
     "entity": {"profiles": "entity = :key"},
-    "origin": {
-        **dict.fromkeys(OF_ARTICLES, _OF_ORIGIN),
-        **dict.fromkeys(["articles", *OF_ORIGINS], "origin = :key"),
-    },
+    "origin": dict.fromkeys(OF_ARTICLES, _OF_ORIGIN) | dict.fromkeys(["articles", *OF_ORIGINS], "origin = :key"),
 }
-_TRACE = "purged:"
 _SHOWN = {"profiles": "entities", "aliases": "aliases", "edges": "edges", "articles": "articles"} | ACCOUNT_TABLES
 
 
@@ -50,17 +46,18 @@ def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
 def take_out(store: Store, transaction: Transaction, kind: Kind, id: str) -> dict[str, int]:
     db = transaction.db
     if tombstone_of(store, kind, id):
-        raise NotFound(f"the {kind} {id!r} is removed already. --undo brings it back")
+        raise NotFound(f"the {kind} {id!r} is removed already. {option('undo', True)} brings it back")
     where = {
         "key": store.value(KEY_OF[kind], id),
         "tombstone": store.value("INSERT INTO tombstones (kind, id) VALUES (?, ?) RETURNING key", kind, id),
     }
     if articles := _ROWS[kind].get("articles"):
         going = db.execute(f"SELECT key FROM articles WHERE {articles}", where)
-        hooks.withdraw(transaction, [key for (key,) in going])
+        hooks.before_delete(transaction, [key for (key,) in going])
     moved = {}
     for table, condition in _ROWS[kind].items():
-        db.execute(f"INSERT INTO removed_{table} SELECT :tombstone, * FROM {table} WHERE {condition}", where)
+        copied = f"SELECT :tombstone, {_columns(store, table)} FROM {table} WHERE {condition}"
+        db.execute(f"INSERT INTO removed_{table} (tombstone, {_columns(store, table)}) {copied}", where)
         moved[table] = db.execute(f"DELETE FROM {table} WHERE {condition}", where).rowcount
     if not any(moved.values()) and not _hidden_edges(transaction, where["tombstone"]):
         hint = ". `stats` lists the origins" if kind == "origin" else ""
@@ -82,55 +79,36 @@ def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
         if tombstone is None:
             raise NotFound(f"the {kind} {id!r} is not removed, so there is nothing to undo")
         for table, columns in RESOLVED.items():  # merges may have changed meanwhile
-            leads = ", ".join(f"{lead} = {canonical_of(f'removed_{table}.{own}')}" for lead, own in columns.items())
-            db.execute(f"UPDATE removed_{table} SET {leads} WHERE tombstone = ?", [tombstone])
+            keys = ", ".join(f"{name} = {canonical_of(f'removed_{table}.{own}')}" for name, own in columns.items())
+            db.execute(f"UPDATE removed_{table} SET {keys} WHERE tombstone = ?", [tombstone])
         _leave_behind(transaction, tombstone)
         for table in _ROWS["origin"]:
-            listed = ", ".join(name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table]))
-            query = f"INSERT OR IGNORE INTO {table} SELECT {listed} FROM removed_{table} WHERE tombstone = ?"
-            db.execute(query, [tombstone])
+            copied = f"SELECT {_columns(store, table)} FROM removed_{table} WHERE tombstone = ?"
+            db.execute(f"INSERT OR IGNORE INTO {table} ({_columns(store, table)}) {copied}", [tombstone])
         summary = _summary(transaction, tombstone)
-        back = db.execute("SELECT key FROM removed_articles WHERE tombstone = ?", [tombstone])
-        hooks.enter(transaction, [key for (key,) in back])
+        hooks.after_write(transaction, store.column("SELECT key FROM removed_articles WHERE tombstone = ?", tombstone))
         _note(transaction, tombstone, kind)
-        forget(transaction, kind, store.value("SELECT id FROM tombstones WHERE key = ?", tombstone))
+        drop_tombstone(transaction, kind, store.value("SELECT id FROM tombstones WHERE key = ?", tombstone))
         if (kind, id) == ("origin", REVIEW):  # edges may have been decided anew meanwhile
             edge_decisions.rebuild(store, transaction)
     return summary
 
 
-def forget(transaction: Transaction, kind: Kind, id: str) -> None:
-    """Drop a tombstone, if there is one, and the rows that it owns."""
-    query = "DELETE FROM tombstones WHERE kind = ? AND id = ? RETURNING key"
-    for tombstone in transaction.db.execute(query, [kind, id]).fetchall():
-        for table in _ROWS["origin"]:
-            transaction.db.execute(f"DELETE FROM removed_{table} WHERE tombstone = ?", tombstone)
-
-
-def trace_of(url: str | None) -> str | None:
-    """What is kept of a purged article's URL, which may spell out its headline."""
-    return url if not url or url.startswith(_TRACE) else f"{_TRACE}{content_hash(url)}"
-
-
-# An entity is removed under all its ids.
-REMOVED_ENTITIES = f"""SELECT tombstones.key AS tombstone, {canonical_of("ids.key")} AS lead
-    FROM tombstones CROSS JOIN ids USING (id) WHERE kind = 'entity'"""
-
-
 def tombstone_of(store: Store, kind: Kind, id: str) -> int | None:
-    if kind == "entity":
-        key = store.value(f"SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = ({CANONICAL_OF_ID})", id)
-    else:
-        key = store.value("SELECT key FROM tombstones WHERE kind = ? AND id = ?", kind, id)
-    return int(key) if key else None
+    key: int | None = store.value(TOMBSTONE_OF_ENTITY, id) if kind == "entity" else store.value(TOMBSTONE_OF, kind, id)
+    return key
+
+
+def _columns(store: Store, table: str) -> str:
+    return ", ".join(store.column("SELECT name FROM pragma_table_info(?)", table))
 
 
 def _leave_behind(transaction: Transaction, tombstone: int) -> None:
-    """Set aside the rows that must not come back with their tombstone."""
+    """Hold back the rows that must not come back with their tombstone."""
     db = transaction.db
     # A row whose entity or origin has a tombstone of its own passes to that.
     for heir in (
-        f"(SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE lead = removed_profiles.entity AND tombstone != ?1)",
+        f"(SELECT tombstone FROM ({REMOVED_ENTITIES}) WHERE canonical_key = entity AND tombstone != ?1)",
         """(SELECT tombstones.key FROM tombstones JOIN origins ON id = origins.name
         WHERE kind = 'origin' AND origins.key = origin AND tombstones.key != ?1)""",
     ):
@@ -153,9 +131,8 @@ def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
     changes = transaction.changes
     changes.extracted.update(_hidden_edges(transaction, tombstone))
     changes.articles.update(keys("articles", "key"))
-    changes.entities.update(
-        keys("profiles", "entity"), keys("aliases", "entity"), keys("edges", "head"), keys("edges", "tail")
-    )
+    changes.entities.update(keys("profiles", "entity"), keys("aliases", "entity"))
+    changes.entities.update(keys("edges", "head"), keys("edges", "tail"))
     if kind == "origin":
         changes.entities.update(keys("events", canonical_of("member")))
         settle(transaction, keys("profiles", "member") + keys("merges", "member") + keys("merges", "other"))

@@ -44,7 +44,7 @@ def without_the_owners(server: Server, kind: EdgeKind, arcs: list[Arc], adopted:
     heads = {arc.head for arc in arcs if arc.home}
     if not heads:
         return arcs
-    query = f"UNWIND $ids AS id MATCH {by_id('n', kind.head.kind, 'id')} WHERE n.{ADOPTED} RETURN id"
+    query = f"{marks.match_ids(kind.head.kind)} WHERE n.{ADOPTED} RETURN id"
     at_home = (heads & adopted).union(id for (id,) in server.stream(query, ids=list(heads)))
     return [arc for arc in arcs if not (arc.home and arc.head in at_home)]
 
@@ -69,10 +69,10 @@ def _compare(
 ) -> tuple[list[Arc], list[tuple[Arc, HeldEdge]], list[HeldEdge]]:
     """An edge that has changed is updated in place, which keeps what the owner put on it."""
     new, changed, gone = [], [], []
-    wanted_at, held_at = grouped(wanted, _place), grouped(held, _place)
-    for place in wanted_at | held_at:
-        edges, unmatched = held_at.get(place, []), []
-        for arc in wanted_at.get(place, ()):
+    wanted_at, held_at = grouped(wanted, _identity), grouped(held, _identity)
+    for identity in wanted_at | held_at:
+        edges, unmatched = held_at.get(identity, []), []
+        for arc in wanted_at.get(identity, ()):
             if same := next((edge for edge in edges if _agrees(kind, arc, edge)), None):
                 edges.remove(same)
             else:
@@ -87,7 +87,7 @@ def _compare(
     return new, changed, gone
 
 
-def _place(edge: Arc | HeldEdge) -> tuple[object, ...]:
+def _identity(edge: Arc | HeldEdge) -> tuple[object, ...]:
     return *edge[:3], str(edge.properties.get("origin")), str(edge.properties.get("predicate"))
 
 

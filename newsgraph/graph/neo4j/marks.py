@@ -28,6 +28,11 @@ def by_id(variable: str, kind: NodeKind, id: str) -> str:
     return f"({variable}:{marker(kind)} {{{ID}: {id}}})"
 
 
+def match_ids(kind: NodeKind) -> str:
+    """The clauses that find, as `n`, the node of each `id` in `$ids`."""
+    return f"UNWIND $ids AS id MATCH {by_id('n', kind, 'id')}"
+
+
 def labels_of(kind: NodeKind, node: Node) -> list[str]:
     second = TYPE_LABELS.get(node.properties.get("type", "")) if kind is ENTITY else None
     return [kind.label, second] if second else [kind.label]

@@ -8,7 +8,7 @@ import msgspec
 
 from newsgraph.core.records import Json
 from newsgraph.graph.neo4j import marks
-from newsgraph.graph.neo4j.marks import ADOPTED, ID, LABELS, PROPERTIES, by_id, marker
+from newsgraph.graph.neo4j.marks import ADOPTED, ID, LABELS, PROPERTIES, by_id, marker, match_ids
 from newsgraph.graph.neo4j.report import SyncReport
 from newsgraph.graph.neo4j.server import Server, Statement, quoted
 from newsgraph.graph.projection.items import Node, grouped
@@ -78,7 +78,7 @@ class NodeEditor:
         return _withdrawal(kind, held, unmark=[id for id, node in held.items() if node.properties.get(ADOPTED)])
 
     def _held(self, kind: NodeKind, ids: list[str]) -> dict[str, _Held]:
-        query = f"UNWIND $ids AS id MATCH {by_id('n', kind, 'id')} RETURN id, properties(n), labels(n)"
+        query = f"{match_ids(kind)} RETURN id, properties(n), labels(n)"
         return {id: _Held(*node) for id, *node in self.server.stream(query, ids=ids)}
 
     def _edit(self, kind: NodeKind, node: Node, held: _Held | None) -> _Edit | None:
@@ -116,7 +116,7 @@ class NodeEditor:
                 )
                 # In a subquery each row sees the labels that those before it took.
                 yield Statement(
-                    f"""UNWIND $ids AS id MATCH {by_id("n", kind, "id")}
+                    f"""{match_ids(kind)}
                     CALL {{ WITH n WITH n WHERE {free} SET n:{label}, n.{LABELS} = n.{LABELS} + $label }}""",
                     {"ids": [id for _, id in claimants], "label": label},
                 )
@@ -137,8 +137,8 @@ class NodeEditor:
                 for value, element, properties, labels in self.server.stream(query, values=[h.value for h in alike])
             }
             if copies := {id: held[id] for id in found if id in held}:
-                match = f"UNWIND $ids AS id MATCH {by_id('n', kind, 'id')}-[r]-() WHERE r.{PROPERTIES} IS NOT NULL"
-                yield Statement(f"{match} DELETE r", {"ids": list(copies)})
+                ours = f"{match_ids(kind)}-[r]-() WHERE r.{PROPERTIES} IS NOT NULL"
+                yield Statement(f"{ours} DELETE r", {"ids": list(copies)})
                 yield from _withdrawal(kind, copies, unmark=list(copies))
             yield Statement(
                 f"""UNWIND $rows AS row MATCH (n) WHERE elementId(n) = row[1]
@@ -163,25 +163,19 @@ def _withdrawal(kind: NodeKind, held: dict[str, _Held], unmark: list[str]) -> li
         _Edit(id, dict.fromkeys(node.own) | marks.marked_node(id, {}, []), node.own_labels, (), ())
         for id, node in held.items()
     ]
-    match = f"UNWIND $ids AS id MATCH {by_id('n', kind, 'id')}"
+    match, blank = match_ids(kind), dict.fromkeys(marks.ALL)
     bare = "size(labels(n)) = 1 AND all(key IN keys(n) WHERE key IN $marks) AND NOT EXISTS { (n)--() }"
     return [
         *_updates(kind, edits),
         Statement(f"{match} WHERE {bare} DELETE n", {"ids": list(held), "marks": marks.ALL}),
-        Statement(
-            f"{match} SET n += $blank REMOVE n:{marker(kind)}", {"ids": unmark, "blank": dict.fromkeys(marks.ALL)}
-        ),
+        Statement(f"{match} SET n += $blank REMOVE n:{marker(kind)}", {"ids": unmark, "blank": blank}),
     ]
 
 
 def _updates(kind: NodeKind, edits: list[_Edit]) -> Iterator[Statement]:
     for (dropped, given), alike in grouped(edits, lambda edit: (edit.dropped, edit.given)).items():
-        steps = (
-            [f"REMOVE n{_labels(dropped)}"] * bool(dropped)
-            + ["SET n += row"]
-            + [f"SET n{_labels(given)}"] * bool(given)
-        )
-        text = f"UNWIND $rows AS row MATCH {by_id('n', kind, f'row.{ID}')} {' '.join(steps)}"
+        remove, add = f"REMOVE n{_labels(dropped)}" if dropped else "", f"SET n{_labels(given)}" if given else ""
+        text = f"UNWIND $rows AS row MATCH {by_id('n', kind, f'row.{ID}')} {remove} SET n += row {add}"
         yield Statement(text, {"rows": [edit.properties for edit in alike]})
 
 

@@ -17,7 +17,7 @@ from newsgraph.graph.cypher.limits import Limits, Rows, enforced
 from newsgraph.graph.neo4j import marks
 from newsgraph.graph.neo4j.server import Neo4jFailure, Server
 
-_POSITION = re.compile(r" \(line \d+, column \d+ \(offset: \d+\)\)")  # counts EXPLAIN too. A caret shows the place
+_POSITION = re.compile(r" \(line \d+, column \d+ \(offset: \d+\)\)")  # counts EXPLAIN too. A caret shows where
 _HINTS = {
     "Unknown function": "If it is one of the embedded database's, docs/cypher.md has Neo4j's form",
     "'SHORTEST'": "Write MATCH p = shortestPath((a)-[*..6]-(b)) here",

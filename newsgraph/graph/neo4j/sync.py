@@ -61,9 +61,8 @@ def _foreign(store: Store, state: State) -> bool:
     """A copied folder has the same id, but from then on revisions of its own."""
     if state.store != store.id:
         return state.store is not None
-    if state.revision in (None, store.revision) or store.value(
-        "SELECT 1 FROM changes WHERE revision = ?", state.revision
-    ):
+    logged = "SELECT 1 FROM changes WHERE revision = ?"
+    if state.revision in (None, store.revision) or store.value(logged, state.revision):
         return False
     return bool(state.revision > (store.value("SELECT min(revision) FROM changes") or store.revision))
 
@@ -105,9 +104,7 @@ class _Comparison:
             self.scope.add_unlogged(self.store, self._held)
         for kind in NODES:
             chunks = batches(self._held(kind) if self.scope is None else self.scope[kind], CHUNK)
-            self.gone[kind] = [
-                id for ids in chunks for id in set(ids).difference(items.node_ids(self.store, kind, ids))
-            ]
+            self.gone[kind] = [id for ids in chunks for id in set(ids) - set(items.node_ids(self.store, kind, ids))]
 
     def _held(self, kind: NodeKind) -> Iterator[str]:
         """Not a node that was withdrawn, and stays only for what the owner put on it."""
@@ -116,9 +113,8 @@ class _Comparison:
 
     def _put_nodes(self) -> Iterator[list[Statement]]:
         for kind in NODES:
-            for nodes in batches(
-                items.nodes(self.store, kind, None if self.scope is None else self.scope[kind]), CHUNK
-            ):
+            ids = None if self.scope is None else self.scope[kind]
+            for nodes in batches(items.nodes(self.store, kind, ids), CHUNK):
                 yield self.nodes.put(kind, nodes, absent=self.empty)
                 self._advance(len(nodes))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from neo4j import ManagedTransaction
 
+from newsgraph.core.errors import option
 from newsgraph.graph.neo4j.marks import ID, STATE, STATE_ID, marker
 from newsgraph.graph.neo4j.server import Neo4jFailure, Server, Statement
 from newsgraph.graph.projection.kinds import LAYOUT, NODES
@@ -31,9 +32,10 @@ def read_state(server: Server) -> State:
 
 
 def another_store(server: Server) -> Neo4jFailure:
+    take_over = option("take_over", True, flag="`newsgraph sync --take-over`")
     return Neo4jFailure(
         f"{server.name} follows another newsgraph database, or a copy of this one that has changed since. "
-        "Check --db, or replace what that one wrote with `newsgraph sync --take-over`"
+        f"Check {option('folder', flag='--db')}, or replace what that one wrote with {take_over}"
     )
 
 

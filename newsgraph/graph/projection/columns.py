@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from newsgraph.graph.projection.items import ENDS, Scope, Sheet, further_properties
+from newsgraph.graph.projection.items import ENDS, Chunk, Scope, further_properties
 from newsgraph.graph.projection.kinds import EdgeKind, Kind
 from newsgraph.graph.store.database import Store, to_json
 
@@ -29,19 +29,19 @@ def common_type(types: set[type]) -> type:
     return next(iter(types)) if len(types) == 1 else float if types == {int, float} else str
 
 
-def cells_of(sheet: Sheet, columns: Columns) -> dict[str, Sequence[Any]]:
+def cells_of(chunk: Chunk, columns: Columns) -> dict[str, Sequence[Any]]:
     """By column, with an edge's ends first."""
-    size, further = len(sheet.identity[0]), defaultdict[str, dict[int, object]](dict)
-    for at, (properties, _) in sheet.further.items():
+    size, further = len(chunk.identity[0]), defaultdict[str, dict[int, object]](dict)
+    for at, (properties, _) in chunk.further.items():
         for name, value in properties.items():
             further[name][at] = value
-    held = sheet.declared | {name: list(map(cells.get, range(size))) for name, cells in further.items()}
-    ends, empty = dict(zip(ENDS, sheet.identity, strict=True)) if len(sheet.identity) > 1 else {}, [None] * size
+    held = chunk.declared | {name: list(map(cells.get, range(size))) for name, cells in further.items()}
+    ends, empty = dict(zip(ENDS, chunk.identity, strict=True)) if len(chunk.identity) > 1 else {}, [None] * size
     return ends | {name: held.get(name, empty) for name in columns}
 
 
-def table_of(sheet: Sheet, columns: Columns) -> pa.Table:
-    return pa.table({name: _array(cells, columns.get(name, str)) for name, cells in cells_of(sheet, columns).items()})
+def table_of(chunk: Chunk, columns: Columns) -> pa.Table:
+    return pa.table({name: _array(cells, columns.get(name, str)) for name, cells in cells_of(chunk, columns).items()})
 
 
 def schema_of(kind: Kind, columns: Columns) -> pa.Schema:

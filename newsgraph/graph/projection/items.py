@@ -4,7 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import islice, permutations
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
@@ -18,9 +18,9 @@ T = TypeVar("T")
 K = TypeVar("K")
 
 OWN_PREFIX = "newsgraph_"  # of the properties that newsgraph keeps for itself
-HOME = f"{OWN_PREFIX}home"  # the further property of a fact that was read from a user's Neo4j
+HOME = f"{OWN_PREFIX}home"  # the further property of a node or an edge that was read from a user's Neo4j
 ENDS = ("source", "type", "target")  # an edge's first columns in a table
-_SHEET = 2_000  # rows: few enough to stay in the cache
+_CHUNK = 2_000  # rows: few enough to stay in the cache
 _NUMBERS: dict[type, Any] = {
     int: Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)],
     float: Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)],  # so not "NaN"
@@ -59,7 +59,7 @@ class Arc(NamedTuple):
     home: Any = None
 
 
-class Sheet(NamedTuple):
+class Chunk(NamedTuple):
     """Some nodes or edges, by column."""
 
     identity: list[Sequence[str]]  # a node's id, or an edge's head, type and tail
@@ -84,7 +84,7 @@ def reader(store: Store) -> closing[Store]:
     return closing(own)
 
 
-def sheets(store: Store, kind: Kind, among: Mapping[End, Ids] | None = None) -> Iterator[Sheet]:
+def chunks(store: Store, kind: Kind, among: Mapping[End, Ids] | None = None) -> Iterator[Chunk]:
     """The nodes that have these ids, or the edges whose ends have."""
     wanted = {end.id: ids for end, ids in (among or {}).items()}
     if not all(wanted.values()):
@@ -95,24 +95,23 @@ def sheets(store: Store, kind: Kind, among: Mapping[End, Ids] | None = None) -> 
     columns = [kind.further, *identity, *(declared.sql for declared in kind.properties.values())]
     query = _select(kind, columns, [f"{column} {AMONG}" for column in wanted])
     cursor = store.db.execute(query, [to_json(list(ids)) for ids in wanted.values()])
-    while rows := cursor.fetchmany(_SHEET):
+    while rows := cursor.fetchmany(_CHUNK):
         further, *cells = zip(*rows, strict=True)
         declared = _decoded(kind, dict(zip(kind.properties, cells[len(identity) :], strict=True)))
-        yield Sheet(
-            [*cells[: len(identity)]], declared, {at: _further(kind, it) for at, it in enumerate(further) if it}
-        )
+        others = {at: _further(kind, it) for at, it in enumerate(further) if it}
+        yield Chunk([*cells[: len(identity)]], declared, others)
 
 
 def nodes(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[Node]:
-    for sheet in sheets(store, kind, None if ids is None else dict.fromkeys(ends_of(kind), ids)):
-        for (id,), properties, home in sheet.rows():
+    for chunk in chunks(store, kind, None if ids is None else dict.fromkeys(ends_of(kind), ids)):
+        for (id,), properties, home in chunk.rows():
             yield Node(id, properties, home)
 
 
 def arcs(store: Store, kind: EdgeKind, among: Mapping[End, Ids] | None = None) -> Iterator[Arc]:
     """Those whose ends have these ids."""
-    for sheet in sheets(store, kind, among):
-        for (head, type, tail), properties, home in sheet.rows():
+    for chunk in chunks(store, kind, among):
+        for (head, type, tail), properties, home in chunk.rows():
             yield Arc(head, type, tail, properties, home)
 
 
@@ -135,8 +134,8 @@ def node_ids(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[s
 
 def extracted_ends(store: Store, revision: int) -> set[str]:
     """The ids of the entities between which an extracted edge has changed since then."""
-    keys = [to_json([end for pair in store.extracted_since(revision) for end in pair])]
-    return {id for (id,) in store.db.execute(f"SELECT id FROM ids WHERE key {AMONG}", keys)}
+    keys = [end for pair in store.extracted_since(revision) for end in pair]
+    return set(store.column(f"SELECT id FROM ids WHERE key {AMONG}", to_json(keys)))
 
 
 def scope_since(store: Store, revision: int, *, extracted: bool = True) -> Scope | None:
@@ -148,45 +147,33 @@ def scope_since(store: Store, revision: int, *, extracted: bool = True) -> Scope
     if ALL_AUTHORS in changes.articles:
         changes.articles.remove(ALL_AUTHORS)
         scope.all_authors = True
-    scope[TOPIC].update(id for (id,) in store.db.execute("SELECT id FROM topics WHERE revision > ?", [revision]))
-    for kind, keys, tables in (
-        (ENTITY, changes.entities, ["ids"]),
-        (ARTICLE, changes.articles, ["articles", "removed_articles"]),
-    ):
-        listed = [to_json(list(keys))]
-        ids = dict(
-            row for t in tables for row in store.db.execute(f"SELECT key, id FROM {t} WHERE key {AMONG}", listed)
-        )
+    scope[TOPIC].update(store.column("SELECT id FROM topics WHERE revision > ?", revision))
+    tables = {ENTITY: ["ids"], ARTICLE: ["articles", "removed_articles"]}
+    for kind, keys in ((ENTITY, changes.entities), (ARTICLE, changes.articles)):
+        query = " UNION ALL ".join(f"SELECT key, id FROM {table} WHERE key {AMONG}" for table in tables[kind])
+        ids = dict(store.db.execute(query, [to_json(list(keys))] * len(tables[kind])))
         if len(ids) < len(keys):  # removed and then forgotten, so only the copy knows its id
             return None
         scope[kind].update(ids.values())
     for edge, implied, other in implied_ends():
         query = _select(edge, [implied.id], [f"{other.id} {AMONG}"])
-        scope[implied.kind].update(id for (id,) in store.db.execute(query, [to_json(scope[other.kind])]))
+        scope[implied.kind].update(store.column(query, to_json(scope[other.kind])))
     return scope
 
 
 def implied_ends() -> Iterator[tuple[EdgeKind, End, End]]:
     """The edges that bring a node into being: each with that end, and its other one."""
-    for kind in EDGES:
-        yield from (
-            (kind, end, other) for end, other in [(kind.head, kind.tail), (kind.tail, kind.head)] if end.implied
-        )
+    return ((kind, end, other) for kind in EDGES for end, other in permutations(ends_of(kind)) if end.implied)
 
 
 def further_properties(store: Store, kind: Kind, scope: Scope | None = None) -> Iterator[Json]:
     """Only what came from users' own columns, which is much less to read than whole nodes and edges."""
     if kind.further == "NULL":
         return
-    stated = f"{kind.further} NOT NULL"
-    if scope is None:
-        cursors = [store.db.execute(_select(kind, [kind.further], [stated]))]
-    else:
-        cursors = [
-            store.db.execute(_select(kind, [kind.further], [stated, f"{end.id} {AMONG}"]), [to_json(scope[end.kind])])
-            for end in ends_of(kind)
-        ]
-    yield from (_further(kind, column)[0] for cursor in cursors for (column,) in cursor)
+    scopes = {"1": []} if scope is None else {f"{end.id} {AMONG}": [to_json(scope[end.kind])] for end in ends_of(kind)}
+    for within, parameters in scopes.items():
+        cursor = store.db.execute(_select(kind, [kind.further], [f"{kind.further} NOT NULL", within]), parameters)
+        yield from (_further(kind, column)[0] for (column,) in cursor)
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -250,7 +237,7 @@ def _texts(value: object) -> list[str]:
 
 
 def _free_name(kind: Kind, name: str) -> str:
-    """A user's column never takes the place of one of the schema's."""
+    """A user's column never replaces one of the schema's."""
     name = name.replace("\0", "")[:200]
     reserved = (*kind.properties, *(ENDS if isinstance(kind, EdgeKind) else ["labels"]))
     taken = not name or name.lower() in reserved or name.startswith(OWN_PREFIX)

@@ -69,10 +69,10 @@ ENTITY = NodeKind(
         "popularity": Property(float, "entities.popularity"),
         "aliases": Property(list, "(SELECT json_group_array(text) FROM names WHERE entity = entities.key)"),
     },
-    # The leading profile comes last, since of two equal keys in a JSON object the later counts.
+    # The main profile comes last, since of two equal keys in a JSON object the later counts.
     further="""(SELECT '{' || group_concat(substr(properties, 2, length(properties) - 2)) || '}' FROM (
         SELECT properties FROM ranked WHERE entity = entities.key AND properties NOT NULL
-        ORDER BY standing DESC, age DESC))""",
+        ORDER BY precedence DESC, age DESC))""",
 )
 
 ARTICLE = NodeKind(

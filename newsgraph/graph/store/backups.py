@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from newsgraph.core.atomic import atomic_write
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import OnProgress, Progress, quiet
 from newsgraph.graph.store.disk_full import room_in
@@ -20,23 +21,19 @@ _PAGES = 2048  # copied between two looks at Ctrl-C
 
 def back_up(store_file: Path, target: Path, progress: OnProgress = quiet) -> None:
     """`target` becomes a database folder, whole or not at all. It gets what was trained too, but nothing derived."""
-    folder, draft = store_file.parent, target.parent / f".{target.name}.draft"
+    folder = store_file.parent
     if not target.absolute().parent.is_dir():
         raise BadInput(f"{target}: there is no such folder")
     if folder.resolve() in target.resolve().parents and target.resolve().parent != folder.resolve() / BACKUPS:
-        raise BadInput(f"{target} is inside the database. Choose a place outside it")
+        raise BadInput(f"{target} is inside the database. Choose a folder outside it")
     with FileLock(folder / "locks" / "backup"), room_in(target.parent):
         if target.exists():
             raise BadInput(f"{target} exists, and a backup overwrites nothing. Choose another name")
-        shutil.rmtree(draft, ignore_errors=True)  # of a backup that was killed
-        try:
+        with atomic_write(target) as draft:
             draft.mkdir()
             shutil.copymode(folder, draft)
             copy_store(store_file, draft / store_file.name, progress)
             shutil.copytree(folder, draft, ignore=_LEFT_OUT, copy_function=_copy, dirs_exist_ok=True)
-            draft.rename(target)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
 
 
 def copy_store(source: Path, target: Path, progress: OnProgress = quiet) -> None:

@@ -22,25 +22,24 @@ _NEWS_WAITS, _NEWS_CACHE = 10, 2**19  # seconds, and kilobytes
 class BulkStore(Store):
     """`write` may leave its transaction open for the next. It gives way at once to a writer that waits."""
 
-    held, begun = 0, 0.0  # batches, and since when
+    batches, begun = 0, 0.0  # in the open transaction, and since when
     longest = float("inf")  # seconds for which readers may go without what has been written
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         if not self.db.in_transaction:
-            with self.lock("gate"):
-                self._begin()
-            self.held, self.begun = 0, time.monotonic()
+            self._begin()
+            self.batches, self.begun = 0, time.monotonic()
         try:
             with self._revising() as transaction:
                 yield transaction
         except BaseException:
             self.db.rollback()
             raise
-        self.held += 1
+        self.batches += 1
         keys = self.key_count + self.value("SELECT coalesce(max(key), 0) FROM articles")
-        due = self.held >= min(keys // _KEYS_A_BATCH, _MOST_BATCHES) or time.monotonic() - self.begun > self.longest
-        if due or self._is_awaited():
+        full = self.batches >= min(keys // _KEYS_A_BATCH, _MOST_BATCHES)
+        if full or time.monotonic() - self.begun > self.longest or self._is_awaited():
             self.db.commit()
 
     def _is_awaited(self) -> bool:

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -14,9 +14,11 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from filelock import FileLock
 
-from newsgraph.core.errors import NewsgraphError, NotFound
+from newsgraph.core.errors import NewsgraphError, NotFound, option
 from newsgraph.core.records import Json
+from newsgraph.graph.store import schema
 from newsgraph.graph.store.backups import copy_store
 from newsgraph.graph.store.disk_full import room_in
 from newsgraph.graph.store.migrations import FORMAT as FORMAT
@@ -37,6 +39,7 @@ NULL = float("nan")
 
 # Matches a column against a list bound as one JSON parameter, which may be of any length.
 AMONG = "IN (SELECT value FROM json_each(?))"
+SET_META = "REPLACE INTO meta (name, value) VALUES (?, ?)"
 
 
 def to_json(value: object) -> str:
@@ -66,6 +69,18 @@ class Changes:
 
 
 @dataclass
+class Outcome:
+    """What became of a batch."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    refused: dict[int, str] = field(default_factory=dict)  # the cause, by position in the batch
+
+    def refuse_id(self, at: int, id: str, owner: str) -> None:
+        remedy = f"Keep both with {option('id_prefix')}, or replace it with {option('update', True)}"
+        self.refused[at] = f"the id {id!r} already belongs to {owner}. {remedy}"
+
+
+@dataclass
 class Transaction:
     db: sqlite3.Connection
     revision: int
@@ -81,16 +96,24 @@ class Transaction:
             call(self, keys)
 
     def origin(self, name: str) -> int:
+        """Its key. A new origin gets one."""
         known = self.db.execute("SELECT key FROM origins WHERE name = ?", [name]).fetchone()
-        return int(
-            (known or self.db.execute("INSERT INTO origins (name) VALUES (?) RETURNING key", [name]).fetchone())[0]
-        )
+        (key,) = known or self.db.execute("INSERT INTO origins (name) VALUES (?) RETURNING key", [name]).fetchone()
+        return int(key)
 
-    def insert(self, into: str, values: str, rows: Sequence[tuple[object, ...]]) -> int:
-        """`values` is one row's "(?, ?)". Many rows a statement take half the time of `executemany`.
+    def insert_rows(
+        self, table: str, columns: str, rows: Sequence[Sequence[object]], on_conflict: str = "FAIL", **same: int | str
+    ) -> int:
+        """Returns how many were written. `same` gives further columns, each with one value for all the rows.
 
-        So does `into` with OR FAIL or OR IGNORE: SQLite then keeps no copy of each page to undo the statement with.
+        Many rows a statement take half the time of `executemany`. So does FAIL or IGNORE instead of the default,
+        ABORT, for which SQLite keeps a copy of each page.
         """
+        into = f"INSERT OR {on_conflict} INTO {table} ({', '.join([columns, *same])})"
+        literals = [f"'{value}'" if isinstance(value, str) else str(value) for value in same.values()]
+        return self.insert(into, f"({', '.join(['?' for _ in columns.split(',')] + literals)})", rows)
+
+    def insert(self, into: str, values: str, rows: Sequence[Sequence[object]]) -> int:  # HANDOVER
         whole, before = len(rows) - len(rows) % _ROWS_AT_ONCE, self.db.total_changes
         if whole:
             self.db.executemany(
@@ -118,9 +141,10 @@ class Store:
         self._connections: list[sqlite3.Connection] = []
         if not self.exists(folder):
             if not create:
-                raise NotFound(f"there is no newsgraph database in {folder}. Check --db, or make one with `load`")
+                check = option("folder", flag="--db")
+                raise NotFound(f"there is no newsgraph database in {folder}. Check {check}, or make one with `load`")
             self._create()
-        self.id = str(self._meta("id"))
+        self.id = str(self.meta("id"))
 
     @staticmethod
     def exists(folder: Path) -> bool:
@@ -146,12 +170,12 @@ class Store:
     @property
     def revision(self) -> int:
         """Grows with every change. It is the change's time in microseconds, so copies that diverge never share one."""
-        return int(self._meta("revision"))
+        return int(self.meta("revision"))
 
     @property
     def entity_revision(self) -> int:
         """The last revision that changed entities, names, or edges other than extracted ones."""
-        return int(self._meta("facts_revision"))
+        return int(self.meta("entity_revision"))
 
     @property
     def key_count(self) -> int:
@@ -162,6 +186,13 @@ class Store:
         """The first column of the first row, or None."""
         row = self.db.execute(query, parameters).fetchone()
         return row and row[0]
+
+    def column(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.db.execute(query, parameters)]
+
+    def temp_table(self, name: str, definition: str) -> None:
+        """An empty one, which only this thread sees."""
+        self.db.executescript(f"DROP TABLE IF EXISTS temp.{name}; CREATE TEMP TABLE {name} {definition}")
 
     def rows(self, query: str, *parameters: object) -> list[Json]:
         cursor = self.db.execute(query, parameters)
@@ -182,17 +213,13 @@ class Store:
     def write(self) -> Iterator[Transaction]:
         """All or nothing. A transaction that notes no change makes no revision."""
         with room_in(self.folder), self.db:
-            # Whoever waits for the database holds the gate, so a bulk writer cannot jump the queue.
-            with self.lock("gate"):
-                self._begin()
+            self._begin()
             with self._revising() as transaction:
                 yield transaction
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
         """Excludes other threads and processes, and ends with its holder."""
-        from filelock import FileLock
-
         with FileLock(self.folder / "locks" / name).acquire(poll_interval=0.005):
             yield
 
@@ -216,16 +243,16 @@ class Store:
 
     def changes_since(self, revision: int, *, extracted: bool = True) -> Changes:
         """What a copy of that revision lacks. With `extracted`, such an edge counts as a change of one of its ends."""
-        with self.snapshot() as db:
+        with self.snapshot():
             logged = self.value("SELECT 1 FROM changes WHERE revision = ?", revision)
             if not logged or self.value("SELECT 1 FROM changes WHERE revision > ? AND kind = 'rebuild'", revision):
                 return Changes(rebuild=True)
             query = "SELECT key FROM changes WHERE revision > ? AND kind = ?"
-            entities, articles = ({key for (key,) in db.execute(query, [revision, k])} for k in ("entity", "article"))
+            entities, articles = (set(self.column(query, revision, kind)) for kind in ("entity", "article"))
             pairs = self.extracted_since(revision) if extracted else set()
             # A copy looks again at all that surrounds an entity, so the end that is less in the news is chosen.
-            news = {end: self.value(_MENTIONS_OF, end) for end in set(chain.from_iterable(pairs))}
-            return Changes(entities | {min(pair, key=news.__getitem__) for pair in pairs}, articles)
+            mentions = {end: self.value(_MENTIONS_OF, end) for end in set(chain.from_iterable(pairs))}
+            return Changes(entities | {min(pair, key=mentions.__getitem__) for pair in pairs}, articles)
 
     def extracted_since(self, revision: int) -> set[tuple[int, int]]:
         """The ends of the extracted edges that have come, gone or changed."""
@@ -233,7 +260,8 @@ class Store:
         return {divmod(key, _KEYS) for (key,) in logged}
 
     def _begin(self) -> None:
-        patiently(self.db, "BEGIN IMMEDIATE")
+        with self.lock("gate"):  # whoever waits for the database holds it, so a bulk writer cannot jump the queue
+            patiently(self.db, "BEGIN IMMEDIATE")
         format_of(self.db, self.folder / STORE_FILE)  # a newer release may have migrated it meanwhile
 
     @contextmanager
@@ -253,16 +281,16 @@ class Store:
         else:
             entries = [("entity", key) for key in changes.entities] + [("article", key) for key in changes.articles]
             entries += [("edge", head * _KEYS + tail) for head, tail in changes.extracted]
-        self.db.executemany(f"INSERT INTO changes VALUES ({revision}, ?, ?)", entries)
-        logged = 1 if changes.rebuild else int(self._meta("logged_revisions")) + 1
+        self.db.executemany(f"INSERT INTO changes (revision, kind, key) VALUES ({revision}, ?, ?)", entries)
+        logged = 1 if changes.rebuild else int(self.meta("logged_revisions")) + 1
         if logged > LOG_LIMIT:
             self.db.execute("DELETE FROM changes WHERE revision = (SELECT min(revision) FROM changes)")
         updates = {"revision": revision, "logged_revisions": min(logged, LOG_LIMIT)}
         if changes.rebuild or changes.entities:
-            updates["facts_revision"] = revision
-        self.db.executemany("REPLACE INTO meta VALUES (?, ?)", updates.items())
+            updates["entity_revision"] = revision
+        self.db.executemany(SET_META, updates.items())
 
-    def _meta(self, name: str) -> Any:
+    def meta(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)
 
     def _create(self) -> None:
@@ -274,11 +302,11 @@ class Store:
             for leftover in self.folder.glob(f"{draft.name}*"):  # with its journal
                 leftover.unlink()
             db = sqlite3.connect(draft)
-            db.executescript(f"PRAGMA page_size = 8192; BEGIN; {schema()}")
+            db.executescript(f"PRAGMA page_size = 8192; BEGIN; {schema.script()}")
             now = time.time_ns() // 1000
-            meta = {"id": str(uuid.uuid4()), "revision": now, "facts_revision": now, "logged_revisions": 0}
-            db.executemany("INSERT INTO meta VALUES (?, ?)", meta.items())
-            db.execute("INSERT INTO changes VALUES (?, 'rebuild', 0)", [now])
+            meta = {"id": str(uuid.uuid4()), "revision": now, "entity_revision": now, "logged_revisions": 0}
+            db.executemany(SET_META, meta.items())
+            db.execute("INSERT INTO changes (revision, kind, key) VALUES (?, 'rebuild', 0)", [now])
             db.executescript(
                 f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; PRAGMA journal_mode = WAL"
             )
@@ -301,7 +329,7 @@ class Store:
                 migrate(db, path)
         db.executescript(
             "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -131072; PRAGMA wal_autocheckpoint = 20000;"
-            f"PRAGMA journal_size_limit = {2**27}; {_script('views.sql')}"
+            f"PRAGMA journal_size_limit = {2**27}; {Path(__file__).with_name('views.sql').read_text()}"
         )
         return db
 
@@ -316,13 +344,3 @@ def patiently(db: sqlite3.Connection, statement: str) -> None:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
-
-
-def schema() -> str:
-    """The core comes first, since the other parts refer to it."""
-    parts = sorted(Path(__file__).with_name("schema").glob("*.sql"), key=lambda part: (part.stem != "core", part))
-    return "".join(part.read_text() for part in parts)
-
-
-def _script(name: str) -> str:
-    return Path(__file__).with_name(name).read_text()

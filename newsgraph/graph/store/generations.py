@@ -6,11 +6,12 @@ import time
 import uuid
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from newsgraph.core.atomic import atomic_write
 from newsgraph.core.errors import NewsgraphError
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.disk_full import room_in
@@ -76,19 +77,12 @@ def discard(store: Store, kind: str, patience: float) -> None:
 
 
 def _build(path: Path, build: Builder) -> None:
-    draft = path.with_name("draft")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    newest = max(_finished(path.parent), key=lambda folder: int(folder.name), default=None)
-    earlier = Generation(newest) if newest else None
-    try:
-        build(draft, earlier)
-        _seal(draft, newest)
-        draft.rename(path)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)  # it may be what filled the disk
-        if earlier:
-            earlier.close()
+    with atomic_write(path, path.with_name("draft")) as draft:
+        draft.mkdir(parents=True)
+        newest = max(_finished(path.parent), key=lambda folder: int(folder.name), default=None)
+        with closing(Generation(newest)) if newest else nullcontext() as earlier:
+            build(draft, earlier)
+            _seal(draft, newest)
 
 
 def _seal(draft: Path, earlier: Path | None) -> None:

@@ -28,6 +28,7 @@ def canonical_of(key: str) -> str:
     return f"coalesce((SELECT canonical FROM canonical WHERE canonical.entity = {key}), {key})"
 
 
+KEY_OF_ID = "SELECT key FROM ids WHERE id = ?"
 CANONICAL_OF_ID = f"SELECT {canonical_of('ids.key')} FROM ids WHERE id = ?"
 
 
@@ -38,7 +39,7 @@ def key_of(store: Store, id: str | None) -> int | None:
 
 
 def canonical_keys(transaction: Transaction, keys: Iterable[int | None]) -> dict[int, int]:
-    """For those that are merged into another."""
+    """The canonical key of each of these that is merged into another."""
     return dict(transaction.among("SELECT entity, canonical FROM canonical WHERE entity {}", keys))
 
 
@@ -52,16 +53,15 @@ class Keys(dict[str, int]):
         query = """SELECT json_group_object(ids.id, ids.key),
             json_group_object(ids.key, canonical) FILTER (WHERE canonical NOT NULL)
             FROM json_each(?) CROSS JOIN ids ON ids.id = value LEFT JOIN canonical ON entity = ids.key"""
-        known, leads = transaction.db.execute(query, [to_json(sorted(distinct))]).fetchone()
+        known, merged = transaction.db.execute(query, [to_json(sorted(distinct))]).fetchone()
         super().__init__(msgspec.json.decode(known))
-        self.leads = msgspec.json.decode(leads, type=dict[int, int])
+        self.merged = msgspec.json.decode(merged, type=dict[int, int])  # as `canonical_keys` gives them
         (self.first_new,) = transaction.db.execute("SELECT coalesce(max(key), 0) + 1 FROM ids").fetchone()
         new = [id for id in distinct if id not in self]
-        transaction.db.execute(
-            "INSERT OR FAIL INTO ids SELECT ? + key, value FROM json_each(?)", [self.first_new, to_json(new)]
-        )
+        insert = "INSERT OR FAIL INTO ids (key, id) SELECT ? + key, value FROM json_each(?)"
+        transaction.db.execute(insert, [self.first_new, to_json(new)])
         self.update(zip(new, range(self.first_new, self.first_new + len(new)), strict=True))
 
-    def lead(self, id: str) -> int:
+    def canonical(self, id: str) -> int:
         key = self[id]
-        return self.leads.get(key, key)
+        return self.merged.get(key, key)

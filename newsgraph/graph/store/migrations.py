@@ -5,15 +5,45 @@ import shutil
 import sqlite3
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 from newsgraph.core.errors import NewsgraphError
 from newsgraph.graph.store.backups import BACKUPS, back_up
+from newsgraph.graph.store.schema import blank_store
 
 log = logging.getLogger("newsgraph")
 
+
+def _to_format_2(db: sqlite3.Connection) -> None:
+    """The field's usual terms as names. No table is copied, and the revisions that derived copies record stay."""
+    _drop(db, "view", "beat tally fresh_cards")
+    _drop(db, "trigger", "card_follows_merge index_follows_member beats_before_merge beats_after_merge")
+    _drop(db, "trigger", "tallies_drop_empty tallies_before_merge tallies_after_merge")
+    _drop(db, "index", "canonical_by_lead cards_of_copies verdicts_by_head verdicts_by_tail")
+    _drop(db, "index", "witnesses_by_story witnesses_by_status witnesses_of_amounts witnesses_of_dates")
+
+    _rename_table(db, "cards", "search_docs")
+    _rename_table(db, "set_aside", "blocked_aliases")
+    _rename_table(db, "verdicts", "edge_decisions")
+    _rename_table(db, "witnesses", "first_reports")
+
+    _rename_columns(db, "edges edge_decisions", own_head="source_head", own_tail="source_tail")
+    _rename_columns(db, "profiles articles", digest="content_hash")
+    _rename_columns(db, "articles", models="model_version", facts="entity_revision")
+    _rename_columns(db, "articles", decided="overrides_hash", checked="checked_revision")
+    _rename_columns(db, "decisions", verdict="body")
+    _rename_columns(db, "interests", standing="influence")
+    _rename_columns(db, "search_docs", place="sort_key", labels="article_tags", members="entity_tags")
+
+    db.execute("UPDATE meta SET name = 'entity_revision' WHERE name = 'facts_revision'")
+    db.execute("UPDATE meta SET name = 'aliases_filtered' WHERE name = 'tidied'")
+    db.execute("UPDATE bookmarks SET file = replace(file, ' --', ' ') WHERE file GLOB 'relink --* *'")
+
+
 # The first leads from format 1 to 2. They share one transaction, so none may call `executescript`, which commits.
-STEPS: list[Callable[[sqlite3.Connection], object]] = []
+# A step changes the tables, and drops the views, triggers and indexes that are no more. `_run` makes the present ones.
+STEPS: list[Callable[[sqlite3.Connection], object]] = [_to_format_2]
 FORMAT = 1 + len(STEPS)
 
 
@@ -38,9 +68,47 @@ def migrate(db: sqlite3.Connection, path: Path) -> None:
     backup.parent.mkdir(exist_ok=True)
     back_up(path, backup)
     try:
-        for step in STEPS[format - 1 :]:
-            step(db)
+        _run(db, STEPS[format - 1 :])
     except sqlite3.Error as error:
         shutil.rmtree(backup)  # or each try would leave another
         raise NewsgraphError(f"{path} cannot be brought to format {FORMAT}, and stays as it was: {error}") from None
     db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _run(db: sqlite3.Connection, steps: list[Callable[[sqlite3.Connection], object]]) -> None:
+    """Views and triggers hold no data and would hinder ALTER TABLE, so all are made anew. An index only if missing."""
+    with blank_store() as blank:
+        due = list(blank.execute("SELECT type, name, sql FROM sqlite_schema WHERE type != 'table' AND sql NOT NULL"))
+    for type, name, _ in due:
+        if type != "index":
+            _drop(db, type, name)
+    for step in steps:
+        step(db)
+    for _, name, sql in due:
+        if not _exists(db, name):
+            db.execute(sql)
+
+
+def _exists(db: sqlite3.Connection, name: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM sqlite_schema WHERE name = ?", [name]).fetchall())
+
+
+def _drop(db: sqlite3.Connection, type: str, names: str) -> None:
+    for name in names.split():
+        db.execute(f"DROP {type} IF EXISTS {name}")
+
+
+def _prefixes(db: sqlite3.Connection, table: str) -> list[str]:
+    """A table of removed rows changes with the table that they came from."""
+    return ["", "removed_"] if _exists(db, f"removed_{table}") else [""]
+
+
+def _rename_table(db: sqlite3.Connection, old: str, new: str) -> None:
+    for prefix in _prefixes(db, old):
+        db.execute(f"ALTER TABLE {prefix}{old} RENAME TO {prefix}{new}")
+
+
+def _rename_columns(db: sqlite3.Connection, tables: str, **new_names: str) -> None:
+    for table in tables.split():
+        for prefix, (old, new) in product(_prefixes(db, table), new_names.items()):
+            db.execute(f"ALTER TABLE {prefix}{table} RENAME COLUMN {old} TO {new}")

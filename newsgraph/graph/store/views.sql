@@ -1,31 +1,31 @@
 -- The graph as readers see it. Made for each connection, so they are no part of the store's format.
 
--- Of an entity's profiles, the one that sorts first by these columns leads.
+-- Of an entity's profiles, the one that sorts first by these columns is its main one.
 CREATE TEMP VIEW ranked AS
-SELECT *, 2 * rank + (member != entity) AS standing, -revision AS age FROM profiles;
+SELECT *, 2 * rank + (member != entity) AS precedence, -revision AS age FROM profiles;
 
 -- The others fill in what it leaves out.
 CREATE TEMP VIEW entities AS
 SELECT
-    lead.entity AS key,
+    top.entity AS key,
     ids.id,
-    lead.name,
-    coalesce(lead.type, (
-        SELECT type FROM ranked WHERE entity = lead.entity AND type NOT NULL ORDER BY standing, age
+    top.name,
+    coalesce(top.type, (
+        SELECT type FROM ranked WHERE entity = top.entity AND type NOT NULL ORDER BY precedence, age
     )) AS type,
-    coalesce(lead.description, (
-        SELECT description FROM ranked WHERE entity = lead.entity AND description NOT NULL ORDER BY standing, age
+    coalesce(top.description, (
+        SELECT description FROM ranked WHERE entity = top.entity AND description NOT NULL ORDER BY precedence, age
     )) AS description,
-    coalesce(lead.popularity, (
-        SELECT popularity FROM ranked WHERE entity = lead.entity AND popularity NOT NULL ORDER BY standing, age
+    coalesce(top.popularity, (
+        SELECT popularity FROM ranked WHERE entity = top.entity AND popularity NOT NULL ORDER BY precedence, age
     ), (
         SELECT 1.0 * sum(count) FROM aliases
-        WHERE entity = lead.entity AND origin = (SELECT key FROM origins WHERE name = 'wikipedia')
+        WHERE entity = top.entity AND origin = (SELECT key FROM origins WHERE name = 'wikipedia')
     )) AS popularity
-FROM ranked AS lead JOIN ids ON ids.key = lead.entity
+FROM ranked AS top JOIN ids ON ids.key = top.entity
 WHERE NOT EXISTS (
-    SELECT 1 FROM ranked WHERE entity = lead.entity
-    AND (standing, age, member, origin, part) < (lead.standing, lead.age, lead.member, lead.origin, lead.part)
+    SELECT 1 FROM ranked WHERE entity = top.entity
+    AND (precedence, age, member, origin, part) < (top.precedence, top.age, top.member, top.origin, top.part)
 );
 
 -- Every name of every id, the same text possibly more than once.
@@ -33,25 +33,25 @@ CREATE TEMP VIEW names AS
 SELECT entity, name AS text, 'name' AS kind, NULL AS count FROM profiles
 UNION ALL SELECT entity, value, 'alias', NULL FROM profiles, json_each(profiles.aliases)
     WHERE profiles.aliases NOT NULL
-    AND NOT EXISTS (SELECT 1 FROM set_aside WHERE entity = profiles.entity AND alias = value)
+    AND NOT EXISTS (SELECT 1 FROM blocked_aliases WHERE entity = profiles.entity AND alias = value)
 UNION ALL SELECT entity, value, 'demonym', NULL FROM profiles, json_each(profiles.demonyms)
     WHERE profiles.demonyms NOT NULL
 UNION ALL SELECT entity, alias, 'alias', count FROM aliases
-    WHERE NOT EXISTS (SELECT 1 FROM set_aside WHERE entity = aliases.entity AND alias = aliases.alias);
+    WHERE NOT EXISTS (SELECT 1 FROM blocked_aliases WHERE entity = aliases.entity AND alias = aliases.alias);
 
 -- A merge can join an edge's two ends, or show that a source stated one edge twice, under two ids.
 CREATE TEMP VIEW merged_edges AS
-SELECT *, (head = tail AND own_head != own_tail) OR (stated_by IS NULL AND EXISTS (
-    SELECT 1 FROM edges AS twin INDEXED BY edges_by_head
-    WHERE twin.head = edges.head AND twin.tail = edges.tail AND twin.key > edges.key AND twin.stated_by IS NULL
-    AND twin.type = edges.type AND twin.origin = edges.origin AND twin.statement = edges.statement
+SELECT *, (head = tail AND source_head != source_tail) OR (stated_by IS NULL AND EXISTS (
+    SELECT 1 FROM edges AS later INDEXED BY edges_by_head
+    WHERE later.head = edges.head AND later.tail = edges.tail AND later.key > edges.key AND later.stated_by IS NULL
+    AND later.type = edges.type AND later.origin = edges.origin AND later.statement = edges.statement
 )) AS redundant
 FROM edges;
 
 -- The edges that were loaded or accepted, with both ends in the graph. Models learn from these alone.
 CREATE TEMP VIEW trusted_relations AS
 SELECT key, origin, head, type, tail, statement, status, predicate, stated_by, coalesce((
-    SELECT json_patch(details, coalesce(edge.properties, '{}')) FROM events WHERE member = edge.own_tail
+    SELECT json_patch(details, coalesce(edge.properties, '{}')) FROM events WHERE member = edge.source_tail
 ), properties) AS properties
 FROM merged_edges AS edge
 WHERE EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)

@@ -21,7 +21,7 @@ def names_starting(index: Index, query: str, most: int) -> list[tuple[int, float
     room, typos = np.empty(MAX_LETTERS, np.uint16), index.typos
     if not (length := write_letters(characters(f"{query}\n"), 0, len(query), room)):
         return []
-    rows = _spellings(typos, index.names.weight, room[:length], most)
+    rows = _heaviest_names(typos, index.names.weight, room[:length], most)
     sizes = typos.letters.bounds[rows + 1] - typos.letters.bounds[rows]
     return list(zip(typos.name[rows].tolist(), (length / sizes).tolist(), strict=True))
 
@@ -31,12 +31,13 @@ def entities_with_word(index: Index, query: str, wanted: Bools, most: int) -> li
     start, entities = _FOLDED[np.frombuffer(re.sub(r"\W", "", query).encode(), np.uint8)], index.entities
     if not len(start := start[start > 0]):
         return []
-    keys = _postings(entities.name, entities.weight, entities.type, wanted, start, _FOLDED, most)
+    keys = _heaviest_keys(entities.name, entities.weight, entities.type, wanted, start, most)
     return list(zip(keys.tolist(), (len(start) / entities.name.sizes(keys)).tolist(), strict=True))
 
 
 @kernel
-def _spellings(typos: Typos, weight: Floats, start: Ints, most: int) -> Ints:
+def _heaviest_names(typos: Typos, weight: Floats, start: Ints, most: int) -> Ints:
+    """The rows of the heaviest spellings that have this start and go on."""
     best, weights, lightest = np.full(most, -1, np.int64), np.zeros(most, np.float32), 0
     bounds, letters = typos.letters
     for row in range(len(typos.name)):
@@ -50,23 +51,25 @@ def _spellings(typos: Typos, weight: Floats, start: Ints, most: int) -> Ints:
 
 
 @kernel
-def _postings(names: Lists, weight: Floats, type: Ints, wanted: Bools, start: Ints, folded: Ints, most: int) -> Ints:
+def _heaviest_keys(names: Lists, weight: Floats, type: Ints, wanted: Bools, start: Ints, most: int) -> Ints:
+    """The heaviest entities of the wanted types whose name has a word with this start."""
     best, weights, lightest = np.full(most, -1, np.int64), np.zeros(most, np.float32), 0
     for key in range(len(weight)):
         first, end = names.places[key, 0], names.places[key, 1]
-        if weight[key] > weights[lightest] and wanted[type[key]] and _has_word(names.items, first, end, start, folded):
+        if weight[key] > weights[lightest] and wanted[type[key]] and _has_word(names.items, first, end, start):
             best[lightest], weights[lightest] = key, weight[key]
             lightest = int(weights.argmin())
     return best[best >= 0]
 
 
 @inlined
-def _has_word(text: Ints, first: int, end: int, start: Ints, folded: Ints) -> bool:
+def _has_word(text: Ints, first: int, end: int, start: Ints) -> bool:
+    """Whether a word of `text[first:end]` begins the letters of `start`, which may run on into the next words."""
     for word in range(first, end - len(start) + 1):
-        if folded[text[word]] == start[0] and (word == first or not folded[text[word - 1]]):
+        if _FOLDED[text[word]] == start[0] and (word == first or not _FOLDED[text[word - 1]]):
             same, at = 1, word + 1
-            while same < len(start) and at < end and (not folded[text[at]] or folded[text[at]] == start[same]):
-                same += folded[text[at]] != 0
+            while same < len(start) and at < end and (not _FOLDED[text[at]] or _FOLDED[text[at]] == start[same]):
+                same += _FOLDED[text[at]] != 0
                 at += 1
             if same == len(start):
                 return True

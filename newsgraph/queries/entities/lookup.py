@@ -7,7 +7,7 @@ import numpy as np
 
 from newsgraph.core.arrays import numbers_of
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import TYPES, Json
+from newsgraph.core.records import TYPES, Json, entity_type
 from newsgraph.graph.index.layout import NAME, UNTYPED, WHOLE, Index
 from newsgraph.graph.index.typos import near_names
 from newsgraph.graph.store.database import AMONG, Store, to_json
@@ -22,7 +22,7 @@ _BEGUN, _INSIDE, _MISSPELT = 0.3, 0.25, 0.1  # what such a match is worth beside
 _COMPLETIONS = 100  # names, and as many entities
 _OF_ALIAS = 0.05  # of that, where it starts a nickname: "paris" does not mean San Francisco, the Paris of the West
 _CODE = 4  # letters of an alias that may be a chance match, as an airport's code is
-_BEARERS = 100  # of one name
+_POSTINGS = 100  # of one name
 _MENTIONS = 1_000  # that say what a name means in the stored articles
 
 
@@ -37,15 +37,12 @@ class _Match(NamedTuple):
 def find_entities(
     store: Store, index: Index, query: str, limit: int, types: Collection[str], complete: bool
 ) -> list[Json]:
-    """The likeliest first, but a bearer of the very name before any other."""
+    """The likeliest first, but an entity with the very name before any other."""
     if len(query) > MAX_QUERY:
         raise BadInput(f"a name to look for has at most {MAX_QUERY} characters, not {len(query):,}")
-    if unknown := set(types).difference(TYPES):
-        raise BadInput(f"there is no type {min(unknown)!r}. The types are: {', '.join(TYPES)}")
-    matches = sorted(_matches(index, query, [TYPES.index(type) for type in types], complete), reverse=True)
-    first = [match for match in matches if match.how == "name" and (match.own or len(query) > _CODE or not complete)][
-        :1
-    ]
+    wanted = [TYPES.index(entity_type(type)) for type in sorted(types)]
+    matches = sorted(_matches(index, query, wanted, complete), reverse=True)
+    first = [each for each in matches if each.how == "name" and (each.own or len(query) > _CODE or not complete)][:1]
     if by_id := key_of(store, query.strip()):
         first.insert(0, _Match(0, by_id, "id", 1))
     best: dict[int, _Match] = {}
@@ -74,7 +71,7 @@ def _matches(index: Index, query: str, types: list[int], complete: bool) -> Iter
     wanted = np.isin(np.arange(UNTYPED + 1), types) | (not types)
     for name, how, factor, similarity in _names(index, query, complete):
         rows = np.arange(bounds[name], bounds[name + 1])
-        rows = rows[wanted[index.entities.type[postings.entity[rows]]]][:_BEARERS]
+        rows = rows[wanted[index.entities.type[postings.entity[rows]]]][:_POSTINGS]
         columns = (column[rows].tolist() for column in (postings.entity, postings.prior, postings.flags))
         for entity, prior, flags in zip(*columns, strict=True):
             kind = "short form" if how == "name" and not flags & WHOLE else how

@@ -1,4 +1,4 @@
-"""What a search's articles come to: over time, and by entity, topic, source, author, language and sentiment."""
+"""Count a search's articles: over time, and by entity, topic, source, author, language and sentiment."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,15 +10,15 @@ from newsgraph.graph.search.fulltext import KEY_BITS, MINUTES, day_of
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.queries.labels import entities_of, main_topics, most_named
 from newsgraph.queries.search.query import Hits
-from newsgraph.queries.series import Days, series, tallied
+from newsgraph.queries.series import Days, daily_counts, series
 
 CHARTED = 100_000  # the newest hits of a search that the rollups cannot answer
 SAMPLED = 1_000  # the newest hits, which a breakdown counts
 
 
 def timeline(hits: Hits, unit: str | None) -> Json:
-    if hits.tallied:
-        days = tallied(hits.store, next(iter(hits.entities), ALL), day_of(hits.first), day_of(hits.last))
+    if hits.in_rollups:
+        days = daily_counts(hits.store, next(iter(hits.entities), ALL), day_of(hits.first), day_of(hits.last))
         return series(days, unit) | {"counted_all": True}
     articles = _by_day(hits)
     if not (counted_all := articles.total() < CHARTED) and len(articles) > 1:
@@ -36,17 +36,17 @@ def _by_day(hits: Hits) -> Counter[int]:
 
 
 def breakdown(hits: Hits, limit: int) -> Json:
-    cards = hits.cards(SAMPLED, "place, entities, labels, source, author, language")
-    places, entities, labels, sources, authors, languages = zip(*cards, strict=True) if cards else [()] * 6
+    docs = hits.docs(SAMPLED, "sort_key, entities, article_tags, source, author, language")
+    sort_keys, entities, tags, sources, authors, languages = zip(*docs, strict=True) if docs else [()] * 6
     counts = most_named(entities, 2 * limit + len(hits.entities))
-    named, sample = entities_of(hits.store, counts), hits._replace(first=min(places, default=hits.first))
+    named, sample = entities_of(hits.store, counts), hits._replace(first=min(sort_keys, default=hits.first))
     others = [named[key] | {"articles": count} for key, count in counts.items() if key in named.keys() - hits.entities]
     bylines = Counter(signed for signed in zip(authors, sources, strict=True) if signed[0])
     people = [name for (byline, source), n in bylines.items() for name in [*people_in(byline, source or "")] * n]
     return {
-        "counted": len(cards),
+        "counted": len(docs),
         "entities": others[:limit],
-        "topics": main_topics(hits.store, labels, limit),
+        "topics": main_topics(hits.store, tags, limit),
         "sources": _commonest(sources, limit),
         "authors": _commonest(people, limit),
         "languages": _commonest(languages, limit),

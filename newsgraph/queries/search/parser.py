@@ -1,46 +1,25 @@
 """Read what people type into a search box, and write it as an FTS5 query in which their text is only text."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
-from newsgraph.core.errors import BadInput
-from newsgraph.graph.search.fulltext import spaced
+from newsgraph.graph.search.fulltext import folded, spaced
+from newsgraph.queries.limits import BadSearch as BadSearch  # HANDOVER
 
 MAX_LENGTH, MAX_WORDS, MAX_DEPTH = 1000, 64, 8
 MIN_STEM = 3  # letters before a *
 
 _TOKEN = re.compile(r'\s*(?:(?P<sign>[()]|-(?=[^\s-])|title:(?=\S))|(?P<phrase>"[^"]*"\*?)|(?P<word>[^\s()"]+)|")')
-_WORD = re.compile(
-    r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff])+"
-)  # with the marks of Latin and Indic scripts
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff])+")  # with Latin and Indic marks
 _QUOTES = str.maketrans("“”„«»", '"""""')
 _OPERATORS = ("AND", "OR", "NOT")
 _FIELDS = "{title text}"
-
-
-class BadSearch(BadInput):
-    """A search that makes no sense, or asks too much."""
 
 
 class Query(NamedTuple):
     match: str
     negated: bool = False  # it stands for the articles that do not match, which FTS5 cannot say by itself
     sought: tuple[str, ...] = ()  # a regular expression for each phrase, to find it in a folded text
-
-
-class _Folding(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        self[code] = unicodedata.normalize("NFD", chr(code))[0].lower()[0]
-        return self[code]
-
-
-_FOLDING = _Folding()
-
-
-def folded(text: str) -> str:
-    """Without capitals and accents, and as long as before."""
-    return text.lower() if text.isascii() else text.translate(_FOLDING)
 
 
 def words_of(text: str) -> list[str]:
@@ -116,8 +95,8 @@ class _Parser:
                 raise BadSearch("the search has a ( that is not closed")
             return inner
         if not self.tokens or self.tokens[-1] in (*_OPERATORS, ")"):
-            place = f"after {self.last}" if self.last else f"before {self.tokens[-1]}"
-            raise BadSearch(f'the search needs a word {place}. To look for "and", "or" or "not", use small letters')
+            where = f"after {self.last}" if self.last else f"before {self.tokens[-1]}"
+            raise BadSearch(f'the search needs a word {where}. To look for "and", "or" or "not", use small letters')
         self.last = self.tokens.pop()
         return _phrase(self.last, fields)
 

@@ -1,22 +1,22 @@
-"""A search for articles, as one query of the index, and the places that it finds."""
+"""A search for articles, as one query of the index, and the rows that it finds."""
 
 import re
-from calendar import monthrange
 from dataclasses import dataclass
-from datetime import date, datetime
-from typing import NamedTuple
+from datetime import date
+from typing import Any, NamedTuple
 
-from newsgraph.core.errors import BadInput
 from newsgraph.core.findings import SENTIMENTS
-from newsgraph.graph.search.fulltext import KEY_BITS, KEY_MASK, Tag, place_at
+from newsgraph.graph.search.fulltext import KEY_BITS, KEY_MASK, Tag, sort_key_at
 from newsgraph.graph.store.database import Store
-from newsgraph.io.value_parser import ValueParser
+from newsgraph.queries.dates import minute_of
 from newsgraph.queries.labels import entity_key
-from newsgraph.queries.search.parser import BadSearch, Query, all_of, parse, quoted, words_of
+from newsgraph.queries.limits import BadSearch
+from newsgraph.queries.search.parser import Query, all_of, parse, quoted, words_of
 from newsgraph.queries.topics import topic_key
 
-LAST_PLACE = 2**63 - 1
+MAX_SORT_KEY = 2**63 - 1
 MAX_ENTITIES = 20
+moment = minute_of  # HANDOVER
 _TONES = {name: tone for tone, name in SENTIMENTS.items()}
 
 
@@ -39,22 +39,22 @@ class Search:
 class Hits(NamedTuple):
     store: Store
     match: str
-    first: int = 0  # places
-    last: int = LAST_PLACE
+    first: int = 0  # sort keys
+    last: int = MAX_SORT_KEY
     entities: tuple[int, ...] = ()
     sought: re.Pattern[str] | None = None  # finds the words in a folded text
-    tallied: bool = False  # whether the daily rollups count exactly these
+    in_rollups: bool = False  # whether the daily rollups count exactly these
 
-    def newest(self, limit: int, columns: str = "rowid AS place", order: str = "DESC") -> tuple[str, list[object]]:
+    def newest(self, limit: int, columns: str = "rowid AS sort_key", order: str = "DESC") -> tuple[str, list[object]]:
         """SQL and its parameters."""
         where = "search MATCH ? AND rowid BETWEEN ? AND ?"
         query = f"SELECT {columns} FROM search WHERE {where} ORDER BY rowid {order} LIMIT ?"
         return query, [self.match, self.first, self.last, limit]
 
-    def cards(self, limit: int, columns: str, order: str = "DESC") -> list[tuple]:  # type: ignore[type-arg]
-        """Columns of the cards of the newest so many, or of their articles."""
+    def docs(self, limit: int, columns: str, order: str = "DESC") -> list[tuple[Any, ...]]:
+        """Columns of the `search_docs` of the newest so many, or of their articles."""
         query, parameters = self.newest(limit, "rowid AS hit", order)
-        joined = f"""SELECT {columns} FROM ({query}) CROSS JOIN cards ON article = hit & {KEY_MASK}
+        joined = f"""SELECT {columns} FROM ({query}) CROSS JOIN search_docs ON article = hit & {KEY_MASK}
             LEFT JOIN articles ON key = article"""
         return self.store.db.execute(joined, parameters).fetchall()
 
@@ -62,8 +62,8 @@ class Hits(NamedTuple):
         query, parameters = self.newest(limit)
         return int(self.store.value(f"SELECT count(*) FROM ({query})", *parameters))
 
-    def includes(self, place: int) -> bool:
-        return self.first <= place <= self.last and bool(self._replace(first=place, last=place).count(1))
+    def includes(self, sort_key: int) -> bool:
+        return self.first <= sort_key <= self.last and bool(self._replace(first=sort_key, last=sort_key).count(1))
 
     def with_sentiment(self, name: str) -> "Hits":
         return self._replace(match=all_of([Query(self.match), *_sentiment(self.store, name, self.entities)]).match)
@@ -75,20 +75,20 @@ def hits_of(store: Store, search: Search) -> Hits:
     entities = tuple(dict.fromkeys(entity_key(store, id) for id in search.entity))
     words = parse(search.q or "")
     parts = [*filter(None, [words]), *_filters(store, search, entities)]
-    tallied = not parts and len(entities) <= 1 and not (entities and search.about)
+    in_rollups = not parts and len(entities) <= 1 and not (entities and search.about)
     parts += [entity_tags(store, Tag.about if search.about else Tag.named, key) for key in entities]
     if all(part.negated for part in parts):
         parts.append(_tagged(Tag.every))
     sought = re.compile("|".join(sorted(words.sought, key=len, reverse=True))) if words and words.sought else None
-    first, last = _places(search)
-    whole_days = all(len(str(moment or "")) <= len("2024-03-31") for moment in (search.since, search.until))
-    return Hits(store, all_of(parts).match, first, last, entities, sought, tallied and whole_days)
+    first, last = _sort_key_range(search)
+    whole_days = all(len(str(bound or "")) <= len("2024-03-31") for bound in (search.since, search.until))
+    return Hits(store, all_of(parts).match, first, last, entities, sought, in_rollups and whole_days)
 
 
 def entity_tags(store: Store, kind: Tag, entity: int) -> Query:
     """Articles are tagged by the id that they were linked to, which may have been merged since."""
-    members = store.db.execute("SELECT entity FROM canonical WHERE canonical = ?", [entity])
-    return _tagged(f"{kind}{entity}", *(f"{kind}{member}" for (member,) in members))
+    merged = store.column("SELECT entity FROM canonical WHERE canonical = ?", entity)
+    return _tagged(*(f"{kind}{key}" for key in (entity, *merged)))
 
 
 def _tagged(*tags: str) -> Query:
@@ -118,27 +118,14 @@ def _sentiment(store: Store, name: str, entities: tuple[int, ...]) -> list[Query
     if _TONES[name]:
         return [entity_tags(store, Tag[name], key) for key in entities]
     leaning = [entity_tags(store, kind, key) for key in entities for kind in (Tag.positive, Tag.negative)]
-    judged = _tagged(*(f"{Tag.sentiment}{tone + 1}" for tone in SENTIMENTS))
-    return [judged, *(each._replace(negated=True) for each in leaning)]
+    rated = _tagged(*(f"{Tag.sentiment}{tone + 1}" for tone in SENTIMENTS))
+    return [rated, *(each._replace(negated=True) for each in leaning)]
 
 
-def _places(search: Search) -> tuple[int, int]:
+def _sort_key_range(search: Search) -> tuple[int, int]:
     """An undated article is within no dates."""
-    first = place_at(moment(search.since, "since")) if search.since else bool(search.until) << KEY_BITS
-    last = place_at(moment(search.until, "until", end=True)) | KEY_MASK if search.until else LAST_PLACE
+    first = sort_key_at(minute_of(search.since, "since")) if search.since else bool(search.until) << KEY_BITS
+    last = sort_key_at(minute_of(search.until, "until", end=True)) | KEY_MASK if search.until else MAX_SORT_KEY
     if first > last:
         raise BadSearch(f"since ({search.since}) is later than until ({search.until})")
     return first, last
-
-
-def moment(written: str | date, name: str, *, end: bool = False) -> datetime:
-    """The first or the last minute of a year, a month, a day or a time, in UTC."""
-    try:
-        iso = ValueParser().moment(written, name) or ""
-        parts = [int(part) for part in re.findall(r"\d+", iso)[:5]]
-        year, month = [*parts, 12 if end else 1][:2]
-        rest = [year, month, monthrange(year, month)[1], 23, 59] if end else [year, month, 1, 0, 0]
-        year, month, day, hour, minute = parts + rest[len(parts) :]
-        return datetime(year, month, day, hour, minute)
-    except (BadInput, ValueError):
-        raise BadSearch(f"{name} must be a date such as 2024-03-31, not {str(written)[:40]!r}") from None

@@ -5,9 +5,9 @@ import re
 from newsgraph.core.records import Json
 from newsgraph.graph.search.fulltext import KEY_MASK
 from newsgraph.graph.store.database import AMONG, to_json
+from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.listing import listed
-from newsgraph.queries.search.parser import BadSearch
-from newsgraph.queries.search.query import LAST_PLACE, Hits
+from newsgraph.queries.search.query import MAX_SORT_KEY, Hits
 
 ORDERS = ("newest", "relevance")
 COUNTED = 10_000  # hits
@@ -21,9 +21,7 @@ def results(hits: Hits, order: str, limit: int, cursor: str | None, fold: bool) 
         raise BadSearch(f"there is no order {order!r}. They are: {', '.join(ORDERS)}")
     last, offset = _position(cursor)
     rest = hits._replace(last=min(last, hits.last))
-    keys, following = (
-        _by_relevance(rest, limit, offset, fold) if order == "relevance" else _newest(hits, rest, limit, fold)
-    )
+    keys, following = _newest(hits, rest, limit, fold) if order == "newest" else _ranked(rest, limit, offset, fold)
     total = hits.count(COUNTED + 1)
     return {
         "articles": listed(hits.store, keys, next(iter(hits.entities), None), hits.sought),
@@ -34,8 +32,8 @@ def results(hits: Hits, order: str, limit: int, cursor: str | None, fold: bool) 
 
 
 def _position(cursor: str | None) -> tuple[int, int]:
-    """The latest place that a page may hold, so that new articles do not shift it, and how many it skips."""
-    parts = re.fullmatch(r"([0-9a-f]{1,16})-([0-9]{1,4})", cursor or _cursor(LAST_PLACE))
+    """The highest sort key that a page may hold, so that new articles do not shift it, and how many it skips."""
+    parts = re.fullmatch(r"([0-9a-f]{1,16})-([0-9]{1,4})", cursor or _cursor(MAX_SORT_KEY))
     if not parts:
         raise BadSearch('the cursor must be the "next" of an earlier page')
     return int(parts[1], 16), int(parts[2])
@@ -48,41 +46,41 @@ def _cursor(last: int, offset: int = 0) -> str:
 def _newest(hits: Hits, rest: Hits, limit: int, fold: bool) -> tuple[list[int], str | None]:
     keys, stories, earlier = list[int](), set[int](), hits._replace(first=rest.last + 1)
     step = 2 * limit + 1
-    while cards := rest.cards(step, "place, cards.story"):
-        for place, story in cards:
+    while docs := rest.docs(step, "sort_key, search_docs.story"):
+        for sort_key, story in docs:
             if fold and (story in stories or _has_story(earlier, story)):
                 stories.add(story)
                 continue
             if len(keys) == limit:
-                return keys, _cursor(place)
-            keys.append(place & KEY_MASK)
+                return keys, _cursor(sort_key)
+            keys.append(sort_key & KEY_MASK)
             stories.add(story)
-        if len(cards) < step:
+        if len(docs) < step:
             break
-        rest, step = rest._replace(last=cards[-1][0] - 1), 2 * step
+        rest, step = rest._replace(last=docs[-1][0] - 1), 2 * step
     return keys, None
 
 
 def _has_story(hits: Hits, story: int) -> bool:
     if hits.first > hits.last:
         return False
-    query = f"""SELECT place FROM cards WHERE article = ?1 AND story = ?1 AND place >= ?2
-        UNION ALL SELECT place FROM cards WHERE story = ?1 AND story != article AND place >= ?2 LIMIT {_COPIES_TRIED}"""
-    return any(hits.includes(place) for (place,) in hits.store.db.execute(query, [story, hits.first]).fetchall())
+    query = """SELECT sort_key FROM search_docs WHERE article = ?1 AND story = ?1 AND sort_key >= ?2
+        UNION ALL SELECT sort_key FROM search_docs WHERE story = ?1 AND story != article AND sort_key >= ?2 LIMIT ?3"""
+    return any(map(hits.includes, hits.store.column(query, story, hits.first, _COPIES_TRIED)))
 
 
-def _by_relevance(hits: Hits, limit: int, offset: int, fold: bool) -> tuple[list[int], str | None]:
+def _ranked(hits: Hits, limit: int, offset: int, fold: bool) -> tuple[list[int], str | None]:
     """By BM25 for the words, times the relevance to the entities."""
     store, fit = hits.store, f"-bm25(search, {_WEIGHTS})" if hits.sought else "1"
     query, parameters = hits.newest(RANKED, f"rowid AS hit, {fit} AS fit")
-    about = f"(SELECT max(relevance) FROM mentions WHERE article = cards.article AND +entity {AMONG})"
+    about = f"(SELECT max(relevance) FROM mentions WHERE article = search_docs.article AND +entity {AMONG})"
     ranked = store.db.execute(
-        f"""SELECT place, story FROM ({query}) CROSS JOIN cards ON article = hit & {KEY_MASK}
-        ORDER BY fit * coalesce({about if hits.entities else "?"}, 1) DESC, place DESC""",
+        f"""SELECT sort_key, story FROM ({query}) CROSS JOIN search_docs ON article = hit & {KEY_MASK}
+        ORDER BY fit * coalesce({about if hits.entities else "?"}, 1) DESC, sort_key DESC""",
         [*parameters, to_json(hits.entities) if hits.entities else None],
     ).fetchall()
     best: dict[int, int] = {}
-    for place, story in ranked:
-        best.setdefault(story if fold else place, place & KEY_MASK)
+    for sort_key, story in ranked:
+        best.setdefault(story if fold else sort_key, sort_key & KEY_MASK)
     keys, end = list(best.values()), offset + limit
     return keys[offset:end], _cursor(max(ranked)[0], end) if end < len(keys) else None

@@ -41,7 +41,7 @@ def test_a_correction_replaces_the_text_and_its_mentions(graph, first, second):
 def test_another_article_with_a_known_id_is_refused(graph):
     graph.link([{"id": "1", "text": TEXT}])
     other = [{"id": "1", "text": OTHER}]
-    assert "--id-prefix" in graph.link(other).causes[0]
+    assert "`id_prefix`" in graph.link(other).causes[0]
     graph.link(other, id_prefix="b:")
     assert texts(graph) == [TEXT, OTHER]
     graph.link(other, update=True)

@@ -59,7 +59,7 @@ def test_two_files_that_count_from_one_do_not_overwrite_each_other(graph, file):
     graph.load(file("a.csv", "id,name\n1,Zyntrel\n"))
     other = file("b.csv", "id,name\n1,Orbix\n")
     (cause,) = graph.load(other).causes
-    assert "--id-prefix" in cause and "--update" in cause
+    assert "`id_prefix`" in cause and "update=True" in cause
     graph.load(other, id_prefix="b:")
     assert [graph.entity(id)["name"] for id in ("1", "b:1")] == ["Zyntrel", "Orbix"]
     graph.load(other, update=True)
@@ -125,7 +125,7 @@ def test_the_log_names_both_ends_of_a_changed_edge(graph, file):
     assert {graph.store.value("SELECT id FROM ids WHERE key = ?", key) for key in changed} == {"1", "2"}
 
 
-def test_aliases_that_would_make_wrong_links_are_set_aside(graph, file):
+def test_aliases_that_would_make_wrong_links_are_blocked(graph, file):
     sentence = "We make the best widgets in the whole world."
     graph.load(
         file(

@@ -122,7 +122,7 @@ def test_match_joins_by_ticker_or_by_domain_and_name(graph, file, wikidata, row,
 
 
 @pytest.mark.parametrize("type", ["organization", "product", ""])
-def test_a_watch_list_keeps_its_articles_from_a_twin_until_told_apart(sample, file, type):
+def test_a_watch_list_keeps_its_articles_from_a_duplicate_until_told_apart(sample, file, type):
     def linked():
         return sample.annotate("Satya Nadella said that Microsoft would hire in Seattle.")["entities"][1]["id"]
 

@@ -53,5 +53,5 @@ def test_nothing_is_deleted_after_a_reject_or_an_empty_export(graph, file, loade
 
 
 def test_replace_needs_an_origin(graph, file):
-    with pytest.raises(BadInput, match="needs --origin"):
+    with pytest.raises(BadInput, match="needs `origin`"):
         graph.load(export(file, range(2)), replace=True)

@@ -1,6 +1,7 @@
 """Each export is read back by the tool that it is meant for."""
 
 import csv
+import re
 from collections import Counter
 
 import networkx as nx
@@ -12,6 +13,7 @@ import newsgraph
 from newsgraph.core.errors import BadInput, NotFound
 from newsgraph.graph.export.rdf import PREFIXES
 
+TABLES = {"entities", "articles", "authors", "topics", "relations", "mentions", "wrote", "about", "interests"}
 ODD = {
     "id": "demo-01",  # an article's too
     "name": '=SUM(1) <b> & "Zyntrel"',
@@ -36,17 +38,7 @@ def odd(sample, file):
 @pytest.mark.parametrize("format", ["csv", "parquet"])
 def test_tables_load_back(odd, format):
     files = {file.stem: file for file in odd.export("out", format)}
-    assert files.keys() == {
-        "entities",
-        "articles",
-        "authors",
-        "topics",
-        "relations",
-        "mentions",
-        "wrote",
-        "about",
-        "interests",
-    }
+    assert files.keys() == TABLES
     with newsgraph.open("again") as again:
         assert not again.load(files["entities"], files["relations"]).rejected
         assert [again.stats()[n] for n in ("entities", "edges")] == [odd.stats()[n] for n in ("entities", "edges")]
@@ -94,15 +86,41 @@ def test_an_export_overwrites_nothing(sample, file, tmp_path):
     mine = file("mine.graphml", "mine")
     with pytest.raises(BadInput, match="exists already"):
         sample.export(mine)
-    with pytest.raises(BadInput, match="--format: csv, parquet"):
+    with pytest.raises(BadInput, match="`format`: csv, parquet"):
         sample.export("out")
     assert mine.read_text() == "mine"
     assert {path.name for path in tmp_path.iterdir()} == {"mine.graphml", "newsgraph-data"}
 
 
-@pytest.mark.parametrize("format", ["csv", "parquet", "graphml", "neo4j-admin"])
-def test_an_empty_graph_exports(graph, format):
-    assert all(file.stat().st_size for file in graph.export("out", format))
+def read_table(file):
+    """Its columns, and how many rows it has."""
+    if file.suffix == ".parquet":
+        return pq.read_schema(file).names, pq.read_metadata(file).num_rows
+    with file.open(encoding="utf-8", newline="") as text:
+        header, *rows = csv.reader(text)
+    return header, len(rows)
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_an_empty_graph_exports_every_table_with_its_columns(graph, format):
+    tables = {file.stem: read_table(file) for file in graph.export("out", format)}
+    assert {name: rows for name, (_, rows) in tables.items()} == dict.fromkeys(TABLES, 0)
+    assert tables["entities"][0] == ["id", "name", "type", "description", "popularity", "aliases"]
+    assert tables["about"][0] == ["source", "type", "target", "score"]
+
+
+def test_an_empty_graph_exports_as_graphml(graph):
+    (file,) = graph.export("out.graphml")
+    read = nx.read_graphml(file)
+    assert read.is_directed() and len(read) == 0
+
+
+def test_an_empty_graph_exports_for_neo4j_admin(graph):
+    files = {file.name: file for file in graph.export("out", "neo4j-admin")}
+    named = re.findall(r"--(?:nodes|relationships)=(.+)", files.pop("import.args").read_text())
+    assert sorted(named) == sorted(files)
+    assert {file.stem: read_table(file)[1] for file in files.values()} == dict.fromkeys(TABLES, 0) | {"state": 1}
+    assert read_table(files["wrote.csv"])[0][:3] == [":START_ID(Author)", ":TYPE", ":END_ID(Article)"]
 
 
 @pytest.mark.parametrize("hops", [0, 1, 2])

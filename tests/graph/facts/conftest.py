@@ -9,10 +9,10 @@ from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
 from newsgraph.graph.store.ids import key_of
 
 ENTITIES = "id,name,type\nacme,Acme,organization\nbolt,Bolt,organization\ncork,Cork,organization\nann,Ann,person\n"
-TWINS = "id,name,type\nacme2,Acme2,organization\nzinc,Zinc,organization\n"
+DUPLICATES = "id,name,type\nacme2,Acme2,organization\nzinc,Zinc,organization\n"
 
 
-class Desk:
+class News:
     """Stores articles of one sentence, with what an extractor might find in them, through the real writer."""
 
     def __init__(self, graph):
@@ -28,8 +28,8 @@ class Desk:
         return AnnotatedArticle(article, mentions, Findings(relations=[statement] if relation else []), "en", 0)
 
     def writer(self):
-        reading = RunStamp("test", self.graph.store.entity_revision, ("links", "relations"))
-        return ArticleWriter(self.graph.store, reading, update=True)
+        stamp = RunStamp("test", self.graph.store.entity_revision, ("links", "relations"))
+        return ArticleWriter(self.graph.store, stamp, update=True)
 
     def say(self, *arguments, **options):
         self.writer().write([self.read(*arguments, **options)], "wire")
@@ -46,6 +46,6 @@ class Desk:
 
 
 @pytest.fixture
-def desk(graph, file):
-    graph.load(file("entities.csv", ENTITIES), file("twins.csv", TWINS))
-    return Desk(graph)
+def news(graph, file):
+    graph.load(file("entities.csv", ENTITIES), file("duplicates.csv", DUPLICATES))
+    return News(graph)

@@ -21,12 +21,12 @@ def test_a_sound_database_is_left_as_it_is(sample, run):
 @pytest.mark.parametrize(
     ("part", "fault"),
     [
-        ("filing", "UPDATE mentions SET published = '1999' WHERE article = 1"),
-        ("filing", "DELETE FROM spellings"),
+        ("denormalized columns", "UPDATE mentions SET published = '1999' WHERE article = 1"),
+        ("denormalized columns", "DELETE FROM spellings"),
         ("search index and rollups", "DELETE FROM tallies WHERE entity = 0"),
         ("search index and rollups", "INSERT INTO search (search) VALUES ('delete-all')"),
         ("authors", "INSERT INTO beats VALUES (1, 0, 1)"),
-        ("suspect aliases", "INSERT INTO set_aside VALUES (1, 'Zyntrel', 'place')"),
+        ("alias filter", "INSERT INTO blocked_aliases VALUES (1, 'Zyntrel', 'place')"),
     ],
 )
 def test_a_wrong_table_is_found_and_rebuilt(sample, part, fault):
@@ -65,8 +65,8 @@ def test_copies_that_missed_a_change_are_found(sample):
 )
 def test_nothing_is_built_from_a_damaged_store(sample, fault, said):
     sample.store.db.execute(fault)
-    (finding,) = sample.check()
-    assert finding.state == "faulty" and said in finding.faults[0]
+    (result,) = sample.check()
+    assert result.state == "faulty" and said in result.faults[0]
 
 
 def test_a_damaged_page_sets_the_exit_status(sample, run):

@@ -15,7 +15,6 @@ import newsgraph
 from newsgraph.core.errors import BadInput, NewsgraphError
 from newsgraph.graph.store import backups
 from newsgraph.ingest.articles import batches
-from newsgraph.review import relink
 
 NEWS = [{"id": f"n{n}", "text": f"Facebook bought Instagram {n} times. " * 40} for n in range(60)]
 
@@ -117,7 +116,7 @@ def test_a_backup_is_of_one_revision_while_a_writer_goes_on(sample, file, monkey
 
 
 @pytest.mark.parametrize("target", ["newsgraph-data", "newsgraph-data/copy", "nowhere/copy", "."])
-def test_a_backup_needs_a_new_place_of_its_own(sample, target):
+def test_a_backup_needs_a_new_folder_of_its_own(sample, target):
     with pytest.raises(BadInput):
         sample.backup(target)
 
@@ -128,8 +127,8 @@ def test_a_stopped_relink_goes_on_from_where_it_was(sample, monkeypatch, option,
         if progress.done == 5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(relink, "BATCH", 1)
-    sample.store.db.execute("UPDATE articles SET models = 'older' WHERE key <= 12")
+    monkeypatch.setattr(batches, "BATCH", 1)
+    sample.store.db.execute("UPDATE articles SET model_version = 'older' WHERE key <= 12")
     sample.store.db.execute("UPDATE articles SET stages = 'links' WHERE key = 20")
     with pytest.raises(KeyboardInterrupt):
         sample.relink(**{option: True}, workers=1, progress=stop)
@@ -137,15 +136,15 @@ def test_a_stopped_relink_goes_on_from_where_it_was(sample, monkeypatch, option,
     assert sample.relink(stale=True).read == 0
 
 
-def test_a_load_that_was_stopped_before_it_sought_twins_seeks_them_the_next_time(sample, file, monkeypatch):
+def test_a_load_that_was_stopped_before_it_sought_duplicates_seeks_them_the_next_time(sample, file, monkeypatch):
     def stop(*_, **__):
         raise KeyboardInterrupt
 
-    twins = file("twins.csv", "id,name,type\nfb,Facebook,organization\n")
+    duplicates = file("duplicates.csv", "id,name,type\nfb,Facebook,organization\n")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr("newsgraph.ingest.load.match_entities", stop)
-        sample.load(twins)
-    assert sample.load(twins).proposed == 1
+        sample.load(duplicates)
+    assert sample.load(duplicates).proposed == 1
 
 
 def test_a_second_link_reads_only_what_the_first_did_not_store(sample, monkeypatch):

@@ -27,13 +27,13 @@ def load(graph, neo4j, **options):
 
 def test_the_owners_nodes_and_constraints_stand(owned, followed, dump, file, caplog):
     theirs = dump()
-    followed.load(file("twins.csv", "id,name,type\n1,Sam Lee,person\n2,Sam Lee,person\n"))
+    followed.load(file("duplicates.csv", "id,name,type\n1,Sam Lee,person\n2,Sam Lee,person\n"))
     assert set(theirs) < set(dump())
     assert "constraint of its own on :Person" in caplog.text
     assert owned.run("MATCH (e:Entity {name: 'Sam Lee'}) RETURN e:Person AS p ORDER BY p") == [(False,), (True,)]
     assert owned.run("MATCH (e:Entity {name: 'Jeff Bezos'}) RETURN e:Person") == [(False,)]
     assert owned.run("MATCH (a:NewsgraphArticle) WHERE NOT a:Article RETURN a.id") == [("demo-01",)]
-    followed.load(file("twins.csv", "id,name,type\n1,Maren Voskuijl,person\n2,Maren Voskuijl,person\n"))
+    followed.load(file("duplicates.csv", "id,name,type\n1,Maren Voskuijl,person\n2,Maren Voskuijl,person\n"))
     assert not followed.sync(full=True, dry_run=True)
     for origin in followed.stats()["origins"]:
         followed.remove(origin=origin)

@@ -87,7 +87,7 @@ def test_two_stores_on_one_database_is_an_error(followed, dump, file, caplog):
     with newsgraph.open("second") as second:
         second.load(file("mine.csv", "id,name\n1,Zyntrel\n"))
         assert "follows another newsgraph database" in caplog.text
-        with pytest.raises(NewsgraphError, match="--take-over"):
+        with pytest.raises(NewsgraphError, match="take_over=True"):
             second.query("MATCH (e:Entity) RETURN e")
         assert dump() == first
         second.sync(take_over=True)

@@ -2,14 +2,14 @@
 
 import pytest
 
-from newsgraph.graph.search import hooks as newsdesk
+from newsgraph.graph.search import fulltext, rollups
 
 HIRES = "Zyntrel said on Monday that it had hired Quorvane Labs to build a {}. Zyntrel has long admired Quorvane Labs."
 
 
 def faults(graph):
     with graph.store.write() as transaction:
-        return newsdesk.verify(transaction)
+        return fulltext.verify(transaction) + rollups.verify(transaction)
 
 
 def found(graph, words):
@@ -23,7 +23,7 @@ def counted(graph, id):
 
 
 @pytest.fixture
-def desk(graph, file):
+def news(graph, file):
     graph.load(file("one.csv", "id,name,type\nz,Zyntrel,organization\n"))
     graph.load(file("two.csv", "id,name,type\nq,Quorvane Labs,organization\n"))
     graph.link(
@@ -36,57 +36,58 @@ def desk(graph, file):
     return graph
 
 
-def test_a_correction_replaces_words_and_moves_the_counts(desk):
-    desk.link([{"id": "a", "text": HIRES.format("funicular"), "published": "2021-01-01"}])
-    assert (found(desk, "gondola"), found(desk, "funicular"), counted(desk, "z")) == ([], ["a"], (2, 3))
-    assert faults(desk) == []
+def test_a_correction_replaces_words_and_moves_the_counts(news):
+    news.link([{"id": "a", "text": HIRES.format("funicular"), "published": "2021-01-01"}])
+    assert (found(news, "gondola"), found(news, "funicular"), counted(news, "z")) == ([], ["a"], (2, 3))
+    assert faults(news) == []
 
 
-def test_an_article_corrected_within_its_batch_is_entered_once(desk):
-    desk.link([{"id": "d", "text": HIRES.format(thing)} for thing in ("kayak", "canoe")])
-    assert (found(desk, "kayak"), found(desk, "canoe"), faults(desk)) == ([], ["d"], [])
+def test_an_article_corrected_within_its_batch_is_indexed_once(news):
+    news.link([{"id": "d", "text": HIRES.format(thing)} for thing in ("kayak", "canoe")])
+    assert (found(news, "kayak"), found(news, "canoe"), faults(news)) == ([], ["d"], [])
 
 
 @pytest.mark.parametrize("what", [{"article": "a"}, {"origin": "direct"}])
-def test_a_removal_and_its_undoing(desk, what):
-    desk.remove(**what)
-    assert (found(desk, "gondola"), faults(desk)) == ([], [])
-    desk.remove(**what, undo=True)
-    assert (found(desk, "gondola"), counted(desk, "q"), faults(desk)) == (["a"], (2, 3), [])
+def test_a_removal_and_its_undoing(news, what):
+    news.remove(**what)
+    assert (found(news, "gondola"), faults(news)) == ([], [])
+    news.remove(**what, undo=True)
+    assert (found(news, "gondola"), counted(news, "q"), faults(news)) == (["a"], (2, 3), [])
 
 
-def test_a_merge_counts_an_article_that_names_both_once(desk):
-    lead = desk.merge("z", "q")
-    assert (counted(desk, lead), faults(desk)) == ((3, 6), [])
-    desk.merge("z", "q", undo=True)
-    assert (counted(desk, "z"), counted(desk, "q"), faults(desk)) == ((2, 3), (2, 3), [])
+def test_a_merge_counts_an_article_that_names_both_once(news):
+    canonical = news.merge("z", "q")
+    assert (counted(news, canonical), faults(news)) == ((3, 6), [])
+    news.merge("z", "q", undo=True)
+    assert (counted(news, "z"), counted(news, "q"), faults(news)) == ((2, 3), (2, 3), [])
 
 
 @pytest.mark.parametrize("origin", ["one", "two"])
-def test_links_pass_to_the_rest_of_a_merge_when_a_source_goes(desk, origin):
-    desk.merge("z", "q")
-    desk.relink(all=True)
-    desk.remove(origin=next(name for name in desk.stats()["origins"] if name.startswith(origin)))
-    assert faults(desk) == []
+def test_links_pass_to_the_rest_of_a_merge_when_a_source_goes(news, origin):
+    news.merge("z", "q")
+    news.relink(all=True)
+    news.remove(origin=next(name for name in news.stats()["origins"] if name.startswith(origin)))
+    assert faults(news) == []
 
 
-def test_faults_are_found_and_mended(desk):
-    with desk.store.write() as transaction:
+def test_faults_are_found_and_mended(news):
+    with news.store.write() as transaction:
         transaction.db.execute("UPDATE tallies SET articles = 7 WHERE day = 0")
-        transaction.db.execute("UPDATE cards SET members = '' WHERE article = 1")
-    assert len(faults(desk)) == 3
-    with desk.store.write() as transaction:
-        newsdesk.rebuild(transaction)
-    assert (found(desk, "gondola"), faults(desk)) == (["a"], [])
+        transaction.db.execute("UPDATE search_docs SET entity_tags = '' WHERE article = 1")
+    assert len(faults(news)) == 3
+    with news.store.write() as transaction:
+        fulltext.rebuild(transaction)
+        rollups.rebuild(transaction)
+    assert (found(news, "gondola"), faults(news)) == (["a"], [])
 
 
-def test_erasing_leaves_no_word_in_the_index(desk):
+def test_erasing_leaves_no_word_in_the_index(news):
     def holds(word):
-        return any(word in block for (block,) in desk.store.db.execute("SELECT block FROM search_data"))
+        return any(word in block for (block,) in news.store.db.execute("SELECT block FROM search_data"))
 
-    desk.remove(article="b")
+    news.remove(article="b")
     assert holds(b"malade")
-    with desk.store.write() as transaction:
-        newsdesk.erase(transaction)
+    with news.store.write() as transaction:
+        fulltext.erase(transaction)
     assert not holds(b"malade")
-    assert (found(desk, "gondola"), faults(desk)) == (["a"], [])
+    assert (found(news, "gondola"), faults(news)) == (["a"], [])

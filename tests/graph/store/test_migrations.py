@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +12,7 @@ from dev.formats import FIXTURES, contents, write_fixture
 from newsgraph.core.errors import NewsgraphError
 from newsgraph.graph.store import migrations
 from newsgraph.graph.store.database import FORMAT, STORE_FILE
+from newsgraph.graph.store.schema import blank_store
 
 RELEASED = range(1, FORMAT + ("dev" not in newsgraph.__version__ or (FIXTURES / f"{FORMAT}.json").exists()))
 
@@ -20,14 +22,36 @@ def format_in(folder):
         return db.execute("PRAGMA user_version").fetchone()[0], len(db.execute("SELECT * FROM origins").fetchone())
 
 
-def assert_opens_whole(home, format):
+def unpacked(format, home=FIXTURES):
     Path("old").mkdir()
     Path("old", STORE_FILE).write_bytes(gzip.decompress((home / f"{format}.sqlite.gz").read_bytes()))
-    with newsgraph.open("old", create=False) as graph:
+    return Path("old")
+
+
+def definitions(db):
+    """The SQL of each table, index, view and trigger, without its comments, quotes and spacing."""
+    rows = db.execute("SELECT name, coalesce(sql, '') FROM main.sqlite_schema")
+    return {name: re.findall(r"\w+|[^\w\s\"]", re.sub("--.*", "", sql)) for name, sql in rows}
+
+
+def rows_of(db):
+    """Those of every table but `meta`, under no name."""
+    tables = db.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT IN ('meta', 'search')")
+    return sorted(repr(db.execute(f"SELECT * FROM {table}").fetchall()) for (table,) in tables.fetchall())
+
+
+def faults(graph):
+    return [each for each in graph.check(dry_run=True) if each.faults]
+
+
+def assert_opens_whole(home, format):
+    with newsgraph.open(unpacked(format, home), create=False) as graph, blank_store() as blank:
+        assert definitions(graph.store.db) == definitions(blank)
         assert contents(graph) == json.loads((home / f"{format}.json").read_text())
-        assert [each for each in graph.check(dry_run=True) if each.faults] == []
+        assert faults(graph) == []
         assert graph.remove(article="gone", undo=True) == {"articles": 1}
         assert graph.link([{"text": "Facebook bought Instagram."}]).new == 1
+        assert faults(graph) == []
 
 
 @pytest.mark.parametrize("format", [*RELEASED, "present"])
@@ -36,6 +60,64 @@ def test_a_store_of_each_format_opens_whole(format, tmp_path):
     if format == "present":
         write_fixture(tmp_path)
     assert_opens_whole(*((tmp_path, FORMAT) if format == "present" else (FIXTURES, format)))
+
+
+def test_format_1_keeps_every_row_and_the_revisions_that_derived_copies_record():
+    with closing(sqlite3.connect(unpacked(1) / STORE_FILE)) as db:
+        rows, meta = rows_of(db), dict(db.execute("SELECT * FROM meta"))
+    with newsgraph.open("old") as graph:
+        store = graph.store
+        assert rows_of(store.db) == rows
+        assert (store.id, store.revision, store.entity_revision) == (
+            meta["id"],
+            meta["revision"],
+            meta["facts_revision"],
+        )
+        assert store.meta("aliases_filtered") == meta["tidied"]
+
+
+def test_what_was_removed_merged_or_decided_in_format_1_can_be_undone():
+    with newsgraph.open(unpacked(1)) as graph:
+        graph.remove(article="gone", undo=True)
+        assert [each["id"] for each in graph.search("Zyntrel")["articles"]] == ["gone"]
+        assert "Q2283" in [each["entity"] for each in graph.article("gone")["mentions"]]
+
+        assert graph.facts(limit=1)[0]["review"] == "accepted"
+        graph.undo()
+        assert graph.facts(limit=1)[0]["review"] is None
+
+        assert "Zyntrel" not in [each["name"] for each in graph.unknown(100)]
+        graph.undo()
+        assert "Zyntrel" in [each["name"] for each in graph.unknown(100)]
+
+        graph.merge("fb", "Q355", undo=True)
+        assert (graph.entity("Q355")["id"], graph.decisions(), faults(graph)) == ("Q355", [], [])
+
+
+def test_a_link_decided_in_format_1_is_still_read():
+    """The fixture has none, and a sheet that was exported then holds the same JSON."""
+    body = '{"kind":"link","article":"demo-01","anchor":[1,7,0,"Acme"],"entity":"Q95","holds":true}'
+    with closing(sqlite3.connect(unpacked(1) / STORE_FILE)) as db, db:
+        db.execute("INSERT INTO decisions VALUES (NULL, 'link', '[]', 'demo-01', ?, 0, 'old.csv')", [body])
+    with newsgraph.open("old") as graph:
+        assert graph.decisions()[0]["decision"] == "'Acme' in demo-01 is Q95"
+
+
+def test_a_relink_that_was_stopped_in_format_1_keeps_its_bookmark():
+    with closing(sqlite3.connect(unpacked(1) / STORE_FILE)) as db, db:
+        db.execute("INSERT INTO bookmarks SELECT 'relink --all ' || models || ' ' || facts, 5 FROM articles LIMIT 1")
+        stamp = db.execute("SELECT models, facts FROM articles").fetchone()
+    with newsgraph.open("old") as graph:
+        assert graph.store.rows("SELECT * FROM bookmarks") == [{"file": "relink all {} {}".format(*stamp), "row": 5}]
+
+
+def test_a_cypher_database_of_format_1_gives_way_to_a_new_one():
+    with closing(sqlite3.connect(unpacked(1) / STORE_FILE)) as db:
+        (revision,) = db.execute("SELECT value FROM meta WHERE name = 'revision'").fetchone()
+    (stale := Path("old/derived/cypher-1.efd5552f", str(revision))).mkdir(parents=True)
+    with newsgraph.open("old") as graph:
+        assert graph.query("MATCH (a:Article) RETURN count(a) AS n") == [{"n": 20}]
+        assert (stale.exists(), faults(graph)) == (False, [])
 
 
 @pytest.fixture

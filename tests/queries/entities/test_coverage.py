@@ -62,7 +62,7 @@ def test_an_article_read_with_fewer_stages_is_read_again_by_a_fuller_run(sample)
 
 def test_an_explanation_needs_somewhere_to_go(sample):
     assert sample.annotate(ABOUT, explain=True)["mentions"][0]["candidates"][0]["entity"] == "Q355"
-    with pytest.raises(ValueError, match="needs --out or --text"):
+    with pytest.raises(ValueError, match="needs `out`"):
         sample.link([ABOUT], explain=True)
 
 

@@ -33,7 +33,7 @@ from newsgraph.graph.store.generations import Generation
 MAX_COLUMNS = 250
 _STATED = {EXTRACTED, REVIEW}  # origins. An accepted edge shows under one or the other
 _TASK = "Preparing the graph for Cypher"
-_SHEETS_COPIED = 1000
+_CHUNKS_COPIED = 1000
 _REPLACED = 5_000  # edges, or a twentieth of them all, from which to build anew is quicker than to delete
 
 _TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOL", list: "STRING[]"}
@@ -130,11 +130,8 @@ class _Draft:
                 raise RuntimeError(f"it holds {held:,} {kind.name} where the store has {due:,}")
 
     def _about(self, match: str, ids: items.Ids, result: str) -> list[Any]:
-        return (
-            [value for (value,) in self.run(f"{match} WHERE n.id IN $ids RETURN {result}", ids=list(ids))]
-            if ids
-            else []
-        )
+        rows = self.run(f"{match} WHERE n.id IN $ids RETURN {result}", ids=list(ids)) if ids else []
+        return [value for (value,) in rows]
 
     def _count(self, kind: Kind) -> int:
         patterns = [f"(:{table})" if isinstance(kind, NodeKind) else f"()-[:{table}]->()" for table in _tables(kind)]
@@ -157,7 +154,7 @@ class _Draft:
         return all(common_type({type, wanted.get(name, type)}) is type for name, type in held.items())
 
     def _read(self, kind: Kind, among: Mapping[End, items.Ids] | None = None) -> Iterator[pa.Table]:
-        return (table_of(sheet, self.columns[kind]) for sheet in items.sheets(self.store, kind, among))
+        return (table_of(chunk, self.columns[kind]) for chunk in items.chunks(self.store, kind, among))
 
     def _around(self, kind: EdgeKind, scope: Scope) -> Iterator[pa.Table]:
         """Each edge with an end in the scope, once."""
@@ -172,13 +169,11 @@ class _Draft:
 
     def _copy(self, kind: Kind, parts: Iterable[pa.Table]) -> None:
         """Each COPY has a large fixed cost, so rows gather as compact arrays first."""
-        for gathered in items.batches(self._counted(kind, parts), _SHEETS_COPIED):
+        for gathered in items.batches(self._counted(kind, parts), _CHUNKS_COPIED):
             for table, rows in _by_table(kind, pa.concat_tables(gathered)):
                 if len(rows):
-                    self.run(
-                        f"COPY {table} FROM $rows",
-                        rows=rows.rename_columns([f"c{at}" for at in range(rows.num_columns)]),
-                    )
+                    numbered = rows.rename_columns([f"c{at}" for at in range(rows.num_columns)])
+                    self.run(f"COPY {table} FROM $rows", rows=numbered)
 
     def _counted(self, kind: Kind, parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
         for rows in parts:

@@ -1,4 +1,4 @@
--- What an article comes to as a whole. A sentiment is -1, 0 or 1.
+-- The analysis of an article as a whole. A sentiment is -1, 0 or 1.
 CREATE TABLE gists (
     article   INTEGER PRIMARY KEY,
     sentiment INTEGER,

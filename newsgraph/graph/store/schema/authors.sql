@@ -83,9 +83,9 @@ CREATE TABLE beats (
 CREATE INDEX beats_by_subject ON beats (subject, articles DESC);
 
 -- A procedure: to insert a row counts an article in (1) or out (-1), for one entity or (NULL) for every subject.
-CREATE VIEW beat (article, sign, entity) AS SELECT 0, 0, 0 WHERE 0;
-CREATE TRIGGER beat_counts INSTEAD OF INSERT ON beat BEGIN
-    INSERT INTO beats
+CREATE VIEW update_beats (article, sign, entity) AS SELECT 0, 0, 0 WHERE 0;
+CREATE TRIGGER beat_counts INSTEAD OF INSERT ON update_beats BEGIN
+    INSERT INTO beats (author, subject, articles)
     SELECT author, subject, NEW.sign FROM bylines CROSS JOIN (
         SELECT DISTINCT +entity AS subject FROM mentions
         WHERE article = NEW.article AND +entity = coalesce(NEW.entity, entity) AND coalesce(+relevance, 1) >= 0.5
@@ -99,22 +99,14 @@ CREATE TRIGGER beats_drop_empty AFTER UPDATE ON beats WHEN NEW.articles = 0 BEGI
     DELETE FROM beats WHERE author = NEW.author AND subject = NEW.subject;
 END;
 
--- A merge, or its undoing, files a mention under another entity.
-CREATE TRIGGER beats_before_merge BEFORE UPDATE OF entity ON mentions WHEN NEW.entity != OLD.entity BEGIN
-    INSERT INTO beat VALUES (OLD.article, -1, OLD.entity), (OLD.article, -1, NEW.entity);
-END;
-CREATE TRIGGER beats_after_merge AFTER UPDATE OF entity ON mentions WHEN NEW.entity != OLD.entity BEGIN
-    INSERT INTO beat VALUES (OLD.article, 1, OLD.entity), (OLD.article, 1, NEW.entity);
-END;
-
 -- The last run of `authors`: the bags of topics that it weighed, and what it made of them.
 CREATE TABLE bags (key INTEGER PRIMARY KEY, name TEXT NOT NULL, network TEXT NOT NULL, reason TEXT NOT NULL);
 CREATE TABLE interests (
-    author   INTEGER NOT NULL,
-    topic    INTEGER NOT NULL,
-    score    REAL NOT NULL,
-    standing REAL NOT NULL,        -- the score, weighed by how much they write and how many heed them
-    reasons  TEXT NOT NULL,        -- JSON list of [bag, its percentage of the evidence, the topic's of it, its size]
+    author    INTEGER NOT NULL,
+    topic     INTEGER NOT NULL,
+    score     REAL NOT NULL,
+    influence REAL NOT NULL,     -- the score, weighed by how much they write and how many follow or answer them
+    reasons   TEXT NOT NULL,     -- JSON list of [bag, its percentage of the evidence, the topic's of it, its size]
     PRIMARY KEY (author, topic)
 ) WITHOUT ROWID;
-CREATE INDEX interests_by_topic ON interests (topic, standing DESC);
+CREATE INDEX interests_by_topic ON interests (topic, influence DESC);

@@ -13,45 +13,45 @@ CREATE TABLE changes (
 
 CREATE TABLE origins (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
 
--- Every entity id that any fact has named. One without a profile is not in the graph (yet, or any more),
+-- Every entity id that any source record has named. One without a profile is not in the graph (yet, or any more),
 -- and the aliases, edges and mentions that refer to it wait unseen.
 CREATE TABLE ids (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE);
 
--- Rows are filed under the entity that leads a merge, so that reading costs the same with merges as without.
--- `member`, `own_head` and `own_tail` keep the key of the id that was stated, so that a merge can be undone.
+-- `entity`, `head` and `tail` hold the canonical key of a merge, so that reading costs the same with merges as without.
+-- `member`, `source_head` and `source_tail` keep the key of the id that was stated, so that a merge can be undone.
 
 -- What one origin says of an entity.
 CREATE TABLE profiles (
-    entity      INTEGER NOT NULL,
-    member      INTEGER NOT NULL,
-    origin      INTEGER NOT NULL,
-    part        TEXT NOT NULL,     -- which of the origin's records of it; '' for the main one
-    rank        INTEGER NOT NULL,  -- the lowest leads
-    revision    INTEGER NOT NULL,
-    digest      INTEGER NOT NULL,  -- of the source's record: an equal one is not written again
-    name        TEXT NOT NULL,
-    type        TEXT,
-    popularity  REAL,
-    description TEXT,
-    aliases     TEXT,              -- JSON list
-    demonyms    TEXT,              -- JSON list
-    properties  TEXT,              -- JSON object
+    entity       INTEGER NOT NULL,
+    member       INTEGER NOT NULL,
+    origin       INTEGER NOT NULL,
+    part         TEXT NOT NULL,     -- which of the origin's records of it; '' for the main one
+    rank         INTEGER NOT NULL,  -- the lowest comes first
+    revision     INTEGER NOT NULL,
+    content_hash INTEGER NOT NULL,  -- of the source's record: an equal one is not written again
+    name         TEXT NOT NULL,
+    type         TEXT,
+    popularity   REAL,
+    description  TEXT,
+    aliases      TEXT,              -- JSON list
+    demonyms     TEXT,              -- JSON list
+    properties   TEXT,              -- JSON object
     PRIMARY KEY (entity, member, origin, part)
 ) WITHOUT ROWID;
 
 -- Names from alias tables, and names that an entity used to have.
 CREATE TABLE aliases (
-    entity   INTEGER NOT NULL,
-    member   INTEGER NOT NULL,
-    origin   INTEGER NOT NULL,
-    alias    TEXT NOT NULL,
-    count    INTEGER,
-    revision INTEGER,              -- NULL for a former name, which no export lists
+    entity     INTEGER NOT NULL,
+    member     INTEGER NOT NULL,
+    origin     INTEGER NOT NULL,
+    alias      TEXT NOT NULL,
+    count      INTEGER,
+    revision   INTEGER,           -- NULL for a former name, which no export lists
     PRIMARY KEY (entity, member, origin, alias)
 ) WITHOUT ROWID;
 
 -- Aliases that must not become links.
-CREATE TABLE set_aside (
+CREATE TABLE blocked_aliases (
     entity INTEGER NOT NULL,
     alias  TEXT NOT NULL,
     reason TEXT NOT NULL,
@@ -61,48 +61,49 @@ CREATE TABLE set_aside (
 -- An edge is (origin, head, type, tail, statement). Those stated in an entity's record are replaced with that record,
 -- so only the others need an index to keep them unique, and a dump's edges are appended at full speed.
 CREATE TABLE edges (
-    key        INTEGER PRIMARY KEY AUTOINCREMENT,
-    origin     INTEGER NOT NULL,
-    head       INTEGER NOT NULL,
-    type       TEXT NOT NULL,
-    tail       INTEGER NOT NULL,
-    statement  TEXT NOT NULL,
-    status     TEXT NOT NULL,
-    predicate  TEXT,
-    stated_by  INTEGER,            -- the end whose record holds this edge, if it came in one
-    properties TEXT,               -- JSON object
-    own_head   INTEGER NOT NULL,
-    own_tail   INTEGER NOT NULL,
-    revision   INTEGER             -- of an edge that came in no record
+    key         INTEGER PRIMARY KEY AUTOINCREMENT,
+    origin      INTEGER NOT NULL,
+    head        INTEGER NOT NULL,
+    type        TEXT NOT NULL,
+    tail        INTEGER NOT NULL,
+    statement   TEXT NOT NULL,
+    status      TEXT NOT NULL,
+    predicate   TEXT,
+    stated_by   INTEGER,           -- the end whose record holds this edge, if it came in one
+    properties  TEXT,              -- JSON object
+    source_head INTEGER NOT NULL,
+    source_tail INTEGER NOT NULL,
+    revision    INTEGER            -- of an edge that came in no record
 );
 CREATE INDEX edges_by_head ON edges (head, tail);
 CREATE INDEX edges_by_tail ON edges (tail);
-CREATE UNIQUE INDEX edges_by_statement ON edges (own_head, own_tail, type, origin, statement) WHERE stated_by IS NULL;
+CREATE UNIQUE INDEX edges_by_statement ON edges (source_head, source_tail, type, origin, statement)
+    WHERE stated_by IS NULL;
 
 -- Funding rounds and the like. An event's id is merged into its entity's, so an edge to it arrives there.
 CREATE TABLE events (
-    member   INTEGER PRIMARY KEY,
-    origin   INTEGER NOT NULL,
-    rank     INTEGER NOT NULL,
-    revision INTEGER NOT NULL,
-    details  TEXT NOT NULL         -- JSON object
+    member     INTEGER PRIMARY KEY,
+    origin     INTEGER NOT NULL,
+    rank       INTEGER NOT NULL,
+    revision   INTEGER NOT NULL,
+    details    TEXT NOT NULL      -- JSON object
 );
 
 CREATE TABLE predicates (id TEXT PRIMARY KEY, label TEXT NOT NULL) WITHOUT ROWID;
 
 -- What sources, `load --match` and people say of whether two ids mean one entity.
 CREATE TABLE merges (
-    member INTEGER NOT NULL,
-    other  INTEGER NOT NULL,
-    origin INTEGER NOT NULL,       -- 0 where no source said it
-    reason TEXT NOT NULL,
+    member     INTEGER NOT NULL,
+    other      INTEGER NOT NULL,
+    origin     INTEGER NOT NULL,  -- 0 where no source said it
+    reason     TEXT NOT NULL,
     PRIMARY KEY (member, other, origin)
 ) WITHOUT ROWID;
 CREATE INDEX merges_by_other ON merges (other);
 
 -- What follows from them: `entity` is another id of `canonical`.
 CREATE TABLE canonical (entity INTEGER PRIMARY KEY, canonical INTEGER NOT NULL);
-CREATE INDEX canonical_by_lead ON canonical (canonical);
+CREATE INDEX canonical_by_target ON canonical (canonical);
 
 -- How far a stopped load had come.
 CREATE TABLE bookmarks (file TEXT PRIMARY KEY, row INTEGER NOT NULL) WITHOUT ROWID;
@@ -111,24 +112,24 @@ CREATE TABLE bookmarks (file TEXT PRIMARY KEY, row INTEGER NOT NULL) WITHOUT ROW
 CREATE TABLE watched (address TEXT PRIMARY KEY, state TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE articles (
-    key        INTEGER PRIMARY KEY AUTOINCREMENT,
-    id         TEXT NOT NULL UNIQUE,
-    origin     INTEGER NOT NULL,
-    arrived    INTEGER NOT NULL,   -- the revision that first stored it
-    digest     INTEGER NOT NULL,
-    models     TEXT NOT NULL,      -- the version of the models that read it
-    facts      INTEGER NOT NULL,   -- the revision of the entities that it was linked to
-    stages     TEXT NOT NULL,      -- those that read it, joined by commas
-    decided    INTEGER NOT NULL DEFAULT 0,  -- a digest of the decisions that its mentions reflect
-    checked    INTEGER NOT NULL DEFAULT 0,  -- a later revision than `facts` in which `relink` found nothing for it
-    title      TEXT,
-    url        TEXT,
-    published  TEXT,               -- ISO 8601 in UTC, as precise as it was given
-    author     TEXT,
-    source     TEXT,
-    language   TEXT,
-    properties TEXT,               -- JSON object
-    story      INTEGER NOT NULL    -- the same for all copies of one wire story
+    key              INTEGER PRIMARY KEY AUTOINCREMENT,
+    id               TEXT NOT NULL UNIQUE,
+    origin           INTEGER NOT NULL,
+    arrived          INTEGER NOT NULL,  -- the revision that first stored it
+    content_hash     INTEGER NOT NULL,
+    model_version    TEXT NOT NULL,     -- of the models that read it
+    entity_revision  INTEGER NOT NULL,  -- of the entities that it was linked to
+    stages           TEXT NOT NULL,     -- those that read it, joined by commas
+    overrides_hash   INTEGER NOT NULL DEFAULT 0,  -- of the decisions that its mentions reflect
+    checked_revision INTEGER NOT NULL DEFAULT 0,  -- a later one in which `relink` found nothing for it
+    title            TEXT,
+    url              TEXT,
+    published        TEXT,              -- ISO 8601 in UTC, as precise as it was given
+    author           TEXT,
+    source           TEXT,
+    language         TEXT,
+    properties       TEXT,              -- JSON object
+    story            INTEGER NOT NULL   -- the same for all copies of one wire story
 );
 CREATE INDEX articles_by_url ON articles (url) WHERE url IS NOT NULL;
 CREATE INDEX articles_by_author ON articles (author) WHERE author IS NOT NULL;
@@ -140,19 +141,19 @@ CREATE TABLE sketches (sentence INTEGER NOT NULL, article INTEGER NOT NULL, PRIM
 CREATE TABLE texts (article INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
 CREATE TABLE mentions (
-    article   INTEGER NOT NULL,
-    field     INTEGER NOT NULL,    -- a position in records.FIELDS
-    start     INTEGER NOT NULL,
-    end       INTEGER NOT NULL,
-    type      INTEGER NOT NULL,    -- a position in records.TYPES
-    entity    INTEGER,
-    score     REAL NOT NULL,
-    name_key  INTEGER NOT NULL,
-    relevance REAL,                -- of its entity to its article; NULL if that stage did not run
-    published TEXT,
-    member    INTEGER,
-    sentiment INTEGER,             -- -1, 0 or 1, towards this mention; NULL if that stage did not run
-    tone      INTEGER,             -- the same, towards its entity in the whole article
+    article    INTEGER NOT NULL,
+    field      INTEGER NOT NULL,  -- a position in records.FIELDS
+    start      INTEGER NOT NULL,
+    end        INTEGER NOT NULL,
+    type       INTEGER NOT NULL,  -- a position in records.TYPES
+    entity     INTEGER,
+    score      REAL NOT NULL,
+    name_key   INTEGER NOT NULL,
+    relevance  REAL,              -- of its entity to its article; NULL if that stage did not run
+    published  TEXT,
+    member     INTEGER,
+    sentiment  INTEGER,           -- -1, 0 or 1, towards this mention; NULL if that stage did not run
+    tone       INTEGER,           -- the same, towards its entity in the whole article
     PRIMARY KEY (article, field, start)
 ) WITHOUT ROWID;
 CREATE INDEX mentions_by_entity ON mentions (entity, published, article, relevance) WHERE entity IS NOT NULL;
@@ -166,12 +167,12 @@ CREATE TABLE spellings (name_key INTEGER PRIMARY KEY, text TEXT NOT NULL);
 -- What people decided. Of those on one subject the latest stands, so to delete it is to undo it.
 CREATE TABLE decisions (
     key     INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind    TEXT NOT NULL,         -- link, name, merge, alias or edge
-    subject TEXT NOT NULL,         -- JSON. For a link: article, field, hash of the sentence, span in it
-    article TEXT,                  -- its id, for a link
-    verdict TEXT NOT NULL,         -- JSON object
-    made    INTEGER NOT NULL,      -- the time in microseconds, which the decisions of one sheet share
-    source  TEXT NOT NULL          -- the sheet's name
+    kind    TEXT NOT NULL,     -- link, name, merge, alias or edge
+    subject TEXT NOT NULL,     -- JSON. For a link: article, field, hash of the sentence, span in it
+    article TEXT,              -- its id, for a link
+    body    TEXT NOT NULL,     -- JSON object
+    made    INTEGER NOT NULL,  -- the time in microseconds, which the decisions of one sheet share
+    source  TEXT NOT NULL      -- the sheet's name
 );
 CREATE INDEX decisions_by_subject ON decisions (kind, subject);
 CREATE INDEX decisions_by_article ON decisions (article) WHERE article IS NOT NULL;

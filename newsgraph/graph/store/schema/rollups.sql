@@ -1,4 +1,4 @@
--- The daily rollups that charts read, which `graph/tallies.py` keeps. They can be rebuilt from the articles.
+-- The daily rollups that charts read, which `graph/search/rollups.py` keeps. They can be rebuilt from the articles.
 CREATE TABLE tallies (
     entity   INTEGER NOT NULL,     -- 0 for all articles
     day      INTEGER NOT NULL,     -- as Python's `date.toordinal`; 0 for the undated
@@ -11,14 +11,14 @@ CREATE TABLE tallies (
     PRIMARY KEY (entity, day)
 ) WITHOUT ROWID;
 
--- A procedure: to insert a row counts an article that has a card in (1) or out (-1), for one entity or (NULL) for all.
-CREATE VIEW tally (article, sign, entity) AS SELECT 0, 0, 0 WHERE 0;
-CREATE TRIGGER tally_counts INSTEAD OF INSERT ON tally BEGIN
-    INSERT INTO tallies
+-- A procedure: to insert a row counts an indexed article in (1) or out (-1), for one entity or (NULL) for all.
+CREATE VIEW update_rollups (article, sign, entity) AS SELECT 0, 0, 0 WHERE 0;
+CREATE TRIGGER rollup_counts INSTEAD OF INSERT ON update_rollups BEGIN
+    INSERT INTO tallies (entity, day, articles, stories, mentions, negative, neutral, positive)
     SELECT
-        entity, (place >> 32) / 1440, NEW.sign, NEW.sign * (story = article), NEW.sign * named,
+        entity, (sort_key >> 32) / 1440, NEW.sign, NEW.sign * (story = article), NEW.sign * named,
         NEW.sign * (tone IS -1), NEW.sign * (tone IS 0), NEW.sign * (tone IS 1)
-    FROM cards CROSS JOIN (
+    FROM search_docs CROSS JOIN (
         SELECT entity, count(*) AS named, max(tone) AS tone FROM mentions
         WHERE article = NEW.article AND +entity = coalesce(NEW.entity, entity) GROUP BY +entity
         UNION ALL
@@ -31,14 +31,16 @@ CREATE TRIGGER tally_counts INSTEAD OF INSERT ON tally BEGIN
         neutral = neutral + excluded.neutral, positive = positive + excluded.positive;
 END;
 
-CREATE TRIGGER tallies_drop_empty AFTER UPDATE ON tallies WHEN NEW.articles = 0 BEGIN
+CREATE TRIGGER rollups_drop_empty AFTER UPDATE ON tallies WHEN NEW.articles = 0 BEGIN
     DELETE FROM tallies WHERE entity = NEW.entity AND day = NEW.day;
 END;
 
--- A merge, or its undoing, files a mention under another entity.
-CREATE TRIGGER tallies_before_merge BEFORE UPDATE OF entity ON mentions WHEN NEW.entity != OLD.entity BEGIN
-    INSERT INTO tally VALUES (OLD.article, -1, OLD.entity), (OLD.article, -1, NEW.entity);
+-- A merge, or its undoing, moves a mention to another entity. Its article is counted out before and in again after.
+CREATE TRIGGER counts_before_merge BEFORE UPDATE OF entity ON mentions WHEN NEW.entity != OLD.entity BEGIN
+    INSERT INTO update_rollups (sign, article, entity) VALUES (-1, OLD.article, OLD.entity), (-1, OLD.article, NEW.entity);
+    INSERT INTO update_beats (sign, article, entity) VALUES (-1, OLD.article, OLD.entity), (-1, OLD.article, NEW.entity);
 END;
-CREATE TRIGGER tallies_after_merge AFTER UPDATE OF entity ON mentions WHEN NEW.entity != OLD.entity BEGIN
-    INSERT INTO tally VALUES (OLD.article, 1, OLD.entity), (OLD.article, 1, NEW.entity);
+CREATE TRIGGER counts_after_merge AFTER UPDATE OF entity ON mentions WHEN NEW.entity != OLD.entity BEGIN
+    INSERT INTO update_rollups (sign, article, entity) VALUES (1, OLD.article, OLD.entity), (1, OLD.article, NEW.entity);
+    INSERT INTO update_beats (sign, article, entity) VALUES (1, OLD.article, OLD.entity), (1, OLD.article, NEW.entity);
 END;

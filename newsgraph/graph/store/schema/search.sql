@@ -1,32 +1,33 @@
--- The search index, which `graph/search_index.py` keeps. All of it can be rebuilt from the articles.
+-- The search index, which `graph/search/fulltext.py` keeps. All of it can be rebuilt from the articles.
 
--- An article as searches filter and count it. It has a card exactly while it is in the index.
-CREATE TABLE cards (
-    article  INTEGER PRIMARY KEY,
-    place    INTEGER NOT NULL,     -- the minute of publication (0 if unknown) times 2^32, plus the article's key
-    story    INTEGER NOT NULL,
-    labels   TEXT NOT NULL,        -- tags for its sentiment, language, source and topics: see `Tag`
-    members  TEXT NOT NULL,        -- tags for the ids that it names, which a merge does not change
-    entities TEXT NOT NULL,        -- the keys that those are filed under, joined by spaces
-    title    TEXT,                 -- this and the text with their characters set apart, in a script without spaces
-    text     TEXT
+-- An article as searches filter and count it. It has a row exactly while it is in the index.
+CREATE TABLE search_docs (
+    article      INTEGER PRIMARY KEY,
+    sort_key     INTEGER NOT NULL,  -- the minute of publication (0 if unknown) times 2^32, plus the article's key
+    story        INTEGER NOT NULL,
+    article_tags TEXT NOT NULL,     -- tags for its sentiment, language, source and topics: see `Tag`
+    entity_tags  TEXT NOT NULL,     -- tags for the ids that it names, which a merge does not change
+    entities     TEXT NOT NULL,     -- the canonical keys of those, joined by spaces
+    title        TEXT,              -- this and the text with their characters set apart, in a script without spaces
+    text         TEXT
 );
-CREATE INDEX cards_of_copies ON cards (story, place) WHERE story != article;
+CREATE INDEX search_docs_of_copies ON search_docs (story, sort_key) WHERE story != article;
 
-CREATE VIEW fresh_cards AS
+-- What `search_docs` must hold. Searches make the same tags and sort keys in Python, and a test compares the two.
+CREATE VIEW fresh_search_docs AS
 SELECT
     key AS article,
     coalesce(min(2147483647, CAST(round(86400 * (
         julianday(CASE WHEN length(published) < 10 THEN substr(published || '-01-01', 1, 10) ELSE published END)
         - 1721424.5
-    )) AS INTEGER) / 60), 0) << 32 | key AS place,
+    )) AS INTEGER) / 60), 0) << 32 | key AS sort_key,
     story,
     'x0'
         || coalesce((SELECT ' s' || (sentiment + 1) FROM gists WHERE article = key), '')
         || coalesce(' l' || hex(lower(substr(language, 1, instr(replace(language, '_', '-') || '-', '-') - 1))), '')
         || coalesce(' o' || nullif(hex(lower(source)), ''), '')
         || coalesce((SELECT ' ' || group_concat('t' || topic, ' ') FROM article_topics WHERE article = key), '')
-        AS labels,
+        AS article_tags,
     coalesce((
         SELECT group_concat(tags, ' ') FROM (
             SELECT 'm' || member
@@ -34,19 +35,21 @@ SELECT
                 || CASE max(tone) WHEN 1 THEN ' p' || member WHEN -1 THEN ' n' || member ELSE '' END AS tags
             FROM mentions WHERE article = key AND member NOT NULL GROUP BY member
         )
-    ), '') AS members,
+    ), '') AS entity_tags,
     coalesce((SELECT replace(group_concat(DISTINCT entity), ',', ' ') FROM mentions WHERE article = key), '') AS entities
 FROM articles;
 
+-- FTS5 cannot rename its `content_rowid` without indexing everything again, so here the sort key has a second name.
 CREATE VIEW searched AS
 SELECT
-    cards.article,
-    place,
-    coalesce(cards.title, articles.title) AS title,
-    coalesce(cards.text, texts.text) AS text,
+    doc.article,
+    sort_key,
+    sort_key AS place,
+    coalesce(doc.title, articles.title) AS title,
+    coalesce(doc.text, texts.text) AS text,
     author,
-    labels || ' ' || members AS tags
-FROM cards CROSS JOIN articles ON key = cards.article CROSS JOIN texts ON texts.article = cards.article;
+    article_tags || ' ' || entity_tags AS tags
+FROM search_docs AS doc CROSS JOIN articles ON key = doc.article CROSS JOIN texts ON texts.article = doc.article;
 
 -- Every filter is a tag and every date a range of rows, so any search is one walk from the newest hit backwards.
 CREATE VIRTUAL TABLE search USING fts5 (
@@ -55,20 +58,20 @@ CREATE VIRTUAL TABLE search USING fts5 (
 -- One segment for each batch, and few rounds of merging them.
 INSERT INTO search (search, rank) VALUES ('hashsize', 33554432), ('automerge', 8), ('crisismerge', 32), ('pgsz', 8000);
 
-CREATE TRIGGER card_follows_merge AFTER UPDATE OF entity ON mentions WHEN NEW.entity IS NOT OLD.entity BEGIN
-    UPDATE cards SET entities = (SELECT entities FROM fresh_cards WHERE article = NEW.article)
+CREATE TRIGGER search_docs_after_merge AFTER UPDATE OF entity ON mentions WHEN NEW.entity IS NOT OLD.entity BEGIN
+    UPDATE search_docs SET entities = (SELECT entities FROM fresh_search_docs WHERE article = NEW.article)
     WHERE article = NEW.article;
 END;
 
 -- Links pass from one id to another when the source of the first is removed.
-CREATE TRIGGER index_follows_member AFTER UPDATE OF member ON mentions
-WHEN NEW.member IS NOT OLD.member
-    AND NOT EXISTS (SELECT 1 FROM mentions WHERE article = NEW.article AND member = OLD.member AND entity = OLD.entity)
+CREATE TRIGGER search_after_source_change AFTER UPDATE OF member ON mentions
+WHEN NEW.member IS NOT OLD.member AND NOT EXISTS (
+    SELECT 1 FROM mentions WHERE article = NEW.article AND member = OLD.member AND entity = OLD.entity)
 BEGIN
     INSERT INTO search (search, rowid, title, text, author, tags)
-    SELECT 'delete', place, title, text, author, tags FROM searched WHERE article = NEW.article;
-    UPDATE cards SET members = (SELECT members FROM fresh_cards WHERE article = NEW.article)
+    SELECT 'delete', sort_key, title, text, author, tags FROM searched WHERE article = NEW.article;
+    UPDATE search_docs SET entity_tags = (SELECT entity_tags FROM fresh_search_docs WHERE article = NEW.article)
     WHERE article = NEW.article;
     INSERT INTO search (rowid, title, text, author, tags)
-    SELECT place, title, text, author, tags FROM searched WHERE article = NEW.article;
+    SELECT sort_key, title, text, author, tags FROM searched WHERE article = NEW.article;
 END;

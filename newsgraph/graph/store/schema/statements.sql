@@ -1,4 +1,4 @@
--- The relations that articles state. An end is the place of a mention, which may have no entity yet.
+-- The relations that articles state. An end is the field and start of a mention, which may have no entity yet.
 CREATE TABLE statements (
     article    INTEGER NOT NULL,
     number     INTEGER NOT NULL,
@@ -9,7 +9,7 @@ CREATE TABLE statements (
     tail_start INTEGER NOT NULL,
     status     TEXT NOT NULL,
     score      REAL NOT NULL,
-    field      INTEGER NOT NULL,   -- this and the next two are the place of its sentence
+    field      INTEGER NOT NULL,   -- this and the next two are the span of its sentence
     start      INTEGER NOT NULL,
     end        INTEGER NOT NULL,
     amount     REAL,
@@ -32,14 +32,14 @@ CREATE TABLE extracted (
     relation   TEXT NOT NULL,
     type       TEXT NOT NULL,
     predicate  TEXT,
-    revision   INTEGER NOT NULL,   -- in which it appeared, or got its status
+    revision   INTEGER NOT NULL,  -- in which it appeared, or got its status
     sentences  INTEGER NOT NULL DEFAULT 0,
     stories    INTEGER NOT NULL DEFAULT 0,
-    status     TEXT,               -- this and the rest are set as the transaction ends
+    status     TEXT,              -- this and the rest are set as the transaction ends
     score      REAL,
-    since      TEXT,               -- when its status was first published
-    accepted   INTEGER,            -- 0 if it is rejected, and NULL if nobody has decided
-    properties TEXT                -- JSON object
+    since      TEXT,              -- when its status was first published
+    accepted   INTEGER,           -- 0 if it is rejected, and NULL if nobody has decided
+    properties TEXT               -- JSON object
 );
 CREATE UNIQUE INDEX extracted_by_head ON extracted (head, tail, relation);
 CREATE INDEX extracted_by_tail ON extracted (tail);
@@ -57,7 +57,7 @@ CREATE INDEX evidence_by_date ON evidence (edge, published);
 CREATE INDEX evidence_by_sentence ON evidence (edge, sentence, published = '', published);
 
 -- Of the evidence with one sentence, the first to be published. The others only repeat it.
-CREATE TABLE witnesses (
+CREATE TABLE first_reports (
     edge       INTEGER NOT NULL,
     sentence   INTEGER NOT NULL,
     article    INTEGER NOT NULL,
@@ -69,33 +69,33 @@ CREATE TABLE witnesses (
     has_date   INTEGER NOT NULL,
     PRIMARY KEY (edge, sentence)
 ) WITHOUT ROWID;
-CREATE INDEX witnesses_by_story ON witnesses (edge, story);
-CREATE INDEX witnesses_by_status ON witnesses (edge, status, published);
-CREATE INDEX witnesses_of_amounts ON witnesses (edge, published) WHERE has_amount;
-CREATE INDEX witnesses_of_dates ON witnesses (edge, published) WHERE has_date;
+CREATE INDEX first_reports_by_story ON first_reports (edge, story);
+CREATE INDEX first_reports_by_status ON first_reports (edge, status, published);
+CREATE INDEX first_reports_of_amounts ON first_reports (edge, published) WHERE has_amount;
+CREATE INDEX first_reports_of_dates ON first_reports (edge, published) WHERE has_date;
 
 -- Running counts, so that no write has to count a fact's evidence.
 CREATE TRIGGER evidence_comes AFTER INSERT ON evidence
 BEGIN UPDATE extracted SET sentences = sentences + 1 WHERE key = new.edge; END;
 CREATE TRIGGER evidence_goes AFTER DELETE ON evidence
 BEGIN UPDATE extracted SET sentences = sentences - 1 WHERE key = old.edge; END;
-CREATE TRIGGER story_comes BEFORE INSERT ON witnesses
-WHEN NOT EXISTS (SELECT 1 FROM witnesses WHERE edge = new.edge AND story = new.story)
+CREATE TRIGGER story_comes BEFORE INSERT ON first_reports
+WHEN NOT EXISTS (SELECT 1 FROM first_reports WHERE edge = new.edge AND story = new.story)
 BEGIN UPDATE extracted SET stories = stories + 1 WHERE key = new.edge; END;
-CREATE TRIGGER story_goes AFTER DELETE ON witnesses
-WHEN NOT EXISTS (SELECT 1 FROM witnesses WHERE edge = old.edge AND story = old.story)
+CREATE TRIGGER story_goes AFTER DELETE ON first_reports
+WHEN NOT EXISTS (SELECT 1 FROM first_reports WHERE edge = old.edge AND story = old.story)
 BEGIN UPDATE extracted SET stories = stories - 1 WHERE key = old.edge; END;
 
--- The decisions on edges that stand, filed like edges under the entities that lead.
-CREATE TABLE verdicts (
-    decision INTEGER PRIMARY KEY,
-    head     INTEGER NOT NULL,
-    tail     INTEGER NOT NULL,
-    relation TEXT NOT NULL,
-    own_head INTEGER NOT NULL,
-    own_tail INTEGER NOT NULL,
-    status   TEXT NOT NULL,
-    holds    INTEGER NOT NULL
+-- The decisions on edges that stand, with canonical keys and source keys as in `edges`.
+CREATE TABLE edge_decisions (
+    decision    INTEGER PRIMARY KEY,
+    head        INTEGER NOT NULL,
+    tail        INTEGER NOT NULL,
+    relation    TEXT NOT NULL,
+    source_head INTEGER NOT NULL,
+    source_tail INTEGER NOT NULL,
+    status      TEXT NOT NULL,
+    holds       INTEGER NOT NULL
 );
-CREATE INDEX verdicts_by_head ON verdicts (head, tail, relation);
-CREATE INDEX verdicts_by_tail ON verdicts (tail);
+CREATE INDEX edge_decisions_by_head ON edge_decisions (head, tail, relation);
+CREATE INDEX edge_decisions_by_tail ON edge_decisions (tail);
