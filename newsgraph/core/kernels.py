@@ -90,7 +90,8 @@ def _source_and_imports(module: str) -> tuple[bytes, list[str]]:
     )
     if not path.is_relative_to(_PACKAGE) or not path.is_file():
         return b"", []
-    source, imported = path.read_bytes(), []
+    source = path.read_bytes()
+    imported = []
     for statement in ast.parse(b"\n".join(_IMPORT.findall(source))).body:
         if isinstance(statement, ast.ImportFrom):
             base = resolve_name("." * statement.level + (statement.module or ""), package)

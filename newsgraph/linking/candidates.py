@@ -103,7 +103,8 @@ def _direct_routes(index: Index, texts: Texts, spans: Spans) -> Routes:
 @no_alloc
 def _other_key(index: Index, texts: Texts, first: int, last: int, form: int, letters: Ints) -> tuple[int, int, float]:
     """The key of a name's core in one of the _FORMS, or 0; its route; and how much of the name it keeps."""
-    text, start, end = texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1]
+    text = texts.characters
+    start, end = texts.tokens.start[first], texts.tokens.end[last - 1]
     size = last - first
     if form == _CORE:
         return name_key(text, start + (case_of(texts, first) == HANDLE), end), TRIMMED, 1.0

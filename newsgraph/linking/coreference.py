@@ -65,7 +65,8 @@ def chains_of(texts: Texts, links: Links) -> Ints:
     for link in range(len(chains)):
         while article_tokens(texts, article).stop <= links.first[link]:
             article += 1
-        first, last, known = links.first[link], links.last[link], links.entity[link] != UNLINKED
+        first, last = links.first[link], links.last[link]
+        known = links.entity[link] != UNLINKED
         identity = links.entity[link] if known else key_of(texts, first) if last - first == 1 else links.key[link]
         slot = claim(table, mix(article, identity))
         if heads[slot] < 0:

@@ -41,16 +41,16 @@ def count_hops(entities: Entities, article: Ints, name: Ints, entity: Ints, sure
     itself, beside, used_slots = np.zeros((3, len(table)), np.int64)
     context = _Context(np.empty(_MAX_CONTEXT, np.int64), np.empty(_MAX_CONTEXT, np.int64), table, itself, beside)
     latest = np.full(_CACHED, -1, np.int64)
-    places, neighbours = entities.neighbours
+    extents, neighbours = entities.neighbours
     end = 0
     while end < len(entity):
         start = end
         end, size = _choose_context(article, name, entity, sure, start, context)
         for row in range(start, end):
-            prefetch(places, entity[row])
+            prefetch(extents, entity[row])
         used = _fill_table(entities.neighbours, context, size, used_slots)
         for row in range(start, end):
-            prefetch(neighbours, places[entity[min(row + AHEAD, end - 1)], 0])
+            prefetch(neighbours, extents[entity[min(row + AHEAD, end - 1)], 0])
             # A name that comes again has the same candidates, with the same hops.
             pair = mix(entity[row], name[row]) & (_CACHED - 1)
             earlier, latest[pair] = latest[pair], row

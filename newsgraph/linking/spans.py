@@ -57,7 +57,8 @@ def propose(texts: Texts, tagging: Tagging, matches: GazetteerMatches) -> Spans:
 def is_identifier(texts: Texts, spans: Spans) -> Bools:
     """Whether each span is an @handle or a ticker that the graph lists."""
     word = texts.tokens.word[spans.first]
-    case, single = texts.words.case[word], spans.matched & (spans.last - spans.first == 1)
+    case = texts.words.case[word]
+    single = spans.matched & (spans.last - spans.first == 1)
     after_exchange = (case == CAPITALS) & (texts.characters.codes[texts.tokens.start[spans.first - 1]] == ord(":"))
     identifiers: Bools = single & ((case == HANDLE) | (after_exchange & (spans.key != texts.words.key[word])))
     return identifiers

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from newsgraph.core.atomic import atomic_write
 from newsgraph.core.errors import NewsgraphError
 
 SHIPPED = Path(__file__).parent
@@ -49,7 +50,5 @@ def outdated(model: object) -> NewsgraphError:
 
 def write_model(path: Path, arrays: Arrays, text_version: int) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".draft")
-    with draft.open("wb") as file:
+    with atomic_write(path) as draft, draft.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, text_version=text_version, **arrays)
-    draft.replace(path)

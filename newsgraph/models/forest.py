@@ -38,7 +38,8 @@ class Forest(NamedTuple):
                 forest.leaf[tree, first_leaf] = node["leaf_value"]
                 return first_leaf + 1
             middle = add(tree, node["left_child"], first_leaf)
-            split, threshold = (tree, node["split_index"]), np.float32(node["threshold"])
+            split = (tree, node["split_index"])
+            threshold = np.float32(node["threshold"])
             if float(threshold) > node["threshold"]:
                 threshold = np.nextafter(threshold, np.float32(-np.inf))
             forest.feature[split], forest.threshold[split] = node["split_feature"], threshold

@@ -61,7 +61,8 @@ class Network(NamedTuple):
 @kernel
 def _with_word_means(local: Floats, first_occurrence: Ints) -> Floats:
     """The local states; then at each first occurrence the mean of its word's, on the grid; then a row of zeros."""
-    (count, width), steps = local.shape, np.float32(ACTIVATION_STEPS)
+    count, width = local.shape
+    steps = np.float32(ACTIVATION_STEPS)
     states, uses = np.zeros((2 * count + 1, width), np.float32), np.zeros(count, np.float32)
     for row in range(count):
         own, sums = states[row], states[count + first_occurrence[row]]

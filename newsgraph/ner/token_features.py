@@ -94,7 +94,8 @@ def find(texts: Texts, word_stats: WordStats, hints: Hints, script: Script) -> T
 @kernel
 def word_features(texts: Texts, word_stats: WordStats) -> Ints:
     """A row of hashed features for each word."""
-    words, letters = texts.words, np.zeros(_LONGEST_WORD, np.int32)
+    words = texts.words
+    letters = np.zeros(_LONGEST_WORD, np.int32)
     features = np.empty((len(words.key), WORD_FEATURES), np.int64)
     for word in range(len(words.key)):
         case = words.case[word]
@@ -125,7 +126,8 @@ def word_features(texts: Texts, word_stats: WordStats) -> Ints:
 def _pick(texts: Texts, word_stats: WordStats, likely: Bools, hints: Ints, english: bool) -> Bools:
     """Whether each token is a candidate. `likely` is by word. `hints` is by token, and not 0 in a gazetteer match."""
     word, opens, words = texts.tokens.word, texts.tokens.opens, texts.words
-    picked, latest = np.zeros(len(word), np.bool_), -1
+    picked = np.zeros(len(word), np.bool_)
+    latest = -1
     for token in range(len(word)):
         if opens[token]:
             latest = -1

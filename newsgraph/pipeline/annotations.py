@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from newsgraph.core.arrays import Floats, Ints, group_offsets
 from newsgraph.core.findings import SENTIMENTS, Findings, SentimentResult, Statement
-from newsgraph.core.records import FIELDS, RELEVANT, TYPES, Article, Json
+from newsgraph.core.records import RELEVANT, TYPES, Article, Json
 from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.linker import UNLINKED
+from newsgraph.text.articles import TITLE, fields_of, text_number
 
 EXPLAIN = "explain"  # asked for like a stage
 
@@ -38,7 +39,7 @@ class Annotations(NamedTuple):
     findings: list[Findings]
     languages: list[str | None]
     words: int
-    decided: list[int]  # for each article, the fingerprint of the rulings that were applied
+    decided: list[int]  # for each article, the fingerprint of the overrides that were applied
 
     @property
     def entity(self) -> Ints:
@@ -64,7 +65,8 @@ def records_of(
     names = dict(zip(reversed(ids), reversed(index.entities.name.texts(linked)), strict=False))
     entity_ids = np.array(ids, np.object_)[which].tolist()
     mentions = _mentions(articles, found, entity_ids, EXPLAIN in stages)
-    ratings, bounds = found.relevance.tolist(), pairwise(group_offsets(found.article, len(articles)).tolist())
+    ratings = found.relevance.tolist()
+    bounds = pairwise(group_offsets(found.article, len(articles)).tolist())
     each = zip(articles, annotations.languages, annotations.findings, bounds, strict=True)
     for article, language, findings, (first, last) in each:
         rated = dict(zip(entity_ids[first:last], ratings[first:last], strict=True))
@@ -75,13 +77,13 @@ def records_of(
 
 
 def _mentions(articles: Sequence[Article], found: Mentions, ids: list[str | None], explained: bool) -> list[Json]:
-    fields = [text for article in articles for text in (article.title or "", article.text)]
-    columns = (each.tolist() for each in (2 * found.article + found.field, found.start, found.end, found.type))
+    fields = fields_of(articles)
+    columns = (each.tolist() for each in (text_number(found.article, found.field), found.start, found.end, found.type))
     mentions: list[Json] = [
         {"start": start, "end": end, "text": fields[at][start:end], "type": TYPES[type], "entity": id, "score": score}
         for id, score, at, start, end, type in zip(ids, found.score.tolist(), *columns, strict=True)
     ]
-    for row in np.flatnonzero(found.field == FIELDS.index("title")).tolist():
+    for row in np.flatnonzero(found.field == TITLE).tolist():
         mentions[row]["field"] = "title"
     if explained:
         for mention, candidates in zip(mentions, found.candidates, strict=True):
@@ -98,11 +100,9 @@ def _entity(id: str, name: str, rating: float) -> Json:
 def _add_findings(record: Json, article: Article, findings: Findings, stages: Collection[str]) -> None:
     """A stage that did not run has no key. One that has no model for the language has null."""
     if "relations" in stages:
-        record["relations"] = findings.relations and [
-            _relation(each, record["mentions"]) for each in findings.relations
-        ]
+        record["relations"] = findings.relations and [_relation(each, record) for each in findings.relations]
     if "sentiment" in stages:
-        _add_opinions(record, article, findings.sentiment)
+        _add_sentiment(record, article, findings.sentiment)
     if "topics" in stages:
         record["topics"] = findings.topics and [topic._asdict() for topic in findings.topics]
     if "phrases" in stages:
@@ -113,11 +113,9 @@ def _add_findings(record: Json, article: Article, findings: Findings, stages: Co
         ]
 
 
-def _relation(statement: Statement, mentions: list[Json]) -> Json:
-    head, tail = (
-        {key: mentions[end][key] for key in ("start", "end", "field", "text", "entity") if key in mentions[end]}
-        for end in (statement.head, statement.tail)
-    )
+def _relation(statement: Statement, record: Json) -> Json:
+    ends = record["mentions"][statement.head], record["mentions"][statement.tail]
+    head, tail = ({key: end[key] for key in ("start", "end", "field", "text", "entity") if key in end} for end in ends)
     terms = {"amount": statement.amount, "currency": statement.currency, "date": statement.date}
     return {
         "type": statement.type,
@@ -125,28 +123,34 @@ def _relation(statement: Statement, mentions: list[Json]) -> Json:
         "tail": tail,
         "status": statement.status,
         "score": statement.score,
-        "evidence": _place(statement.field, statement.start, statement.end),
+        "evidence": _offsets(statement.field, statement.start, statement.end),
     } | {name: value for name, value in terms.items() if value is not None}
 
 
-def _add_opinions(record: Json, article: Article, opinions: SentimentResult | None) -> None:
+def _add_sentiment(record: Json, article: Article, sentiment: SentimentResult | None) -> None:
     mentions, entities = record["mentions"], record["entities"]
-    if opinions is None:
+    if sentiment is None:
         for each in (record, *mentions, *entities):
             each["sentiment"] = None
         return
-    record["sentiment"], overall = SENTIMENTS[opinions.article], {}
-    for mention, own, of_entity in zip(mentions, opinions.mentions, opinions.entities, strict=True):
+    record["sentiment"] = SENTIMENTS[sentiment.article]
+    overall = {}
+    for mention, own, of_entity in zip(mentions, sentiment.mentions, sentiment.entities, strict=True):
         mention["sentiment"], overall[mention["entity"]] = SENTIMENTS[own], of_entity
     for entity in entities:
         entity["sentiment"] = SENTIMENTS[overall[entity["id"]]]
-    if opinions.aspects:
-        fields = article.title or "", article.text
+    if sentiment.aspects:
+        fields = article.fields
         record["aspects"] = [
-            {"aspect": name, **_place(field, start, end), "text": fields[field][start:end], "sentiment": SENTIMENTS[it]}
-            for name, it, field, start, end in opinions.aspects
+            {
+                "aspect": name,
+                **_offsets(field, start, end),
+                "text": fields[field][start:end],
+                "sentiment": SENTIMENTS[it],
+            }
+            for name, it, field, start, end in sentiment.aspects
         ]
 
 
-def _place(field: int, start: int, end: int) -> Json:
-    return {"start": start, "end": end} | ({"field": "title"} if FIELDS[field] == "title" else {})
+def _offsets(field: int, start: int, end: int) -> Json:
+    return {"start": start, "end": end} | ({"field": "title"} if field == TITLE else {})

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import pairwise
 
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, join, take
-from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import UNTYPED, Index
+from newsgraph.graph.index.variants import OTHER
 from newsgraph.linking.linker import THRESHOLD, UNLINKED, Links
 from newsgraph.pipeline.overrides import Override, Overrides
 from newsgraph.text.alphabet import name_key
+from newsgraph.text.articles import article_bounds, text_number
 from newsgraph.text.tokens import Texts
 
 
@@ -19,11 +21,11 @@ def override_links(index: Index, texts: Texts, links: Links, overrides: Override
         links = _with_accepted_names(index, links, overrides)
     if not overrides.by_article:
         return links
-    bounds, parts = links.first.searchsorted(texts.first_token[::2]), []
-    for article in range(len(bounds) - 1):
-        own = take(links, slice(bounds[article], bounds[article + 1]))
+    parts = []
+    for article, (start, end) in enumerate(pairwise(links.first.searchsorted(article_bounds(texts)))):
+        own = take(links, slice(start, end))
         for override in overrides.by_article.get(article, ()):
-            own = _overruled(index, texts, own, article, override)
+            own = _overridden(index, texts, own, article, override)
         parts.append(own)
     return join(parts)
 
@@ -40,12 +42,11 @@ def each_override(overrides: Overrides) -> Iterator[tuple[int, Override]]:
 
 
 def tokens_of(texts: Texts, article: int, override: Override) -> tuple[int, int]:
-    origin = texts.first_character[2 * article + override.field]
+    origin = texts.first_character[text_number(article, override.field)]
     start = origin + override.start
     start += texts.characters.codes[start] == ord("#")  # a hashtag's sign is a token of its own
-    return int(texts.tokens.end.searchsorted(start, "right")), int(
-        texts.tokens.start.searchsorted(origin + override.end)
-    )
+    end = origin + override.end
+    return int(texts.tokens.end.searchsorted(start, "right")), int(texts.tokens.start.searchsorted(end))
 
 
 def _with_accepted_names(index: Index, links: Links, overrides: Overrides) -> Links:
@@ -57,8 +58,8 @@ def _with_accepted_names(index: Index, links: Links, overrides: Overrides) -> Li
     return links
 
 
-def _overruled(index: Index, texts: Texts, links: Links, article: int, override: Override) -> Links:
-    """One article's links. A ruling also holds for the other mentions of its name or of the wrong entity."""
+def _overridden(index: Index, texts: Texts, links: Links, article: int, override: Override) -> Links:
+    """One article's links. An override also holds for the other mentions of its name or of the wrong entity."""
     first, last = tokens_of(texts, article, override)
     key = name_key(texts.characters, int(texts.tokens.start[first]), int(texts.tokens.end[last - 1]))
     links = take(links, (links.key != key) | override.is_name)
@@ -69,7 +70,7 @@ def _overruled(index: Index, texts: Texts, links: Links, article: int, override:
         return links
     same = (links.first == first) & (links.last == last)
     if not same.any():
-        added = Links(*(np.array([value]) for value in (first, last, TYPES.index("other"), UNLINKED, 1.0, key)))
+        added = Links(*(np.array([value]) for value in (first, last, OTHER, UNLINKED, 1.0, key)))
         links = join([take(links, links.last <= first), added, take(links, links.first >= last)])
         same = links.first == first
     unknown = (links.key == key) & (links.entity == UNLINKED)
@@ -86,5 +87,4 @@ def _relink(index: Index, links: Links, rows: Ints, entity: int | None, score: f
 
 def _if_indexed(index: Index, entity: int | None) -> int | None:
     """It may have come after the run pinned its revision."""
-    places = index.entities.id.places
-    return entity if entity and entity < len(places) and places[entity, 0] < places[entity, 1] else None
+    return entity if entity and index.entities.id.sizes(slice(entity, entity + 1)).any() else None

@@ -33,26 +33,30 @@ from newsgraph.stages.sentiment.stage import SentimentStage
 from newsgraph.stages.summary import SummaryStage
 from newsgraph.stages.topics.stage import TopicStage
 from newsgraph.text.alphabet import TEXT_VERSION
+from newsgraph.text.articles import article_and_field, fields_of
 from newsgraph.text.language import ENGLISH, code_of, languages_of
 from newsgraph.text.lexicon import Lexicon, WordStats
 from newsgraph.text.tokens import SIGN, Texts, tokenise
 
 
-class Analyst(Protocol):
+class Stage(Protocol):
     """A stage after linking."""
 
-    def read(self, batch: LinkedBatch) -> Sequence[object]:
+    def predict(self, batch: LinkedBatch) -> Sequence[object]:
         """For each article, the stage's field of `Findings`."""
 
+    def read(self, batch: LinkedBatch) -> Sequence[object]: ...  # HANDOVER
 
-ANALYSTS: dict[str, Callable[[Models], Analyst]] = {
+
+Analyst = Stage  # HANDOVER
+STAGE_CLASSES: dict[str, Callable[[Models], Stage]] = {
     "relations": RelationStage,
     "sentiment": SentimentStage,
     "topics": TopicStage,
     "phrases": PhraseStage,
     "summary": SummaryStage,
 }
-STAGES = ("links", "relevance", *ANALYSTS)
+STAGES = ("links", "relevance", *STAGE_CLASSES)
 
 
 def stages_for(only: Collection[str] | None, explain: bool = False) -> tuple[str, ...]:
@@ -60,11 +64,12 @@ def stages_for(only: Collection[str] | None, explain: bool = False) -> tuple[str
     asked = set(STAGES if only is None else [only] if isinstance(only, str) else only)
     if unknown := asked.difference(STAGES):
         raise BadInput(f"there is no stage {min(unknown)!r}. The stages are: {', '.join(STAGES)}")
-    return tuple(stage for stage in STAGES if stage in asked or stage == "links") + (EXPLAIN,) * explain
+    stages = tuple(stage for stage in STAGES if stage in asked or stage == "links")
+    return (*stages, EXPLAIN) if explain else stages
 
 
 def texts_of(articles: Sequence[Article]) -> Texts:
-    return tokenise([text for article in articles for text in (article.title or "", article.text)])
+    return tokenise(fields_of(articles))
 
 
 class Pipeline:
@@ -77,7 +82,7 @@ class Pipeline:
         self.lexicon = Lexicon(self.models.read("lexicon"))
         self.salience = relevance.from_arrays(self.models.read("relevance"))
         self._taggers: dict[str, Tagger] = {}
-        self._analysts: dict[str, Analyst] = {}
+        self._loaded: dict[str, Stage] = {}
         self.linker = Linker.from_arrays(self.models.read("linker"))
         self._blas = ThreadpoolController()
         keep_freed_memory()
@@ -95,17 +100,20 @@ class Pipeline:
     def tagger(self, language: str) -> Tagger:
         """By a language's code."""
         if language not in self._taggers:
-            tagger, paths = Tagger.from_arrays(self.models.read(f"names-{language}")), self.models.paths
+            tagger = Tagger.from_arrays(self.models.read(f"names-{language}"))
+            paths = self.models.paths
             # The headlines' network goes with the tagger that it came from, not with one that a user trained.
             if language == ENGLISH and paths["headlines"].parent == paths["names-en"].parent:
                 tagger = tagger._replace(headlines=Network.from_arrays(self.models.read("headlines")))
             self._taggers[language] = tagger
         return self._taggers[language]
 
-    def analyst(self, stage: str) -> Analyst:
-        if stage not in self._analysts:
-            self._analysts[stage] = ANALYSTS[stage](self.models)
-        return self._analysts[stage]
+    def stage(self, name: str) -> Stage:
+        if name not in self._loaded:
+            self._loaded[name] = STAGE_CLASSES[name](self.models)
+        return self._loaded[name]
+
+    analyst = stage  # HANDOVER
 
     def tagger_language(self, language: str | None) -> str:
         code = code_of(language or ENGLISH)
@@ -119,21 +127,20 @@ class Pipeline:
             languages = languages_of(articles, texts, word_stats)
             code = {language: code_of(language or ENGLISH) for language in set(languages)}
             codes = [code[language] for language in languages]
-            readers = np.array([self.tagger_language(language) for language in languages])
-            # The commonest language is read in place, with the strays, whose mentions are then found again.
-            (usual, _), *others = Counter(readers.tolist()).most_common()
-            found, findings = self._read(
-                self._link(list(articles), codes, texts, word_stats, usual, overrides), overrides
-            )
+            taggers = np.array([self.tagger_language(language) for language in languages])
+            # The commonest language is read from the whole batch. The other articles are then read again.
+            (usual, _), *others = Counter(taggers.tolist()).most_common()
+            batch = self._link(list(articles), codes, texts, word_stats, usual, overrides)
+            found, findings = self._predict(batch, overrides)
             if others:
-                parts = [take(found, readers[found.article] == usual)]
-                for reader, _ in others:
-                    numbers = np.flatnonzero(readers == reader).tolist()
-                    strays, ruled = [articles[number] for number in numbers], overrides.of(numbers)
-                    batch = self.linked(strays, [codes[number] for number in numbers], ruled)
-                    part, of_strays = self._read(batch, ruled)
+                parts = [take(found, taggers[found.article] == usual)]
+                for tagger, _ in others:
+                    numbers = np.flatnonzero(taggers == tagger).tolist()
+                    own, own_overrides = [articles[number] for number in numbers], overrides.of(numbers)
+                    batch = self.linked(own, [codes[number] for number in numbers], own_overrides)
+                    part, own_findings = self._predict(batch, own_overrides)
                     parts.append(part._replace(article=np.array(numbers)[part.article]))
-                    for number, each in zip(numbers, of_strays, strict=True):
+                    for number, each in zip(numbers, own_findings, strict=True):
                         findings[number] = each
                 found = join(parts)
                 found = take(found, np.argsort(found.article, kind="stable"))
@@ -143,9 +150,10 @@ class Pipeline:
         self, articles: list[Article], languages: list[str] | None = None, overrides: Overrides = NO_OVERRIDES
     ) -> LinkedBatch:
         """Articles that one tagger reads, by default the English one, as the later stages get them."""
-        texts, languages = texts_of(articles), languages or [ENGLISH] * len(articles)
-        reader = self.tagger_language(languages[0])
-        return self._link(articles, languages, texts, self.lexicon.describe(texts), reader, overrides)
+        texts = texts_of(articles)
+        languages = languages or [ENGLISH] * len(articles)
+        tagger = self.tagger_language(languages[0])
+        return self._link(articles, languages, texts, self.lexicon.describe(texts), tagger, overrides)
 
     def _link(
         self,
@@ -153,30 +161,31 @@ class Pipeline:
         languages: list[str],
         texts: Texts,
         word_stats: WordStats,
-        reader: str,
+        tagger: str,
         overrides: Overrides,
     ) -> LinkedBatch:
-        evidence = gather(self.index, self.tagger(reader), texts, word_stats)
-        links = override_links(self.index, texts, self.linker.link(evidence), overrides)
-        why = explain(self.linker, evidence, links) if EXPLAIN in self.stages else None
+        inputs = gather(self.index, self.tagger(tagger), texts, word_stats)
+        links = override_links(self.index, texts, self.linker.link(inputs), overrides)
+        why = explain(self.linker, inputs, links) if EXPLAIN in self.stages else None
         return LinkedBatch(articles, languages, self.index, texts, word_stats, links, why)
 
-    def _read(self, batch: LinkedBatch, overrides: Overrides) -> tuple[Mentions, list[Findings]]:
-        unread = [None] * len(batch.articles)
-        columns = (self.analyst(stage).read(batch) if stage in self.stages else unread for stage in ANALYSTS)
+    def _predict(self, batch: LinkedBatch, overrides: Overrides) -> tuple[Mentions, list[Findings]]:
+        skipped = [None] * len(batch.articles)
+        columns = (self.stage(name).predict(batch) if name in self.stages else skipped for name in STAGE_CLASSES)
         return self._mentions(batch, overrides), list(map(Findings, *columns))
 
     def _mentions(self, batch: LinkedBatch, overrides: Overrides) -> Mentions:
         texts, links = batch.texts, batch.links
         text, start, end = locate(texts, links.first, links.last)
+        article, field = article_and_field(text)
         about, why = np.full(len(text), np.nan, np.float32), np.empty(len(text), np.object_)
         if "relevance" in self.stages:
             about = relevance.relevance(self.salience, self.index, texts, links)
-            override_relevance(about, text // 2, links.entity, overrides)
+            override_relevance(about, article, links.entity, overrides)
         if batch.explanations:
             why = np.fromiter(batch.explanations, np.object_)
         score, rated = (values.astype(np.float64).round(3) for values in (links.score, about))
-        return Mentions(text // 2, text % 2, start, end, links.type, links.entity, score, links.key, rated, why)
+        return Mentions(article, field, start, end, links.type, links.entity, score, links.key, rated, why)
 
     def records(self, articles: Sequence[Article], annotations: Annotations) -> Iterator[Json]:
         return records_of(articles, annotations, self.index, self.stages)

@@ -67,7 +67,8 @@ class Lexicon(Vocabulary):
 @kernel
 def _rows(lookup: Lookup, role: Ints, texts: Texts) -> tuple[Ints, Ints]:
     """Each word's row, and that of its longest stem with a role if it is an unknown name."""
-    words, letters = texts.words, np.empty(_LONGEST_WORD, np.int32)
+    words = texts.words
+    letters = np.empty(_LONGEST_WORD, np.int32)
     own, stem = np.empty((2, len(words.key)), np.int64)
     for word in range(len(words.key)):
         own[word] = stem[word] = number_of(lookup, (words.key[word] & _PRINT) + 1)

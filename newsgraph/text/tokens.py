@@ -272,7 +272,8 @@ def _distinct_words(text: Characters, start: Ints, end: Ints, word: Ints) -> tup
     """The start, end, key and case of each word, from its first token."""
     room = len(word) + 1
     word_start, word_end = np.zeros(room, np.int32), np.zeros(room, np.int32)
-    key, case, count = np.empty(room, np.int64), np.empty(room, np.uint8), 1
+    key, case = np.empty(room, np.int64), np.empty(room, np.uint8)
+    count = 1
     key[0], case[0] = mix(0, _EDGE_SALT), EDGE
     for token in range(len(word)):
         if word[token] == count:

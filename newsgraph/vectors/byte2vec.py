@@ -27,24 +27,24 @@ class Spellings(NamedTuple):
         return cls(np.frombuffer(bytearray().join(spelled), np.uint8), offsets(list(map(len, spelled))))
 
 
-class Crossing(NamedTuple):
+class HighwayPass(NamedTuple):
     """What a highway layer read and worked out."""
 
     carried: Floats
     changed: Floats
-    gate: Floats  # how much of the changed value takes the place of the carried one
+    gate: Floats  # how much of the changed value replaces the carried one
 
 
 class Pass(NamedTuple):
     spellings: Spellings
-    peaks: Ints  # where in the codes each filter answered most to each word
-    crossings: list[Crossing]
+    peaks: Ints  # where in the codes each filter responded most to each word
+    crossings: list[HighwayPass]
     features: Floats
     vectors: Floats
 
 
 class Byte2Vec(NamedTuple):
-    filters: Floats  # by place in the span, byte and filter
+    filters: Floats  # by position in the span, byte and filter
     highways: Floats  # by layer, then for the change and for the gate a square matrix
     highway_biases: Floats
     projection: Floats
@@ -58,11 +58,12 @@ class Byte2Vec(NamedTuple):
         return np.concatenate([self.forward(words[at : at + _BLOCK]).vectors for at in range(0, len(words), _BLOCK)])
 
     def forward(self, words: Sequence[str]) -> Pass:
-        spellings, crossings = Spellings.of(words), []
+        spellings = Spellings.of(words)
         features, peaks = _pooled(self.filters, spellings)
+        crossings = []
         for weights, biases in zip(self.highways, self.highway_biases, strict=True):
             change, opening = features @ weights + biases
-            crossing = Crossing(features, np.maximum(change, 0), (1 + np.tanh(opening / 2)) / 2)
+            crossing = HighwayPass(features, np.maximum(change, 0), (1 + np.tanh(opening / 2)) / 2)
             features = features + crossing.gate * (crossing.changed - features)
             crossings.append(crossing)
         return Pass(spellings, peaks, crossings, features, features @ self.projection + self.bias)
@@ -70,19 +71,19 @@ class Byte2Vec(NamedTuple):
 
 @kernel
 def _pooled(filters: Floats, spellings: Spellings) -> tuple[Floats, Ints]:
-    """Each filter's strongest answer to each word, and its place. Over one-hot bytes, to convolve is to add rows."""
+    """Each filter's strongest response to each word, and where. Over one-hot bytes, to convolve is to add rows."""
     count, width = len(spellings.bounds) - 1, filters.shape[2]
     strongest, peaks = np.full((count, width), -np.inf, np.float32), np.zeros((count, width), np.int32)
-    answers = np.empty(width, np.float32)
+    responses = np.empty(width, np.float32)
     for word in range(count):
         best, peak = strongest[word], peaks[word]
         for start in range(spellings.bounds[word], spellings.bounds[word + 1] - SPAN + 1):
-            answers[:] = 0
-            for place in range(SPAN):
-                row = filters[place, spellings.codes[start + place]]
+            responses[:] = 0
+            for position in range(SPAN):
+                row = filters[position, spellings.codes[start + position]]
                 for at in range(width):
-                    answers[at] += row[at]
+                    responses[at] += row[at]
             for at in range(width):
-                peak[at] = np.int32(start) if answers[at] > best[at] else peak[at]
-                best[at] = max(best[at], answers[at])
+                peak[at] = np.int32(start) if responses[at] > best[at] else peak[at]
+                best[at] = max(best[at], responses[at])
     return strongest, peaks

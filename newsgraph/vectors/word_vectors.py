@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from newsgraph.core.arrays import Floats, unit
-from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
+from newsgraph.core.errors import BadInput, NewsgraphError, NotFound, option
 from newsgraph.models import Models, write_model
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.vectors.byte2vec import Byte2Vec
@@ -45,9 +45,8 @@ class WordVectors:
 
     def write(self, folder: Path) -> None:
         """One file, so that a reader never meets parts of two trainings."""
-        write_model(
-            folder / FILE, {"words": np.array(self.words), **self.vectors, **self.network._asdict()}, TEXT_VERSION
-        )
+        arrays = {"words": np.array(self.words), **self.vectors, **self.network._asdict()}
+        write_model(folder / FILE, arrays, TEXT_VERSION)
 
     def vector(self, word: str, kind: str) -> tuple[str, Floats]:
         """A word and its vector. Word2vec has none for an unseen word, so byte2vec's nearest known one stands in."""
@@ -63,7 +62,7 @@ class WordVectors:
         if kind not in KINDS:
             raise BadInput(f"there is no model {kind!r}. The models are: {', '.join(KINDS)}")
         if limit < 1:
-            raise BadInput(f"--limit must be 1 or more, not {limit}")
+            raise BadInput(f"{option('limit')} must be 1 or more, not {limit}")
         if len(word.split()) != 1 or len(word := plain(word.strip())) > MAX_LENGTH:
             raise BadInput(f"give one word, of at most {MAX_LENGTH} characters")
         near, vector = self.vector(word, kind)

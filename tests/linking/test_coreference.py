@@ -2,13 +2,17 @@ import pytest
 
 from newsgraph.core.records import Article
 from newsgraph.linking.coreference import UNRESOLVED
+from newsgraph.text.articles import fields_of
 
 
 def resolved(graph, *texts):
-    batch = graph._pipeline().linked([Article(text) for text in texts])
+    batch = graph.pipeline().linked([Article(text) for text in texts])
 
     def written(first, last):
-        return [texts[text // 2][start:end] for text, start, end in zip(*batch.locate(first, last), strict=True)]
+        return [
+            fields_of(batch.articles)[text][start:end]
+            for text, start, end in zip(*batch.locate(first, last), strict=True)
+        ]
 
     names, found = written(batch.links.first, batch.links.last), batch.coreference
     meant = (None if link == UNRESOLVED else names[link] for link in found.link)

@@ -4,7 +4,6 @@ from random import Random
 import pytest
 
 from newsgraph.core.errors import BadInput
-from newsgraph.training.sentiment.scoring import evaluate_aspects
 
 LIST = {"price": ["cost", "expensive"], "battery": ["battery life"], "service": ["staff"]}
 
@@ -68,15 +67,15 @@ def test_a_bad_list_leaves_the_old_one(sample, aspects, message):
 
 
 def test_training_learns_a_trades_words_and_its_terms(sample, file):
-    random, embeddings = Random(0), {"corked": "negative", "structured": "positive", "decanted": "neutral"}
+    random, senses = Random(0), {"corked": "negative", "structured": "positive", "decanted": "neutral"}
     rows = []
     for bottle in range(150):
-        term, (word, label) = random.choice(["claret", "riesling"]), random.choice(list(embeddings.items()))
+        term, (word, label) = random.choice(["claret", "riesling"]), random.choice(list(senses.items()))
         rows.append(
             {"text": f"At table {bottle} the {term} was {word}.", "term": term, "label": label, "aspect": "wine"}
         )
     labels = file("labels.jsonl", rows)
     assert sample.train_aspects(labels).adopted
-    assert evaluate_aspects(sample._pipeline(), labels)["accuracy"] == 100
+    assert sample.evaluate(labels, "aspects")["accuracy"] == 100
     assert found(sample, "At table 9 the claret was corked.") == [("wine", "claret", "negative")]
     assert sorted(path.name for path in (sample.folder / "models").iterdir()) == ["aspect-sentiment.npz", "aspects.npz"]

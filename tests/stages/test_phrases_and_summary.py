@@ -3,7 +3,7 @@ import json
 import pytest
 
 from newsgraph.core.records import Article
-from newsgraph.training.phrases.keywords import count_keywords
+from newsgraph.training.phrases.shipped import count_keywords
 
 STORY = """Zyntrel has recalled 40,000 electric scooters after a battery fault caused several fires.
 
@@ -53,7 +53,7 @@ def test_another_language_has_null(sample):
     ["?", "-", "a-", "x" * 5000, "oil-" * 9000, " ".join(f"w{n}x" for n in range(20_000)), "Oil price rises. " * 900],
     ids=range(7),
 )
-def test_odd_texts_give_a_bounded_gist(sample, text):
+def test_odd_texts_give_bounded_phrases_and_summaries(sample, text):
     record = sample.annotate(text)
     assert len(record["phrases"] or ()) <= 10
     assert all(len(phrase) <= 80 for phrase in record["phrases"] or ())
@@ -61,7 +61,7 @@ def test_odd_texts_give_a_bounded_gist(sample, text):
 
 
 def test_findings_do_not_depend_on_the_batch(sample):
-    pipeline = sample._pipeline()
+    pipeline = sample.pipeline()
     texts = [text for (text,) in sample.store.db.execute("SELECT text FROM texts")]
     articles = [Article(text) for text in [STORY, "", *texts, "A scooter is no fire.", STORY * 9]]
     together = pipeline.annotate(articles).findings
@@ -69,11 +69,11 @@ def test_findings_do_not_depend_on_the_batch(sample):
 
 
 def test_keywords_are_counted_from_plain_text():
-    from newsgraph.stages.keywords import HEAD, MODIFIER, Glossary
+    from newsgraph.stages.keywords import HEAD, MODIFIER, KeywordModel
     from newsgraph.text.tokens import tokenise
 
     dwelt_on = ["They will inspect the reactor. We saw a nuclear reactor, and the reactor was cold."] * 12
     passing = ["It is a matter of luck."] * 12 + ["So it goes."] * 200
-    words = Glossary(count_keywords(dwelt_on + passing)).describe(tokenise(["reactor nuclear inspect matter the"]))
+    words = KeywordModel(count_keywords(dwelt_on + passing)).describe(tokenise(["reactor nuclear inspect matter the"]))
     assert words.role[1:].tolist() == [HEAD | MODIFIER, MODIFIER, 0, HEAD | MODIFIER, 0]
     assert words.weight[1] > words.weight[4] > words.weight[5] == 0

@@ -122,7 +122,7 @@ def test_dates(text, date):
 
 def test_a_long_list_costs_in_proportion(sample):
     names = [f"Zyn{first}{second}x Corp" for first in "abcdefghijklmnopqrstuvwxy" for second in "abcdefghijklmnopqrst"]
-    batch = sample._pipeline().linked([Article(f"Microsoft met {' with '.join(names)}.")])
+    batch = sample.pipeline().linked([Article(f"Microsoft met {' with '.join(names)}.")])
     candidates = find_candidates(batch, every_pairing())
     assert len(candidates.ends.first) > 400
     assert np.bincount(candidates.left).max() <= REACH
@@ -135,7 +135,7 @@ def test_another_language_gets_none_and_is_counted(sample, file, run):
     assert "1 in a language with no relation model" in run("link", path).stderr
 
 
-def test_a_country_is_no_company_and_a_doubtful_pronoun_makes_no_edge(sample):
+def test_a_country_is_no_company_and_an_ambiguous_pronoun_makes_no_edge(sample):
     assert not {fact for fact in stated(sample, "The French drinks brand is owned by Microsoft.") if "French" in fact}
     sample.link({"text": "Microsoft and Google met on Monday. Google warned Microsoft. It bought Nokia."})
     assert sample.facts(type="ACQUIRED") == []

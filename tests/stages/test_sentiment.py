@@ -6,7 +6,6 @@ import pytest
 
 from newsgraph.core.errors import BadInput
 from newsgraph.training.sentiment import fit
-from newsgraph.training.sentiment.scoring import evaluate_sentiment
 
 
 def towards(graph, text):
@@ -35,7 +34,7 @@ def test_a_pronoun_counts_for_its_entity(sample):
     assert (record["entities"][0]["name"], record["entities"][0]["sentiment"]) == ("Microsoft", "negative")
 
 
-def test_one_harsh_sentence_among_many_is_no_verdict(sample):
+def test_one_harsh_sentence_among_many_decides_nothing(sample):
     record = sample.annotate("Microsoft will publish the figures on Monday. " * 20 + "Microsoft lied to its customers.")
     assert record["mentions"][-1]["sentiment"] == "negative"
     assert record["entities"][0]["sentiment"] == record["sentiment"] == "neutral"
@@ -65,30 +64,30 @@ def test_evaluation_counts_a_missed_name_as_neutral(sample, file):
         {"text": "The price of tin collapsed.", "targets": [{"start": 13, "end": 16, "label": "negative"}]},
         {"text": "He won.", "targets": [{"start": 0, "end": 2, "label": "positive", "optional": True}]},
     ]
-    score = evaluate_sentiment(sample._pipeline(), file("gold.jsonl", gold))
+    score = sample.evaluate(file("gold.jsonl", gold), "sentiment")
     assert [score[key] for key in ("negative", "neutral", "positive", "f1", "gold")] == [66.7, 0, 100, 55.6, 3]
 
 
 def jargon():
     """A desk's own words, which the shipped model cannot know."""
-    random, embeddings = Random(0), {"greenlisted": "positive", "redlisted": "negative", "greylisted": "neutral"}
+    random, senses = Random(0), {"greenlisted": "positive", "redlisted": "negative", "greylisted": "neutral"}
     rows = ["text;target;label"]
     for day in range(150):
-        name, (word, label) = random.choice(["Apple", "Microsoft", "Google"]), random.choice(list(embeddings.items()))
+        name, (word, label) = random.choice(["Apple", "Microsoft", "Google"]), random.choice(list(senses.items()))
         rows.append(f"The desk has {word} {name} in note {day}.;{name};{label.title()}")
     return "\n".join(rows)
 
 
 def test_training_adopts_a_better_model_and_keeps_the_rest(sample, file):
-    labels, version = file("labels.csv", jargon()), sample._pipeline().version
+    labels, version = file("labels.csv", jargon()), sample.pipeline().version
     report = sample.train_sentiment(labels)
     assert report.adopted and report.before < 60 and report.after == 100
-    assert sample._pipeline().version != version
+    assert sample.pipeline().version != version
     assert towards(sample, "The desk has redlisted Facebook in note 3.") == {"Facebook": "negative"}
     assert towards(sample, "Apple beats Google.") == {"Apple": "positive", "Google": "negative"}
-    version = sample._pipeline().version
+    version = sample.pipeline().version
     assert not sample.train_sentiment(labels).adopted
-    assert sample._pipeline().version == version
+    assert sample.pipeline().version == version
 
 
 @pytest.mark.parametrize(
@@ -120,11 +119,11 @@ def test_a_sweep_backwards_gives_its_gradient():
         """The same recurrence in full precision."""
         signals, result = (raw / np.sqrt(1 + raw**2))[rows].reshape(-1, 2, 2, 2), np.zeros((len(rows), 2, 2))
         for start, end in ((0, 3), (3, 5)):
-            for way, places in enumerate((range(start, end), range(end - 1, start - 1, -1))):
+            for way, positions in enumerate((range(start, end), range(end - 1, start - 1, -1))):
                 state = np.zeros(2)
-                for place in places:
-                    gate, value = signals[place, way]
-                    state = result[place, way] = state + (1 - gate) / 2 * (value - state)
+                for position in positions:
+                    gate, value = signals[position, way]
+                    state = result[position, way] = state + (1 - gate) / 2 * (value - state)
         return result.reshape(-1, 4)
 
     random = np.random.default_rng(0)

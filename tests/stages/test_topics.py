@@ -6,7 +6,6 @@ import random
 import pytest
 
 from newsgraph.core.errors import BadInput, NotFound
-from newsgraph.training.topics.finetune import evaluate_topics
 
 NEWS = {
     "sport": "The striker scored twice as the champions won the cup final after extra time.",
@@ -41,7 +40,7 @@ def test_too_little_evidence_gives_none_and_another_language_null(graph):
     assert graph.annotate({"text": NEWS["sport"], "language": "de"})["topics"] is None
 
 
-def test_an_entitys_place_in_the_graph_counts(graph, file):
+def test_an_entitys_position_in_the_graph_counts(graph, file):
     text = "Zyntrel Orvane said on Monday that Zyntrel Orvane was ready."
     graph.load(file("e.csv", "id,name,type\nz,Zyntrel Orvane,organization\nc,professional basketball team,other\n"))
     assert names(graph, text) == []
@@ -94,7 +93,7 @@ def desks(count):
 def test_labels_teach_topics_that_their_names_do_not_give_away(graph, file, run):
     assert "2 topics, made of your labels" in run("train", "topics", file("l.jsonl", list(desks(80)))).stderr
     assert names(graph, "The goalkeeper saved a penalty in the match.") == ["north"]
-    assert evaluate_topics(graph._pipeline(), file("test.jsonl", list(desks(20))))["accuracy"] == 100
+    assert graph.evaluate(file("test.jsonl", list(desks(20))), "topics")["accuracy"] == 100
 
 
 def test_bad_labels_are_named_and_change_nothing(graph, file):
@@ -109,5 +108,5 @@ def test_bad_labels_are_named_and_change_nothing(graph, file):
 
 def test_a_section_is_scored_as_the_topic_that_its_name_falls_under(graph, file):
     rows = [(NEWS["sport"], "sport"), (NEWS["economy, business and finance"], "business"), (NEWS["health"], "sport")]
-    score = evaluate_topics(graph._pipeline(), file("t.jsonl", [{"text": text, "labels": [it]} for text, it in rows]))
+    score = graph.evaluate(file("t.jsonl", [{"text": text, "labels": [it]} for text, it in rows]), "topics")
     assert (score["accuracy"], score["read_as"]) == (66.7, {"business": "economy, business and finance"})

@@ -57,7 +57,8 @@ def _build(files: Files, chunks: Iterable[EntityColumns], edges: Callable[[], En
     del forms, lettered, grouped
     files.shed()
     files["entities.name_count"] = np.bincount(given_names(postings), minlength=len(popularity_pct)).astype(np.int32)
-    files["names.bounds"], files["bookkeeping.ranked"] = bounds, np.array([len(postings.entity)])
+    files["names.bounds"] = bounds
+    files["bookkeeping.ranked"] = np.array([len(postings.entity)])
     files["postings"], files["names"] = ranked(bounds, postings, files["entities.weight"], files["entities.rank"])
     del postings
     files.shed()
@@ -83,7 +84,8 @@ def _typos(files: Files, spelled: Ints, letters: Runs, count: int) -> None:
     names = np.flatnonzero(spelling >= 0).astype(np.int32)
     letters = Runs.joined([letters.take(spelling[names[at : at + _CHUNK]]) for at in range(0, len(names) + 1, _CHUNK)])
     spelling[names] = np.arange(len(names))
-    files["bookkeeping.spelling"], files["typos"] = spelling, index_typos(names, letters)
+    files["bookkeeping.spelling"] = spelling
+    files["typos"] = index_typos(names, letters)
 
 
 def _bits(hashes: Ints) -> Ints:

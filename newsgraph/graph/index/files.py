@@ -78,13 +78,15 @@ class Files:
         self.shed()
         delta, chunks, size = {}, [np.empty(0, np.uint8)], 0
         for path in self.lengths.keys() - self._written:
-            array, changed, file = self._whole(path), self._changed[path], f"{self.folder}/{path}.npy"
+            array, changed = self._whole(path), self._changed[path]
+            file = f"{self.folder}/{path}.npy"
             numbers = np.flatnonzero(changed)
             if len(numbers) > max(_DELTA_PAGES, _DELTA_SHARE * len(changed)):
                 _write(file, self[path])
                 continue
             os.link(f"{self.base}/{path}.npy", file)
-            delta[path], size = [size, len(numbers)], size + len(numbers) * (8 + _PAGE)
+            delta[path] = [size, len(numbers)]
+            size = size + len(numbers) * (8 + _PAGE)
             chunks += [numbers.view(np.uint8), _paged(array)[numbers].ravel()]
         np.save(f"{self.folder}/delta.npy", np.concatenate(chunks))
         Path(f"{self.folder}/contents.json").write_text(json.dumps([self.lengths, delta]))

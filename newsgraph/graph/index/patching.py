@@ -24,7 +24,8 @@ def renumber(files: Files, path: str, hashes: Ints, numbers: Ints, total: int) -
     """Make a lookup lead from these hashes to these numbers. It has never held more than `total` hashes."""
     lookup = files.read(Lookup, path)
     if total > _FULL * len(lookup.table):
-        held, table = lookup.numbers >= 0, new_table(total)
+        held = lookup.numbers >= 0
+        table = new_table(total)
         files[path] = Lookup(table, np.full(len(table), -1, np.int32))
         files.put(f"{path}.numbers", _claim(table, lookup.table[held]), lookup.numbers[held])
     slots = _claim(files[f"{path}.table"], hashes)

@@ -41,7 +41,8 @@ def update_names(files: Files, keys: Ints, encoded: EncodedNames, reweighed: Int
 
 def rank_all(files: Files) -> None:
     """Put every name's postings in order again, and drop those of the rows that were replaced."""
-    index, live = files.read(Index), files["bookkeeping.name_key"] != 0
+    index = files.read(Index)
+    live = files["bookkeeping.name_key"] != 0
     sizes = np.diff(index.names.bounds)
     bounds = files["names.bounds"] = offsets(sizes * live)
     postings = take(index.postings, np.repeat(live, sizes))
@@ -75,7 +76,8 @@ def _append(files: Files, index: Index, grouped: Grouped) -> int:
 
 def _respell(files: Files, grouped: Grouped, first: int, encoded: EncodedNames, old: Ints, new: Ints) -> None:
     """The `old` names are now the `new` of the group, or -1. A name keeps its spelling, or gets one."""
-    spelling, held = np.full(len(grouped.key), -1, np.int32), files["bookkeeping.spelling"][old]
+    spelling = np.full(len(grouped.key), -1, np.int32)
+    held = files["bookkeeping.spelling"][old]
     spelling[new[new >= 0]] = held[new >= 0]
     files.put("typos.name", held[held >= 0], -1)
     names, rows = np.unique(numbers_of(grouped.lookup, encoded.lettered), return_index=True)
@@ -88,7 +90,8 @@ def _respell(files: Files, grouped: Grouped, first: int, encoded: EncodedNames, 
 
 def _add_spellings(files: Files, letters: Runs) -> Ints:
     """Returns their rows."""
-    typos, (halves, sketch) = files.read(Typos, "typos"), halves_of(letters)
+    typos = files.read(Typos, "typos")
+    halves, sketch = halves_of(letters)
     rows = append_runs(files, "typos.letters", letters) + np.arange(len(sketch), dtype=np.int32)
     files.append("typos.sketch", sketch)
     files.append("typos.name", np.full(len(rows), -1, np.int32))

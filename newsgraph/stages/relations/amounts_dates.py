@@ -44,7 +44,8 @@ _OF_ANOTHER_EVENT = re.compile(r"\b(?:founded|established|launched|started|forme
 def amount_in(text: str) -> tuple[float, str] | None:
     """With its currency. A price for one share, or a firm's revenue, is not the deal's."""
     for money in _MONEY.finditer(text):
-        unit, (start, end) = money["sign"] or money["word"], money.span()
+        unit = money["sign"] or money["word"]
+        start, end = money.span()
         of_the_deal = _PAID.search(text, max(start - 60, 0), start) or _OF_A_DEAL.match(text, end)
         if unit and of_the_deal and not _OF_SOMETHING_ELSE.match(text, end):
             amount = Decimal(money["figure"].replace(",", "")).scaleb(_POWERS.get((money["power"] or "").lower(), 0))
@@ -60,5 +61,5 @@ def date_in(text: str) -> str | None:
                 return date["year"]
             month, day = _MONTHS.index(date["month"][:3].lower()) + 1, int(date["day"] or date["late_day"] or 0)
             real_day = 0 < day <= monthrange(int(date["year"]), month)[1]
-            return f"{date['year']}-{month:02}" + f"-{day:02}" * real_day
+            return f"{date['year']}-{month:02}-{day:02}" if real_day else f"{date['year']}-{month:02}"
     return None

@@ -8,14 +8,15 @@ from newsgraph.core.arrays import Bools, Ints, join, take
 from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import UNTYPED
+from newsgraph.graph.index.variants import LOCATION, ORGANIZATION, PERSON
 from newsgraph.linking.batch import LinkedBatch
-from newsgraph.linking.coreference import HER, UNRESOLVED
+from newsgraph.linking.coreference import PERSONAL, UNRESOLVED
 from newsgraph.linking.linker import UNLINKED
 from newsgraph.text.alphabet import is_among, keys_of
-from newsgraph.text.tokens import Texts
+from newsgraph.text.articles import article_of
+from newsgraph.text.tokens import Texts, first_code, key_of
 
 NAME = -1  # an end's `form`, where it is no pronoun or description
-PERSON, ORGANIZATION, LOCATION = range(3)
 REACH = 14  # an end is paired with so many after it, so a list of names costs in proportion to its length
 _WIDEST = 30  # tokens between two ends, or between the lists that they are in
 _CONJUNCTIONS = keys_of("and or &")
@@ -28,7 +29,7 @@ class Ends(NamedTuple):
     first: Ints  # tokens
     last: Ints
     type: Ints
-    form: Ints  # NAME, or a kind of referent
+    form: Ints  # NAME, or `Coreference.kind`
     link: Ints  # its name's row among the batch's links, or UNRESOLVED
     chain: Ints  # the same for the ends that mean one thing
     clear: Ints  # 1, unless it is a pronoun that may well stand for another name
@@ -54,7 +55,7 @@ class Candidates(NamedTuple):
 
 
 def find_candidates(batch: LinkedBatch, pairable: Bools, *, unresolved: bool = False) -> Candidates:
-    """`pairable` is by the two ends' types. A pronoun whose name is not known makes no edge, but does make a lesson."""
+    """`pairable` is by the two ends' types. A pronoun whose name is not known makes no edge, but can be trained on."""
     ends = _ends(batch)
     sentence = np.searchsorted(batch.sentences, ends.first, "right") - 1
     lists = Lists(*_lists(batch.texts, ends, sentence))
@@ -68,28 +69,18 @@ def every_pairing() -> Bools:
 
 def _ends(batch: LinkedBatch) -> Ends:
     links, count = batch.links, len(batch.links.first)
-    # A text may treat China as an organization, but nobody founded it or is its chief executive.
     linked, known_as = np.flatnonzero(links.entity != UNLINKED), np.full(count + 1, UNTYPED)
     known_as[linked] = batch.index.entities.type[links.entity[linked]]
+    # A text may treat China as an organization, but nobody founded it or is its chief executive.
     type = np.where((known_as[:-1] == LOCATION) & (links.type <= ORGANIZATION), LOCATION, links.type)
-    names = Ends(
-        links.first,
-        links.last,
-        type,
-        np.full(count, NAME),
-        np.arange(count),
-        batch.chains,
-        np.ones(count, int),
-        known_as[:-1],
-    )
-    first, last, kind, link, clear = take(batch.coreference, batch.english[batch.text_of(batch.coreference.first) // 2])
+    form, clear = np.full(count, NAME), np.ones(count, int)
+    names = Ends(links.first, links.last, type, form, np.arange(count), batch.chains, clear, known_as[:-1])
+
+    english = batch.english[article_of(batch.texts, batch.coreference.first)]
+    first, last, form, link, clear = take(batch.coreference, english)
     chain = np.where(link == UNRESOLVED, count + np.arange(len(link)), np.append(batch.chains, 0)[link])
-    ends = join(
-        [
-            names,
-            Ends(first, last, np.where(kind <= HER, PERSON, ORGANIZATION), kind, link, chain, clear, known_as[link]),
-        ]
-    )
+    type = np.where(np.isin(form, PERSONAL), PERSON, ORGANIZATION)
+    ends = join([names, Ends(first, last, type, form, link, chain, clear, known_as[link])])
     order = np.argsort(ends.first, kind="stable")
     return Ends(*(column[order].astype(np.int32) for column in ends))
 
@@ -99,8 +90,10 @@ _APART, _COMMA, _CONJOINED = range(3)
 
 @kernel
 def _lists(texts: Texts, ends: Ends, sentence: Ints) -> tuple[Ints, Ints]:
+    """The columns of `Lists`."""
     count = len(sentence)
-    opener, closer, start = np.arange(count), np.arange(count), 0
+    opener, closer = np.arange(count), np.arange(count)
+    start = 0
     for end in range(count):
         tie = _tie(texts, ends, end) if end + 1 < count and sentence[end] == sentence[end + 1] else _APART
         closes = end > start and _tie(texts, ends, end - 1) == _CONJOINED and tie == _COMMA
@@ -114,22 +107,23 @@ def _lists(texts: Texts, ends: Ends, sentence: Ints) -> tuple[Ints, Ints]:
 
 @no_alloc
 def _tie(texts: Texts, ends: Ends, end: int) -> int:
-    """To the next end."""
+    """What joins an end to the next: _COMMA, _CONJOINED, or _APART for anything else."""
     mine, next = ends.type[end], ends.type[end + 1]
     if ends.form[end] != NAME or ends.form[end + 1] != NAME or (mine == LOCATION) != (next == LOCATION):
         return _APART
-    token, keys, word, tie = ends.last[end], texts.words.key, texts.tokens.word, _APART
-    if texts.characters.codes[texts.tokens.start[token]] == ord(",") and token < ends.first[end + 1]:
+    token, tie = ends.last[end], _APART
+    if first_code(texts, token) == ord(",") and token < ends.first[end + 1]:
         token, tie = token + 1, _COMMA if (mine == PERSON) == (next == PERSON) else _APART
-    if token < ends.first[end + 1] and is_among(keys[word[token]], _CONJUNCTIONS):
+    if token < ends.first[end + 1] and is_among(key_of(texts, token), _CONJUNCTIONS):
         token, tie = token + 1, _CONJOINED
-    if token < ends.first[end + 1] and keys[word[token]] == _THE:
+    if token < ends.first[end + 1] and key_of(texts, token) == _THE:
         token += 1
     return tie if token == ends.first[end + 1] else _APART
 
 
 @kernel
 def _pairs(ends: Ends, lists: Lists, sentence: Ints, usable: Bools, pairable: Bools) -> tuple[Ints, Ints]:
+    """The left and right ends of each pair: near each other in one sentence, for two things, and one a name."""
     pairs, count = np.empty((2, REACH * len(sentence)), np.int32), 0
     for left in range(len(sentence)):
         for right in range(left + 1, min(left + 1 + REACH, len(sentence))):
@@ -139,5 +133,6 @@ def _pairs(ends: Ends, lists: Lists, sentence: Ints, usable: Bools, pairable: Bo
             apart = ends.chain[left] != ends.chain[right] and (lists.opener[right] > left or right == left + 1)
             named = ends.form[left] == NAME or ends.form[right] == NAME
             if apart and named and usable[right] and pairable[ends.type[left], ends.type[right]]:
-                pairs[0, count], pairs[1, count], count = left, right, count + 1
+                pairs[0, count], pairs[1, count] = left, right
+                count += 1
     return pairs[0, :count], pairs[1, :count]

@@ -1,12 +1,14 @@
 """Whether an English sentence holds back from a relation: a denial, a rumour, a question, a wish, a deal that failed.
 
 These are rules, so that they also hold for a model that learned from a user's graph, which shows no denial.
+tests/stages/test_hedges.py has a sentence for each exception.
 """
 
 import re
 from typing import NamedTuple
 
 MASK = "§"
+_SIGNS = re.compile(r"[,()-]")
 _DEALS = ("ACQUIRED", "INVESTED_IN", "PARTNERS_WITH")
 
 
@@ -16,6 +18,10 @@ class Wording(NamedTuple):
     before: str
     between: str
     after: str
+
+    @classmethod
+    def of(cls, *parts: str) -> "Wording":
+        return cls(*(" ".join(_SIGNS.sub(r" \g<0> ", part).lower().replace("’", "'").split()) for part in parts))
 
 
 def _any(*words: str) -> re.Pattern[str]:
@@ -35,9 +41,9 @@ _FAILURE = (
     r"|thwart\w*|cancel\w*|terminat\w+|withdr\w+"
 )
 _WISH = r"want(?:s|ed)?|wish\w*|hop(?:es?|ed|ing) (?:to|that|§)|urg(?:es?|ed|ing)|should|ought|would like|maybe|perhaps"
-_DOUBT = r"if|whether|unless|suppose|imagine|doubt\w*|could|might|neither"
+_CONDITION = r"if|whether|unless|suppose|imagine|doubt\w*|could|might|neither"
 _FORECAST = r"(?:said|thought|expected|tipped|believed|likely|unlikely) to"
-_COURTSHIP = (
+_NEGOTIATION = (
     r"talks|(?<!concluded )negotiat\w+|discuss\w+|consider(?:s|ed|ing)?|mull\w*|weigh(?:s|ed|ing)?|eye[sd]|eye?ing"
     r"|explor(?:es?|ing)|seek\w*|sought|tr(?:y|ies|ied|ying)|attempt\w*|bids?|bidd\w+"
     r"|offer(?:s|ed)? (?:\S+ ){0,3}?(?:to|for|from)"
@@ -47,10 +53,10 @@ _COURTSHIP = (
 _WITHIN = _any(
     r"not(?! only| just| already)|\w+n't(?! already)|cannot|never|no (?:plans?|intention|interest|stake|ties)|nor",
     r"(?<!in )(?<!last )(?<!on )(?<!\d )may(?! \d)",
-    *(_HEARSAY, _REFUSAL, _WISH, _DOUBT, _FORECAST),
+    *(_HEARSAY, _REFUSAL, _WISH, _CONDITION, _FORECAST),
 )
-_BEFORE = _any(_HEARSAY, _REFUSAL, _WISH, _DOUBT, r"not true|no evidence|^had")
-_OF_A_DEAL = _any(_FAILURE, _COURTSHIP)
+_BEFORE = _any(_HEARSAY, _REFUSAL, _WISH, _CONDITION, r"not true|no evidence|^had")
+_OF_A_DEAL = _any(_FAILURE, _NEGOTIATION)
 _AFTER = _any(_HEARSAY, r"(?:was|were|been|which \w+) den(?:y|ies|ied)")
 _AFTER_A_DEAL = _any(
     rf"(?:was|were|been|is|but|later|then) (?:\S+ ){{0,4}}(?:{_FAILURE}|{_REFUSAL}|talks)",
@@ -68,7 +74,8 @@ _FINITE = _any(r"is|was|are|were|has|have|had|be|been|to|\w{3,}ed|owns|runs|work
 
 def is_hedged(type: str, wording: Wording) -> bool:
     before, between, after = wording
-    clause, deal = _NEW_CLAUSE.sub("", _ASIDE.sub(" ", between)).strip(), type in _DEALS
+    clause = _NEW_CLAUSE.sub("", _ASIDE.sub(" ", between)).strip()
+    deal = type in _DEALS
     if _QUESTION.match(after) or "?" in between:
         return True
     if type == "COMPETES_WITH" and _RIVAL.search(clause):

@@ -73,6 +73,7 @@ def logits(weights: Weights, features: Features) -> Floats:
 
 @kernel
 def _logits(weights: Weights, bounds: Ints, vectors: Ints) -> Floats:
+    """`forward` for each pair's run of vectors."""
     scores, hidden = np.empty((len(bounds) - 1, weights.output.shape[1]), np.float32), np.empty(2 * WIDTH, np.float32)
     for pair in range(len(scores)):
         forward(weights, vectors[bounds[pair] : bounds[pair + 1]], hidden, scores[pair])
@@ -81,7 +82,7 @@ def _logits(weights: Weights, bounds: Ints, vectors: Ints) -> Floats:
 
 @no_alloc
 def forward(weights: Weights, chosen: Ints, hidden: Floats, scores: Floats) -> None:
-    """From the numbers of a pair's vectors."""
+    """Fill in one pair's hidden layer and scores, from the numbers of its vectors."""
     vectors, last = weights.vectors, len(chosen) - 1
     hidden[:] = 0
     for row in range(0, len(chosen), 4):  # four at a time, filled up with the empty vector

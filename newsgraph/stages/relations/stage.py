@@ -13,10 +13,11 @@ from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Models
 from newsgraph.stages.relations.candidates import NAME, Candidates, find_candidates
 from newsgraph.stages.relations.features import features_of
-from newsgraph.stages.relations.lstm import passages_of, read
+from newsgraph.stages.relations.lstm import lstm_logits, passages_of
 from newsgraph.stages.relations.masking import Units, units_of
 from newsgraph.stages.relations.model import PAST, Model, chances, logits
 from newsgraph.stages.relations.statements import Claim, statements_of
+from newsgraph.text.articles import article_of
 from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.language import ENGLISH
 
@@ -24,7 +25,7 @@ SHIPPED, OWN = "relations", "relations-"  # an own model's name goes on with its
 LIKELY = -2.6  # the hashed model's logit from which a pair is looked at again
 _RESOLVED = np.array([0.65, 0.92])  # the belief in a pronoun's name where it has a rival, and where it has none
 _TENSE = 0.4  # the probability from which a relation is past, or announced
-SECOND_OPINION = 0.6  # the network's share in a logit
+_LSTM_WEIGHT = 0.6  # the network's share in a logit
 
 
 class RelationStage:
@@ -38,7 +39,7 @@ class RelationStage:
         self.models.append((ENGLISH, self.shipped))
         self.embeddings = Embeddings(models.read("meanings"))
 
-    def read(self, batch: LinkedBatch) -> list[list[Statement] | None]:
+    def predict(self, batch: LinkedBatch) -> list[list[Statement] | None]:
         known = {language for language, _ in self.models}
         stated: list[list[Statement] | None] = [[] if language in known else None for language in batch.languages]
         candidates = find_candidates(batch, reduce(np.logical_or, (model.pairable for _, model in self.models)))
@@ -47,22 +48,24 @@ class RelationStage:
             stated[article] = [statement for _, statement in statements]
         return stated
 
+    read = predict  # HANDOVER
+
     def _claims(self, language: str, model: Model, batch: LinkedBatch, candidates: Candidates) -> Iterator[Claim]:
         readable = np.array([each == language for each in batch.languages])
         if not readable.all():
-            candidates = candidates.keeping(readable[batch.text_of(candidates.ends.first[candidates.left]) // 2])
-        units, types = units_of(batch, candidates), candidates.ends.type
+            candidates = candidates.keeping(readable[article_of(batch.texts, candidates.ends.first[candidates.left])])
+        units = units_of(batch, candidates)
+        types = candidates.ends.type
         scores = logits(model.weights, features_of(units, candidates))
         fitting = model.fits.transpose(1, 2, 0)[types[candidates.left], types[candidates.right]]
         likely = np.unique(np.flatnonzero((scores > LIKELY) & fitting) // scores.shape[1])
         candidates = candidates.keeping(likely)
-        chance = tense = self._weigh(model, units, candidates, scores[likely])
+        chance = tense = self._probabilities(model, units, candidates, scores[likely])
         if language != ENGLISH:
             tense = np.zeros_like(chance)
         elif model is not self.shipped:  # a graph's edges do not teach what is past
-            tense = self._weigh(
-                self.shipped, units, candidates, logits(self.shipped.weights, features_of(units, candidates))
-            )
+            scores = logits(self.shipped.weights, features_of(units, candidates))
+            tense = self._probabilities(self.shipped, units, candidates, scores)
         status = np.where(tense[:, PAST:].max(axis=1) > _TENSE, 1 + tense[:, PAST:].argmax(axis=1), 0)
         meant = np.where(candidates.ends.form == NAME, 1, _RESOLVED[candidates.ends.clear])
         chance = chance * fitting[likely] * (meant[candidates.left] * meant[candidates.right])[:, None]
@@ -71,9 +74,9 @@ class RelationStage:
         for left, right, number, score, when in zip(*(column.tolist() for column in columns), strict=True):
             yield Claim(left, right, -score, model.types[number // 2], number % 2 == 0, STATUSES[when])
 
-    def _weigh(self, model: Model, units: Units, candidates: Candidates, scores: Floats) -> Floats:
+    def _probabilities(self, model: Model, units: Units, candidates: Candidates, scores: Floats) -> Floats:
         """The probability of each label, from the hashed model's logits."""
         if model.network:
-            second = read(model.network, self.embeddings, passages_of(units, candidates))
-            scores = scores + SECOND_OPINION * (second - scores)
+            second = lstm_logits(model.network, self.embeddings, passages_of(units, candidates))
+            scores = scores + _LSTM_WEIGHT * (second - scores)
         return chances(scores.astype(np.float64))

@@ -1,6 +1,5 @@
-"""Turn the pairs that a model believes in into statements: each fact once a sentence, with its status and terms."""
+"""Turn the pairs that a model believes in into statements: each once a sentence, with its status and terms."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -9,42 +8,29 @@ import numpy as np
 
 from newsgraph.core.findings import Statement
 from newsgraph.core.records import RELATIONS, Status
+from newsgraph.graph.index.variants import LOCATION, PERSON
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.stages.relations.amounts_dates import amount_in, date_in
-from newsgraph.stages.relations.candidates import LOCATION, NAME, PERSON, Candidates
+from newsgraph.stages.relations.candidates import NAME, Candidates
 from newsgraph.stages.relations.hedges import MASK, Wording, is_hedged
+from newsgraph.text.articles import article_and_field
 
 # A sentence says at most one of these of a pair, or one of a user's own types.
 _RIVALS = ("ACQUIRED", "INVESTED_IN", "SUBSIDIARY_OF", "PARTNERS_WITH", "COMPETES_WITH", "PRODUCT_OF")
 _PRICED = ("ACQUIRED", "INVESTED_IN")
 # What has happened stays true, so it is not past.
 _NEVER = {"ACQUIRED": ["past"], "FOUNDED_BY": ["past"], "EDUCATED_AT": ["past"], "BORN_IN": ["past", "announced"]}
-# Of which relations a person or a place of the graph may be the head, and the tail. "The German firm" leads to Germany.
-_ROLES = {
-    PERSON: (
-        [
-            "ACQUIRED",
-            "ADVISES",
-            "BORN_IN",
-            "CEO_OF",
-            "CITIZEN_OF",
-            "EDUCATED_AT",
-            "INVESTED_IN",
-            "MEMBER_OF",
-            "SPOUSE_OF",
-            "WORKS_FOR",
-        ],
-        ["ADVISES", "FOUNDED_BY", "SPOUSE_OF"],
-    ),
-    LOCATION: (["LOCATED_IN", "MEMBER_OF"], ["BORN_IN", "CITIZEN_OF", "HEADQUARTERED_IN", "LOCATED_IN"]),
-}
+# The relations of which a person or a location may be the head, and the tail. "The German firm" leads to Germany.
+_OF_PEOPLE = ("ADVISES", "BORN_IN", "CEO_OF", "CITIZEN_OF", "EDUCATED_AT", "MEMBER_OF", "SPOUSE_OF", "WORKS_FOR")
+_AT_LOCATIONS = ("BORN_IN", "CITIZEN_OF", "HEADQUARTERED_IN", "LOCATED_IN")
+_HEAD_OF = {PERSON: (*_OF_PEOPLE, *_PRICED), LOCATION: ("LOCATED_IN", "MEMBER_OF")}
+_TAIL_OF = {PERSON: ("ADVISES", "FOUNDED_BY", "SPOUSE_OF"), LOCATION: _AT_LOCATIONS}
 _CONTEXT = 300  # characters on each side of a pair that are read, and given as evidence, in an endless sentence
-_OUTBID = 0.25  # the lead in probability
-_SIGNS = re.compile(r"[,()-]")
+_CLEAR_LEAD = 0.25  # the lead in probability
 
 
 class Claim(NamedTuple):
-    """They sort by place, and then the likeliest first."""
+    """They sort by position, and then the likeliest first."""
 
     left: int  # ends
     right: int
@@ -88,15 +74,15 @@ def _sentences(batch: LinkedBatch, found: Candidates, numbers: np.ndarray) -> It
     rows = np.flatnonzero(np.isin(found.sentence, numbers))
     ends, lists = found.ends, found.lists
     text, start, end = batch.locate(ends.first[rows], ends.last[rows])
-    mention = ends.link[rows] - batch.first_link[text // 2]
+    mention = ends.link[rows] - batch.first_link[article_and_field(text)[0]]
     of_ends = (ends.form == NAME, ends.chain, lists.opener, lists.closer, ends.known_as)
     columns = (start, end, mention, *(column[rows] for column in of_ends))
     described = list(zip(rows.tolist(), map(_End, *(column.tolist() for column in columns)), strict=True))
     stops = np.searchsorted(found.sentence[rows], numbers, "right")
-    places = (*batch.locate(batch.sentences[numbers], batch.sentences[numbers + 1]), np.append(0, stops)[:-1], stops)
-    for number, begins, finishes, first, last in zip(*(column.tolist() for column in places), strict=True):
-        at, field = divmod(number, 2)
-        written = batch.articles[at].text if field else batch.articles[at].title or ""
+    bounds = (*batch.locate(batch.sentences[numbers], batch.sentences[numbers + 1]), np.append(0, stops)[:-1], stops)
+    for number, begins, finishes, first, last in zip(*(column.tolist() for column in bounds), strict=True):
+        at, field = article_and_field(number)
+        written = batch.articles[at].fields[field]
         yield at, _Sentence(written, field, begins, finishes, batch.english[at], dict(described[first:last]))
 
 
@@ -108,12 +94,12 @@ def _distinct(sentence: _Sentence, claims: list[Claim]) -> list[Claim]:
         rival = claim.type in _RIVALS or claim.type not in RELATIONS
         best.setdefault((things, _RIVALS[0] if rival else claim.type), claim)
     kept = [it for (things, kind), it in best.items() if kind != "WORKS_FOR" or (things, "CEO_OF") not in best]
-    return sorted(claim for claim in kept if not any(_outbids(sentence, other, claim) for other in kept))
+    return sorted(claim for claim in kept if not any(_beats(sentence, other, claim) for other in kept))
 
 
-def _outbids(sentence: _Sentence, other: Claim, claim: Claim) -> bool:
+def _beats(sentence: _Sentence, other: Claim, claim: Claim) -> bool:
     """Two claims that differ in one end, which is in no list with the other's, are seldom both meant."""
-    if other.type != claim.type or other.minus_score > claim.minus_score - _OUTBID:
+    if other.type != claim.type or other.minus_score > claim.minus_score - _CLEAR_LEAD:
         return False
     theirs, mine = ([sentence.ends[end].opener for end in (each.left, each.right)] for each in (other, claim))
     return len({*theirs, *mine}) == 3
@@ -122,7 +108,8 @@ def _outbids(sentence: _Sentence, other: Claim, claim: Claim) -> bool:
 def _statement(sentence: _Sentence, claim: Claim, claims: list[Claim]) -> Statement | None:
     left, right = sentence.ends[claim.left], sentence.ends[claim.right]
     head, tail = (left, right) if claim.forwards else (right, left)
-    if claim.type in RELATIONS and not (_may_be(head, claim.type, 0) and _may_be(tail, claim.type, 1)):
+    allowed = _HEAD_OF.get(head.known_as, RELATIONS), _TAIL_OF.get(tail.known_as, RELATIONS)
+    if claim.type in RELATIONS and not all(claim.type in types for types in allowed):
         return None
     start, end = max(sentence.start, left.start - _CONTEXT), min(sentence.end, right.end + _CONTEXT)
     if sentence.english and is_hedged(claim.type, _wording(sentence, claim, start, end)):
@@ -131,14 +118,10 @@ def _statement(sentence: _Sentence, claim: Claim, claims: list[Claim]) -> Statem
     stated = Statement(claim.type, head.mention, tail.mention, status, -claim.minus_score, sentence.field, start, end)
     if claim.type not in _PRICED:
         return stated
-    stretch = _own_stretch(sentence, claim, claims, start, end)
+    words = _own_words(sentence, claim, claims, start, end)
     # One price for several companies is the price of none of them.
-    amount = amount_in(stretch) if tail.opener == tail.closer else None
-    return stated._replace(amount=amount and amount[0], currency=amount and amount[1], date=date_in(stretch))
-
-
-def _may_be(end: _End, type: str, side: int) -> bool:
-    return end.known_as not in _ROLES or type in _ROLES[end.known_as][side]
+    amount = amount_in(words) if tail.opener == tail.closer else None
+    return stated._replace(amount=amount and amount[0], currency=amount and amount[1], date=date_in(words))
 
 
 def _wording(sentence: _Sentence, claim: Claim, start: int, end: int) -> Wording:
@@ -147,19 +130,19 @@ def _wording(sentence: _Sentence, claim: Claim, start: int, end: int) -> Wording
     def masked(at: int, stop: int, step: int, row: int) -> str:
         rows = []
         while (other := sentence.ends.get(row := row + step)) and at <= other.start and other.end <= stop:
-            rows += [other] * other.named
+            if other.named:
+                rows.append(other)
         pieces = []
         for other in rows[::step]:
             pieces += [sentence.text[at : other.start], MASK]
             at = other.end
-        spaced = _SIGNS.sub(r" \g<0> ", "".join([*pieces, sentence.text[at:stop]]))
-        return " ".join(spaced.lower().replace("’", "'").split())
+        return "".join([*pieces, sentence.text[at:stop]])
 
     between = masked(left.end, right.start, 1, claim.left)
-    return Wording(masked(start, left.start, -1, claim.left), between, masked(right.end, end, 1, claim.right))
+    return Wording.of(masked(start, left.start, -1, claim.left), between, masked(right.end, end, 1, claim.right))
 
 
-def _own_stretch(sentence: _Sentence, claim: Claim, claims: list[Claim], start: int, end: int) -> str:
+def _own_words(sentence: _Sentence, claim: Claim, claims: list[Claim], start: int, end: int) -> str:
     """Where a sentence tells of several deals, each has the words from its last name to the next one's."""
     own = sentence.ends[claim.right]
     for other in claims:

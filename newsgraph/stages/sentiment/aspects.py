@@ -1,4 +1,4 @@
-"""A user's aspects, such as "battery", and the places where a text speaks of them."""
+"""A user's aspects, such as "battery", and where a text speaks of them."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,7 +12,7 @@ from newsgraph.core.kernels import kernel
 from newsgraph.models import Arrays
 from newsgraph.stages.sentiment.masking import Masked
 from newsgraph.text.embeddings import STEPS, Embeddings
-from newsgraph.text.tokens import SIGN, Texts, tokenise
+from newsgraph.text.tokens import SIGN, Texts, key_of, tokenise
 
 MAX_SEEDS, MAX_SEED_TOKENS, MAX_CHARACTERS = 10_000, 6, 100
 _ALIKE = 0.7  # the cosine from which a word stands for a seed
@@ -30,9 +30,8 @@ class AspectList(NamedTuple):
         if len(terms) > MAX_SEEDS:
             raise BadInput(f"the list has {len(terms):,} aspects and seeds, and the limit is {MAX_SEEDS:,}")
         if long := [term for term in terms if len(term) > MAX_CHARACTERS]:
-            raise BadInput(
-                f"{long[0][:40]!r}... is over the limit of {MAX_CHARACTERS} characters for an aspect or a seed"
-            )
+            limit = f"the limit of {MAX_CHARACTERS} characters for an aspect or a seed"
+            raise BadInput(f"{long[0][:40]!r}... is over {limit}")
         texts = tokenise(terms)
         for term, (first, last) in zip(terms, pairwise(texts.first_token), strict=True):
             if last - first > MAX_SEED_TOKENS:
@@ -70,8 +69,8 @@ class AspectFinder:
         rows = embeddings.rows(texts.words.key[texts.tokens.word[texts.first_token[single]]])
         self._alike = _nearest(embeddings, rows, aspect[single])
 
-    def find(self, texts: Texts, masked: Masked) -> tuple[Ints, Ints, Ints]:
-        """The aspect, the first token and the token after the last, of each place."""
+    def find(self, texts: Texts, masked: Masked) -> tuple[Ints, ...]:
+        """The aspect and the span of each mention of one."""
         alike = self._alike[self.embeddings.rows(texts.words.key)]
         return _find(texts, masked.place, self._lookup, self._aspect, self._longest, alike)
 
@@ -89,7 +88,7 @@ def _other_numbers(term: str) -> list[str]:
 
 
 def _nearest(embeddings: Embeddings, seeds: Ints, aspects: Ints) -> Ints:
-    """For each word that has a meaning, the aspect of the nearest seed, or -1 if none is near."""
+    """For each word that has an embedding, the aspect of the nearest seed, or -1 if none is near."""
     directions = embeddings.directions.astype(np.float32)  # whole numbers, so their products are exact
     nearest, nearness = np.full(len(directions), -1), np.full(len(directions), _ALIKE * STEPS**2)
     for at in range(0, len(seeds), _BLOCK):
@@ -101,6 +100,7 @@ def _nearest(embeddings: Embeddings, seeds: Ints, aspects: Ints) -> Ints:
 
 @kernel
 def _term_keys(texts: Texts) -> Ints:
+    """A hash of each text's words."""
     keys = np.zeros(len(texts.first_token) - 1, np.int64)
     for term in range(len(keys)):
         for word in texts.tokens.word[texts.first_token[term] : texts.first_token[term + 1]]:
@@ -109,27 +109,27 @@ def _term_keys(texts: Texts) -> Ints:
 
 
 @kernel
-def _find(
-    texts: Texts, place: Ints, terms: Lookup, aspects: Ints, longest: int, alike: Ints
-) -> tuple[Ints, Ints, Ints]:
+def _find(texts: Texts, position: Ints, terms: Lookup, aspects: Ints, longest: int, alike: Ints) -> tuple[Ints, ...]:
     """The longest term at each token. Part of a name is none: the Secret Service gives no service."""
     word, opens = texts.tokens.word, texts.tokens.opens
-    found, count, token = np.empty((3, len(word)), np.int32), 0, 0
+    found, first, last = np.empty((3, len(word)), np.int32)
+    count = token = 0
     while token < len(word):
-        aspect, last, key = -1, token + 1, 0
-        if token == 0 or place[token - 1] != place[token]:
+        aspect, stop, key = -1, token + 1, 0  # of the longest term so far
+        if token == 0 or position[token - 1] != position[token]:
             for end in range(token + 1, token + longest + 1):
-                key = mix(key, texts.words.key[word[end - 1]])
-                if end == len(word) or place[end] != place[end - 1]:
+                key = mix(key, key_of(texts, end - 1))
+                if end == len(word) or position[end] != position[end - 1]:
                     if number_of(terms, key) >= 0:
-                        aspect, last = aspects[number_of(terms, key)], end
+                        aspect, stop = aspects[number_of(terms, key)], end
                     elif end == token + 1:
                         aspect = alike[word[token]]
                 if opens[end]:
                     break
         if aspect >= 0:
-            if not (count and found[0, count - 1] == aspect and found[2, count - 1] == token and not opens[token]):
-                found[0, count], found[1, count], count = aspect, token, count + 1
-            found[2, count - 1] = last  # "battery charger" is one place
-        token = last
-    return found[0, :count], found[1, :count], found[2, :count]
+            if not (count and found[count - 1] == aspect and last[count - 1] == token and not opens[token]):
+                found[count], first[count] = aspect, token
+                count += 1
+            last[count - 1] = stop  # "battery charger" is one mention
+        token = stop
+    return found[:count], first[:count], last[:count]

@@ -4,36 +4,37 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, offsets, owners, unit
 from newsgraph.core.kernels import kernel
-from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import Entities
+from newsgraph.graph.index.variants import LOCATION
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import UNLINKED
+from newsgraph.text.articles import article_bounds
 from newsgraph.text.embeddings import STEPS, Embeddings
 from newsgraph.text.tokens import Texts, tokenise
 
-_READ = 600  # tokens of a text: its subject is plain by then
+_MAX_TOKENS = 600  # tokens of a text: its subject is plain by then
 _LEAD = 40  # tokens, from a title's first, that count twice
 _NEIGHBOURS = 4  # of an entity: the least connected, which say most of it
 _NEIGHBOURS_WEIGHT = 0.5  # beside its own description
-_ENTITY_WEIGHT = 0.7  # beside a telling word
-_DOUBT = 3.0  # a vector with this much evidence, in telling words, is 0.7 long
+_ENTITY_WEIGHT = 0.7  # beside a word of weight 1
+_SMOOTHING = 3.0  # a vector of this many distinct words of weight 1 is 0.7 long
 
 
 def embed_articles(embeddings: Embeddings, batch: LinkedBatch) -> Floats:
     """Each is at most 1 long, and shorter the less there is to go by."""
     links, entities = batch.links, batch.index.entities
-    # A place is where a story happens, and seldom what it is about.
-    telling = (links.entity != UNLINKED) & (links.type != TYPES.index("location"))
-    keys, which = np.unique(links.entity[telling], return_inverse=True)
-    rows = np.full(len(telling), -1, np.int32)
-    rows[telling] = which
+    # A location is where a story happens, and seldom what it is about.
+    topical = (links.entity != UNLINKED) & (links.type != LOCATION)
+    keys, which = np.unique(links.entity[topical], return_inverse=True)
+    rows = np.full(len(topical), -1, np.int32)
+    rows[topical] = which
     directions = np.rint(entity_vectors(embeddings, entities, keys) * STEPS).astype(np.int8)
     of_entities = _damped(directions, np.full(len(keys), _ENTITY_WEIGHT, np.float32), rows, batch.first_link, 0)
-    return _scaled(_of_words(embeddings, batch.texts, batch.texts.first_token[::2]) + of_entities, _DOUBT)
+    return _scaled(_of_words(embeddings, batch.texts, article_bounds(batch.texts)) + of_entities, _SMOOTHING)
 
 
-def embed_texts(embeddings: Embeddings, texts: Texts, doubt: float = _DOUBT) -> Floats:
-    return _scaled(_of_words(embeddings, texts, texts.first_token), doubt)
+def embed_texts(embeddings: Embeddings, texts: Texts, smoothing: float = _SMOOTHING) -> Floats:
+    return _scaled(_of_words(embeddings, texts, texts.first_token), smoothing)
 
 
 def entity_vectors(embeddings: Embeddings, entities: Entities, keys: Ints) -> Floats:
@@ -55,11 +56,11 @@ def entity_vectors(embeddings: Embeddings, entities: Entities, keys: Ints) -> Fl
 
 def _of_words(embeddings: Embeddings, texts: Texts, bounds: Ints) -> Floats:
     rows = embeddings.rows(texts.words.key)[texts.tokens.word]
-    return _damped(embeddings.directions, embeddings.weights, rows, np.ascontiguousarray(bounds), _LEAD)
+    return _damped(embeddings.directions, embeddings.weights, rows, bounds, _LEAD)
 
 
-def _scaled(sums: Floats, doubt: float) -> Floats:
-    scaled: Floats = sums / np.sqrt((sums * sums).sum(axis=1, keepdims=True) + np.float32(doubt))
+def _scaled(sums: Floats, smoothing: float) -> Floats:
+    scaled: Floats = sums / np.sqrt((sums * sums).sum(axis=1, keepdims=True) + np.float32(smoothing))
     return scaled
 
 
@@ -67,10 +68,10 @@ def _scaled(sums: Floats, doubt: float) -> Floats:
 def _damped(directions: Ints, weights: Floats, rows: Ints, bounds: Ints, lead: int) -> Floats:
     """For each run of rows, their weighted sum, in which one that comes n times counts as the root of n."""
     sums, counts = np.zeros((len(bounds) - 1, directions.shape[1]), np.float32), np.zeros(len(weights), np.float32)
-    met = np.empty(_READ, np.int32)
+    met = np.empty(_MAX_TOKENS, np.int32)
     for run in range(len(sums)):
         start, distinct = bounds[run], 0
-        for at in range(start, min(bounds[run + 1], start + _READ)):
+        for at in range(start, min(bounds[run + 1], start + _MAX_TOKENS)):
             row = rows[at]
             if row >= 0:
                 met[distinct] = row

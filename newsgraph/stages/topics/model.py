@@ -1,7 +1,7 @@
-"""Topics as points among word meanings.
+"""Topics as points among word embeddings.
 
-A topic has one or more anchors. They share out an article by a softmax over how near it lies to each, in which "no
-topic" has a part too, and a topic's score is the share of its own anchors and of all below it.
+A topic has one or more prototypes. They share out an article by a softmax over how near it lies to each, in which
+"no topic" has a part too, and a topic's score is the share of its own prototypes and of all below it.
 """
 
 from typing import NamedTuple
@@ -15,11 +15,12 @@ from newsgraph.models import Arrays
 
 MAX_FOUND = 8  # topics of one article
 TOP, BELOW = 0.25, 0.35  # the scores that a top topic needs, and any other
+_NEGLIGIBLE = 11  # a logit so far under the best adds nothing
 
 
 class Prototypes(NamedTuple):
     topic: Ints
-    weights: Floats  # a row for each dimension, and a column for each anchor
+    weights: Floats  # a row for each dimension, and a column for each prototype
     bias: Floats  # that of "no topic" is 0
 
     def to_arrays(self) -> Arrays:
@@ -35,7 +36,8 @@ class TopicModel:
         self.names: list[str] = arrays["name"].tolist()
         self.parent: Ints = arrays["parent"].astype(np.int32)  # -1 for a top topic
         weights = np.ascontiguousarray(arrays["weights"], np.float32)
-        self.anchors = Prototypes(arrays["topic"].astype(np.int32), weights, arrays["bias"].astype(np.float32))
+        self.prototypes = Prototypes(arrays["topic"].astype(np.int32), weights, arrays["bias"].astype(np.float32))
+        self.anchors = self.prototypes  # HANDOVER
         self._parents = [None if parent < 0 else self.ids[parent] for parent in self.parent.tolist()]
         self._roots: list[str] = []
         for name, parent in zip(self.names, self.parent.tolist(), strict=True):
@@ -53,39 +55,41 @@ class TopicModel:
         """The topic and those above it."""
         return [] if number < 0 else [number, *self.lineage(int(self.parent[number]))]
 
-    def topics(self, gists: Floats) -> list[list[Topic]]:
+    def topics(self, vectors: Floats) -> list[list[Topic]]:
         """For each, the surest first. No topic comes before its parent."""
-        found, scores = _best(self.anchors, self.parent, gists)
+        found, scores = _best(self.prototypes, self.parent, vectors)
         return [
             [self.topic(number, score) for number, score in zip(numbers, rounded, strict=True) if number >= 0]
             for numbers, rounded in zip(found.tolist(), scores.astype(np.float64).round(3).tolist(), strict=True)
         ]
 
-    def scores(self, gists: Floats) -> Floats:
-        """A row for each gist, and a column for each topic."""
-        scores = np.empty((len(gists), len(self.ids)), np.float32)
-        for gist, row in zip(gists, scores, strict=True):
-            _score(self.anchors, self.parent, gist, row)
+    def scores(self, vectors: Floats) -> Floats:
+        """A row for each vector, and a column for each topic."""
+        scores = np.empty((len(vectors), len(self.ids)), np.float32)
+        for vector, row in zip(vectors, scores, strict=True):
+            _score(self.prototypes, self.parent, vector, row)
         return scores
 
 
 @kernel
-def _score(anchors: Prototypes, parent: Ints, gist: Floats, scores: Floats) -> None:
-    # Not by BLAS, whose sums depend on a row's place in its batch.
-    logits, weights = anchors.bias.copy(), anchors.weights
-    for at in range(0, len(gist), 4):
+def _score(prototypes: Prototypes, parent: Ints, vector: Floats, scores: Floats) -> None:
+    """Fill in each topic's score for one vector. Not by BLAS, whose sums depend on a row's position in its batch."""
+    logits = prototypes.bias.copy()
+    weights = prototypes.weights
+    for at in range(0, len(vector), 4):
         first, second, third, fourth = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
-        a, b, c, d = gist[at], gist[at + 1], gist[at + 2], gist[at + 3]
-        for anchor in range(len(logits)):
-            logits[anchor] += a * first[anchor] + b * second[anchor] + c * third[anchor] + d * fourth[anchor]
+        a, b, c, d = vector[at], vector[at + 1], vector[at + 2], vector[at + 3]
+        for column in range(len(logits)):
+            logits[column] += a * first[column] + b * second[column] + c * third[column] + d * fourth[column]
     most = np.float32(0)
     for logit in logits:
         most = max(most, logit)
-    scores[:], total = 0, np.exp(-most)
-    for anchor in range(len(logits)):
-        if logits[anchor] > most - 11:  # the rest add nothing
-            share = np.exp(logits[anchor] - most)
-            scores[anchors.topic[anchor]] += share
+    scores[:] = 0
+    total = np.exp(-most)
+    for prototype in range(len(logits)):
+        if logits[prototype] > most - _NEGLIGIBLE:
+            share = np.exp(logits[prototype] - most)
+            scores[prototypes.topic[prototype]] += share
             total += share
     for topic in range(len(scores) - 1, -1, -1):
         if parent[topic] >= 0:
@@ -94,11 +98,12 @@ def _score(anchors: Prototypes, parent: Ints, gist: Floats, scores: Floats) -> N
 
 
 @kernel
-def _best(anchors: Prototypes, parent: Ints, gists: Floats) -> tuple[Ints, Floats]:
-    found, best = np.full((len(gists), MAX_FOUND), -1, np.int32), np.zeros((len(gists), MAX_FOUND), np.float32)
+def _best(prototypes: Prototypes, parent: Ints, vectors: Floats) -> tuple[Ints, Floats]:
+    """For each vector, the topics that score enough, the best first and then -1; and their scores."""
+    found, best = np.full((len(vectors), MAX_FOUND), -1, np.int32), np.zeros((len(vectors), MAX_FOUND), np.float32)
     scores = np.empty(len(parent), np.float32)
-    for row in range(len(gists)):
-        _score(anchors, parent, gists[row], scores)
+    for row in range(len(vectors)):
+        _score(prototypes, parent, vectors[row], scores)
         for topic in range(len(scores)):
             if scores[topic] >= (TOP if parent[topic] < 0 else BELOW) and scores[topic] > best[row, -1]:
                 at = MAX_FOUND - 1

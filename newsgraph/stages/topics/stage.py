@@ -21,15 +21,17 @@ class TopicStage:
         self.model = TopicModel(models.read(MODEL))
         self.embeddings = with_own_words(models.read("meanings"), self.model.arrays)
 
-    def read(self, batch: LinkedBatch) -> list[list[Topic] | None]:
+    def predict(self, batch: LinkedBatch) -> list[list[Topic] | None]:
         found = self.model.topics(embed_articles(self.embeddings, batch))
         return [topics if english else None for topics, english in zip(found, batch.english.tolist(), strict=True)]
 
+    read = predict  # HANDOVER
+
     def of_phrases(self, phrases: Sequence[str]) -> list[list[Topic]]:
         """For the name of a list, or a profile."""
-        return self.model.topics(embed_texts(self.embeddings, tokenise(phrases), doubt=0.5))
+        return self.model.topics(embed_texts(self.embeddings, tokenise(phrases), smoothing=0.5))
 
 
 def with_own_words(embeddings: Arrays, model: Arrays) -> Embeddings:
-    """A taxonomy may bring keywords that the shipped meanings lack."""
+    """A taxonomy may bring keywords that the shipped embeddings lack."""
     return Embeddings({name: np.concatenate([embeddings[name], model[name]]) for name in WORD_ARRAYS})
