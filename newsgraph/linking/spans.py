@@ -114,14 +114,14 @@ def find_antecedents(texts: Texts, spans: Spans) -> Antecedents:
     holder = Antecedents(np.full(len(table), -1, np.int32), np.zeros(len(table), np.uint8))  # by slot
     found, way = np.full(count, -1, np.int32), np.zeros(count, np.uint8)
     letter = np.empty(1, np.int32)
-    for span in range(count - 1, -1, -1):
-        _add_short_forms(texts, spans, span, table, holder, letter)
-    for span in range(count):
-        first, last = short_forms.core(texts, spans.first[span], spans.last[span])
-        whole = last - first == spans.last[span] - spans.first[span]
-        slot = slot_of(table, mix(spans.article[span], spans.key[span] if whole else span_key(texts, first, last)))
-        if holder.way[slot] < AS_INITIALS or case_of(texts, first) == CAPITALS:
-            found[span], way[span] = holder.span[slot], holder.way[slot]
+    for step in range(-count, count):  # backwards, so that each form starts with its first name; then forwards
+        span = step if step >= 0 else -step - 1
+        if step >= 0:
+            first, last = short_forms.core(texts, spans.first[span], spans.last[span])
+            whole = last - first == spans.last[span] - spans.first[span]
+            slot = slot_of(table, mix(spans.article[span], spans.key[span] if whole else span_key(texts, first, last)))
+            if holder.way[slot] < AS_INITIALS or case_of(texts, first) == CAPITALS:
+                found[span], way[span] = holder.span[slot], holder.way[slot]
         _add_short_forms(texts, spans, span, table, holder, letter)
     return Antecedents(found, way)
 
