@@ -17,7 +17,7 @@ from newsgraph.io.value_parser import AmbiguousValue, ValueParser
 
 T = TypeVar("T")
 
-_LOOK_AHEAD = 20_000  # rows among which one must settle an ambiguous value
+LOOK_AHEAD = 20_000  # rows among which one must settle an ambiguous value
 _DOCUMENTATION = re.compile(r"(readme|licen[cs]e|copying|notice|sources|changelog)(\.(md|txt|rst|html|pdf))?$", re.I)
 
 
@@ -129,7 +129,7 @@ def _looking_ahead(reader: Reader[T], rows: Iterator[Row], convention: str) -> I
     """The same rows, after as many have been tried as it takes to learn the convention."""
     ahead = []
     try:
-        for row in islice(rows, _LOOK_AHEAD):
+        for row in islice(rows, LOOK_AHEAD):
             ahead.append(row)
             with suppress(BadInput):
                 reader.read(row)

@@ -35,6 +35,10 @@ class Cells:
                 return cell, name
         return None, column
 
+    def get(self, column: str) -> Any:
+        """As it stands, leaving it among the properties."""
+        return self.rest.get(self.written[column]) if column in self.written else None
+
     def peek(self, columns: Iterable[str]) -> str | None:
         """As text, leaving it among the properties."""
         found = (self.rest.get(self.written[name]) for name in columns if name in self.written)

@@ -3,13 +3,15 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import NamedTuple
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Json
 from newsgraph.io.streams import Stream, not_utf8
-from newsgraph.io.table import HEADER_WITHIN, IsHeader, Row, Table, column_name
+from newsgraph.io.table import HEADER_WITHIN, TITLE_LINES, IsHeader, NameColumns, Row, Table, column_name
 
 DELIMITERS = ",\t;|"
 _ESCAPED = re.compile(r'\\(["\\\n])')
@@ -18,7 +20,13 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 csv.field_size_limit(2**31 - 1)
 
 
-def delimited_table(stream: Stream, is_header: IsHeader) -> Table | None:
+class _Header(NamedTuple):
+    at: int  # among the first lines; -1 for one that the file lacks
+    delimiter: str
+    names: list[str]
+
+
+def delimited_table(stream: Stream, is_header: IsHeader, name_columns: NameColumns | None = None) -> Table | None:
     text = io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline="")
     blank, head = 0, []
     for line in text:
@@ -28,11 +36,13 @@ def delimited_table(stream: Stream, is_header: IsHeader) -> Table | None:
         blank += 1
     if not head:
         return None
-    at, delimiter, names = _find_header(head, is_header)
-    if _UNDECODED.search(head[at]):
+    at, delimiter, names = _find_header(head, is_header, name_columns)
+    header, header_line = (head[at], blank + at + 1) if at >= 0 else (delimiter.join(names), 0)
+    if _UNDECODED.search(header):
         raise not_utf8("the header")
     columns = [column_name(name) for name in names]
-    if twice := [name for name, column in zip(names, columns, strict=True) if column and columns.count(column) > 1]:
+    counts = Counter(columns)
+    if twice := [name for name, column in zip(names, columns, strict=True) if column and counts[column] > 1]:
         raise BadInput(f"the header has the column {twice[0]!r} twice. Rename one")
     keys = [name.strip() or f"column {position}" for position, name in enumerate(names, 1)]
     needed = max((position for position, column in enumerate(columns, 1) if column), default=0)
@@ -57,7 +67,7 @@ def delimited_table(stream: Stream, is_header: IsHeader) -> Table | None:
         return dict(zip(keys, checked(row), strict=False))
 
     rows = _rows(chain(head[at + 1 :], text), blank + at + 2, delimiter, names)
-    return Table(rows, cells, columns, header=head[at], delimiter=delimiter, values=checked)
+    return Table(rows, cells, columns, header, header_line, delimiter=delimiter, values=checked)
 
 
 def _rows(lines: Iterator[str], number: int, delimiter: str, names: list[str]) -> Iterator[Row]:
@@ -120,22 +130,47 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _find_header(head: list[str], is_header: IsHeader) -> tuple[int, str, list[str]]:
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _find_header(head: list[str], is_header: IsHeader, name_columns: NameColumns | None) -> _Header:
     """A spreadsheet may have put a title above it, and chosen the delimiter."""
     if "\0" in head[0]:
         cause = "the file is not UTF-8 text, nor of a format that newsgraph reads"
         raise BadInput(f"{cause}. If it is text, use {option('encoding')}")
-    found, widest = None, 0
-    for at, line in enumerate(head):
-        splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
-        for mark, names in sorted(splits.items(), key=lambda split: -len(split[1])):
-            # Below a line that is as full, it is a row that happens to hold a word such as "article".
-            if is_header({column_name(name) for name in names}) and not 2 < _filled(names) == widest:
-                if _filled(names) > 1:
-                    return at, mark, names
-                found = found or (at, mark, names)  # a single word may as well be a title
-        widest = max(widest, *map(_filled, splits.values()))
-    if found:
+    single, likely = None, []
+    for header, likelihood in _candidates(head, is_header):
+        if likelihood < 1:
+            likely.append(((_filled(header.names) > 1, likelihood), header))
+        elif _filled(header.names) > 1:
+            return header
+        else:
+            single = single or header  # a single word may as well be a title
+    if found := single or (name_columns and _made_header(head, name_columns)):
         return found
+    if likely:
+        return max(likely, key=lambda each: each[0])[1]
     delimiter = max(DELIMITERS, key=head[0].count)
-    return 0, delimiter, next(csv.reader(head[:1], delimiter=delimiter))
+    return _Header(0, delimiter, next(csv.reader(head[:1], delimiter=delimiter)))
+
+
+def _candidates(head: list[str], is_header: IsHeader) -> Iterator[tuple[_Header, float]]:
+    widest = above = 0
+    for at, line in enumerate(head):
+        splits = {mark: _cells(line, mark) for mark in DELIMITERS}
+        for mark, names in sorted(splits.items(), key=lambda split: -len(split[1])):
+            likelihood, filled = is_header([column_name(name) for name in names]), _filled(names)
+            # Below a line that is as full, it is a row that happens to hold a word such as "article".
+            stands_out = filled > widest or not above or (filled == widest == 1 and at < TITLE_LINES)
+            if likelihood and (stands_out if likelihood < 1 else not 2 < filled == widest):
+                yield _Header(at, mark, names), likelihood
+        widest = max(widest, *map(_filled, splits.values()))
+        above = min(map(_filled, splits.values()))
+
+
+def _made_header(head: list[str], name_columns: NameColumns) -> _Header | None:
+    """A comma is the last choice, since names have them."""
+    delimiter = next((mark for mark in "\t;|" if mark in head[0]), ",")
+    names = name_columns([_cells(line, delimiter) for line in head])
+    return _Header(-1, delimiter, names) if names else None

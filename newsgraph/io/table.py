@@ -11,6 +11,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Json
 
 HEADER_WITHIN = 30  # lines
+TITLE_LINES = 4  # among which a title may stand above the header of a single column
 
 
 class Row(Struct, gc=False):
@@ -25,14 +26,17 @@ class Table:
     cells: Callable[[Row], Json] = lambda row: row.parsed  # by column name. Raises BadInput for a broken row
     columns: list[str] = field(default_factory=list)  # as `column_name` gives them
     header: str = ""  # what a file of such rows must start with
+    header_line: int = 0  # 0 if the file has none
     unit: str = "line"
     delimiter: str = ""
     # For delimited text, a row's cells in the order of the columns. It spares a reader the making of a dict.
     values: Callable[[Row], list[str]] | None = None
 
 
-# Whether a line with these column names can be the header.
-IsHeader = Callable[[Collection[str]], bool]
+# Whether a line with these column names is the header. Between 0 and 1, it is unless another line is likelier.
+IsHeader = Callable[[Collection[str]], float]
+# Headers for a file whose first lines have these cells, if they are all rows.
+NameColumns = Callable[[list[list[str]]], list[str] | None]
 
 
 def table_of(values: Iterable[object], unit: str = "item") -> Table:

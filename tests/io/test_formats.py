@@ -79,7 +79,7 @@ def test_every_sheet_of_a_workbook(graph):
 
 def test_a_workbook_of_one_strange_column_is_not_taken_for_notes(graph):
     book = openpyxl.Workbook()
-    for row in (["Firm"], ["Zyntrel"]):
+    for row in (["Our list"], ["Zyntrel"]):
         book.active.append(row)
     book.create_sheet("empty")
     book.save("e.xlsx")

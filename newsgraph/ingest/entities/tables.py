@@ -5,8 +5,21 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import RELATIONS, STATUSES, Alias, Edge, Entity, Json, SourceRecord, content_hash
+from newsgraph.core.records import (
+    RELATIONS,
+    STATUSES,
+    Alias,
+    Edge,
+    Entity,
+    EntityType,
+    Json,
+    SourceRecord,
+    content_hash,
+)
 from newsgraph.ingest.entities import identifiers
+from newsgraph.ingest.entities.sheets.layout import OWN_ALIASES, Layout
+from newsgraph.ingest.entities.sheets.names import names_in
+from newsgraph.ingest.entities.sheets.tickers import is_marked, may_be_ticker, tickers_in
 from newsgraph.ingest.entities.vocabulary import type_named
 from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.table_kinds import UNNUMBERED
@@ -23,7 +36,9 @@ Headers = Mapping[str, str]
 OF_ENTITIES = "id name type aliases description popularity ticker twitter qid lei website".split()  # noqa: SIM905
 _MADE_ID = "\0id"
 _HANDLES = ("twitter", "handle", "twitter_handle", "twitter_url", "x_handle")
-_TICKERS = ("ticker", "stock_symbol", "ticker_symbol")
+_OWN_LAYOUT = Layout()
+_SHARES = re.compile(r"stock|share|equit|compan|\badr\b|\breit\b", re.I)
+_NO_HOLDING = re.compile(r"((grand|sub|account|portfolio)[ -]?)?totals?:?|cash( (&|and) (cash )?\w+)?", re.I)
 _SHARED = (
     (("qid", "wikidata", "wikidata_id"), identifiers.qid),
     (("lei",), identifiers.lei),
@@ -32,12 +47,9 @@ _SHARED = (
 
 
 def table_reader(source: Source, table: Table, kind: str, options: ReadOptions) -> Reader[SourceRecord]:
+    """Of edges or aliases."""
     value_parser, headers, prefix = options.value_parser(table), options.headers(), options.id_prefix
-    readers: dict[str, Callable[[Json, str, ValueParser, Headers], SourceRecord]] = {"edges": edge, "aliases": alias}
-    convert = readers.get(kind, entity)
-    if kind == UNNUMBERED:
-        table = _with_ids(table, headers)
-        headers = headers | {"id": _MADE_ID}
+    convert: Callable[[Json, str, ValueParser, Headers], SourceRecord] = edge if kind == "edges" else alias
 
     def read(row: Row) -> list[SourceRecord]:
         return [convert(table.cells(row), prefix, value_parser, headers)]
@@ -45,7 +57,23 @@ def table_reader(source: Source, table: Table, kind: str, options: ReadOptions) 
     return Reader(source, table, read, options.origin or source.name, value_parser)
 
 
-def _with_ids(table: Table, headers: dict[str, str]) -> Table:
+def entity_reader(
+    source: Source, table: Table, kind: str, layout: Layout, options: ReadOptions
+) -> Reader[SourceRecord]:
+    value_parser = options.value_parser(table)
+    is_portfolio = kind == UNNUMBERED and any(layout.renamed.get(c, c) in table.columns for c in layout.tickers)
+    if kind == UNNUMBERED:
+        table = _with_ids(table, layout.renamed)
+        layout = replace(layout, renamed={**layout.renamed, "id": _MADE_ID})
+
+    def read(row: Row) -> list[SourceRecord]:
+        found = entity(table.cells(row), options.id_prefix, value_parser, layout)
+        return [] if is_portfolio and not found.aliases and _NO_HOLDING.fullmatch(found.name) else [found]
+
+    return Reader(source, table, read, options.origin or source.name, value_parser)
+
+
+def _with_ids(table: Table, headers: Headers) -> Table:
     """An id made from the name survives re-sorting and edits. Only namesakes need their other cells to differ."""
 
     def rows() -> Iterator[Row]:
@@ -74,24 +102,64 @@ def _with_ids(table: Table, headers: dict[str, str]) -> Table:
     return replace(table, rows=rows(), cells=made)
 
 
-def entity(row: Json, prefix: str, value_parser: ValueParser | None = None, headers: Headers | None = None) -> Entity:
-    given, value_parser = Cells(row, headers), value_parser or ValueParser()
-    stated_type = cells.text(*given.take("type"))
-    type = (type_named(stated_type) or "other") if stated_type else None
-    if stated_type and stated_type.lower() != type:
-        given.rest["stated_type"] = stated_type
-    id = cells.required(*given.take("id"))
-    symbols = identifiers.symbols(given.peek(_HANDLES), given.peek(_TICKERS))
+def entity(row: Json, prefix: str, value_parser: ValueParser | None = None, layout: Layout = _OWN_LAYOUT) -> Entity:
+    given, value_parser = Cells(row, layout.renamed), value_parser or ValueParser()
+    tickers = [ticker for column in layout.tickers if (cell := given.get(column)) for ticker in _tickers(cell)]
+    id, name = cells.required(*given.take("id")), cells.name(cells.required(*given.take("name")))
+    # "Apple (NASDAQ: AAPL)", or no name but the ticker.
+    if is_marked(last := name.removesuffix(")").rpartition("(")[2]):
+        tickers += tickers_in(last)
+    by_id = layout.ids_are_tickers and may_be_ticker(id)
+    type = _type(given, layout, listed=bool(tickers or by_id))
+    if by_id and type == "organization":
+        tickers += tickers_in(id)
+    aliases = [*_aliases(given, layout, name, type), *identifiers.symbols(given.peek(_HANDLES)), *tickers]
     return Entity(
         id=prefix + id,
-        name=cells.name(cells.required(*given.take("name"))),
+        name=name,
         type=type,
         description=cells.text(*given.take("description")),
         popularity=value_parser.number(*given.take("popularity")),
-        aliases=cells.texts(*given.take("aliases", ["alias"])) + symbols,
+        aliases=list(dict.fromkeys(aliases)),
         same_as=list(_same_as(given)),
         properties=given.properties(),
     )
+
+
+def _tickers(cell: object) -> Iterator[str]:
+    for each in cell if isinstance(cell, list) else [cell]:
+        if type(each) in (str, int):
+            yield from tickers_in(str(each))
+
+
+def _type(given: Cells, layout: Layout, listed: bool) -> EntityType | None:
+    """A column called Type often has other words than ours: "Client", "Common Stock"."""
+    stated = cells.text(*given.take("type")) if layout.type_column == "type" else given.peek([layout.type_column])
+    type = (stated and type_named(stated)) or layout.type
+    if not type and listed and layout.own_tickers and (not stated or _SHARES.search(stated)):
+        type = "organization"
+    type = type or ("other" if stated else None)
+    if stated and stated.lower() != type and layout.type_column == "type":
+        given.rest["stated_type"] = stated
+    return type
+
+
+def _aliases(given: Cells, layout: Layout, name: str, type: EntityType | None) -> Iterator[str]:
+    for column in (*layout.aliases, *layout.keywords):
+        cell = given.take(column)[0] if column in OWN_ALIASES else given.get(column)
+        if isinstance(cell, str) and not cell.startswith('["'):
+            found = names_in(cell, layout.separators.get(column, ","), name, type == "location")
+            found += [ticker for each in found if each[0] != "$" and is_marked(each) for ticker in tickers_in(each)]
+        elif cell is None or (column not in OWN_ALIASES and not _is_texts(cell)):
+            continue
+        else:
+            found = cells.texts(cell, column)
+        # A keyword in small letters is a subject, such as "cloud computing".
+        yield from (each for each in found if column not in layout.keywords or not each.islower() or each[0] == "@")
+
+
+def _is_texts(cell: object) -> bool:
+    return isinstance(cell, str) or (isinstance(cell, list) and all(isinstance(each, str) for each in cell))
 
 
 def _same_as(given: Cells) -> Iterator[str]:

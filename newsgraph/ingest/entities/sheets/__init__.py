@@ -1,0 +1,1 @@
+"""Sheets of entities as people type them: their headers, aliases and tickers."""
