@@ -29,7 +29,8 @@ Symbol,Description,Quantity,Market Value,Type
 AAPL US Equity,APPLE INC,10,"$1,900.00",Common Stock
 7203.T,TOYOTA MOTOR CORP,5,$90.00,Equity
 ,Cash & Cash Investments,,$5.00,
-,Total,,"$1,995.00",
+,Subtotal,,"$1,995.00",
+Account Total,,,"$1,995.00",
 """
 
 
@@ -133,6 +134,10 @@ def test_headers(read, content, expected):
     assert read(content) == {"Zyntrel": expected}
 
 
+def test_a_template_that_is_not_filled_in_yet(read):
+    assert read(INDEX.splitlines()[0]) == {}
+
+
 def test_first_and_last_names_beside_an_employer(read):
     assert read("First Name,Last Name,Company\nAda,Quill,Zyntrel\n") == {"Ada Quill": ("person",)}
 
@@ -181,7 +186,7 @@ def test_lines_as_they_are_typed(read, content, expected):
     ],
 )
 def test_what_is_not_plainly_a_sheet_of_entities_is_refused_with_the_remedy(graph, file, content):
-    assert "add one as its first line" in graph.load(file("w.csv", content)).causes[0]
+    assert "add one above its first row" in graph.load(file("w.csv", content)).causes[0]
     assert names(graph) == {}
 
 

@@ -127,7 +127,7 @@ class Recogniser:
             raise BadInput(
                 f"no table that newsgraph knows has these columns: {', '.join(table.columns)[:150]!r} ({needs}). "
                 f"Say which is which with {columns_example('name', 'Company')}"
-                + (". If it has no header, add one as its first line, such as name,ticker" if table.delimiter else "")
+                + (". If it has no header, add one above its first row, such as name,ticker" if table.delimiter else "")
             )
         self.options.check_columns(table.columns, tables.OF_ENTITIES)
         return kind

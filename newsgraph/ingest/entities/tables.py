@@ -67,6 +67,10 @@ def entity_reader(
         layout = replace(layout, renamed={**layout.renamed, "id": _MADE_ID})
 
     def read(row: Row) -> list[SourceRecord]:
+        # "Total" may stand in another column than the names.
+        is_broken = table.delimiter and isinstance(row.parsed, BadInput)
+        if is_portfolio and is_broken and _NO_HOLDING.fullmatch(str(row.raw).split(table.delimiter)[0].strip('" ')):
+            return []
         found = entity(table.cells(row), options.id_prefix, value_parser, layout)
         return [] if is_portfolio and not found.aliases and _NO_HOLDING.fullmatch(found.name) else [found]
 

@@ -57,7 +57,7 @@ class Sheet:
         # "Acme,Company" above "Ada,Person" is a row.
         names = self._values(found[0])
         is_row = sum(bool(type_named(name)) or headers.is_known(name) for name in names) >= len(names) / 2
-        if is_row and (names or not all(map(headers.is_known, self.table.columns))):
+        if is_row and (names or sum(map(headers.is_known, self.table.columns)) < min(2, len(self.table.columns))):
             return False
         if len(found) > 1:
             self._join_names(found)
