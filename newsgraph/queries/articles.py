@@ -37,7 +37,7 @@ def article_page(store: Store, key: int) -> Json:
         """SELECT id, title, url, published, author, source, language, origins.name AS origin, properties, text,
             sentiment, phrases, summary, story
         FROM articles JOIN origins ON origins.key = origin JOIN texts ON texts.article = articles.key
-        LEFT JOIN gists ON gists.article = articles.key WHERE articles.key = ?""",
+        LEFT JOIN article_analysis ON article_analysis.article = articles.key WHERE articles.key = ?""",
         key,
     )
     fields, story = (page["title"] or "", page["text"]), page.pop("story")

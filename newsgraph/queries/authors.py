@@ -156,10 +156,10 @@ class _Rarity(dict[int, float]):
     """Inverse document frequency: a subject that half of all articles have says little of an author."""
 
     def __init__(self, store: Store) -> None:
-        self.store, self.articles = store, store.value("SELECT total(articles) FROM tallies WHERE entity = ?", ALL)
+        self.store, self.articles = store, store.value("SELECT total(articles) FROM rollups WHERE entity = ?", ALL)
 
     def __missing__(self, subject: int) -> float:
-        table = "topics WHERE key = -?" if subject < 0 else "tallies WHERE entity = ?"
+        table = "topics WHERE key = -?" if subject < 0 else "rollups WHERE entity = ?"
         articles = self.store.value(f"SELECT total(articles) FROM {table}", subject)
         self[subject] = log((self.articles + 2) / (articles + 1))
         return self[subject]

@@ -28,7 +28,7 @@ _LISTED = f"""SELECT articles.id, title, url, published, source, author, languag
         FROM mentions WHERE article = articles.key AND +entity = ?2 AND ?2 NOT NULL
     )
     FROM json_each(?1) CROSS JOIN articles ON articles.key = value CROSS JOIN texts ON texts.article = value
-    LEFT JOIN gists ON gists.article = value"""
+    LEFT JOIN article_analysis ON article_analysis.article = value"""
 
 
 def listed(

@@ -34,7 +34,7 @@ def today() -> int:
 
 
 def daily_counts(store: Store, entity: int, first: int = 0, last: int = date.max.toordinal()) -> Days:
-    query = f"SELECT {', '.join(Days._fields)} FROM tallies WHERE entity = ? AND day BETWEEN ? AND ?"
+    query = f"SELECT {', '.join(Days._fields)} FROM rollups WHERE entity = ? AND day BETWEEN ? AND ?"
     return Days(*zip(*store.db.execute(query, [entity, first, last]).fetchall(), strict=True))
 
 

@@ -11,7 +11,7 @@ from newsgraph.queries.trends import latest_day
 
 _ABSENT = """SELECT key FROM ids
     WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key) AND key NOT IN (SELECT entity FROM canonical)"""
-_MERGED = "SELECT count(DISTINCT member) FROM profiles WHERE member != entity AND content_hash"  # no stubs
+_MERGED = "SELECT count(DISTINCT source_key) FROM profiles WHERE source_key != entity AND content_hash"  # no stubs
 _EXAMPLES = 3
 
 

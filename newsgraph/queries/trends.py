@@ -19,7 +19,7 @@ _CANDIDATES = 300
 
 def latest_day(store: Store) -> int | None:
     """The last with an article. One that is dated in the future does not count."""
-    query = f"SELECT max(day) FROM tallies WHERE entity = {ALL} AND day BETWEEN 1 AND ?"
+    query = f"SELECT max(day) FROM rollups WHERE entity = {ALL} AND day BETWEEN 1 AND ?"
     day: int | None = store.value(query, today() + 1)
     return day
 
@@ -46,7 +46,7 @@ def trends(store: Store, days: int | None, until: date | None, type: str | None,
 
 def _history(store: Store, entity: int, last: int, days: int) -> list[int]:
     """Its stories in each period, the latest last."""
-    query = """SELECT (?2 - day) / ?3, sum(stories) FROM tallies WHERE entity = ?1 AND day BETWEEN max(?4, 1) AND ?2
+    query = """SELECT (?2 - day) / ?3, sum(stories) FROM rollups WHERE entity = ?1 AND day BETWEEN max(?4, 1) AND ?2
         GROUP BY 1"""
     counts = dict(store.db.execute(query, [entity, last, days, last + 1 - (USUAL + 1) * days]))
     return [counts.get(back, 0) for back in range(USUAL, -1, -1)]

@@ -15,7 +15,7 @@ from newsgraph.graph.store.database import AMONG, Store, Transaction, to_json
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, Keys
 from newsgraph.graph.store.tombstones import TOMBSTONE_OF_ENTITY, drop_tombstone
 
-_KEYS = "entity, member, origin"
+_KEYS = "entity, source_key, origin"
 
 
 def record(store: Store, decisions: Mapping[str, Decision], source: str) -> list[Decision]:

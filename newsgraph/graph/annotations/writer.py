@@ -10,7 +10,7 @@ from newsgraph.graph.store.database import NULL, Transaction, to_json
 from newsgraph.graph.store.ids import canonical_keys
 
 # Each has an `article` column. Their rows are replaced, removed and restored with the article.
-ANNOTATION_TABLES = ("mentions", "gists", "aspects", "article_topics", "statements")
+ANNOTATION_TABLES = ("mentions", "article_analysis", "aspects", "article_topics", "statements")
 
 
 class AnnotatedArticle(NamedTuple):
@@ -37,7 +37,7 @@ class MentionFields(NamedTuple):
 
 
 _ENTITY = MentionFields._fields.index("entity")
-_MENTION_COLUMNS = "article, field, start, end, type, entity, score, name_key, relevance, published, member"
+_MENTION_COLUMNS = "article, field, start, end, type, entity, score, name_key, relevance, published, source_key"
 
 
 def write_mentions(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:
@@ -63,5 +63,5 @@ def write_analysis(transaction: Transaction, articles: dict[int, AnnotatedArticl
             lists = (to_json(each) if each else NULL for each in (found.phrases, found.summary))
             rows.append((key, sentiment.article if sentiment else NULL, *lists))
         aspects += [(key, *aspect) for aspect in sentiment.aspects] if sentiment else []
-    transaction.insert_rows("gists", "article, sentiment, phrases, summary", rows)
+    transaction.insert_rows("article_analysis", "article, sentiment, phrases, summary", rows)
     transaction.insert_rows("aspects", "article, aspect, sentiment, field, start, end", aspects, "IGNORE")

@@ -37,9 +37,9 @@ def _new_rows(step: Step, rows: list[tuple[Any, ...]], restated: Mapping[int, in
     return new
 
 
-def retire_edges(transaction: Transaction, canonical: int, member: int, origin: int) -> None:
+def retire_edges(transaction: Transaction, canonical: int, source_key: int, origin: int) -> None:
     """Delete the edges that came in a record."""
-    _delete(transaction, [row[0] for row in _stated(transaction, {member: canonical}, origin)])
+    _delete(transaction, [row[0] for row in _stated(transaction, {source_key: canonical}, origin)])
 
 
 def _stated(transaction: Transaction, restated: Mapping[int, int], origin: int) -> list[tuple[Any, ...]]:
@@ -107,14 +107,14 @@ def upsert_events(step: Step, events: Sequence[Event]) -> None:
     transaction, keys = step.transaction, step.keys
     by_key = {keys[event.id]: event for event in reversed(events)}
     rows = {key: (key, event.rank, to_json(event.details)) for key, event in by_key.items()}
-    query = "SELECT member, rank, details, revision, member IN seen_events FROM events WHERE member {}"
+    query = "SELECT source_key, rank, details, revision, source_key IN seen_events FROM events WHERE source_key {}"
     stored = transaction.among(query, [key for key in rows if key < keys.first_new]).fetchall()
     for key, rank, details, revision, seen in stored:
         outranked = (rank <= rows[key][1]) if seen or revision > step.since else (rank < rows[key][1])
         if outranked or rows[key] == (key, rank, details):
             del rows[key]
-    transaction.insert_rows("seen_events", "member", [row[:1] for row in stored], "IGNORE")
-    step.insert("events", "member, rank, details", sorted(rows.values()), "REPLACE")
+    transaction.insert_rows("seen_events", "source_key", [row[:1] for row in stored], "IGNORE")
+    step.insert("events", "source_key, rank, details", sorted(rows.values()), "REPLACE")
     transaction.changes.entities.update([keys.canonical(by_key[key].entity) for key in rows])
     # The edges that came before it show its details now.
     known = [keys.merged.get(key, key) for key in rows if key < keys.first_new]

@@ -10,10 +10,10 @@ from newsgraph.graph.store.ids import Keys
 # A run must know which rows it has stated: so that two of its rows cannot take turns overwriting each other, and so
 # that `replace` can delete the rest. Those that it wrote show it by their revision. These tables note the others.
 SEEN_TABLES = {
-    "seen_profiles": "(member, origin, part, PRIMARY KEY (member, origin, part)) WITHOUT ROWID",
+    "seen_profiles": "(source_key, origin, part, PRIMARY KEY (source_key, origin, part)) WITHOUT ROWID",
     "seen_edges": "(key INTEGER PRIMARY KEY)",
-    "seen_events": "(member INTEGER PRIMARY KEY)",
-    "seen_aliases": "(member, origin, alias, count, PRIMARY KEY (member, origin, alias)) WITHOUT ROWID",
+    "seen_events": "(source_key INTEGER PRIMARY KEY)",
+    "seen_aliases": "(source_key, origin, alias, count, PRIMARY KEY (source_key, origin, alias)) WITHOUT ROWID",
 }
 
 

@@ -48,7 +48,7 @@ def match_entities(store: Store, *, join: bool, since: int = 0) -> tuple[int, in
             return 0, 0
         own = "1" if join else "id NOT LIKE '%:/%' AND id NOT LIKE 'urn:%' AND id NOT GLOB 'Q[1-9]*'"
         among = "1" if join else _near_changes(store, since)
-        query = f"""SELECT entity, name FROM profiles CROSS JOIN ids ON key = member
+        query = f"""SELECT entity, name FROM profiles CROSS JOIN ids ON key = source_key
             WHERE {among} AND origin {AMONG} AND {own}"""
         alone = among == "1" and not store.value("SELECT min(origin) < max(origin) FROM profiles")
         if alone or not (ours := db.execute(query, [to_json(chosen)]).fetchall()):
@@ -171,7 +171,7 @@ def _record(store: Store, claims: list[Claim]) -> tuple[int, int]:
     with store.write() as transaction:
         db, joined, proposed = transaction.db, [], 0
         for key, other, reason in sorted(claims, key=lambda claim: claim[2] is Reason.proposed):
-            pair = f"member IN (?1, ?2) AND other IN (?1, ?2) AND origin = {NO_SOURCE}"
+            pair = f"source_key IN (?1, ?2) AND other IN (?1, ?2) AND origin = {NO_SOURCE}"
             if reason is not Reason.proposed:
                 db.execute(f"DELETE FROM merges WHERE {pair} AND reason = '{Reason.proposed}'", [key, other])
             if not db.execute(f"SELECT 1 FROM merges WHERE {pair}", [key, other]).fetchone():

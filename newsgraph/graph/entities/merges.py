@@ -17,7 +17,7 @@ NO_SOURCE = 0  # the origin of what a person or `load --match` said
 
 # A user's own id stays the one that records and queries show.
 _PRECEDENCE = [None, WIKIDATA, CRUNCHBASE, ids.IRI]
-_PASS_LINKS = "UPDATE mentions SET entity = ?1, member = ?1 WHERE (entity, member) = (?2, ?3) RETURNING article"
+_PASS_LINKS = "UPDATE mentions SET entity = ?1, source_key = ?1 WHERE (entity, source_key) = (?2, ?3) RETURNING article"
 
 
 class Reason(StrEnum):
@@ -90,9 +90,9 @@ def replace_claim(store: Store, transaction: Transaction, id: str, other: str, r
             raise NotFound(f"there is no entity {each!r}")
     if id == other:
         raise BadInput("name two different entities")
-    query = "SELECT member FROM profiles WHERE entity {}"
+    query = "SELECT source_key FROM profiles WHERE entity {}"
     members = {*keys}.union(*transaction.among(query, _canonical(transaction, keys)))
-    transaction.among(f"DELETE FROM merges WHERE member {{}} AND other {{}} AND origin = {NO_SOURCE}", keys)
+    transaction.among(f"DELETE FROM merges WHERE source_key {{}} AND other {{}} AND origin = {NO_SOURCE}", keys)
     insert_claim(transaction, keys[0], keys[1], reason)
     settle(transaction, keys)
     # Nor may the new merge push out an earlier one.
@@ -103,7 +103,7 @@ def replace_claim(store: Store, transaction: Transaction, id: str, other: str, r
 
 def insert_claim(transaction: Transaction, key: int, other: int, reason: Reason) -> None:
     """One that no source made. It is a change even if nothing merges, since the index has the proposed pairs."""
-    transaction.insert_rows("merges", "member, other, reason", [(key, other, reason)], origin=NO_SOURCE)
+    transaction.insert_rows("merges", "source_key, other, reason", [(key, other, reason)], origin=NO_SOURCE)
     transaction.changes.entities.update([key, other])
 
 
@@ -119,8 +119,8 @@ def _claims_around(transaction: Transaction, keys: set[int]) -> tuple[set[_Claim
     asked: set[int] = set()
     while keys:
         asked |= keys
-        query = f"""SELECT member, other, reason FROM merges
-            WHERE (member {{}} OR other {{}}) AND +reason != '{PROPOSED}'"""
+        query = f"""SELECT source_key, other, reason FROM merges
+            WHERE (source_key {{}} OR other {{}}) AND +reason != '{PROPOSED}'"""
         found = set(map(_Claim._make, transaction.among(query, keys)))
         claims |= found
         reached.update(key for claim in found for key in claim[:2])
@@ -134,7 +134,7 @@ def _members(transaction: Transaction, keys: set[int]) -> dict[int, _Member]:
     for member in members.values():
         if (issuer := authority(member.id)) in (WIKIDATA, CRUNCHBASE) and not member.id.startswith(STAND_INS):
             member.issuers.add(issuer)
-    query = "SELECT member, origin, rank, -revision FROM profiles WHERE entity {}"
+    query = "SELECT source_key, origin, rank, -revision FROM profiles WHERE entity {}"
     for key, origin, rank, age in transaction.among(query, keys):
         member = members[key]
         member.best = min(member.best or (rank, age), (rank, age))
@@ -195,10 +195,10 @@ def _move(transaction: Transaction, moves: list[tuple[int, int, int]]) -> set[in
     for move in moves:
         changes.entities.update(move[1:])
         for table in ("profiles", "aliases"):
-            db.execute(f"UPDATE {table} SET entity = ?3 WHERE entity = ?2 AND member = ?1", move)
+            db.execute(f"UPDATE {table} SET entity = ?3 WHERE entity = ?2 AND source_key = ?1", move)
         for end in ("head", "tail"):
             query = f"UPDATE edges SET {end} = ?3 WHERE {end} = ?2 AND source_{end} = ?1 RETURNING head, tail"
             changes.entities.update(*db.execute(query, move))
-        query = "UPDATE mentions SET entity = ?3 WHERE entity = ?2 AND member = ?1 RETURNING article"
+        query = "UPDATE mentions SET entity = ?3 WHERE entity = ?2 AND source_key = ?1 RETURNING article"
         articles.update(*db.execute(query, move))
     return articles

@@ -14,7 +14,7 @@ from newsgraph.graph.store.ids import STDIN, WIKIDATA, authority
 from newsgraph.graph.store.tombstones import REMOVED_ENTITIES
 
 STUB, STUB_RANK = "stub", 100
-ADD_FORMER_NAME = "INSERT OR IGNORE INTO aliases (entity, member, origin, alias) VALUES (?, ?, ?, ?)"
+ADD_FORMER_NAME = "INSERT OR IGNORE INTO aliases (entity, source_key, origin, alias) VALUES (?, ?, ?, ?)"
 _COLUMNS = "part, rank, content_hash, name, type, popularity, description, aliases, demonyms, properties"
 
 
@@ -85,10 +85,10 @@ class ProfileWriter:
     def stubs(self, stubs: list[Stub]) -> None:
         keys, merged = self.keys, self.keys.merged
         by_key = {merged.get(key := keys[stub.id], key): stub for stub in reversed(stubs)}
-        query = f"""SELECT entity, member, part FROM json_each(?1) CROSS JOIN profiles ON entity = value
+        query = f"""SELECT entity, source_key, part FROM json_each(?1) CROSS JOIN profiles ON entity = value
             WHERE origin = {self.step.origin}"""
         stored = self.transaction.among(query, sorted(by_key)).fetchall()
-        self.seen = {(member, part) for _, member, part in stored if part == STUB}
+        self.seen = {(source_key, part) for _, source_key, part in stored if part == STUB}
         self._note_seen()
         rows = [
             (key, keys[by_key[key].id], by_key[key].name, by_key[key].type)
@@ -99,14 +99,14 @@ class ProfileWriter:
 
     def _insert(self, columns: str, rows: Sequence[tuple[Any, ...]], settled: set[int], **same: Any) -> None:
         """Each row starts with its canonical key and its source key."""
-        self.step.insert("profiles", f"entity, member, {columns}", rows, **same)
+        self.step.insert("profiles", f"entity, source_key, {columns}", rows, **same)
         self.transaction.changes.entities.update([row[0] for row in rows])
         self.step.unsettled.update([row[1] for row in rows if row[1] < self.keys.first_new and row[1] not in settled])
 
     def _stored(self, ids: list[str]) -> dict[int, list[_StoredProfile]]:
         stored = defaultdict(list)
         for key, *profile in self.transaction.among(
-            """SELECT member, origins.name, part, content_hash, profiles.name, revision
+            """SELECT source_key, origins.name, part, content_hash, profiles.name, revision
             FROM profiles CROSS JOIN origins ON origins.key = origin WHERE entity {}""",
             map(self.keys.canonical, ids),
         ):
@@ -142,15 +142,15 @@ class ProfileWriter:
                 self._delete(entity.id, STUB)
 
     def _stated_earlier(self, record: tuple[int, str], own: _StoredProfile) -> bool:
-        query = f"SELECT 1 FROM seen_profiles WHERE member = ? AND part = ? AND origin = {self.step.origin}"
+        query = f"SELECT 1 FROM seen_profiles WHERE source_key = ? AND part = ? AND origin = {self.step.origin}"
         return own.revision > self.step.since or record in self.seen or bool(self.db.execute(query, record).fetchone())
 
     def _note_seen(self) -> None:
         rows = [(*record, self.step.origin) for record in self.seen]
-        self.transaction.insert_rows("seen_profiles", "member, part, origin", rows, "IGNORE")
+        self.transaction.insert_rows("seen_profiles", "source_key, part, origin", rows, "IGNORE")
 
     def _delete(self, id: str, part: str) -> None:
-        query = "DELETE FROM profiles WHERE (entity, member, origin, part) = (?, ?, ?, ?)"
+        query = "DELETE FROM profiles WHERE (entity, source_key, origin, part) = (?, ?, ?, ?)"
         self.db.execute(query, [self.keys.canonical(id), self.keys[id], self.step.origin, part])
 
     def _retire(self, entity: Entity, old_name: str) -> None:
@@ -162,5 +162,5 @@ class ProfileWriter:
         if entity.part:
             return  # only the main record owns edges and identifiers
         self.restated[key] = canonical
-        query = "DELETE FROM merges WHERE member = ? AND origin = ? AND reason = ? RETURNING other"
+        query = "DELETE FROM merges WHERE source_key = ? AND origin = ? AND reason = ? RETURNING other"
         self.step.unsettled.update(*self.db.execute(query, [key, origin, Reason.identifier]))

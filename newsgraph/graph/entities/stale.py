@@ -12,11 +12,11 @@ MOST = 0.1  # of an origin's entities, edges or aliases that go without `force`
 
 _STALE = {
     "profiles": """revision <= :since AND NOT EXISTS (SELECT 1 FROM seen_profiles AS seen
-        WHERE (seen.member, seen.origin, seen.part) = (profiles.member, profiles.origin, profiles.part))""",
+        WHERE (seen.source_key, seen.origin, seen.part) = (profiles.source_key, profiles.origin, profiles.part))""",
     "edges": "revision <= :since AND key NOT IN seen_edges",
     "aliases": """revision <= :since AND NOT EXISTS (SELECT 1 FROM seen_aliases AS seen
-        WHERE (seen.member, seen.origin, seen.alias) = (aliases.member, aliases.origin, aliases.alias))""",
-    "events": "revision <= :since AND member NOT IN seen_events",
+        WHERE (seen.source_key, seen.origin, seen.alias) = (aliases.source_key, aliases.origin, aliases.alias))""",
+    "events": "revision <= :since AND source_key NOT IN seen_events",
 }
 
 
@@ -47,10 +47,10 @@ def delete_stale(store: Store, origin: str, since: int, *, force: bool) -> tuple
 def _delete(transaction: Transaction, where: dict[str, int]) -> None:
     db, changed = transaction.db, transaction.changes.entities
     returned = {
-        "profiles": "entity, member, part, name",
+        "profiles": "entity, source_key, part, name",
         "edges": "head, tail",
         "aliases": "entity",
-        "events": canonical_of("events.member"),
+        "events": canonical_of("events.source_key"),
     }
     gone = {
         table: db.execute(

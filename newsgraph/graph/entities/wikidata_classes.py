@@ -75,18 +75,18 @@ def settle_types(store: Store) -> None:
     """An item takes the type of its nearest known class. A dump names classes in any order, so this follows a load."""
     origin = store.value("SELECT key FROM origins WHERE name = ?", WIKIDATA)
     store.temp_table("roots", "(class INTEGER PRIMARY KEY, distance INTEGER)")
-    store.temp_table("retyped", "(entity INTEGER, member INTEGER, type TEXT)")
+    store.temp_table("retyped", "(entity INTEGER, source_key INTEGER, type TEXT)")
     with store.snapshot() as db:
         revision, distances = store.revision, _distances(store)
         db.executemany("INSERT INTO roots (class, distance) VALUES (?, ?)", distances.items())
         items = _unsettled_items(store, distances)
         edges = "edges NOT INDEXED" if items is None else "json_each(?3) CROSS JOIN edges ON head = value"
         db.execute(
-            f"""INSERT INTO retyped (entity, member, type) SELECT entity, member, found FROM (
+            f"""INSERT INTO retyped (entity, source_key, type) SELECT entity, source_key, found FROM (
                 SELECT head, source_head, json_extract(?2, printf('$[%d]', min(distance) % {len(_PRECEDENCE)})) AS found
                 FROM {edges} CROSS JOIN roots ON class = source_tail
                 WHERE edges.type = 'INSTANCE_OF' AND origin = ?1 GROUP BY source_head
-            ) CROSS JOIN profiles ON (entity, member, origin) = (head, source_head, ?1) AND type IS NOT found""",
+            ) CROSS JOIN profiles ON (entity, source_key, origin) = (head, source_head, ?1) AND type IS NOT found""",
             [origin, to_json(_PRECEDENCE), *([] if items is None else [to_json(items)])],
         )
     count = store.value("SELECT count(*) FROM retyped")
@@ -95,7 +95,7 @@ def settle_types(store: Store) -> None:
             retyped = transaction.db.execute(
                 """UPDATE profiles SET type = retyped.type FROM retyped
                 WHERE retyped.rowid > ? AND retyped.rowid <= ? AND origin = ? AND profiles.entity = retyped.entity
-                    AND profiles.member = retyped.member RETURNING entity""",
+                    AND profiles.source_key = retyped.source_key RETURNING entity""",
                 [first, first + BULK, origin],
             )
             transaction.changes.entities.update(*retyped)

@@ -50,13 +50,13 @@ class EntityWriter:
         """Write the aliases that have counts. Rows that repeat an alias add up, so only now are the totals known."""
         outcome = Outcome()
         for first in range(0, self.store.key_count, BULK):
-            within = f"member >= {first} AND member < {first + BULK} AND count NOT NULL"
+            within = f"source_key >= {first} AND source_key < {first + BULK} AND count NOT NULL"
             if not (total := self.store.value(f"SELECT count(*) FROM seen_aliases WHERE {within}")):
                 continue
             with self._transaction() as transaction:
                 changed = transaction.db.execute(
-                    f"""INSERT INTO aliases (entity, member, origin, alias, count, revision)
-                    SELECT {canonical_of("member")}, *, ? FROM seen_aliases WHERE {within}
+                    f"""INSERT INTO aliases (entity, source_key, origin, alias, count, revision)
+                    SELECT {canonical_of("source_key")}, *, ? FROM seen_aliases WHERE {within}
                     ON CONFLICT DO UPDATE SET count = excluded.count, revision = excluded.revision
                     WHERE count IS NOT excluded.count RETURNING entity""",
                     [transaction.revision],
@@ -104,7 +104,7 @@ def _write(step: Step, kinds: dict[type, list[Any]], offered: dict[int, Entity])
 def _claims(step: Step, pairs: list[tuple[str, str]], reason: Reason) -> None:
     transaction, keys, merged = step.transaction, step.keys, step.keys.merged
     rows = {(keys[id], keys[other]): (id, other) for id, other in pairs if id != other}
-    query = f"SELECT member, other FROM merges WHERE member {{}} AND origin = {step.origin}"
+    query = f"SELECT source_key, other FROM merges WHERE source_key {{}} AND origin = {step.origin}"
     for stored in transaction.among(query, [key for key, _ in rows if key < keys.first_new]):
         rows.pop(stored, None)
     uses, leaves, end = Counter(chain.from_iterable(rows)), {}, 0 if reason is Reason.redirect else 1
@@ -116,7 +116,7 @@ def _claims(step: Step, pairs: list[tuple[str, str]], reason: Reason) -> None:
             leaves[leaf] = stem
         elif not (stands_in and merged.get(leaf) == stem):
             step.unsettled.update(row)
-    transaction.insert_rows("merges", "member, other", list(rows), "IGNORE", origin=step.origin, reason=reason)
+    transaction.insert_rows("merges", "source_key, other", list(rows), "IGNORE", origin=step.origin, reason=reason)
     transaction.insert_rows("canonical", "entity, canonical", list(leaves.items()))
     merged.update(leaves)
 
@@ -124,12 +124,12 @@ def _claims(step: Step, pairs: list[tuple[str, str]], reason: Reason) -> None:
 def _aliases(step: Step, aliases: list[Alias]) -> None:
     transaction, keys = step.transaction, step.keys
     transaction.db.executemany(
-        f"""INSERT INTO seen_aliases (member, origin, alias, count) VALUES (?, {step.origin}, ?, ?)
+        f"""INSERT INTO seen_aliases (source_key, origin, alias, count) VALUES (?, {step.origin}, ?, ?)
         ON CONFLICT DO UPDATE SET count = coalesce(count + excluded.count, count, excluded.count)""",
         [(keys[alias.id], alias.alias, alias.count) for alias in aliases],
     )
     rows = [(keys.canonical(alias.id), keys[alias.id], alias.alias) for alias in aliases if alias.count is None]
-    insert = f"""INSERT OR IGNORE INTO aliases (entity, member, alias, origin, revision)
+    insert = f"""INSERT OR IGNORE INTO aliases (entity, source_key, alias, origin, revision)
         VALUES (?, ?, ?, {step.origin}, {transaction.revision})"""
     changed = [row[0] for row in rows if transaction.db.execute(insert, row).rowcount]
     transaction.changes.entities.update(changed)

@@ -7,9 +7,9 @@ from newsgraph.graph.store.ids import canonical_of
 
 # Each column that holds a canonical key, and the column with its source key.
 RESOLVED = {
-    "profiles": {"entity": "member"},
-    "aliases": {"entity": "member"},
-    "mentions": {"entity": "member"},
+    "profiles": {"entity": "source_key"},
+    "aliases": {"entity": "source_key"},
+    "mentions": {"entity": "source_key"},
     "edges": {"head": "source_head", "tail": "source_tail"},
 }
 _DUE = [(table, name, canonical_of(f"{table}.{own}")) for table in RESOLVED for name, own in RESOLVED[table].items()]

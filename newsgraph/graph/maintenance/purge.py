@@ -21,7 +21,7 @@ from newsgraph.graph.store.tombstones import hashed_url
 
 PATIENCE = 60  # seconds for which readers of an earlier revision are waited for
 
-_OF_ENTITY = {table: ["member"] for table in ("profiles", "aliases", "events")}
+_OF_ENTITY = {table: ["source_key"] for table in ("profiles", "aliases", "events")}
 _OF_ENTITY["edges"] = ["source_head", "source_tail"]
 _SOURCE_KEYS = "SELECT :key UNION SELECT entity FROM canonical WHERE canonical = :key"
 _ARTICLES: dict[Kind, str] = {"article": "id = :id", "origin": "origin = :key", "entity": "0"}
@@ -92,7 +92,7 @@ def _removed(store: Store, transaction: Transaction, kind: Kind, id: str) -> dic
         # It may have gone with another: an article with its origin, or an origin article by article.
         held = {
             "article": "SELECT 1 FROM removed_articles WHERE id = ?",
-            "entity": f"SELECT 1 FROM removed_profiles WHERE {canonical_of('member')} = ({CANONICAL_OF_ID})",
+            "entity": f"SELECT 1 FROM removed_profiles WHERE {canonical_of('source_key')} = ({CANONICAL_OF_ID})",
             "origin": KEY_OF["origin"],
         }
         if not store.value(held[kind], id):

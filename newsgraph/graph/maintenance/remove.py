@@ -134,8 +134,8 @@ def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
     changes.entities.update(keys("profiles", "entity"), keys("aliases", "entity"))
     changes.entities.update(keys("edges", "head"), keys("edges", "tail"))
     if kind == "origin":
-        changes.entities.update(keys("events", canonical_of("member")))
-        settle(transaction, keys("profiles", "member") + keys("merges", "member") + keys("merges", "other"))
+        changes.entities.update(keys("events", canonical_of("source_key")))
+        settle(transaction, keys("profiles", "source_key") + keys("merges", "source_key") + keys("merges", "other"))
         settle_removal(transaction, tombstone)
 
 

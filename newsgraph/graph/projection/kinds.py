@@ -79,7 +79,7 @@ ARTICLE = NodeKind(
     name="articles",
     label="Article",
     rows="""articles JOIN origins ON origins.key = articles.origin
-        LEFT JOIN gists ON gists.article = articles.key""",
+        LEFT JOIN article_analysis ON article_analysis.article = articles.key""",
     indexed=("id", "published"),
     properties={
         "id": Property(str, "articles.id"),
@@ -91,7 +91,7 @@ ARTICLE = NodeKind(
         "source": Property(str, "source"),
         "language": Property(str, "language"),
         "origin": Property(str, "origins.name"),
-        "sentiment": _sentiment("gists.sentiment"),
+        "sentiment": _sentiment("article_analysis.sentiment"),
         "phrases": Property(list, "coalesce(phrases, '[]')"),
     },
     further="articles.properties",

@@ -19,9 +19,9 @@ def after_write(transaction: Transaction, articles: Collection[int]) -> None:
 
 def verify(transaction: Transaction) -> list[str]:
     """What is wrong, given `search_docs`."""
-    return rebuild_diff(transaction, rebuild, {"daily counts": "SELECT * FROM tallies"})
+    return rebuild_diff(transaction, rebuild, {"daily counts": "SELECT * FROM rollups"})
 
 
 def rebuild(transaction: Transaction) -> None:
-    transaction.db.execute("DELETE FROM tallies")
+    transaction.db.execute("DELETE FROM rollups")
     transaction.db.execute(f"{_COUNT} SELECT article, 1 FROM search_docs")

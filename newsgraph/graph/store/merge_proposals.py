@@ -12,7 +12,7 @@ PROPOSED = "name"  # their `reason` in the table `merges`
 def proposed_merges(store: Store) -> list[Json]:
     return store.rows(
         f"""SELECT a.id, a.name, b.id AS twin, b.name AS twin_name, b.description AS twin_description FROM merges
-        CROSS JOIN entities AS a ON a.key = {canonical_of("merges.member")}
+        CROSS JOIN entities AS a ON a.key = {canonical_of("merges.source_key")}
         CROSS JOIN entities AS b ON b.key = {canonical_of("merges.other")}
         WHERE reason = '{PROPOSED}' AND a.key != b.key GROUP BY a.id, b.id ORDER BY a.id, b.popularity DESC"""
     )

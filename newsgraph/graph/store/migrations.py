@@ -24,10 +24,13 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     _drop(db, "index", "witnesses_by_story witnesses_by_status witnesses_of_amounts witnesses_of_dates")
 
     _rename_table(db, "cards", "search_docs")
+    _rename_table(db, "gists", "article_analysis")
     _rename_table(db, "set_aside", "blocked_aliases")
+    _rename_table(db, "tallies", "rollups")
     _rename_table(db, "verdicts", "edge_decisions")
     _rename_table(db, "witnesses", "first_reports")
 
+    _rename_columns(db, "profiles aliases events merges mentions", member="source_key")
     _rename_columns(db, "edges edge_decisions", own_head="source_head", own_tail="source_tail")
     _rename_columns(db, "profiles articles", digest="content_hash")
     _rename_columns(db, "articles", models="model_version", facts="entity_revision")

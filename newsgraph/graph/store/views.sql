@@ -2,7 +2,7 @@
 
 -- Of an entity's profiles, the one that sorts first by these columns is its main one.
 CREATE TEMP VIEW ranked AS
-SELECT *, 2 * rank + (member != entity) AS precedence, -revision AS age FROM profiles;
+SELECT *, 2 * rank + (source_key != entity) AS precedence, -revision AS age FROM profiles;
 
 -- The others fill in what it leaves out.
 CREATE TEMP VIEW entities AS
@@ -25,7 +25,7 @@ SELECT
 FROM ranked AS top JOIN ids ON ids.key = top.entity
 WHERE NOT EXISTS (
     SELECT 1 FROM ranked WHERE entity = top.entity
-    AND (precedence, age, member, origin, part) < (top.precedence, top.age, top.member, top.origin, top.part)
+    AND (precedence, age, source_key, origin, part) < (top.precedence, top.age, top.source_key, top.origin, top.part)
 );
 
 -- Every name of every id, the same text possibly more than once.
@@ -51,7 +51,7 @@ FROM edges;
 -- The edges that were loaded or accepted, with both ends in the graph. Models learn from these alone.
 CREATE TEMP VIEW trusted_relations AS
 SELECT key, origin, head, type, tail, statement, status, predicate, stated_by, coalesce((
-    SELECT json_patch(details, coalesce(edge.properties, '{}')) FROM events WHERE member = edge.source_tail
+    SELECT json_patch(details, coalesce(edge.properties, '{}')) FROM events WHERE source_key = edge.source_tail
 ), properties) AS properties
 FROM merged_edges AS edge
 WHERE EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)

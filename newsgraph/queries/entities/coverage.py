@@ -54,7 +54,7 @@ def coverage(store: Store, entity: int, recent: list[SearchDoc], limit: int) -> 
 
 
 def article_count(store: Store, entity: int) -> int:
-    return int(store.value("SELECT total(articles) FROM tallies WHERE entity = ?", entity))
+    return int(store.value("SELECT total(articles) FROM rollups WHERE entity = ?", entity))
 
 
 def latest(store: Store, entity: int, where: str = "1") -> list[SearchDoc]:

@@ -46,7 +46,7 @@ def _profile(store: Store, key: int) -> Json:
     ).fetchall()
     properties = {name: value for _, stated in profiles for name, value in from_column(stated).items()}
     others = db.execute(
-        """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN events ON member = entity
+        """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN events ON source_key = entity
         WHERE canonical = ? ORDER BY json_extract(details, '$.date'), id""",
         [key],
     ).fetchall()
@@ -63,7 +63,7 @@ def _profile(store: Store, key: int) -> Json:
 def _possible_duplicates(store: Store, key: int) -> list[Json]:
     """Namesakes in other sources that may be this entity, and may hold articles that are meant for it."""
     query = f"""SELECT key, id, name, description FROM entities WHERE key != ?1 AND key IN (
-        SELECT {canonical_of("other")} FROM merges WHERE member = ?1 AND reason = '{PROPOSED}'
-        UNION SELECT {canonical_of("member")} FROM merges WHERE other = ?1 AND reason = '{PROPOSED}')"""
+        SELECT {canonical_of("other")} FROM merges WHERE source_key = ?1 AND reason = '{PROPOSED}'
+        UNION SELECT {canonical_of("source_key")} FROM merges WHERE other = ?1 AND reason = '{PROPOSED}')"""
     by_key = {row.pop("key"): row for row in store.rows(query, key)}
     return [row | {"article_count": article_count(store, other)} for other, row in by_key.items()]

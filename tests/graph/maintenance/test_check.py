@@ -23,7 +23,7 @@ def test_a_sound_database_is_left_as_it_is(sample, run):
     [
         ("denormalized columns", "UPDATE mentions SET published = '1999' WHERE article = 1"),
         ("denormalized columns", "DELETE FROM spellings"),
-        ("search index and rollups", "DELETE FROM tallies WHERE entity = 0"),
+        ("search index and rollups", "DELETE FROM rollups WHERE entity = 0"),
         ("search index and rollups", "INSERT INTO search (search) VALUES ('delete-all')"),
         ("authors", "INSERT INTO beats VALUES (1, 0, 1)"),
         ("alias filter", "INSERT INTO blocked_aliases VALUES (1, 'Zyntrel', 'place')"),

@@ -18,7 +18,7 @@ def found(graph, words):
 
 
 def counted(graph, id):
-    query = "SELECT sum(articles), sum(mentions) FROM tallies JOIN ids ON key = entity WHERE id = ?"
+    query = "SELECT sum(articles), sum(mentions) FROM rollups JOIN ids ON key = entity WHERE id = ?"
     return graph.store.db.execute(query, [id]).fetchone()
 
 
@@ -72,7 +72,7 @@ def test_links_pass_to_the_rest_of_a_merge_when_a_source_goes(news, origin):
 
 def test_faults_are_found_and_mended(news):
     with news.store.write() as transaction:
-        transaction.db.execute("UPDATE tallies SET articles = 7 WHERE day = 0")
+        transaction.db.execute("UPDATE rollups SET articles = 7 WHERE day = 0")
         transaction.db.execute("UPDATE search_docs SET entity_tags = '' WHERE article = 1")
     assert len(faults(news)) == 3
     with news.store.write() as transaction:

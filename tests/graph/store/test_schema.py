@@ -44,13 +44,13 @@ def test_the_sort_key_and_its_day(graph, write, published, minute):
     write(published=published)
     sort_key = graph.store.value("SELECT sort_key FROM search_docs")
     assert sort_key == sort_key_at(minute) + 1
-    assert graph.store.column("SELECT DISTINCT day FROM tallies") == [day_of(sort_key)]
+    assert graph.store.column("SELECT DISTINCT day FROM rollups") == [day_of(sort_key)]
 
 
 @pytest.mark.parametrize(("sentiment", "tags"), [(-1, [Tag.negative]), (0, []), (1, [Tag.positive])])
 def test_the_tags(graph, write, sentiment, tags):
     write(topics=[Topic("sport", "sport", 0.9, "sport", None)], language="PT-br", source="O Público")
-    graph.store.db.execute("INSERT INTO gists (article, sentiment) VALUES (1, ?)", [sentiment])
+    graph.store.db.execute("INSERT INTO article_analysis (article, sentiment) VALUES (1, ?)", [sentiment])
     graph.store.db.execute("UPDATE mentions SET tone = ?", [sentiment])
     assert set(
         graph.store.value("SELECT article_tags || ' ' || entity_tags FROM fresh_search_docs").lower().split()

@@ -1,5 +1,5 @@
 -- The analysis of an article as a whole. A sentiment is -1, 0 or 1.
-CREATE TABLE gists (
+CREATE TABLE article_analysis (
     article   INTEGER PRIMARY KEY,
     sentiment INTEGER,
     phrases   TEXT,                -- JSON list
@@ -16,5 +16,5 @@ CREATE TABLE aspects (
     PRIMARY KEY (article, field, start, aspect)
 ) WITHOUT ROWID;
 
-CREATE TABLE removed_gists AS SELECT 0 AS tombstone, * FROM gists;
+CREATE TABLE removed_article_analysis AS SELECT 0 AS tombstone, * FROM article_analysis;
 CREATE TABLE removed_aspects AS SELECT 0 AS tombstone, * FROM aspects;

@@ -18,12 +18,12 @@ CREATE TABLE origins (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL 
 CREATE TABLE ids (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE);
 
 -- `entity`, `head` and `tail` hold the canonical key of a merge, so that reading costs the same with merges as without.
--- `member`, `source_head` and `source_tail` keep the key of the id that was stated, so that a merge can be undone.
+-- `source_key`, `source_head` and `source_tail` keep the key of the id that was stated, so that a merge can be undone.
 
 -- What one origin says of an entity.
 CREATE TABLE profiles (
     entity       INTEGER NOT NULL,
-    member       INTEGER NOT NULL,
+    source_key   INTEGER NOT NULL,
     origin       INTEGER NOT NULL,
     part         TEXT NOT NULL,     -- which of the origin's records of it; '' for the main one
     rank         INTEGER NOT NULL,  -- the lowest comes first
@@ -36,18 +36,18 @@ CREATE TABLE profiles (
     aliases      TEXT,              -- JSON list
     demonyms     TEXT,              -- JSON list
     properties   TEXT,              -- JSON object
-    PRIMARY KEY (entity, member, origin, part)
+    PRIMARY KEY (entity, source_key, origin, part)
 ) WITHOUT ROWID;
 
 -- Names from alias tables, and names that an entity used to have.
 CREATE TABLE aliases (
     entity     INTEGER NOT NULL,
-    member     INTEGER NOT NULL,
+    source_key INTEGER NOT NULL,
     origin     INTEGER NOT NULL,
     alias      TEXT NOT NULL,
     count      INTEGER,
     revision   INTEGER,           -- NULL for a former name, which no export lists
-    PRIMARY KEY (entity, member, origin, alias)
+    PRIMARY KEY (entity, source_key, origin, alias)
 ) WITHOUT ROWID;
 
 -- Aliases that must not become links.
@@ -82,7 +82,7 @@ CREATE UNIQUE INDEX edges_by_statement ON edges (source_head, source_tail, type,
 
 -- Funding rounds and the like. An event's id is merged into its entity's, so an edge to it arrives there.
 CREATE TABLE events (
-    member     INTEGER PRIMARY KEY,
+    source_key INTEGER PRIMARY KEY,
     origin     INTEGER NOT NULL,
     rank       INTEGER NOT NULL,
     revision   INTEGER NOT NULL,
@@ -93,11 +93,11 @@ CREATE TABLE predicates (id TEXT PRIMARY KEY, label TEXT NOT NULL) WITHOUT ROWID
 
 -- What sources, `load --match` and people say of whether two ids mean one entity.
 CREATE TABLE merges (
-    member     INTEGER NOT NULL,
+    source_key INTEGER NOT NULL,
     other      INTEGER NOT NULL,
     origin     INTEGER NOT NULL,  -- 0 where no source said it
     reason     TEXT NOT NULL,
-    PRIMARY KEY (member, other, origin)
+    PRIMARY KEY (source_key, other, origin)
 ) WITHOUT ROWID;
 CREATE INDEX merges_by_other ON merges (other);
 
@@ -151,7 +151,7 @@ CREATE TABLE mentions (
     name_key   INTEGER NOT NULL,
     relevance  REAL,              -- of its entity to its article; NULL if that stage did not run
     published  TEXT,
-    member     INTEGER,
+    source_key INTEGER,
     sentiment  INTEGER,           -- -1, 0 or 1, towards this mention; NULL if that stage did not run
     tone       INTEGER,           -- the same, towards its entity in the whole article
     PRIMARY KEY (article, field, start)

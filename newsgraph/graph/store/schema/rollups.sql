@@ -1,5 +1,5 @@
 -- The daily rollups that charts read, which `graph/search/rollups.py` keeps. They can be rebuilt from the articles.
-CREATE TABLE tallies (
+CREATE TABLE rollups (
     entity   INTEGER NOT NULL,     -- 0 for all articles
     day      INTEGER NOT NULL,     -- as Python's `date.toordinal`; 0 for the undated
     articles INTEGER NOT NULL,
@@ -14,7 +14,7 @@ CREATE TABLE tallies (
 -- A procedure: to insert a row counts an indexed article in (1) or out (-1), for one entity or (NULL) for all.
 CREATE VIEW update_rollups (article, sign, entity) AS SELECT 0, 0, 0 WHERE 0;
 CREATE TRIGGER rollup_counts INSTEAD OF INSERT ON update_rollups BEGIN
-    INSERT INTO tallies (entity, day, articles, stories, mentions, negative, neutral, positive)
+    INSERT INTO rollups (entity, day, articles, stories, mentions, negative, neutral, positive)
     SELECT
         entity, (sort_key >> 32) / 1440, NEW.sign, NEW.sign * (story = article), NEW.sign * named,
         NEW.sign * (tone IS -1), NEW.sign * (tone IS 0), NEW.sign * (tone IS 1)
@@ -22,7 +22,7 @@ CREATE TRIGGER rollup_counts INSTEAD OF INSERT ON update_rollups BEGIN
         SELECT entity, count(*) AS named, max(tone) AS tone FROM mentions
         WHERE article = NEW.article AND +entity = coalesce(NEW.entity, entity) GROUP BY +entity
         UNION ALL
-        SELECT 0, 0, (SELECT sentiment FROM gists WHERE article = NEW.article) WHERE NEW.entity IS NULL
+        SELECT 0, 0, (SELECT sentiment FROM article_analysis WHERE article = NEW.article) WHERE NEW.entity IS NULL
     )
     WHERE article = NEW.article
     ON CONFLICT DO UPDATE SET
@@ -31,8 +31,8 @@ CREATE TRIGGER rollup_counts INSTEAD OF INSERT ON update_rollups BEGIN
         neutral = neutral + excluded.neutral, positive = positive + excluded.positive;
 END;
 
-CREATE TRIGGER rollups_drop_empty AFTER UPDATE ON tallies WHEN NEW.articles = 0 BEGIN
-    DELETE FROM tallies WHERE entity = NEW.entity AND day = NEW.day;
+CREATE TRIGGER rollups_drop_empty AFTER UPDATE ON rollups WHEN NEW.articles = 0 BEGIN
+    DELETE FROM rollups WHERE entity = NEW.entity AND day = NEW.day;
 END;
 
 -- A merge, or its undoing, moves a mention to another entity. Its article is counted out before and in again after.

@@ -2,4 +2,4 @@
 
 CREATE INDEX edges_of_subclasses ON edges (source_tail, origin, source_head) WHERE type = 'SUBCLASS_OF';
 CREATE INDEX edges_stated_by_tail ON edges (stated_by) WHERE stated_by != source_head;
-CREATE INDEX merges_proposed ON merges (member, other) WHERE reason = 'name';
+CREATE INDEX merges_proposed ON merges (source_key, other) WHERE reason = 'name';

@@ -23,17 +23,17 @@ SELECT
     )) AS INTEGER) / 60), 0) << 32 | key AS sort_key,
     story,
     'x0'
-        || coalesce((SELECT ' s' || (sentiment + 1) FROM gists WHERE article = key), '')
+        || coalesce((SELECT ' s' || (sentiment + 1) FROM article_analysis WHERE article = key), '')
         || coalesce(' l' || hex(lower(substr(language, 1, instr(replace(language, '_', '-') || '-', '-') - 1))), '')
         || coalesce(' o' || nullif(hex(lower(source)), ''), '')
         || coalesce((SELECT ' ' || group_concat('t' || topic, ' ') FROM article_topics WHERE article = key), '')
         AS article_tags,
     coalesce((
         SELECT group_concat(tags, ' ') FROM (
-            SELECT 'm' || member
-                || iif(max(coalesce(relevance, 1)) >= 0.5, ' a' || member, '')
-                || CASE max(tone) WHEN 1 THEN ' p' || member WHEN -1 THEN ' n' || member ELSE '' END AS tags
-            FROM mentions WHERE article = key AND member NOT NULL GROUP BY member
+            SELECT 'm' || source_key
+                || iif(max(coalesce(relevance, 1)) >= 0.5, ' a' || source_key, '')
+                || CASE max(tone) WHEN 1 THEN ' p' || source_key WHEN -1 THEN ' n' || source_key ELSE '' END AS tags
+            FROM mentions WHERE article = key AND source_key NOT NULL GROUP BY source_key
         )
     ), '') AS entity_tags,
     coalesce((SELECT replace(group_concat(DISTINCT entity), ',', ' ') FROM mentions WHERE article = key), '') AS entities
@@ -64,9 +64,9 @@ CREATE TRIGGER search_docs_after_merge AFTER UPDATE OF entity ON mentions WHEN N
 END;
 
 -- Links pass from one id to another when the source of the first is removed.
-CREATE TRIGGER search_after_source_change AFTER UPDATE OF member ON mentions
-WHEN NEW.member IS NOT OLD.member AND NOT EXISTS (
-    SELECT 1 FROM mentions WHERE article = NEW.article AND member = OLD.member AND entity = OLD.entity)
+CREATE TRIGGER search_after_source_change AFTER UPDATE OF source_key ON mentions
+WHEN NEW.source_key IS NOT OLD.source_key AND NOT EXISTS (
+    SELECT 1 FROM mentions WHERE article = NEW.article AND source_key = OLD.source_key AND entity = OLD.entity)
 BEGIN
     INSERT INTO search (search, rowid, title, text, author, tags)
     SELECT 'delete', sort_key, title, text, author, tags FROM searched WHERE article = NEW.article;
