@@ -14,7 +14,7 @@ test-ray: setup
 	$(BIN)/pytest -q tests/pipeline -m ray
 
 test-neo4j: setup .neo4j/fetched
-	$(BIN)/pytest -q tests/graph/cypher -m neo4j
+	$(BIN)/pytest -q tests/graph -m neo4j
 
 # Serves in the foreground until Ctrl-C, with its data in .neo4j/home.
 neo4j: .neo4j/fetched .neo4j/password

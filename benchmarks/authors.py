@@ -20,17 +20,17 @@ import numpy as np
 import newsgraph
 from newsgraph.authors.bags import bags_of
 from newsgraph.authors.inputs import UNDATED
-from newsgraph.authors.interests import lesson_of, model_of, written_since
+from newsgraph.authors.interests import examples_of, model_of, written_since
 from newsgraph.authors.matrices import filled
-from newsgraph.authors.read_store import read_stock
+from newsgraph.authors.read_store import read_authors
 from newsgraph.graph.authors.authorship import key_of
 from newsgraph.models import SHIPPED, Models
 from newsgraph.stages.topics.stage import TopicStage
 from newsgraph.text.alphabet import TEXT_VERSION
 
 
-def stock_of(graph):
-    return read_stock(graph.store, TopicStage(Models(SHIPPED, TEXT_VERSION)))
+def authors_of(graph):
+    return read_authors(graph.store, TopicStage(Models(SHIPPED, TEXT_VERSION)))
 
 
 def scores_of(inputs, authors, name=None):
@@ -39,7 +39,7 @@ def scores_of(inputs, authors, name=None):
     def wanted(bag):
         return name in (None, bag.source.name)
 
-    model, bags = model_of(inputs, lesson_of(inputs), wanted), list(filter(wanted, bags_of(inputs)))
+    model, bags = model_of(inputs, examples_of(inputs), wanted), list(filter(wanted, bags_of(inputs)))
     scores = model.scores([bag.shares(authors) for bag in bags], model.weights(bags, authors)).toarray()
     return scores + 1e-6 * model.prior
 
@@ -63,12 +63,12 @@ def blogcatalog(data, *seeds):
             labels.write_text("author,topics\n" + "".join(f"{p['id']},{'|'.join(p['labels'])}\n" for p in known))
             graph.load(follows, labels)
             graph.assign_authors()
-            stock, shown = stock_of(graph), [graph.author(p["id"])["topics"] for p in unknown]
-        ids = [topic.id for topic in stock.topics]
+            stored, shown = authors_of(graph), [graph.author(p["id"])["topics"] for p in unknown]
+        ids = [topic.id for topic in stored.topics]
         gold = np.array([np.isin(ids, p["labels"]) for p in unknown])
-        authors = np.searchsorted(stock.authors, [key_of(p["id"]) for p in unknown])
+        authors = np.searchsorted(stored.authors, [key_of(p["id"]) for p in unknown])
         for name in (None, "followed", "circle"):
-            rank = np.argsort(np.argsort(-scores_of(stock.material, authors, name)))
+            rank = np.argsort(np.argsort(-scores_of(stored.data, authors, name)))
             print(f"split {seed}, {name or 'combined'}: {f1(rank < gold.sum(1, keepdims=True), gold)}")
         stored = np.array([np.isin(ids, [topic["id"] for topic in topics]) for topics in shown])
         print(f"split {seed}, as stored, not told how many: {f1(stored, gold)}")
@@ -77,7 +77,7 @@ def blogcatalog(data, *seeds):
 def bylines(db):
     """The latest quarter of the articles is predicted from the rest, for the authors who have some of both."""
     with newsgraph.open(db, create=False) as graph:
-        inputs = stock_of(graph).material
+        inputs = authors_of(graph).data
     day = int(np.quantile(inputs.wrote.day[inputs.wrote.day != UNDATED], 0.75))
     earlier, later = inputs.before(day), written_since(inputs, day)
     dated = earlier.wrote.author[earlier.wrote.day != UNDATED]
@@ -102,8 +102,9 @@ def leaders(count="1000000"):
         articles = np.bincount((int(count) // 10 * np.random.default_rng(0).random(int(count)) ** 2).astype(int))
         # Only the counts that storing those articles would leave, which are all that the view reads.
         with graph.store.write() as transaction:
-            transaction.insert("INSERT INTO authors", "(?, ?, '', '')", [(n, f"a{n}") for n in range(len(articles))])
-            transaction.insert("INSERT INTO beats", "(?, 1, ?)", list(enumerate(articles.tolist())))
+            authors = [(n, f"a{n}") for n in range(len(articles))]
+            transaction.insert_rows("authors", "key, id", authors, name="", handle="")
+            transaction.insert_rows("beats", "author, articles", list(enumerate(articles.tolist())), subject=1)
         started = time.process_time()
         print(graph.leading_authors(entity="z")[0], f"{1000 * (time.process_time() - started):.1f} ms")
 

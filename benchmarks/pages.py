@@ -100,7 +100,7 @@ def show(what: str, figures: str) -> None:
 
 def in_the_news(folder: Path) -> list[tuple[str, str, int]]:
     """Ids, names and numbers of articles, the most-named first."""
-    query = """SELECT id, name, named FROM (SELECT entity, sum(articles) AS named FROM tallies GROUP BY entity)
+    query = """SELECT id, name, named FROM (SELECT entity, sum(articles) AS named FROM rollups GROUP BY entity)
         CROSS JOIN entities ON key = entity ORDER BY named DESC"""
     with newsgraph.open(folder, create=False) as graph:
         return graph.store.db.execute(query).fetchall()

@@ -34,10 +34,10 @@ def phrases(graph: Graph, data: Path) -> None:
 
     labelled = read_labelled(find_sources([data / "labelled/misc/keyphrases-kpcrowd.all.jsonl.gz"]), PHRASES.column)
     pipeline, articles = graph.pipeline(), [each.article for each in labelled]
-    stage, extractor = pipeline.analyst("phrases"), yake.KeywordExtractor(top=10)
-    stage.read(pipeline.linked(articles))  # loads the kernels
+    stage, extractor = pipeline.stage("phrases"), yake.KeywordExtractor(top=10)
+    stage.predict(pipeline.linked(articles))  # loads the kernels
     started = time.process_time()
-    ours = [found for batch in linked_batches(pipeline, articles) for found in stage.read(batch)]
+    ours = [found for batch in linked_batches(pipeline, articles) for found in stage.predict(batch)]
     middle = time.process_time()
     theirs = [[phrase for phrase, _ in extractor.extract_keywords(article.text)] for article in articles]
     ended = time.process_time()
@@ -50,9 +50,9 @@ def summaries(graph: Graph, data: Path) -> None:
     labelled = read_labelled(find_sources([data / "labelled/misc/summaries-bbc.all.jsonl.gz"]), SUMMARY.column)
     titled = [Article(text, "-", title) for title, _, text in (each.article.text.partition("\n") for each in labelled)]
     pipeline, rows = graph.pipeline(), []
-    stage = pipeline.analyst("summary")
+    stage = pipeline.stage("summary")
     for batch in linked_batches(pipeline, titled):
-        for article, *spans in zip(batch.articles, stage.best(batch, RANKED), stage.read(batch), strict=True):
+        for article, *spans in zip(batch.articles, stage.best(batch, RANKED), stage.predict(batch), strict=True):
             lead = words_of(re.split(r"(?<=[.!?])\s+", article.text.strip())[:3])
             ranked, shown = (words_of(SUMMARY.texts(article, each)) for each in spans)
             rows.append((lead, ranked[: len(lead)], shown))

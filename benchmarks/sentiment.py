@@ -48,7 +48,7 @@ def speed(graph: Graph, data: Path) -> None:
     words, batch = sum(len(article.text.split()) for article in articles), pipeline.linked(articles)
     runs = {"links": lambda: pipeline.linked(articles)}
     for stage in ("sentiment", "phrases", "summary"):
-        runs[stage] = lambda stage=stage: pipeline.analyst(stage).read(replace(batch))  # with nothing cached
+        runs[stage] = lambda stage=stage: pipeline.stage(stage).predict(replace(batch))  # with nothing cached
     best = dict.fromkeys(runs, float("inf"))
     for name, timed in [*runs.items()] * ROUNDS:
         started = time.process_time()

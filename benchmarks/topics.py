@@ -71,7 +71,7 @@ def speed(pipeline, stage, name, articles, size):
         started = time.process_time()
         batch = pipeline.linked(articles[at : at + size])
         linked = time.process_time()
-        stage.read(batch)
+        stage.predict(batch)
         spent += linked - started, time.process_time() - linked
     print(f"{name}: links {spent[0] / words * 1e6:.2f} and topics {spent[1] / words * 1e6:.2f} microseconds a word")
 

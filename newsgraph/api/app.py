@@ -37,7 +37,7 @@ from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.core.records import Json
 from newsgraph.library import Graph
-from newsgraph.queries.search.parser import BadSearch
+from newsgraph.queries.limits import BadSearch
 
 _ROUTES = (entities, trends, paths, facts, stats, link, search, articles, topics, authors, cypher, review)
 _STATUSES = {BadSearch: 400, NotFound: 404, BadInput: 422, ClientDisconnect: 400}  # any other is the server's fault

@@ -15,8 +15,8 @@ from newsgraph.core.records import Json
 from newsgraph.display.wording import web_address
 from newsgraph.graph.export.formula_escape import no_formula
 from newsgraph.library import Graph
+from newsgraph.queries.dates import minute_of
 from newsgraph.queries.listing import COLUMNS
-from newsgraph.queries.search.query import moment
 
 ATOM = "application/atom+xml"
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
@@ -47,7 +47,7 @@ def atom(request: Request, found: Json, filters: Json) -> Response:
         SubElement(feed, "link", rel="next", href=str(request.url.include_query_params(cursor=found["next"])))
     for article in found["articles"]:
         entry, own = SubElement(feed, "entry"), f"{home}articles/{in_path(article['id'])}"
-        published = article["published"] and moment(article["published"], "published").isoformat() + "Z"
+        published = article["published"] and minute_of(article["published"], "published").isoformat() + "Z"
         _fill(entry, id=uuid5(space, article["id"]).urn, title=article["title"] or article["excerpt"])
         _fill(entry, updated=published or changed, published=published, summary=article["excerpt"])
         if writer := article["author"] or article["source"]:

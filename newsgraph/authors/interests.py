@@ -60,9 +60,6 @@ def examples_of(data: AuthorData) -> Examples | None:
     return Examples("later articles", seen, authors, later[authors], importance)
 
 
-lesson_of = examples_of  # HANDOVER
-
-
 def written_since(data: AuthorData, day: int) -> Matrix:
     """Authors by topics: the share of their articles from that day on that have it."""
     wrote, topics = data.wrote, data.article_topics.sign()

@@ -31,17 +31,10 @@ class StoredAuthors(NamedTuple):
     topic_keys: dict[int, int]  # by position, of those that stored articles have
     foreign: Bools  # for each topic, whether it was only stated, and is in no taxonomy
 
-    @property
-    def material(self) -> AuthorData:  # HANDOVER
-        return self.data
-
 
 def read_authors(store: Store, topic_stage: TopicStage) -> StoredAuthors:
     with store.snapshot():
         return _Reader(store, topic_stage).read()
-
-
-read_stock = read_authors  # HANDOVER
 
 
 class _Reader:

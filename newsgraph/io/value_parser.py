@@ -82,8 +82,6 @@ class ValueParser:
         example = f"in the order {order}" if order else "such as 2024-03-31 or 2024-03-31T09:30:00Z"
         raise BadInput(f"{column} must be a date {example}, not {cells.shown(cell)}")
 
-    moment = parse_date  # HANDOVER
-
     def _numeric(self, written: str) -> date:
         if not (match := _NUMERIC_DATE.fullmatch(written)):
             raise ValueError(written)

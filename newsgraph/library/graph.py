@@ -49,7 +49,6 @@ class Graph:
 
     close = _method(Session.close)
     pipeline = _method(Session.pipeline)
-    _pipeline = pipeline  # HANDOVER
 
     # A method that is named as its module hides that module here, so it comes after the module's others.
     load_neo4j = _method(load.load_neo4j)

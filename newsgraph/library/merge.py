@@ -1,7 +1,8 @@
 """Make two entities one, or keep them apart."""
 
 from newsgraph.core.records import Json
-from newsgraph.graph.entities import matching, merges
+from newsgraph.graph.entities import merges
+from newsgraph.graph.store import merge_proposals
 from newsgraph.library.session import Session
 
 
@@ -13,4 +14,4 @@ def merge(session: Session, id: str, other: str, *, undo: bool = False) -> str:
 
 def proposed_merges(session: Session) -> list[Json]:
     """Namesakes from different sources that may be one entity."""
-    return matching.proposals(session.store)
+    return merge_proposals.proposed_merges(session.store)

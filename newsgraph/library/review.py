@@ -187,11 +187,11 @@ def relink(
 
 
 def _doubts(session: Session, kinds: Collection[str] | None, limit: int) -> "list[Question]":
-    from newsgraph.review.questions import doubts
+    from newsgraph.review.questions import choose_questions
 
     pipeline = session.pipeline()
     with session.store.snapshot():
-        return doubts(session.store, pipeline, [kinds] if isinstance(kinds, str) else kinds, limit)
+        return choose_questions(session.store, pipeline, [kinds] if isinstance(kinds, str) else kinds, limit)
 
 
 def _unknown(session: Session, names: Collection[str]) -> list[OnName]:

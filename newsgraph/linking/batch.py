@@ -52,9 +52,6 @@ class LinkedBatch:
         """It means something only in English."""
         return resolve_coreference(self.texts, self.word_stats, self.links, self.chains)
 
-    def text_of(self, tokens: Ints) -> Ints:  # HANDOVER
-        return np.searchsorted(self.texts.first_token, tokens, "right") - 1
-
     def locate(self, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:
         return locate(self.texts, first, last)
 

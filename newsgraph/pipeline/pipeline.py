@@ -45,10 +45,7 @@ class Stage(Protocol):
     def predict(self, batch: LinkedBatch) -> Sequence[object]:
         """For each article, the stage's field of `Findings`."""
 
-    def read(self, batch: LinkedBatch) -> Sequence[object]: ...  # HANDOVER
 
-
-Analyst = Stage  # HANDOVER
 STAGE_CLASSES: dict[str, Callable[[Models], Stage]] = {
     "relations": RelationStage,
     "sentiment": SentimentStage,
@@ -112,8 +109,6 @@ class Pipeline:
         if name not in self._loaded:
             self._loaded[name] = STAGE_CLASSES[name](self.models)
         return self._loaded[name]
-
-    analyst = stage  # HANDOVER
 
     def tagger_language(self, language: str | None) -> str:
         code = code_of(language or ENGLISH)

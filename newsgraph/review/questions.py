@@ -10,11 +10,11 @@ import numpy as np
 
 from newsgraph.core.arrays import numbers_of
 from newsgraph.core.errors import BadInput
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import FIELDS, Article, Json
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.decisions.mention_locator import locator_at
 from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnLink, OnMerge, standing
-from newsgraph.graph.projection.items import batches
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import key_of
 from newsgraph.graph.store.merge_proposals import proposed_merges
@@ -79,9 +79,6 @@ def choose_questions(store: Store, pipeline: Pipeline, kinds: Collection[str] | 
             rows += taken
             room -= len(taken)
     return list(chain.from_iterable(chosen.values()))
-
-
-doubts = choose_questions  # HANDOVER
 
 
 def labelled(store: Store, id: str, described: bool = True) -> str:

@@ -46,10 +46,6 @@ class Line(NamedTuple):
     cells: dict[str, str]
 
     @property
-    def place(self) -> str:  # HANDOVER
-        return self.where
-
-    @property
     def is_answered(self) -> bool:
         return any(map(self.cells.get, ANSWERS))
 

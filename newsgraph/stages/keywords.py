@@ -40,9 +40,6 @@ class KeywordModel(Vocabulary):
         return Keywords(_stems(texts), self._weight[rows] * spelled, self._role[rows] * whole)
 
 
-Glossary = KeywordModel  # HANDOVER
-
-
 @kernel
 def _stems(texts: Texts) -> Ints:
     """For each word, the folded number of its singular if the batch has that, and otherwise its own."""

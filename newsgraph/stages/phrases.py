@@ -81,19 +81,17 @@ class _Counts(NamedTuple):
 class PhraseStage:
     def __init__(self, models: Models) -> None:
         arrays = models.read(MODEL if MODEL in models.paths else "keywords")
-        self.glossary = KeywordModel(arrays)  # HANDOVER
+        self.keywords = KeywordModel(arrays)
         self.style = style_in(arrays, PhraseStyle)
 
     def predict(self, batch: LinkedBatch) -> list[list[str] | None]:
-        words, weights = self.glossary.describe(batch.texts), _Weights.of(self.style)
+        words, weights = self.keywords.describe(batch.texts), _Weights.of(self.style)
         first, last, bounds = _phrases(batch.texts, words, weights, batch.links, batch.first_link)
         fields = fields_of(batch.articles)
         spans = zip(*(column.tolist() for column in batch.locate(first, last)), strict=True)
         phrases = [" ".join(fields[text][start:end].split()) for text, start, end in spans]
         each = zip(pairwise(bounds.tolist()), batch.english.tolist(), strict=True)
         return [phrases[start:end] if english else None for (start, end), english in each]
-
-    read = predict  # HANDOVER
 
 
 @kernel

@@ -51,8 +51,6 @@ class SummaryStage:
         most = min(max(round(self.style.sentences), 1), _MOST)
         return [spans and sorted(spans) for spans in self.best(batch, most)]
 
-    read = predict  # HANDOVER
-
     def best(self, batch: LinkedBatch, most: int) -> list[list[tuple[int, int]] | None]:
         """For each article, so many sentences, the best first."""
         sentences, texts = batch.sentences, batch.texts

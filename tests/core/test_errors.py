@@ -16,7 +16,6 @@ ALLOWED = (
     "api/security.py",  # flags of `serve`, for whoever starts the server
     "graph/export/neo4j_admin.py",  # writes the command line of neo4j-admin
 )
-NOT_YET_CONVERTED = ("graph/", "queries/", "review/", "training/", "vectors/")  # HANDOVER
 
 
 @pytest.mark.parametrize(
@@ -48,7 +47,7 @@ def test_only_the_command_line_spells_out_flags():
     found = [
         f"{name}: {flag}"
         for name, path in modules.items()
-        if not name.startswith(ALLOWED + NOT_YET_CONVERTED)
+        if not name.startswith(ALLOWED)
         for flag in flags_in(ast.parse(path.read_bytes()))
     ]
     assert found == []

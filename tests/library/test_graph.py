@@ -10,7 +10,7 @@ from newsgraph import NewsgraphError
 from newsgraph.graph.neo4j import settings
 from newsgraph.library import Graph
 from newsgraph.queries import limits
-from newsgraph.queries.search.parser import BadSearch
+from newsgraph.queries.limits import BadSearch
 
 
 def test_a_method_shows_its_own_signature_and_docstring(graph):

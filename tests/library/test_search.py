@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from newsgraph import NotFound
 from newsgraph.queries import limits
+from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.search import breakdowns
-from newsgraph.queries.search.parser import BadSearch
 
 STORY = "Acme has opened a new factory for anvils in the north. It will employ four hundred people by next spring."
 

@@ -25,7 +25,7 @@ def test_phrases_are_what_the_story_dwells_on(sample):
 def test_a_phrase_keeps_its_hyphen_and_loses_a_headlines_capitals(sample, file):
     text = "The zero-tolerance policy split families. Critics of the zero-tolerance policy marched. The families sued."
     sample.link(file("a.jsonl", [{"id": "z", "title": "Judges Weigh Claims Of The Families", "text": text}]))
-    query = "SELECT phrases FROM gists JOIN articles ON key = article WHERE id = 'z'"
+    query = "SELECT phrases FROM article_analysis JOIN articles ON key = article WHERE id = 'z'"
     phrases = json.loads(sample.store.db.execute(query).fetchone()[0])
     assert {"zero-tolerance policy", "families"} <= set(phrases)
     assert not any(phrase.startswith("tolerance") for phrase in phrases)

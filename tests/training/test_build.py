@@ -15,7 +15,7 @@ from newsgraph.cli.commands.demo import SAMPLE
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article, quiet
 from newsgraph.models import SHIPPED, Models
-from newsgraph.stages.keywords import Glossary
+from newsgraph.stages.keywords import KeywordModel
 from newsgraph.stages.topics.model import TopicModel
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.embeddings import Embeddings
@@ -226,7 +226,7 @@ def test_phrases(rebuild, add):
     add("news/more", subject + [{"text": f"They spoke of the matter in note {note}."} for note in range(40)])
     graph = rebuild("phrases", {"keywords"})
     texts = tokenise(["reactor matter the"])
-    reactor, matter, the = Glossary(model_of(graph, "keywords")).describe(texts).weight[texts.tokens.word]
+    reactor, matter, the = KeywordModel(model_of(graph, "keywords")).describe(texts).weight[texts.tokens.word]
     assert reactor > matter > the == 0
     assert graph.annotate("They spoke of the matter of the reactor.")["phrases"][0] == "reactor"
 

@@ -75,7 +75,7 @@ def test_a_limit_beyond_the_vocabulary_gives_every_other_word(trained):
         (["two words"], "one word"),
         (["x" * 41], "at most 40"),
         (["farm", "glove"], "The models are"),
-        (["farm", None, 0], "--limit"),
+        (["farm", None, 0], "`limit`"),
     ],
 )
 def test_a_bad_question_is_refused(trained, arguments, message):
@@ -108,7 +108,7 @@ def test_a_list_of_words_is_refused(graph, file):
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({}, "holds no articles"), ({"dimensions": 300}, "from 1 to 256"), ({"min_count": 0}, "--min-count must be 1 or")],
+    [({}, "holds no articles"), ({"dimensions": 300}, "from 1 to 256"), ({"min_count": 0}, "`min_count` must be 1 or")],
 )
 def test_training_that_cannot_start_says_why(graph, settings, message):
     with pytest.raises(BadInput, match=message):

@@ -15,7 +15,7 @@ from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.core.records import EntityType, Json
 from newsgraph.library import Graph
-from newsgraph.queries.search.parser import BadSearch
+from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.search.query import MAX_ENTITIES
 
 router = APIRouter()

@@ -11,9 +11,6 @@ from newsgraph.core.records import Json
 from newsgraph.graph.entities.merges import NO_SOURCE, Reason, insert_claim, settle
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
 from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, canonical_keys, canonical_of
-from newsgraph.graph.store.merge_proposals import proposed_merges, watchlist_duplicates
-
-proposals, watched_twins = proposed_merges, watchlist_duplicates  # HANDOVER
 
 _MOST_PROPOSED = 3  # that are proposed for one entity
 _LEGAL_FORM = re.compile(

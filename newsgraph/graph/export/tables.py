@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from newsgraph.core.iterables import batches
 from newsgraph.graph.export.formula_escape import FORMULA, no_formula
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.columns import cells_of, columns_of, schema_of, table_of
@@ -31,7 +32,7 @@ def write_parquet(store: Store, folder: Path) -> None:
     for kind in KINDS:
         columns = columns_of(store, kind)
         with pq.ParquetWriter(folder / f"{kind.name}.parquet", schema_of(kind, columns)) as writer:
-            for group in items.batches((table_of(chunk, columns) for chunk in items.chunks(store, kind)), _ROW_GROUP):
+            for group in batches((table_of(chunk, columns) for chunk in items.chunks(store, kind)), _ROW_GROUP):
                 writer.write_table(pa.concat_tables(group))
 
 

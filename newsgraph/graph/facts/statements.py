@@ -6,7 +6,6 @@ from newsgraph.core.findings import Statement
 from newsgraph.core.records import content_hash
 from newsgraph.graph.annotations.writer import AnnotatedArticle, MentionFields
 from newsgraph.graph.store.database import NULL, Transaction
-from newsgraph.graph.store.triples import SYMMETRIC as SYMMETRIC  # HANDOVER
 
 EXTRACTED = "extracted"  # the origin of the edges that they make
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, numbers_of
-from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.adjacency import adjacency, tails_by_head
 from newsgraph.graph.index.encode import Profiles, encode
 from newsgraph.graph.index.files import Files
@@ -15,6 +14,7 @@ from newsgraph.graph.index.popularity import popularity_pct_of, rated, set_weigh
 from newsgraph.graph.index.source import Ends, EntityColumns, GraphArrays, read_edges, read_entities, read_ratings
 from newsgraph.graph.index.typos import index_typos
 from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.merge_proposals import watchlist_duplicates
 
 _CHUNK = 500_000  # spellings copied at once
 
@@ -25,7 +25,7 @@ def index_store(store: Store, files: Files) -> None:
     popularity_pct = popularity_pct_of(files.read(Ratings, "bookkeeping.ratings"), len(keys))
     files.shed()
     _build(files, read_entities(store, keys), lambda: read_edges(store), popularity_pct)
-    files["entities.credited"] = credit(watched_twins(store), len(keys))
+    files["entities.credited"] = credit(watchlist_duplicates(store), len(keys))
     files["bookkeeping.changed"] = np.zeros(1, np.int64)
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, join
 from newsgraph.core.records import TYPES
-from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, UNTYPED, Ratings
 from newsgraph.graph.index.popularity import popularity_pct_of, rated
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import WIKIPEDIA
+from newsgraph.graph.store.merge_proposals import watchlist_duplicates
 
 _CHUNK = 200_000  # keys read at once
 _TYPES = {type: number for number, type in enumerate(TYPES)}
@@ -61,7 +61,7 @@ def read_graph_arrays(store: Store) -> GraphArrays:
     _, *chunks = zip(*read_entities(store, keys), strict=True)
     columns = (list(chain(*parts)) if isinstance(parts[0], list) else np.concatenate(parts) for parts in chunks)
     popularity_pct = popularity_pct_of(rated(read_ratings(store, keys)), len(keys))
-    return GraphArrays._make([*columns, popularity_pct, *read_edges(store), watched_twins(store)])
+    return GraphArrays._make([*columns, popularity_pct, *read_edges(store), watchlist_duplicates(store)])
 
 
 Material = GraphArrays  # HANDOVER

@@ -7,7 +7,6 @@ from collections.abc import Collection
 
 import numpy as np
 
-from newsgraph.graph.entities.matching import watched_twins
 from newsgraph.graph.index.adjacency import rewire
 from newsgraph.graph.index.build import credit
 from newsgraph.graph.index.encode import encode
@@ -18,6 +17,7 @@ from newsgraph.graph.index.popularity import reweigh, reweigh_all, weight_of
 from newsgraph.graph.index.source import read_entities, read_ratings
 from newsgraph.graph.index.update_names import rank_all, update_names
 from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.merge_proposals import watchlist_duplicates
 
 MAX_DRIFT = 0.001
 _MAX_CHANGED = 1 / 3  # of the entities. When so many have changed, what they left behind is worth a new index
@@ -41,7 +41,7 @@ def update_index(store: Store, files: Files, changed: Collection[int]) -> None:
             files.put(f"entities.{name}", keys, column)
     files["size"] = files["size"] + present.sum() - was.sum()
     files["bookkeeping.changed"] = files["bookkeeping.changed"] + len(keys)
-    credited = credit(watched_twins(store), store.key_count)
+    credited = credit(watchlist_duplicates(store), store.key_count)
     rows = np.flatnonzero(credited != files["entities.credited"])
     files.put("entities.credited", rows, credited[rows])
 

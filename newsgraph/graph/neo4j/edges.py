@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import msgspec
 
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import Json
 from newsgraph.graph.neo4j import marks
 from newsgraph.graph.neo4j.marks import ADOPTED, ID, PROPERTIES, by_id, marker
 from newsgraph.graph.neo4j.report import SyncReport
 from newsgraph.graph.neo4j.server import Server, Statement
-from newsgraph.graph.projection.items import Arc, batches, grouped
+from newsgraph.graph.projection.items import Arc, grouped
 from newsgraph.graph.projection.kinds import EdgeKind, End
 
 BATCH = 20_000  # edges a transaction

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import OnProgress, Progress, quiet
 from newsgraph.graph.neo4j import edges
 from newsgraph.graph.neo4j.marks import ID, PROPERTIES, by_id, marker
@@ -16,7 +17,7 @@ from newsgraph.graph.neo4j.report import SyncReport
 from newsgraph.graph.neo4j.server import Server, Statement
 from newsgraph.graph.neo4j.writer import State, another_store, read_state, writing
 from newsgraph.graph.projection import items
-from newsgraph.graph.projection.items import Scope, batches
+from newsgraph.graph.projection.items import Scope
 from newsgraph.graph.projection.kinds import EDGES, NODES, EdgeKind, End, NodeKind
 from newsgraph.graph.store.database import Store
 

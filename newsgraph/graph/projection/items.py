@@ -4,7 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from itertools import islice, permutations
+from itertools import permutations
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
@@ -174,11 +174,6 @@ def further_properties(store: Store, kind: Kind, scope: Scope | None = None) -> 
     for within, parameters in scopes.items():
         cursor = store.db.execute(_select(kind, [kind.further], [f"{kind.further} NOT NULL", within]), parameters)
         yield from (_further(kind, column)[0] for (column,) in cursor)
-
-
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    return iter(lambda: list(islice(remaining, size)), [])
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:

@@ -111,9 +111,7 @@ class Transaction:
         """
         into = f"INSERT OR {on_conflict} INTO {table} ({', '.join([columns, *same])})"
         literals = [f"'{value}'" if isinstance(value, str) else str(value) for value in same.values()]
-        return self.insert(into, f"({', '.join(['?' for _ in columns.split(',')] + literals)})", rows)
-
-    def insert(self, into: str, values: str, rows: Sequence[Sequence[object]]) -> int:  # HANDOVER
+        values = f"({', '.join(['?' for _ in columns.split(',')] + literals)})"
         whole, before = len(rows) - len(rows) % _ROWS_AT_ONCE, self.db.total_changes
         if whole:
             self.db.executemany(

@@ -7,13 +7,14 @@ from typing import Any
 import msgspec
 
 from newsgraph.core.errors import BadInput, option
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import Entity, Json, OnProgress, Progress
 from newsgraph.graph.entities.alias_filter import filter_aliases
 from newsgraph.graph.entities.writer import EntityWriter
 from newsgraph.graph.neo4j import marks
 from newsgraph.graph.neo4j.nodes import Home
 from newsgraph.graph.neo4j.server import Server, quoted
-from newsgraph.graph.projection.items import HOME, batches
+from newsgraph.graph.projection.items import HOME
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.entities import tables
 from newsgraph.ingest.options import ReadOptions

@@ -28,7 +28,7 @@ CREATE TABLE pages (title TEXT PRIMARY KEY, id TEXT, guessed INTEGER, proper INT
 # A title is Wikidata's word for which page an item has. A table has no such thing, so there a name that only one
 # entity has must do. CrunchBase is too full of namesakes of the famous for that.
 _PAGES = """SELECT json_extract(properties, '$.wikipedia') AS title, id, 0, 0
-    FROM profiles CROSS JOIN ids ON key = member WHERE json_type(properties, '$.wikipedia') = 'text'
+    FROM profiles CROSS JOIN ids ON key = source_key WHERE json_type(properties, '$.wikipedia') = 'text'
     UNION ALL SELECT name, min(id), 1, type IN ('person', 'organization', 'product')
     FROM profiles CROSS JOIN ids ON key = entity
     WHERE origin NOT IN (SELECT key FROM origins WHERE name IN (?, ?))

@@ -3,12 +3,11 @@
 from contextlib import nullcontext
 from datetime import date
 
-from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Json
-from newsgraph.io.value_parser import ValueParser
 from newsgraph.library.queries.entities import key_named
 from newsgraph.library.session import Session
 from newsgraph.queries import facts as queries
+from newsgraph.queries.dates import iso_date
 from newsgraph.queries.limits import in_time
 
 _PAGE = 1000  # up to so many facts are given a search's time. A longer list takes as long as it needs
@@ -31,9 +30,7 @@ def facts(
     """
     store, relation = session.store, type and queries.relation_named(session.store, type)
     key = None if entity is None else key_named(session, entity)
-    start = ValueParser().parse_date(since, option("since"))
-    if since is not None and not start:
-        raise BadInput(f"{option('since')} must be a date such as 2024-03-31, not {since!r}")
+    start = None if since is None else iso_date(since, "since")
     with in_time(store) if limit is not None and limit <= _PAGE else nullcontext():
         return queries.facts(store, key, relation=relation, new=new, since=start, limit=limit, offset=offset)
 

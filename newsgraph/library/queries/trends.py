@@ -5,8 +5,8 @@ from datetime import date
 from newsgraph.core.records import Json, entity_type
 from newsgraph.library.session import Session
 from newsgraph.queries import trends as queries
+from newsgraph.queries.dates import minute_of
 from newsgraph.queries.limits import at_least_one, in_time
-from newsgraph.queries.search.query import moment
 
 
 def trends(
@@ -19,6 +19,6 @@ def trends(
 ) -> Json:
     """The entities that are furthest above their usual level, by default in the last week with news."""
     at_least_one(days=days, limit=limit)
-    last = moment(until, "until", end=True).date() if until else None
+    last = minute_of(until, "until", end=True).date() if until else None
     with in_time(session.store):
         return queries.trends(session.store, days, last, None if type is None else entity_type(type), limit)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from newsgraph.graph.search.fulltext import folded, spaced
-from newsgraph.queries.limits import BadSearch as BadSearch  # HANDOVER
+from newsgraph.queries.limits import BadSearch
 
 MAX_LENGTH, MAX_WORDS, MAX_DEPTH = 1000, 64, 8
 MIN_STEM = 3  # letters before a *

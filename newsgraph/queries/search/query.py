@@ -16,7 +16,6 @@ from newsgraph.queries.topics import topic_key
 
 MAX_SORT_KEY = 2**63 - 1
 MAX_ENTITIES = 20
-moment = minute_of  # HANDOVER
 _TONES = {name: tone for tone, name in SENTIMENTS.items()}
 
 

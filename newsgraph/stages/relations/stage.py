@@ -48,8 +48,6 @@ class RelationStage:
             stated[article] = [statement for _, statement in statements]
         return stated
 
-    read = predict  # HANDOVER
-
     def _claims(self, language: str, model: Model, batch: LinkedBatch, candidates: Candidates) -> Iterator[Claim]:
         readable = np.array([each == language for each in batch.languages])
         if not readable.all():

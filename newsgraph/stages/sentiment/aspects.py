@@ -72,7 +72,7 @@ class AspectFinder:
     def find(self, texts: Texts, masked: Masked) -> tuple[Ints, ...]:
         """The aspect and the span of each mention of one."""
         alike = self._alike[self.embeddings.rows(texts.words.key)]
-        return _find(texts, masked.place, self._lookup, self._aspect, self._longest, alike)
+        return _find(texts, masked.position, self._lookup, self._aspect, self._longest, alike)
 
 
 def _other_numbers(term: str) -> list[str]:

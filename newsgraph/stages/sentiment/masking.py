@@ -24,7 +24,7 @@ class Masked(NamedTuple):
     keys: Ints  # of the marks, then of the batch's words
     word: Ints  # at each position, a position in `keys`
     bounds: Ints  # the first position of each sentence, and one more
-    place: Ints  # the position of each token  # HANDOVER
+    position: Ints  # of each token
 
 
 def mask(texts: Texts, first: Ints, last: Ints) -> Masked:

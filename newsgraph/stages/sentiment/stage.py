@@ -37,7 +37,7 @@ class SentimentStage:
         links, coreference = batch.links, batch.coreference
         masked = mask(batch.texts, links.first, links.last)
         resolved = coreference.link != UNRESOLVED
-        positions = masked.place[np.concatenate([links.first, coreference.last[resolved] - 1])]
+        positions = masked.position[np.concatenate([links.first, coreference.last[resolved] - 1])]
         chances = self.network.chances(masked, np.concatenate([positions, masked.bounds[:-1]]))
 
         # A sentence has one view of an entity, however often it names it or says "she".
@@ -58,8 +58,6 @@ class SentimentStage:
             for article, (first, last), aspects, english in each
         ]
 
-    read = predict  # HANDOVER
-
     def _aspects(self, batch: LinkedBatch, masked: Masked) -> list[list[Aspect]]:
         if not self.finder:
             return [[] for _ in batch.articles]
@@ -67,7 +65,7 @@ class SentimentStage:
         text, start, end = batch.locate(first, last)
         article, field = article_and_field(text)
         names = (self.finder.names[number] for number in aspect.tolist())
-        sign = signs(self.aspect_network.chances(masked, masked.place[last - 1]))
+        sign = signs(self.aspect_network.chances(masked, masked.position[last - 1]))
         found = list(map(Aspect, names, *(column.tolist() for column in (sign, field, start, end))))
         return [found[low:high] for low, high in pairwise(group_offsets(article, len(batch.articles)).tolist())]
 
@@ -79,7 +77,7 @@ def signs(chances: Floats) -> Ints:
 
 def _article_signs(batch: LinkedBatch, masked: Masked, chances: Floats) -> Ints:
     """From the chances of its sentences."""
-    opening = np.append(masked.place, len(masked.word) + 1)[article_bounds(batch.texts)] - 1
+    opening = np.append(masked.position, len(masked.word) + 1)[article_bounds(batch.texts)] - 1
     article = owners(np.searchsorted(masked.bounds, opening))
     return _overall(chances, article, len(batch.articles), _ARTICLE_THRESHOLD, _ARTICLE_GROWTH)
 

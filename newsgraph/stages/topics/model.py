@@ -37,7 +37,6 @@ class TopicModel:
         self.parent: Ints = arrays["parent"].astype(np.int32)  # -1 for a top topic
         weights = np.ascontiguousarray(arrays["weights"], np.float32)
         self.prototypes = Prototypes(arrays["topic"].astype(np.int32), weights, arrays["bias"].astype(np.float32))
-        self.anchors = self.prototypes  # HANDOVER
         self._parents = [None if parent < 0 else self.ids[parent] for parent in self.parent.tolist()]
         self._roots: list[str] = []
         for name, parent in zip(self.names, self.parent.tolist(), strict=True):

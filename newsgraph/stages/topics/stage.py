@@ -25,8 +25,6 @@ class TopicStage:
         found = self.model.topics(embed_articles(self.embeddings, batch))
         return [topics if english else None for topics, english in zip(found, batch.english.tolist(), strict=True)]
 
-    read = predict  # HANDOVER
-
     def of_phrases(self, phrases: Sequence[str]) -> list[list[Topic]]:
         """For the name of a list, or a profile."""
         return self.model.topics(embed_texts(self.embeddings, tokenise(phrases), smoothing=0.5))

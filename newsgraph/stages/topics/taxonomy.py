@@ -15,7 +15,7 @@ class Concept(NamedTuple):
     parent: str | None = None  # an id, or else a name
     description: str = ""
     keywords: Sequence[str] = ()
-    place: str = ""  # where in its file it stands, for errors
+    where: str = ""  # where in its file it stands, for errors
 
 
 def ordered(concepts: Sequence[Concept]) -> list[Concept]:
@@ -26,9 +26,9 @@ def ordered(concepts: Sequence[Concept]) -> list[Concept]:
     by_name: dict[str, list[str]] = defaultdict(list)
     for concept in concepts:
         if not concept.name or max(len(concept.id), len(concept.name)) > MAX_NAME:
-            raise BadInput(f"{concept.place}: a topic needs a name, and an id, of 1 to {MAX_NAME} characters")
+            raise BadInput(f"{concept.where}: a topic needs a name, and an id, of 1 to {MAX_NAME} characters")
         if (first := by_id.setdefault(concept.id, concept)) is not concept:
-            raise BadInput(f"{concept.place}: the id {concept.id!r} is taken by {first.place}")
+            raise BadInput(f"{concept.where}: the id {concept.id!r} is taken by {first.where}")
         by_name[concept.name.casefold()].append(concept.id)
     children: dict[str | None, list[Concept]] = defaultdict(list)
     for concept in concepts:
@@ -36,7 +36,7 @@ def ordered(concepts: Sequence[Concept]) -> list[Concept]:
             named = by_name.get(concept.parent.casefold(), [])
             if len(named) != 1:
                 problem = "is the name of several topics. Give its id" if named else "is no topic of this taxonomy"
-                raise BadInput(f"{concept.place}: the parent {concept.parent!r} of {concept.name!r} {problem}")
+                raise BadInput(f"{concept.where}: the parent {concept.parent!r} of {concept.name!r} {problem}")
             concept = by_id[concept.id] = concept._replace(parent=named[0])
         children[concept.parent].append(concept)
     tree, level = [], children[None]
@@ -44,7 +44,7 @@ def ordered(concepts: Sequence[Concept]) -> list[Concept]:
         tree += level
         level = [child for concept in level for child in children[concept.id]]
     if level:
-        raise BadInput(f"{level[0].place}: {level[0].name!r} lies more than {MAX_DEPTH} levels deep")
+        raise BadInput(f"{level[0].where}: {level[0].name!r} lies more than {MAX_DEPTH} levels deep")
     if len(tree) < len(concepts):
         reached = {concept.id for concept in tree}
         raise _cycle(next(id for id in by_id if id not in reached), by_id)
@@ -57,4 +57,4 @@ def _cycle(id: str, by_id: dict[str, Concept]) -> BadInput:
         path[id] = len(path)
         id = by_id[id].parent or id
     names = " is under ".join(repr(by_id[each].name) for each in [*list(path)[path[id] :][:10], id])
-    return BadInput(f"{by_id[id].place}: the parents form a cycle: {names}")
+    return BadInput(f"{by_id[id].where}: the parents form a cycle: {names}")

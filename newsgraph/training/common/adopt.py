@@ -32,9 +32,6 @@ class TrainingReport:
     adopted: bool = False
     needed: int = 0  # examples, where there were too few to train on
 
-    names = labels = articles = labelled = decisions = property(lambda self: self.examples)  # HANDOVER
-    language = property(lambda self: self.model.removeprefix("names-"))  # HANDOVER
-
 
 @dataclass
 class Trainer(Generic[Example, Model]):

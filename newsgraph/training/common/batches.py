@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import Article, Json
-from newsgraph.graph.projection.items import batches
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.text.tokens import Texts, tokenise

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import Article, Json, OnProgress, Progress
-from newsgraph.graph.projection.items import batches
 from newsgraph.graph.store.database import Store
 from newsgraph.io.sources import Source, find_sources
 from newsgraph.models import Arrays
-from newsgraph.pipeline.pipeline import Analyst, Pipeline
+from newsgraph.pipeline.pipeline import Pipeline, Stage
 from newsgraph.stages.phrases import PhraseStage
 from newsgraph.stages.summary import SummaryStage
 from newsgraph.training.common.adopt import Trainer, TrainingReport
@@ -24,8 +24,8 @@ from newsgraph.training.common.batches import BATCH, linked_batches
 from newsgraph.training.common.labelled_articles import Column, Labelled, check_enough, in_english, read_labelled
 from newsgraph.training.common.metrics import Counts, f_score, percentage, summarise
 
-Stage = TypeVar("Stage", PhraseStage, SummaryStage)
-Trained = tuple[Analyst, Arrays]  # a stage, and its model file
+Styled = TypeVar("Styled", PhraseStage, SummaryStage)
+Trained = tuple[Stage, Arrays]  # a stage, and its model file
 
 _STEPS = (2, 2, 2, 2**0.5)  # by which a setting is multiplied or divided, in each round
 _MIN_GAIN = 1.002  # of a step
@@ -41,10 +41,10 @@ class Task:
 
     def evaluate(self, pipeline: Pipeline, store: Store, path: Path) -> Json:
         labelled = in_english(pipeline, read_labelled(find_sources([path]), self.column))
-        counts = self.count(pipeline, pipeline.analyst(self.stage), labelled)
+        counts = self.count(pipeline, pipeline.stage(self.stage), labelled)
         return {"documents": len(labelled), **summarise(counts), "mean_f1": round(mean_f1(counts), 1)}
 
-    def count(self, pipeline: Pipeline, stage: Analyst, labelled: Sequence[Labelled]) -> list[Counts]:
+    def count(self, pipeline: Pipeline, stage: Stage, labelled: Sequence[Labelled]) -> list[Counts]:
         return [each for batch in batches(labelled, BATCH) for each in EvalSet(pipeline, self, batch).count(stage)]
 
     def finetune(
@@ -56,9 +56,9 @@ class Task:
         labelled = in_english(pipeline, read_labelled(sources, self.column))
         check_enough(labelled)
         trainer = Trainer("article", Labelled.fold, train, count, to_arrays=lambda each: each[1], score=percentage)
-        return trainer.run((pipeline.analyst(self.stage), {}), labelled, pipeline.models.folder, self.stage)
+        return trainer.run((pipeline.stage(self.stage), {}), labelled, pipeline.models.folder, self.stage)
 
-    def tune(self, pipeline: Pipeline, best: Stage, labelled: Sequence[Labelled], progress: OnProgress) -> Stage:
+    def tune(self, pipeline: Pipeline, best: Styled, labelled: Sequence[Labelled], progress: OnProgress) -> Styled:
         """With a better style, found one setting at a time by the very score that counts."""
         articles = EvalSet(pipeline, self, labelled[:: len(labelled) // _MOST_TRIED + 1])
         score, moves = mean_f1(articles.count(best)), list(product(_STEPS, best.style._fields))
@@ -81,8 +81,8 @@ class EvalSet:
         self._batches = list(linked_batches(pipeline, articles))
         self._count = cache(lambda at, found: overlap(task.parts(task.texts(articles[at], found)), wanted[at]))
 
-    def count(self, stage: Analyst) -> list[Counts]:
-        found: Iterable[Any] = chain.from_iterable(map(stage.read, self._batches))
+    def count(self, stage: Stage) -> list[Counts]:
+        found: Iterable[Any] = chain.from_iterable(map(stage.predict, self._batches))
         return [self._count(at, tuple(each)) for at, each in enumerate(found)]
 
 
@@ -95,5 +95,5 @@ def mean_f1(counts: Sequence[Counts]) -> float:
     return float(f_score(np.array(counts)).mean())
 
 
-def style_arrays(stage: Stage) -> Arrays:
+def style_arrays(stage: Styled) -> Arrays:
     return {name: np.array(value) for name, value in stage.style._asdict().items()}

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from newsgraph.core.errors import BadInput
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import Article
-from newsgraph.graph.projection.items import batches
 from newsgraph.ingest.articles.fields import article, holds_articles
 from newsgraph.io import cells
 from newsgraph.io.cells import Cells

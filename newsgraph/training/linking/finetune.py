@@ -11,9 +11,9 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, join, take
 from newsgraph.core.errors import BadInput
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import RELEVANT, Article, OnProgress, Progress
 from newsgraph.graph.articles.writer import stored_articles
-from newsgraph.graph.projection.items import batches
 from newsgraph.graph.store.database import Store
 from newsgraph.linking import relevance
 from newsgraph.linking.inputs import LinkerInput, gather
@@ -136,6 +136,3 @@ def _train(
         cross_validate=True,
         refit=True,
     ).run(present, range(len(decided)), pipeline.models.folder, name)
-
-
-Trial = TrainingReport  # HANDOVER

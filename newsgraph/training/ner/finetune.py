@@ -81,7 +81,3 @@ def _count(pipeline: Pipeline, tagger: Tagger, passages: Sequence[Passage]) -> l
         counts[passage][0] += TYPES[type] in wanted[passage].get((start, end), ())
         counts[passage][1] += TYPES[type] not in passages[passage].unmarked
     return counts
-
-
-NamesReport = TrainingReport  # HANDOVER
-train_own_names = train_names  # HANDOVER

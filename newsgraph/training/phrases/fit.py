@@ -15,14 +15,14 @@ _PRIOR = 1.0  # articles' worth of trust in a word's present weight
 _SURE = 2  # phrases in which a word has a role, for it to be given that role
 
 
-def reweighed(glossary: Arrays, labelled: Sequence[Labelled]) -> Arrays:
+def reweighed(keywords: Arrays, labelled: Sequence[Labelled]) -> Arrays:
     """A word gains as more of the articles that have it choose it than its weight predicts."""
     prints, _, article = tokens_of([f"{each.article.title or ''}\n{each.article.text}" for each in labelled])
     chosen, case, chooser = tokens_of([" | ".join([*each.labels, ""]) for each in labelled])
-    known = np.union1d(glossary["fingerprint"], np.concatenate([prints, chosen]))
-    shipped, choice = np.searchsorted(known, glossary["fingerprint"]), np.searchsorted(known, chosen)
+    known = np.union1d(keywords["fingerprint"], np.concatenate([prints, chosen]))
+    shipped, choice = np.searchsorted(known, keywords["fingerprint"]), np.searchsorted(known, chosen)
     weight, role = (np.full(len(known), value) for value in UNSEEN)
-    weight[shipped], role[shipped] = glossary["weight"], glossary["role"]
+    weight[shipped], role[shipped] = keywords["weight"], keywords["role"]
 
     def count(words: Ints) -> Ints:
         return np.bincount(words, minlength=len(known))
@@ -33,7 +33,7 @@ def reweighed(glossary: Arrays, labelled: Sequence[Labelled]) -> Arrays:
     weight = weight * np.sqrt((taken + _PRIOR) / (expected + _PRIOR))
     last = np.roll(case == SIGN, -1) & np.roll(chosen != chosen[0], -1)  # before a sign, but not a hyphen
     role |= HEAD * (count(choice[last]) >= _SURE) | MODIFIER * (count(choice[~last]) >= _SURE)
-    kept = np.isin(known, glossary["fingerprint"]) | (seen > 1)
+    kept = np.isin(known, keywords["fingerprint"]) | (seen > 1)
     return {
         "fingerprint": known[kept],
         "weight": np.rint(weight).clip(max=np.iinfo(np.uint16).max).astype(np.uint16)[kept],

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from newsgraph.core.records import Json
-from newsgraph.graph.facts.statements import SYMMETRIC
+from newsgraph.graph.store.triples import SYMMETRIC
 from newsgraph.training.common.gold import evaluator
 from newsgraph.training.common.metrics import Counts
 from newsgraph.training.relations.labels import IMPLIED, GoldRelations, Span

@@ -7,7 +7,7 @@ import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, join, offsets, take
 from newsgraph.core.records import TYPES
-from newsgraph.graph.facts.statements import SYMMETRIC
+from newsgraph.graph.store.triples import SYMMETRIC
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.stages.relations.candidates import Candidates
 from newsgraph.stages.relations.features import Features, features_of

@@ -13,8 +13,8 @@ from newsgraph.core.arrays import Bools, Floats, Ints, group_max, pair_hashes
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.graph.articles.writer import stored_articles
-from newsgraph.graph.facts.statements import SYMMETRIC
 from newsgraph.graph.store.database import Store, to_json
+from newsgraph.graph.store.triples import SYMMETRIC
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import UNLINKED
 from newsgraph.pipeline.overrides import OverrideSource

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from newsgraph.core.arrays import Floats, group_offsets
+from newsgraph.core.iterables import batches
 from newsgraph.core.records import OnProgress, Progress
-from newsgraph.graph.projection.items import batches
 from newsgraph.models import Arrays
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.relations.candidates import NAME, Candidates, every_pairing, find_candidates

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, offsets, ranges
-from newsgraph.graph.projection.items import batches
+from newsgraph.core.iterables import batches
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.sentiment.masking import Masked, mask
@@ -77,9 +77,9 @@ def marked(batch: LinkedBatch, labelled: Sequence[GoldSentiment], names: bool) -
     masked = mask(texts, *_apart(spans))
     wanted = np.zeros((len(masked.word), 3), np.float32)
     for token, sign in read_at:
-        wanted[masked.place[token], sign + 1] = 1
+        wanted[masked.position[token], sign + 1] = 1
     for first, last, sign in wholes:  # its sentences share it
-        start, end = np.searchsorted(masked.bounds, masked.place[[first, last - 1]]) - 1
+        start, end = np.searchsorted(masked.bounds, masked.position[[first, last - 1]]) - 1
         wanted[masked.bounds[start : end + 1], sign + 1] = 1 / (end + 1 - start)
     return masked, wanted
 

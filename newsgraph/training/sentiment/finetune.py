@@ -86,7 +86,3 @@ def _check(pipeline: Pipeline, labelled: Sequence[GoldSentiment]) -> None:
 def _macro_f1(confusion: Ints) -> Floats:
     """Over the sentiments that the labels use."""
     return np.asarray(f1s(confusion).sum(axis=-1) / np.maximum(confusion.any(axis=-1).sum(axis=-1), 1))
-
-
-SentimentReport = TrainingReport  # HANDOVER
-train_own = train_sentiment  # HANDOVER

@@ -33,10 +33,10 @@ def spelled(batch: LinkedBatch, masked: Masked) -> list[Sentence]:
     tokens, links = batch.texts.tokens, batch.links
     text = batch.texts.characters.plain[batch.texts.characters.codes].tobytes().decode("utf-32-le")
     words = [""] * len(masked.word)
-    for position, start, end in np.column_stack([masked.place, tokens.start, tokens.end])[::-1].tolist():
+    for position, start, end in np.column_stack([masked.position, tokens.start, tokens.end])[::-1].tolist():
         words[position] = " " * text[start - 1].isspace() + text[start:end]
     named = zip(links.type.tolist(), np.where(links.entity < 0, links.key, links.entity).tolist(), strict=True)
-    named_at = dict(zip(masked.place[links.first].tolist(), named, strict=True))
+    named_at = dict(zip(masked.position[links.first].tolist(), named, strict=True))
     for start, end in pairwise(masked.bounds.tolist()):
         met: dict[int, int] = {}
         for position in (start + np.flatnonzero(masked.word[start:end] == NAME)).tolist():

@@ -9,6 +9,7 @@ from newsgraph.core.records import TYPES
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.stages.sentiment.masking import NAME, SENTENCE, mask
 from newsgraph.text.alphabet import keys_of
+from newsgraph.text.articles import TITLE, article_and_field
 from newsgraph.text.tokens import SMALL
 from newsgraph.training.sentiment.examples import Examples
 from newsgraph.training.sentiment.teacher import Sentence, spelled
@@ -35,16 +36,17 @@ def teacher_input(batch: LinkedBatch, share: float, word_weight: float) -> Teach
     masked = mask(texts, links.first, links.last)
     key, weight = masked.keys[masked.word], np.zeros(len(masked.word), np.float32)
     common = (texts.words.case == SMALL) & (batch.word_stats.rarity >= 2)
-    weight[masked.place[common[texts.tokens.word]]] = word_weight
-    weight[masked.place[batch.coreference.last - 1]] = weight[masked.word == SENTENCE] = 0.6
+    weight[masked.position[common[texts.tokens.word]]] = word_weight
+    weight[masked.position[batch.coreference.last - 1]] = weight[masked.word == SENTENCE] = 0.6
     weight[masked.word == NAME] = 1
-    setting, positions = np.zeros(len(key), np.bool_), masked.place[links.first]
+    setting, positions = np.zeros(len(key), np.bool_), masked.position[links.first]
     located = (links.type == TYPES.index("location")) & np.isin(key[positions - 1], _WHERE)
     setting[positions] = located | (links.type == TYPES.index("other"))
 
     starts, ends = masked.bounds[:-1], masked.bounds[1:]
     named = np.bincount(owners(masked.bounds), masked.word == NAME) > 0
-    titles = batch.text_of(np.searchsorted(masked.place, starts)) % 2 == 0
+    opening = np.searchsorted(masked.position, starts)
+    titles = article_and_field(np.searchsorted(texts.first_token, opening, "right") - 1)[1] == TITLE
     drawn = np.random.default_rng(0).random(len(starts)) < np.where(named, share, share**1.5)
     chosen = np.flatnonzero((drawn | titles) & np.isin(ends - starts, _LENGTHS))
     kept, sentences = ranges(starts[chosen], ends[chosen]), spelled(batch, masked)

@@ -25,7 +25,7 @@ def common_words(batches: Iterable[LinkedBatch]) -> dict[int, str]:
     spellings: dict[int, str] = {}
     for batch in batches:
         texts, masked = batch.texts, mask(batch.texts, batch.links.first, batch.links.last)
-        words, in_name = texts.words, masked.word[masked.place] == NAME
+        words, in_name = texts.words, masked.word[masked.position] == NAME
         outside, inside = (np.bincount(texts.tokens.word[at], minlength=len(words.key)) for at in (~in_name, in_name))
         columns = words.key, words.case, words.start, words.end, outside, inside
         for key, case, start, end, uses, in_names in zip(*(column.tolist() for column in columns), strict=True):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, cast
 
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.io.sources import Source
@@ -16,7 +15,6 @@ from newsgraph.text.embeddings import Embeddings
 from newsgraph.training.common.adopt import Trainer, TrainingReport, adopt
 from newsgraph.training.common.labelled_articles import Labelled, check_enough, in_english, read_labelled
 from newsgraph.training.common.metrics import percentage
-from newsgraph.training.topics import evaluate
 from newsgraph.training.topics.evaluate import is_right
 from newsgraph.training.topics.examples import LABELS, embed, numbered
 from newsgraph.training.topics.fit import fit
@@ -95,7 +93,4 @@ def _taxonomy_of(labelled: list[Labelled], model: TopicModel) -> list[Concept] |
     if all(label.casefold() in known for label in locations) or any(label in model.ids for label in locations):
         return None
     names = sorted({label.casefold(): label for label in sorted(locations, reverse=True)}.values())
-    return ordered([Concept(label, label.replace("_", " "), place=locations[label]) for label in names])
-
-
-evaluate_topics: Any = lambda pipeline, path: evaluate.evaluate_topics(pipeline, cast(Any, None), path)  # noqa: E731  # HANDOVER
+    return ordered([Concept(label, label.replace("_", " "), where=locations[label]) for label in names])

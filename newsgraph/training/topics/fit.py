@@ -24,7 +24,7 @@ def fit(
     blanks = int(_BLANK * len(vectors)) + 1
     vectors = np.pad(vectors.astype(np.float32), ((0, blanks), (0, 0)))
     allowed = _allowed(model, [*labels, *[()] * blanks])
-    start = np.vstack([model.anchors.weights, model.anchors.bias])
+    start = np.vstack([model.prototypes.weights, model.prototypes.bias])
     inputs, weights = np.hstack([vectors, np.ones((len(vectors), 1), np.float32)]), start.copy(order="C")
     adam, random = Adam([weights], _RATE, decay=0, epsilon=1e-6), np.random.default_rng(0)
     for step in range(steps):
@@ -35,13 +35,13 @@ def fit(
         errors = softmax(logits, axis=1) - softmax(np.where(allowed[rows].toarray(), before, -np.inf), axis=1)
         gradient = inputs[rows].T @ errors[:, :-1] / len(rows) + stiffness * (weights - start)
         adam.step([gradient], 1 - step / steps)
-    return TopicModel(model.arrays | model.anchors._replace(weights=weights[:-1], bias=weights[-1]).to_arrays())
+    return TopicModel(model.arrays | model.prototypes._replace(weights=weights[:-1], bias=weights[-1]).to_arrays())
 
 
 def _allowed(model: TopicModel, labels: Sequence[Sequence[int]]) -> sparse.csr_array:
     """For each label, the prototypes at or below its topics."""
     none = len(model.ids)
-    under = _incidence([*map(model.lineage, model.anchors.topic.tolist()), [none]], none + 1)
+    under = _incidence([*map(model.lineage, model.prototypes.topic.tolist()), [none]], none + 1)
     return (_incidence([label or [none] for label in labels], none + 1) @ under.T).tocsr()
 
 

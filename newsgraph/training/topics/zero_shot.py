@@ -65,7 +65,7 @@ def _with_base(prototypes: Prototypes, concepts: Sequence[Concept], base: TopicM
     as_ours = np.array([number.get(id, -1) for id in base.ids])
     if 2 * np.count_nonzero(as_ours >= 0) < len(base.ids):
         return prototypes
-    theirs = base.anchors._replace(topic=as_ours[base.anchors.topic])
+    theirs = base.prototypes._replace(topic=as_ours[base.prototypes.topic])
     shared, kept = theirs.topic >= 0, ~np.isin(prototypes.topic, as_ours)
     return Prototypes._make(np.hstack([a[..., shared], b[..., kept]]) for a, b in zip(theirs, prototypes, strict=True))
 
@@ -73,7 +73,7 @@ def _with_base(prototypes: Prototypes, concepts: Sequence[Concept], base: TopicM
 def _borrowed(prototypes: Floats, base: TopicModel, embeddings: Embeddings) -> Floats:
     """What the base model's topics of much the same name have learned to look for, with all that is below them."""
     learned = np.zeros((len(base.ids), prototypes.shape[1]), np.float32)
-    np.add.at(learned, base.anchors.topic, unit(base.anchors.weights.T))
+    np.add.at(learned, base.prototypes.topic, unit(base.prototypes.weights.T))
     for topic in np.flatnonzero(base.parent >= 0)[::-1]:
         learned[base.parent[topic]] += 0.5 * unit(learned[topic])
     likeness = prototypes @ embeddings.of_phrases(base.names).T

@@ -18,6 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from newsgraph.core.errors import NewsgraphError
+from newsgraph.core.iterables import batches
 from newsgraph.core.memory import rare_collections
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.graph.cypher.embedded.dialect import MACROS
@@ -169,7 +170,7 @@ class _Draft:
 
     def _copy(self, kind: Kind, parts: Iterable[pa.Table]) -> None:
         """Each COPY has a large fixed cost, so rows gather as compact arrays first."""
-        for gathered in items.batches(self._counted(kind, parts), _CHUNKS_COPIED):
+        for gathered in batches(self._counted(kind, parts), _CHUNKS_COPIED):
             for table, rows in _by_table(kind, pa.concat_tables(gathered)):
                 if len(rows):
                     numbered = rows.rename_columns([f"c{at}" for at in range(rows.num_columns)])

@@ -1,1 +1,0 @@
-from newsgraph.training.phrases.shipped import count_keywords as count_keywords  # HANDOVER

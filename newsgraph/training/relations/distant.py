@@ -1,4 +1,0 @@
-from newsgraph.training.relations import finetune  # HANDOVER
-
-Trial = finetune.RelationReport
-train_distant = finetune.train_relations
