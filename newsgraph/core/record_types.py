@@ -1,0 +1,129 @@
+"""The record of an article, key by key. It is a plain dict, and the OpenAPI and Parquet schemas derive from this."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict  # pydantic refuses typing's on Python 3.11
+
+from newsgraph.core.records import EntityType, Json, Status
+
+Sentiment = Literal["negative", "neutral", "positive"]
+
+
+class Span(TypedDict):
+    """Offsets count code points in the text, or in the title if `field` says so."""
+
+    start: int
+    end: int
+    field: NotRequired[Literal["title"]]
+
+
+class Reason(TypedDict):
+    feature: str
+    value: float
+    effect: float  # on the candidate's log odds
+
+
+class Candidate(TypedDict):
+    text: str
+    entity: str
+    name: str
+    score: float
+    reasons: list[Reason]
+
+
+class Mention(Span):
+    text: str
+    type: EntityType
+    entity: str | None
+    sentiment: NotRequired[Sentiment | None]
+    score: float
+    candidates: NotRequired[list[Candidate]]  # with `explain`
+
+
+class LinkedEntity(TypedDict):
+    id: str
+    name: str
+    sentiment: NotRequired[Sentiment | None]
+    relevance: NotRequired[float]
+    relevant: NotRequired[bool]
+
+
+class RelationEnd(Span):
+    text: str
+    entity: str | None
+
+
+class StatedRelation(TypedDict):
+    type: str
+    head: RelationEnd
+    tail: RelationEnd
+    score: float
+    evidence: Span
+    amount: NotRequired[float]
+    status: Status
+    currency: NotRequired[str]
+    date: NotRequired[str]
+
+
+class AspectMention(Span):
+    aspect: str
+    text: str
+    sentiment: Sentiment
+
+
+class ArticleTopic(TypedDict):
+    id: str
+    name: str
+    root: str
+    parent: str | None
+    score: float
+
+
+class Sentence(TypedDict):
+    start: int
+    end: int
+    text: str
+
+
+class Record(TypedDict):
+    """A stage that did not run has no key. One that has no model for the language has null."""
+
+    id: str
+    language: str | None
+    sentiment: NotRequired[Sentiment | None]
+    mentions: list[Mention]
+    entities: list[LinkedEntity]
+    relations: NotRequired[list[StatedRelation] | None]
+    aspects: NotRequired[list[AspectMention]]
+    topics: NotRequired[list[ArticleTopic] | None]
+    phrases: NotRequired[list[str] | None]
+    summary: NotRequired[list[Sentence] | None]
+
+
+class BylineAuthor(TypedDict):
+    id: str
+    name: str
+
+
+class Copy(TypedDict):
+    """Another article of the same story."""
+
+    id: str
+    title: str | None
+    published: str | None
+    source: str | None
+
+
+class StoredArticle(Record):
+    """Its record, with the article's own fields."""
+
+    title: str | None
+    text: str
+    url: str | None
+    published: str | None
+    author: str | None
+    source: str | None
+    origin: str
+    properties: Json
+    authors: list[BylineAuthor]
+    copies: list[Copy]
