@@ -13,7 +13,7 @@ import pytest
 from newsgraph.core.errors import BadInput
 from newsgraph.ingest.watch import folders
 from newsgraph.ingest.watch.robots import parse_rules
-from newsgraph.ingest.watch.web import is_public
+from newsgraph.ingest.watch.web import AGENT, is_public
 from tests.ingest.helpers import BODY, page, stored
 
 
@@ -97,9 +97,16 @@ def test_robots_txt_is_honoured_through_redirects(graph, site, look):
 @pytest.mark.parametrize(
     ("path", "allowed"), [("/a/x", False), ("/a/open/x", True), ("/b.pdf", False), ("/b.pdf?x", True), ("/c", True)]
 )
-def test_robots_rules(path, allowed):
-    text = "User-agent: *\nDisallow: /\n\nUser-agent: NewsGraph\nUser-agent: x\nDisallow: /a\nAllow: /a/open # yes\nDisallow: /*.pdf$"
-    assert parse_rules(text).allow(f"https://a.example{path}") is allowed
+@pytest.mark.parametrize("agent", ["NewsGraph", "newsgraph/0.1"])
+def test_robots_rules(agent, path, allowed):
+    text = f"User-agent: *\nDisallow: /\n\nUser-agent: {agent}\nUser-agent: x\nDisallow: /a\nAllow: /a/open # yes\nDisallow: /*.pdf$"
+    assert parse_rules(text).can_fetch(f"https://a.example{path}", AGENT) is allowed
+
+
+def test_a_long_crawl_delay_leaves_a_page_for_a_later_round(site, look):
+    site.pages |= {"/feed": feed("/story", "/next"), "/robots.txt": (200, {}, "User-agent: *\nCrawl-delay: 60")}
+    assert look().new == 1
+    assert [path for path, _ in site.asked] == ["/feed", "/robots.txt", "/story"]
 
 
 def test_retry_after_is_honoured_even_after_a_restart(site, look):
@@ -195,7 +202,7 @@ def test_a_file_is_taken_once_and_only_when_it_is_written(graph, file, monkeypat
     assert stored(graph) == ["The first half and the second."]
 
 
-def test_a_place_that_is_down_does_not_end_the_watch(graph, site):
+def test_a_target_that_is_down_does_not_end_the_watch(graph, site):
     rounds = []
 
     def after(report):
@@ -209,7 +216,7 @@ def test_a_place_that_is_down_does_not_end_the_watch(graph, site):
     assert rounds == [(1, 0), (0, 1)]
 
 
-def test_a_place_that_cannot_be_watched_is_refused(graph):
+def test_a_target_that_cannot_be_watched_is_refused(graph):
     for target in ("typo", "ftp://a.example/feed"):
         with pytest.raises(BadInput, match="follows folders"):
             graph.watch(target)
