@@ -8,7 +8,7 @@ from newsgraph.core.records import Alias, Edge, Entity, EntityType, Json, Redire
 from newsgraph.graph.store.ids import EVENT
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import records
-from newsgraph.ingest.entities.crunchbase.line import DETAILS, Line
+from newsgraph.ingest.entities.crunchbase.line import Line
 from newsgraph.ingest.entities.crunchbase.records import Vintage, uuid
 from newsgraph.ingest.entities.vocabulary import type_named
 
@@ -41,7 +41,7 @@ def _party(line: Line, role: str, type: EntityType = "organization") -> str:
 
 
 def _profile(line: Line, vintage: Vintage = Vintage.bulk) -> Entity:
-    details = line.picked(DETAILS)
+    details = line.details()
     if line["type"] != "person":
         details["founded"], details["closed"] = line.date("founded_on"), line.date("closed_on")
         details["total_funding_usd"] = line.amount("total_funding_usd")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from newsgraph.core.records import Alias, Edge, Entity, Event, Json, SourceRecord, Stub
+from newsgraph.core.records import Alias, Edge, Entity, Json, SourceRecord, Stub
 from newsgraph.graph.store.ids import OBJECT
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.crunchbase import records
-from newsgraph.ingest.entities.crunchbase.line import DETAILS, Line
+from newsgraph.ingest.entities.crunchbase.line import Line
 from newsgraph.ingest.entities.crunchbase.records import Vintage, permalink
 
 
@@ -19,7 +19,7 @@ def _party(line: Line, role: str) -> Stub:
 
 
 def _company(line: Line, vintage: Vintage | None = None) -> Entity:
-    details = line.picked(DETAILS) | {"founded": line.date("founded_at"), "closed": line.date("closed_at")}
+    details = line.details() | {"founded": line.date("founded_at"), "closed": line.date("closed_at")}
     if not {"/", "#"}.intersection(line["funding_total_usd"]):  # Excel spoilt some before they were published
         details["total_funding_usd"] = line.amount("funding_total_usd")
     details["categories"] = str(details.get("categories", "")).strip("|").replace("|", ",")
@@ -38,17 +38,11 @@ def _round_details(line: Line) -> Json:
     return {"round": kind, "code": code, "date": line.date("funded_at")}
 
 
-def _round(line: Line, company: str) -> tuple[str, Event]:
-    details = _round_details(line)
-    amount = line.amount("raised_amount_usd")
-    key = line["funding_round_permalink"].rpartition("/")[2] or records.unnumbered(company, *details.values(), amount)
-    vintage = _vintage(line["company_permalink"])
-    return key, records.event("funding round", key, company, vintage, details | {"amount_usd": amount})
-
-
 def _funding(line: Line) -> list[SourceRecord]:
-    company = _party(line, "company")
-    key, round = _round(line, company.id)
+    company, details = _party(line, "company"), _round_details(line)
+    details["amount_usd"] = line.amount("raised_amount_usd")
+    key = line["funding_round_permalink"].rpartition("/")[2] or records.unnumbered(company.id, *details.values())
+    round = records.event("funding round", key, company.id, _vintage(line["company_permalink"]), details)
     if not line["investor_permalink"]:
         return [company, round]
     investor = _party(line, "investor")

@@ -29,20 +29,20 @@ class Line(defaultdict[str, str]):
         value = self.value_parser.number(written, column)
         return int(value) if value is not None and value == int(value) else value
 
-    def money(self, amount: str, currency: str = "", dollars: str = "") -> Json:
+    def money(self, amount: str, currency: str, dollars: str = "") -> Json:
         value, converted = self.amount(amount), self.amount(dollars)
         return {"amount": value, "currency": None if value is None else self[currency], "amount_usd": converted}
 
     def is_true(self, column: str) -> bool:
         return self[column].lower() in ("true", "t", "1", "yes")
 
-    def picked(self, columns: dict[str, str]) -> Json:
-        """The cells of these columns, under our names for them."""
-        return {ours: value for theirs, ours in columns.items() if theirs in self and (value := self[theirs])}
+    def details(self) -> Json:
+        """Its cells among `_DETAILS`, under our names for them."""
+        return {ours: value for theirs, ours in _DETAILS.items() if theirs in self and (value := self[theirs])}
 
 
 # What a company's or a person's row may hold, in any vintage.
-DETAILS = {
+_DETAILS = {
     "homepage_url": "website",
     "domain": "domain",
     "country_code": "country",

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection
 
-from newsgraph.core.records import SourceRecord
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json, SourceRecord
 from newsgraph.graph.store.ids import CRUNCHBASE
-from newsgraph.ingest.entities.crunchbase import api, bulk, exports
+from newsgraph.ingest.entities.crunchbase import bulk, exports
+from newsgraph.ingest.entities.crunchbase.api import v1, v2, v4
 from newsgraph.ingest.entities.crunchbase.line import Line
 from newsgraph.ingest.entities.crunchbase.records import EmptyReference
 from newsgraph.ingest.options import ReadOptions
@@ -30,8 +32,8 @@ def is_crunchbase(columns: Collection[str]) -> bool:
 
 
 def crunchbase_reader(source: Source, table: Table, options: ReadOptions) -> Reader[SourceRecord] | None:
-    if not table.delimiter and api.is_reply(table.columns):
-        return Reader(source, table, lambda row: api.reply_records(table.cells(row)), CRUNCHBASE)
+    if not table.delimiter and _is_reply(table.columns):
+        return Reader(source, table, lambda row: _reply_records(table.cells(row)), CRUNCHBASE)
     convert = next((convert for typical, convert in _TABLES if typical.issubset(table.columns)), None)
     if convert is None:
         return None
@@ -58,3 +60,22 @@ def crunchbase_reader(source: Source, table: Table, options: ReadOptions) -> Rea
         return line.named + stated
 
     return Reader(source, table, read, CRUNCHBASE, value_parser)
+
+
+def _is_reply(columns: Collection[str]) -> bool:
+    layouts = ("permalink crunchbase_url", "uuid properties", "properties cards", "response error")
+    return any(set(layout.split()) <= set(columns) for layout in layouts) or list(columns) == ["properties"]
+
+
+def _reply_records(reply: Json) -> list[SourceRecord]:
+    if "error" in reply:
+        raise BadInput(f"this is the API's error message, not an entity: {reply['error']}")
+    try:
+        if "properties" not in reply:
+            return list(v1.version_1(reply))
+        if "identifier" not in reply["properties"]:
+            return list(v2.version_2(reply))
+        return list(v4.version_4(reply["properties"], reply.get("cards")))
+    except (KeyError, TypeError, AttributeError) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise BadInput(f"this is not as the CrunchBase API writes an entity ({cause})") from None

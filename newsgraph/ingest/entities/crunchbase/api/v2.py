@@ -27,9 +27,9 @@ def version_2(record: Json) -> Iterator[SourceRecord]:
 
     own = record["properties"]
     id = permalink(own["permalink"], record["type"].lower().removesuffix("summary"))
-    seat = next(iter(items("headquarters")), {})
+    office = next(iter(items("headquarters")), {})
     details = {"website": own.get("homepage_url"), "overview": own.get("description") or own.get("bio")}
-    details |= {"city": seat.get("city"), "region": seat.get("region"), "country": seat.get("country")}
+    details |= {"city": office.get("city"), "region": office.get("region"), "country": office.get("country")}
     details |= {name: _trusted(own, f"{name}_on") for name in ("founded", "closed", "born")}
     handle = next((site.get("url") for site in items("websites") if "twitter.com" in (site.get("url") or "")), None)
     aliases = own.get("also_known_as") or []
