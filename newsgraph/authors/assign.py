@@ -35,9 +35,9 @@ def assign_topics(store: Store, topic_stage: TopicStage, progress: OnProgress) -
     report, names = AuthorsReport(stored.data.size), [("stated", "", "stated for them")]
     found = list(_stated(stored.data))
     # Labels from outside the taxonomy are predicted apart: no article has them, so they would discredit writing.
-    for family in (~stored.foreign, stored.foreign):
-        if family.any() and report.authors:
-            found += _inferred(stored.data.within(family), names, report, progress)
+    for topics in (~stored.foreign, stored.foreign):
+        if topics.any() and report.authors:
+            found += _inferred(stored.data.within(topics), names, report, progress)
     with store.write() as transaction:
         _write(transaction, stored, found, names, progress)
     report.interests = store.value("SELECT count(*) FROM interests")

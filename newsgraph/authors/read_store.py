@@ -146,8 +146,8 @@ class _Reader:
         share = (1 / np.bincount(article)[article]).astype(np.float32)  # of a joint byline
         return Ties(np.searchsorted(self.authors, author), article, network, _past(day), share)
 
-    def _reactions(self, rows: str, thing: str, moment: str) -> Ties:
-        ties = self._ties(*self._columns(f"reactions {rows}", "account", thing, _day(moment), "min(count, 1000000)"))
+    def _reactions(self, rows: str, thing: str, date: str) -> Ties:
+        ties = self._ties(*self._columns(f"reactions {rows}", "account", thing, _day(date), "min(count, 1000000)"))
         return take(ties, ties.weight > 0)
 
     def _follows(self) -> Ties:

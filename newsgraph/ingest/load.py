@@ -15,7 +15,7 @@ from newsgraph.graph.entities.stale import delete_stale
 from newsgraph.graph.entities.wikidata_classes import settle_types, stored_subclasses
 from newsgraph.graph.entities.writer import EntityWriter
 from newsgraph.graph.store.bulk import in_bulk
-from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.database import SET_META, Store
 from newsgraph.graph.store.ids import WIKIDATA
 from newsgraph.ingest.entities.readers import Recogniser
 from newsgraph.ingest.entities.wikidata.items import ItemReader
@@ -67,11 +67,11 @@ def load(
 
 def _match(store: Store, report: LoadReport, *, join: bool) -> None:
     """From where matching last ended, since a load that was stopped may have written all but this."""
-    revision, since = store.entity_revision, store.value("SELECT value FROM meta WHERE name = 'matched'") or 0
+    revision, since = store.entity_revision, store.meta("matched") or 0
     if join or revision > since:
         report.merged, report.proposed = match_entities(store, join=join, since=since)
         with store.write() as transaction:
-            transaction.db.execute("REPLACE INTO meta VALUES ('matched', ?)", [revision])
+            transaction.db.execute(SET_META, ["matched", revision])
 
 
 def weight(records: Sequence[SourceRecord]) -> int:

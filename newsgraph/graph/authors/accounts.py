@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
+from newsgraph.core.iterables import batches
 from newsgraph.graph.authors import authorship
 from newsgraph.graph.authors.authorship import ALL_AUTHORS, accounts_of, author_id, key_of
 from newsgraph.graph.authors.bylines import handle_of
@@ -152,8 +152,7 @@ def _upsert(transaction: Transaction, table: str, origin: int, rows: Sequence[tu
 
 def settle(transaction: Transaction, handles: Iterable[str]) -> None:
     """Give the accounts with these handles, and the posts that they signed, to their authors."""
-    remaining = iter(sorted(handles))
-    while some := list(islice(remaining, _AT_ONCE)):
+    for some in batches(sorted(handles), _AT_ONCE):
         people, named, moved, former = [], [], [], set()
         for handle, stored in accounts_of(transaction, some).items():
             for network, account in stored.items():

@@ -20,7 +20,7 @@ PLACE, COMMON_WORD, SENTENCE, REFUSED = "place", "common word", "sentence", "ref
 
 _FILTERED = "aliases_filtered"  # in `meta`: the revision up to which they are
 _CHUNK = 20_000  # keys
-_SEATS = ("city", "region", "state", "country")
+_ADDRESS = ("city", "region", "state", "country")  # properties
 _MOST_CAPITALS = 1  # tenths of a common word's uses
 _MOST_RARITY = 6
 _PROSE = {"is", "are", "was", "were", "has", "have", "we", "our", "your", "that", "which", "provides", "offers"}
@@ -64,7 +64,7 @@ def rebuild(store: Store) -> None:
 
 
 def _around(store: Store, keys: set[int], since: int) -> list[str]:
-    """A place bears on the companies that have its name for an alias, and on those that had its old one."""
+    """A place affects the companies that have its name for an alias, and on those that had its old one."""
     query = f"SELECT name FROM profiles WHERE entity {AMONG} AND type = 'location' AND revision > ?"
     if places := store.column(query, to_json(list(keys)), since):
         from newsgraph.graph.index.name_filter import possible_entities
@@ -94,11 +94,11 @@ def _to_block(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:
                     reasons[_Alias(entity, alias)] = SENTENCE
                 elif not spaces and alias.isalpha() and alias[1:].islower() and alias.lower() not in lowered:
                     words.append(_Alias(entity, alias))
-                # Liverpool F.C. is called Liverpool, and General Electric GE. Neither is a slip of the pen.
+                # Liverpool F.C. is called Liverpool, and General Electric GE. Neither is a mistake.
                 # Nor is what Wikidata's editors let stand: the Pentagon, Brussels.
                 if may_be_place and not alias.isupper() and _is_foreign(alias.lower(), lowered):
                     perhaps_places.setdefault(alias.lower(), []).append(_Alias(entity, alias))
-                    if properties and alias in properties and alias in map(from_column(properties).get, _SEATS):
+                    if properties and alias in properties and alias in map(from_column(properties).get, _ADDRESS):
                         reasons[_Alias(entity, alias)] = PLACE
         reasons |= dict.fromkeys(_common(words), COMMON_WORD)
     near = named_among(store, perhaps_places) if perhaps_places and scopes[0].startswith("IN") else bool(perhaps_places)

@@ -31,7 +31,7 @@ class _Entity(NamedTuple):
     domain: str | None
 
 
-def match_entities(store: Store, *, join: bool, since: int = 0) -> tuple[int, int]:
+def match_entities(store: Store, *, join: bool, since: int) -> tuple[int, int]:
     """How many pairs were merged, and how many more proposed.
 
     Without `join` it only proposes, and only for the users' own tables, whose entities would otherwise lose their

@@ -180,7 +180,7 @@ class _Groups:
 
     def _join(self, key: int, other: int) -> None:
         small, large = sorted((self.group[key], self.group[other]), key=len)
-        if small is large or any(self.group[foe] is large for member in small for foe in self.apart.get(member, ())):
+        if small is large or any(self.group[each] is large for member in small for each in self.apart.get(member, ())):
             return
         large += small
         self.group.update(dict.fromkeys(small, large))

@@ -1,5 +1,7 @@
 """`load --replace`: delete what an origin used to say, and did not say in this run."""
 
+from typing import Any
+
 from newsgraph.core.errors import option
 from newsgraph.graph.authors.accounts import ACCOUNT_TABLES, UNSTATED, settle_all
 from newsgraph.graph.entities.edges import retire_edges
@@ -46,20 +48,14 @@ def delete_stale(store: Store, origin: str, since: int, *, force: bool) -> tuple
 
 def _delete(transaction: Transaction, where: dict[str, int]) -> None:
     db, changed = transaction.db, transaction.changes.entities
-    returned = {
-        "profiles": "entity, source_key, part, name",
-        "edges": "head, tail",
-        "aliases": "entity",
-        "events": canonical_of("events.source_key"),
-    }
-    gone = {
-        table: db.execute(
-            f"DELETE FROM {table} WHERE origin = :origin AND {stale} RETURNING {returned[table]}", where
-        ).fetchall()
-        for table, stale in _STALE.items()
-    }
-    profiles = gone.pop("profiles")
-    changed.update(*(row for rows in gone.values() for row in rows))
+
+    def deleted(table: str, columns: str) -> list[Any]:
+        query = f"DELETE FROM {table} WHERE origin = :origin AND {_STALE[table]} RETURNING {columns}"
+        return db.execute(query, where).fetchall()
+
+    profiles = deleted("profiles", "entity, source_key, part, name")
+    changed.update(*deleted("edges", "head, tail"), *deleted("aliases", "entity"))
+    changed.update(*deleted("events", canonical_of("events.source_key")))
     for entity, key, part, name in profiles:
         changed.add(entity)
         record = entity, key, where["origin"]

@@ -37,9 +37,9 @@ def _neighbourhood(store: Store, id: str, hops: int, kinds: Sequence[EdgeKind]) 
     for _ in range(hops):
         found = Scope()
         for kind in kinds:
-            for arc in items.arcs_around(store, kind, frontier):
-                found[kind.head.kind].add(arc.head)
-                found[kind.tail.kind].add(arc.tail)
+            head, tail = kind.head, kind.tail
+            found[tail.kind].update(arc.tail for arc in items.arcs(store, kind, {head: frontier[head.kind]}))
+            found[head.kind].update(arc.head for arc in items.arcs(store, kind, {tail: frontier[tail.kind]}))
         for node, ids in found.items():
             ids -= reached[node]
             reached[node] |= ids

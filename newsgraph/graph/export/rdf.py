@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 from urllib.parse import quote
 
 from newsgraph.core.records import Json
@@ -42,7 +42,7 @@ Node = dict[str, Any]
 def write_json_ld(store: Store, path: Path) -> None:
     with store.snapshot(), path.open("w", encoding="utf-8") as file:
         file.write(f'{{"@context": {to_json(PREFIXES)},\n"@graph": [')
-        for number, node in enumerate(chain(_nodes(store), _news(store))):
+        for number, node in enumerate(chain(_entities(store), _news(store))):
             file.write(("\n" if not number else ",\n") + to_json(node))
         file.write("\n]}\n")
 
@@ -50,22 +50,20 @@ def write_json_ld(store: Store, path: Path) -> None:
 def write_turtle(store: Store, path: Path) -> None:
     with store.snapshot(), path.open("w", encoding="utf-8") as file:
         file.writelines(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in PREFIXES.items())
-        for node in chain(_nodes(store), _news(store)):
-            _write_node(file, node)
+        for node in chain(_entities(store), _news(store)):
+            file.write(f"\n{_term(node)}\n    " + " ;\n    ".join(_pairs(node)) + " .\n")
 
 
-def _write_node(file: IO[str], node: Node) -> None:
-    def term(value: Any) -> str:
-        if not isinstance(value, dict):
-            return to_json(value)  # JSON's strings and numbers are Turtle's too
-        if "@id" not in value:
-            return f"[ {' ; '.join(pairs(value))} ]"
-        return str(value["@id"]) if value["@id"].startswith("_:") else f"<{value['@id']}>"
+def _term(value: Any) -> str:
+    if not isinstance(value, dict):
+        return to_json(value)  # JSON's strings and numbers are Turtle's too
+    if "@id" not in value:
+        return f"[ {' ; '.join(_pairs(value))} ]"
+    return str(value["@id"]) if value["@id"].startswith("_:") else f"<{value['@id']}>"
 
-    def pairs(node: Node) -> Iterator[str]:
-        return (f"{name} {', '.join(map(term, values))}" for name, values in node.items() if name != "@id")
 
-    file.write(f"\n{term(node)}\n    " + " ;\n    ".join(pairs(node)) + " .\n")
+def _pairs(node: Node) -> Iterator[str]:
+    return (f"{name} {', '.join(map(_term, values))}" for name, values in node.items() if name != "@id")
 
 
 def iri_of(id: str) -> Node:
@@ -80,7 +78,7 @@ def _node(values: Node) -> Node:
     return {name: it if isinstance(it, list) else [it] for name, it in values.items() if it not in (None, [])}
 
 
-def _nodes(store: Store) -> Iterator[Node]:
+def _entities(store: Store) -> Iterator[Node]:
     query = f"SELECT key, id, name, type, description, popularity, {ENTITY.further} FROM entities"
     for key, id, name, type, description, popularity, properties in store.db.execute(query):
         names = store.db.execute("SELECT text, kind, count FROM names WHERE entity = ?", [key]).fetchall()

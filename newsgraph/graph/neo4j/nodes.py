@@ -71,7 +71,7 @@ class NodeEditor:
         return [*statements, *_updates(kind, changed), *self._contest(kind, edits)]
 
     def withdraw(self, kind: NodeKind, ids: list[str]) -> list[Statement]:
-        """For nodes that the store no longer has. One that bears anything of the owner's stays, with only that."""
+        """For nodes that the store no longer has. One that has anything of the owner's stays, with only that."""
         held = self._held(kind, ids)
         self.report.note(kind, "removed", [id for id, node in held.items() if node.own])
         # A node of our own making keeps its id, so that an entity that returns finds the owner's notes again.

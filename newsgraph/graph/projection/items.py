@@ -119,13 +119,6 @@ def count(store: Store, kind: Kind) -> int:
     return int(store.value(f"SELECT count(*) FROM ({_select(kind, ['1'])})"))
 
 
-def arcs_around(store: Store, kind: EdgeKind, scope: Scope) -> Iterator[Arc]:
-    """Each edge with an end in the scope, once."""
-    heads = scope[kind.head.kind]
-    yield from arcs(store, kind, {kind.head: heads})
-    yield from (arc for arc in arcs(store, kind, {kind.tail: scope[kind.tail.kind]}) if arc.head not in heads)
-
-
 def node_ids(store: Store, kind: NodeKind, ids: Ids | None = None) -> Iterator[str]:
     """All of them, or those of `ids` that are in the graph."""
     among = [] if ids is None else [to_json(list(ids))]
@@ -166,7 +159,7 @@ def implied_ends() -> Iterator[tuple[EdgeKind, End, End]]:
     return ((kind, end, other) for kind in EDGES for end, other in permutations(ends_of(kind)) if end.implied)
 
 
-def further_properties(store: Store, kind: Kind, scope: Scope | None = None) -> Iterator[Json]:
+def further_properties(store: Store, kind: Kind, scope: Scope | None) -> Iterator[Json]:
     """Only what came from users' own columns, which is much less to read than whole nodes and edges."""
     if kind.further == "NULL":
         return
@@ -184,10 +177,7 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 
 def ends_of(kind: Kind) -> list[End]:
-    if isinstance(kind, NodeKind):
-        return [End(kind, kind.id)]
-    assert isinstance(kind, EdgeKind)
-    return [kind.head, kind.tail]
+    return [End(kind, kind.id)] if isinstance(kind, NodeKind) else [kind.head, kind.tail]
 
 
 def _select(kind: Kind, columns: Iterable[str], conditions: Iterable[str] = ()) -> str:

@@ -17,7 +17,7 @@ class Property(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Kind:
+class _Kind:
     name: str  # in the names of exported files
     rows: str  # a FROM clause
     properties: dict[str, Property]
@@ -28,7 +28,7 @@ class Kind:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class NodeKind(Kind):
+class NodeKind(_Kind):
     label: str
     indexed: tuple[str, ...] = ("id",)
 
@@ -44,11 +44,14 @@ class End(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class EdgeKind(Kind):
+class EdgeKind(_Kind):
     types: tuple[str, ...]
     head: End
     tail: End
     type: str = ""  # the column that chooses among several types
+
+
+Kind = NodeKind | EdgeKind
 
 
 def _sentiment(column: str) -> Property:

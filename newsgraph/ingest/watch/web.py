@@ -102,7 +102,7 @@ class Web:
         raise BadInput(f"it redirects more than {_REDIRECTS} times")
 
     def _request(self, site: Site, url: str, headers: Mapping[str, str], trusted: bool) -> Reply:
-        parts, started = urlsplit(url), time.monotonic()
+        parts, deadline = urlsplit(url), time.monotonic() + self.timeout
         target = quote((parts.path or "/") + (f"?{parts.query}" if parts.query else ""), safe="/%?&=:@!$'()*+,;~")
         try:
             with self._connect(site, trusted) as plain, plain.dup() as handle:
@@ -113,12 +113,11 @@ class Web:
                     reply = self._exchange(plain, site, target, headers, url)
                 finally:
                     alarm.cancel()
-        except (OSError, http.client.HTTPException) as error:
-            if time.monotonic() - started < self.timeout:
-                raise Unavailable(str(error) or type(error).__name__) from None
-        else:
-            if time.monotonic() - started < self.timeout:
+            if time.monotonic() < deadline:
                 return reply
+        except (OSError, http.client.HTTPException) as error:
+            if time.monotonic() < deadline:
+                raise Unavailable(str(error) or type(error).__name__) from None
         raise Unavailable(f"it took more than {self.timeout:g} s ({option('timeout')})")
 
     def _connect(self, site: Site, trusted: bool) -> socket.socket:

@@ -56,7 +56,7 @@ def _components(source: Floats, count: int) -> Floats:
 
 
 def widened(network: Network, keys: Ints, embeddings: Embeddings) -> Network:
-    """With those of the words that it lacks, each placed as the known words of like meaning are."""
+    """With those of the words that it lacks, each with a vector like those of similar known words."""
     new = np.setdiff1d(fingerprints(keys), network.prints)
     known, wanted = (embeddings.vectors(embeddings.rows(prints.astype(np.int64))) for prints in (network.prints, new))
     projection = np.linalg.lstsq(known, network.vectors[1:].astype(np.float32))[0]

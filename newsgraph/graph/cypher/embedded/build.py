@@ -194,10 +194,7 @@ def _by_table(kind: Kind, rows: pa.Table) -> Iterator[tuple[str, pa.Table]]:
 
 
 def _tables(kind: Kind) -> tuple[str, ...]:
-    if isinstance(kind, EdgeKind):
-        return kind.types
-    assert isinstance(kind, NodeKind)
-    return (kind.label,)
+    return kind.types if isinstance(kind, EdgeKind) else (kind.label,)
 
 
 def _usable(columns: Columns) -> Columns:

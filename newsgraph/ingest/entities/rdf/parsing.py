@@ -13,6 +13,7 @@ from urllib.parse import quote
 import pyoxigraph as ox
 
 from newsgraph.core.errors import BadInput
+from newsgraph.core.iterables import batches
 from newsgraph.io.detect_format import Syntax
 from newsgraph.io.groups import Groups
 from newsgraph.io.json_stream import Document
@@ -172,8 +173,7 @@ def _lines(source: Source, stream: Stream, rejects: Rejects, done: int) -> Itera
 def _json_ld(stream: Stream, base: str) -> Iterator[Any]:
     """A large @graph is parsed some nodes at a time, which the parser would not do by itself."""
     document = Document(chunks_of(stream))
-    nodes = document.records(["@graph"])
-    while some := list(islice(nodes, _NODES_AT_ONCE)):
+    for some in batches(document.records(["@graph"]), _NODES_AT_ONCE):
         context = {"@context": document.envelope["@context"]} if "@context" in document.envelope else {}
         text = json.dumps(context | {"@graph": some})
         text = re.sub(r'("@context": \[?)"https?://schema\.org/?"', rf"\g<1>{json.dumps(_SCHEMA_ORG)}", text)

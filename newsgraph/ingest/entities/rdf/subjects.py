@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from newsgraph.core.records import Edge, Entity, Predicate, SourceRecord, content_hash
+from newsgraph.core.records import Entity, Predicate, SourceRecord, content_hash
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.identifiers import id_of_iri
 from newsgraph.ingest.entities.rdf.parsing import ABOUT, SAME_AS, Statement
@@ -92,7 +92,6 @@ class SubjectReader:
         return name and f"urn:newsgraph:blank:{identifiers.slug(name)}-{content_hash(dict(texts)) % 2**40:010x}"
 
     def _links(self, entity: Entity, links: list[tuple[str, str]], texts: dict[str, list[str]]) -> None:
-        edges: list[Edge] = entity.edges
         for predicate, value in links:
             _, key, relation = _term(predicate)
             if key in _WEBSITES or (key in ("sameas", "exactmatch") and predicate != SAME_AS):
@@ -104,7 +103,7 @@ class SubjectReader:
             else:
                 if relation is OTHER:
                     self.unlabelled.add(predicate)
-                edges.append(relation.edge(entity.id, other, predicate, predicate if relation is OTHER else ""))
+                entity.edges.append(relation.edge(entity.id, other, predicate, predicate if relation is OTHER else ""))
 
 
 def _name(texts: dict[str, list[str]]) -> str | None:
@@ -135,5 +134,4 @@ def _texts(entity: Entity, texts: dict[str, list[str]]) -> None:
     if tickers := texts.get("tickersymbol") or texts.get("ticker"):
         names += identifiers.symbols(ticker="|".join(ticker.split()[-1] for ticker in tickers))
     entity.aliases = [name for name in dict.fromkeys(names) if name != entity.name]
-    properties: dict[str, Any] = {key: values[0] if len(values) == 1 else values for key, values in texts.items()}
-    entity.properties = properties
+    entity.properties = {key: values[0] if len(values) == 1 else values for key, values in texts.items()}
