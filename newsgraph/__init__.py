@@ -9,12 +9,23 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from newsgraph.core.errors import NewsgraphError, NotFound
+from newsgraph.stages.registry import register_stage
 
 if TYPE_CHECKING:
     from newsgraph.library import Graph
+    from newsgraph.stages.base import Stage
+else:
+
+    def __getattr__(name):
+        if name != "Stage":
+            raise AttributeError(f"module 'newsgraph' has no attribute {name!r}")
+        from newsgraph.stages.base import Stage  # late, since it needs NumPy
+
+        return Stage
+
 
 __version__ = "0.1.0.dev0"
-__all__ = ["NewsgraphError", "NotFound", "open"]
+__all__ = ["NewsgraphError", "NotFound", "Stage", "open", "register_stage"]
 
 
 def open(folder: str | PathLike[str], *, create: bool = True) -> "Graph":

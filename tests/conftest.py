@@ -13,7 +13,7 @@ from newsgraph.core.records import Article
 from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
 from newsgraph.graph.store.ids import key_of
-from newsgraph.pipeline.pipeline import STAGES
+from newsgraph.stages.registry import BUILT_IN_NAMES
 
 ENTITIES = """id,name,type,description
 acme,Acme,organization,maker of anvils
@@ -40,7 +40,7 @@ def sample_folder(tmp_path_factory):
         patch.delenv("NEWSGRAPH_NEO4J_URI", raising=False)
         with newsgraph.open(folder) as graph:
             graph.load(SAMPLE / "entities.csv", SAMPLE / "edges.csv")
-            graph.link(SAMPLE / "articles.jsonl", only=[stage for stage in STAGES if stage != "relations"])
+            graph.link(SAMPLE / "articles.jsonl", only=[stage for stage in BUILT_IN_NAMES if stage != "relations"])
     return folder
 
 
@@ -101,6 +101,7 @@ def wire(graph, file):
             topics=[Topic(f"t:{topic}", topic, 0.9, topic, None)] if topic else [],
         )
         read = AnnotatedArticle(Article(text, id, published=published, **fields), mentions, findings, language, 0)
-        ArticleWriter(graph.store, RunStamp("test", graph.store.entity_revision, ("links",))).write([read], "wire")
+        stamp = RunStamp("test", graph.store.entity_revision, ("links", *findings))
+        ArticleWriter(graph.store, stamp).write([read], "wire")
 
     return store

@@ -1,5 +1,7 @@
 """Print an article's record, or a list of articles."""
 
+import json
+
 from newsgraph.cli.options import Format
 from newsgraph.cli.output import Row, print_json, print_pairs, print_rows, printable
 from newsgraph.display.wording import byline, terms
@@ -20,7 +22,7 @@ def print_record(record: Row, format: Format) -> None:
     rows = [entities.get(mention["entity"], {}) | mention for mention in mentions]
     print_rows([{column: row.get(column) for column in columns} for row in rows], format, columns)
     if format is Format.table and (findings := _findings(record)):
-        print("", *(f"{name:<11}{printable(text)}" for name, text in findings), sep="\n")
+        print("", *(f"{name:<10} {printable(text)}" for name, text in findings), sep="\n")
     if explained and format is Format.table:
         print("\nEach reason is a feature, its value, and what it adds to the candidate's log odds.")
         for mention in mentions:
@@ -43,6 +45,8 @@ def print_articles(articles: list[Row]) -> None:
 
 
 def _findings(record: Row) -> list[tuple[str, str]]:
+    from newsgraph.core.record_types import Record
+
     lines = []
     for relation in record.get("relations") or ():
         head, tail = (relation[end]["text"] for end in ("head", "tail"))
@@ -54,6 +58,10 @@ def _findings(record: Row) -> list[tuple[str, str]]:
         ("topics", "; ".join(f"{each['name']} ({each['score']:.2f})" for each in record.get("topics") or ())),
         ("phrases", ", ".join(record.get("phrases") or ())),
         ("summary", " ".join(each["text"] for each in record.get("summary") or ())),
+    ]
+    others = {name: found for name, found in record.items() if name not in Record.__annotations__}
+    lines += [
+        (name, json.dumps(found, ensure_ascii=False)) for name, found in others.items() if found not in (None, [])
     ]
     return [line for line in lines if line[1]]
 

@@ -1,12 +1,11 @@
 """What the stages after linking find in an article. Offsets count code points in one of its fields."""
 
-from typing import NamedTuple
-
-from msgspec import Struct
+from typing import Any, NamedTuple
 
 from newsgraph.core.records import Status
 
-SENTIMENTS = {-1: "negative", 0: "neutral", 1: "positive"}
+Findings = dict[str, Any]  # by the name of each stage that ran. None where it has no model for the language
+SENTIMENTS: dict[int, Any] = {-1: "negative", 0: "neutral", 1: "positive"}
 
 
 class Statement(NamedTuple):
@@ -26,9 +25,9 @@ class Statement(NamedTuple):
 
 
 class Aspect(NamedTuple):
-    """A place where an article speaks of one of the user's aspects, such as "battery"."""
+    """A mention of one of the user's aspects, such as "battery"."""
 
-    name: str
+    aspect: str
     sentiment: int
     field: int
     start: int
@@ -50,13 +49,3 @@ class Topic(NamedTuple):
     score: float
     root: str  # the name of the top topic above it
     parent: str | None  # an id
-
-
-class Findings(Struct, array_like=True, gc=False):
-    """A field for each stage. None where it did not run, or has no model for the language."""
-
-    relations: list[Statement] | None = None
-    sentiment: SentimentResult | None = None
-    topics: list[Topic] | None = None
-    phrases: list[str] | None = None
-    summary: list[tuple[int, int]] | None = None  # sentences of the text

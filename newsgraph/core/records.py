@@ -150,12 +150,6 @@ class Article(Struct, gc=False):
         return blake2b(msgspec.json.encode(content), digest_size=12).hexdigest()
 
 
-# A name in an article, as the store keeps it: its field and type as positions in FIELDS and TYPES, between them its
-# start and end, then its entity's key, its score, the hash of the normalised name and its entity's relevance (NaN if it
-# has none). Plain, since there are millions.
-Mention = tuple[int, int, int, int, int | None, float, int, float]
-
-
 class Progress(NamedTuple):
     task: str
     done: int = 0

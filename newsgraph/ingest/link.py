@@ -20,10 +20,9 @@ from newsgraph.io.batches import Batch
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Meter, PathLike, Source
 from newsgraph.linking.linker import UNLINKED
-from newsgraph.pipeline.annotations import Annotations
 from newsgraph.pipeline.options import RunOptions
 from newsgraph.pipeline.overrides import OverrideSource
-from newsgraph.pipeline.pipeline import Pipeline, stages_for
+from newsgraph.pipeline.pipeline import Annotations, Pipeline, stages_for
 from newsgraph.pipeline.workers import Encode, Output, Results, in_pool, json_lines, link_batches
 
 log = logging.getLogger("newsgraph")
@@ -69,7 +68,7 @@ class LinkRun:
                         self.report.add(outcome.counts)
                     if output:
                         output.write(records)
-                    self._count(batch, annotations, stamp.stages)
+                    self._count(batch, annotations)
                     meter.advance(len(batch.items))
 
     def _linked(self, batches: Batches, pipeline: Pipeline, overrides: OverrideSource, encode: Encode) -> Results:
@@ -96,11 +95,11 @@ class LinkRun:
             self.report.add({"mentions": counts[0], "linked": counts[1]})
             meter.advance(len(articles))
 
-    def _count(self, batch: Batch[Article], annotations: Annotations, stages: tuple[str, ...]) -> None:
+    def _count(self, batch: Batch[Article], annotations: Annotations) -> None:
         self.report.add({"articles": len(batch.items), "skipped": batch.skipped, "words": annotations.words})
-        self.report.add({"mentions": len(annotations.entity), "linked": int((annotations.entity != UNLINKED).sum())})
-        if "relations" in stages:
-            self.report.without_relations += sum(found.relations is None for found in annotations.findings)
+        linked = annotations.mentions.entity != UNLINKED
+        self.report.add({"mentions": len(linked), "linked": int(linked.sum())})
+        self.report.without_relations += sum(found.get("relations", ()) is None for found in annotations.findings)
 
 
 @contextmanager

@@ -3,65 +3,57 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 import pyarrow.parquet as pq
+from typing_extensions import get_type_hints, is_typeddict
 
 from newsgraph.core.atomic import atomic_write
 from newsgraph.core.errors import BadInput, option
+from newsgraph.core.record_types import Record
 from newsgraph.core.records import Article, Json
 from newsgraph.pipeline.workers import Output, json_lines
+from newsgraph.stages.records import with_stages
 
 _HELD = 2**28  # bytes gathered before they are written: each write makes a file in each of their months
 _MONTH = re.compile(r"\d{4}-\d\d")
-_TEXT, _WHOLE, _NUMBER = pa.string(), pa.int32(), pa.float64()
-_SPAN = {"start": _WHOLE, "end": _WHOLE, "field": _TEXT}
+_SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 
 
-def _list(fields: dict[str, pa.DataType]) -> pa.DataType:
-    return pa.list_(pa.struct(fields))
+def _arrow_type(kind: Any, key: str = "") -> pa.DataType:
+    origin, within = get_origin(kind), [each for each in get_args(kind) if each not in (None, NoneType)]
+    if is_typeddict(kind):
+        return pa.struct({key: _arrow_type(each, key) for key, each in get_type_hints(kind).items()})
+    if origin is list:
+        return pa.list_(_arrow_type(within[0]))
+    if origin is Literal or (origin in (Union, UnionType) and len(within) == 1):  # any column may be null
+        return _arrow_type(type(within[0]) if origin is Literal else within[0], key)
+    if kind not in _SCALARS:
+        raise BadInput(
+            f"Parquet has no column for {kind}. A result is made of str, int, float, bool, list and TypedDict"
+        )
+    return pa.int32() if kind is int and key in ("start", "end") else _SCALARS[kind]
 
 
-def _texts(*names: str) -> dict[str, pa.DataType]:
-    return dict.fromkeys(names, _TEXT)
-
-
-_REASONS = _list({"feature": _TEXT, "value": _NUMBER, "effect": _NUMBER})
-_CANDIDATES = _list({**_texts("text", "entity", "name"), "score": _NUMBER, "reasons": _REASONS})
-_END = pa.struct(_SPAN | _texts("text", "entity"))
-SCHEMA = pa.schema(
-    {
-        **_texts("id", "language", "sentiment"),
-        "mentions": _list(
-            {**_SPAN, **_texts("text", "type", "entity", "sentiment"), "score": _NUMBER, "candidates": _CANDIDATES}
-        ),
-        "entities": _list({**_texts("id", "name", "sentiment"), "relevance": _NUMBER, "relevant": pa.bool_()}),
-        "relations": _list(
-            {"type": _TEXT, "head": _END, "tail": _END, "score": _NUMBER, "evidence": pa.struct(_SPAN)}
-            | {"amount": _NUMBER, **_texts("status", "currency", "date")}
-        ),
-        "aspects": _list(_SPAN | _texts("aspect", "text", "sentiment")),
-        "topics": _list({**_texts("id", "name", "root", "parent"), "score": _NUMBER}),
-        "phrases": pa.list_(_TEXT),
-        "summary": _list({"start": _WHOLE, "end": _WHOLE, "text": _TEXT}),
-    }
-)
-
-
-def arrow_table(articles: Sequence[Article], records: Iterator[Json]) -> pa.Table:
+def arrow_table(schema: pa.Schema, articles: Sequence[Article], records: Iterator[Json]) -> pa.Table:
     """By way of JSON, which Arrow reads several times faster than Python's objects."""
     if not (lines := json_lines(articles, records)):
-        table = SCHEMA.empty_table()
+        table = schema.empty_table()
     else:
         reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines))
-        parsing = pyarrow.json.ParseOptions(SCHEMA, unexpected_field_behavior="ignore")
+        parsing = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="error")
         table = pyarrow.json.read_json(pa.BufferReader(lines), reading, parsing)
     dates = [article.published for article in articles]
     months = [found[0] if (found := _MONTH.match(date or "")) else "unknown" for date in dates]
-    return table.append_column("published", pa.array(dates, _TEXT)).append_column("month", pa.array(months, _TEXT))
+    for name, column in (("published", dates), ("month", months)):
+        table = table.append_column(name, pa.array(column, pa.string()))
+    return table
 
 
 class _Partitions:
@@ -95,9 +87,10 @@ def partitioned(folder: Path) -> Iterator[Output]:
         raise BadInput(f"{option('out')} {folder} {cause}. Choose another name")
     if not folder.absolute().parent.is_dir():
         raise BadInput(f"{option('out')} {folder} must be in a folder that exists")
+    schema = pa.schema(_arrow_type(with_stages(Record)))
     folder.mkdir(exist_ok=True)
     partitions = _Partitions(folder)
     try:
-        yield Output(arrow_table, partitions.add)
+        yield Output(partial(arrow_table, schema), partitions.add)
     finally:
         partitions.flush()

@@ -1,11 +1,11 @@
 """The stages in order: articles in, records out."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -14,54 +14,52 @@ from newsgraph.core.arrays import join, take
 from newsgraph.core.errors import BadInput
 from newsgraph.core.findings import Findings
 from newsgraph.core.memory import keep_freed_memory
-from newsgraph.core.records import Article, Json
+from newsgraph.core.records import Article
+from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.index.layout import Index, mapped
 from newsgraph.linking import relevance
-from newsgraph.linking.batch import LinkedBatch, locate
+from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.explanation import explain
 from newsgraph.linking.inputs import gather
 from newsgraph.linking.linker import Linker
 from newsgraph.models import Models
 from newsgraph.ner.network import Network
 from newsgraph.ner.tagger import NEUTRAL, Tagger
-from newsgraph.pipeline.annotations import EXPLAIN, Annotations, Mentions, records_of
 from newsgraph.pipeline.apply_overrides import override_links, override_relevance
 from newsgraph.pipeline.overrides import NO_OVERRIDES, Overrides
-from newsgraph.stages.phrases import PhraseStage
-from newsgraph.stages.relations.stage import RelationStage
-from newsgraph.stages.sentiment.stage import SentimentStage
-from newsgraph.stages.summary import SummaryStage
-from newsgraph.stages.topics.stage import TopicStage
+from newsgraph.stages.base import Stage as Stage  # HANDOVER
+from newsgraph.stages.mentions import Mentions
+from newsgraph.stages.records import record_of
+from newsgraph.stages.registry import EXPLAIN, LINKING, stage_class, stage_names
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.articles import article_and_field, fields_of
+from newsgraph.text.articles import fields_of
 from newsgraph.text.language import ENGLISH, code_of, languages_of
 from newsgraph.text.lexicon import Lexicon, WordStats
 from newsgraph.text.tokens import SIGN, Texts, tokenise
 
 
-class Stage(Protocol):
-    """A stage after linking."""
+class Annotations(NamedTuple):
+    """What the pipeline found in a batch."""
 
-    def predict(self, batch: LinkedBatch) -> Sequence[object]:
-        """For each article, the stage's field of `Findings`."""
+    mentions: Mentions
+    findings: list[Findings]
+    languages: list[str | None]
+    words: int
+    overrides_hashes: list[int]
 
-
-STAGE_CLASSES: dict[str, Callable[[Models], Stage]] = {
-    "relations": RelationStage,
-    "sentiment": SentimentStage,
-    "topics": TopicStage,
-    "phrases": PhraseStage,
-    "summary": SummaryStage,
-}
-STAGES = ("links", "relevance", *STAGE_CLASSES)
+    def of(self, articles: Sequence[Article]) -> list[AnnotatedArticle]:
+        """As the store takes them."""
+        mentions = self.mentions.by_article(len(articles))
+        return list(map(AnnotatedArticle, articles, mentions, self.findings, self.languages, self.overrides_hashes))
 
 
 def stages_for(only: Collection[str] | None, explain: bool = False) -> tuple[str, ...]:
     """The stages that were asked for, with the links that all of them need. None asks for every one."""
-    asked = set(STAGES if only is None else [only] if isinstance(only, str) else only)
-    if unknown := asked.difference(STAGES):
-        raise BadInput(f"there is no stage {min(unknown)!r}. The stages are: {', '.join(STAGES)}")
-    stages = tuple(stage for stage in STAGES if stage in asked or stage == "links")
+    known = stage_names()
+    asked = set(known if only is None else [only] if isinstance(only, str) else only)
+    if unknown := asked.difference(known):
+        raise BadInput(f"there is no stage {min(unknown)!r}. The stages are: {', '.join(known)}")
+    stages = tuple(stage for stage in known if stage in asked or stage == "links")
     return (*stages, EXPLAIN) if explain else stages
 
 
@@ -72,17 +70,22 @@ def texts_of(articles: Sequence[Article]) -> Texts:
 class Pipeline:
     """One revision of the entities and one set of models. It changes nothing, so threads may share it."""
 
-    def __init__(self, index: Path, models: Path, stages: tuple[str, ...] = STAGES) -> None:
-        self.folders, self.stages = (index, models), stages  # from which a worker makes the same
+    def __init__(self, index: Path, models: Path, stages: tuple[str, ...] = ()) -> None:
+        self.folders, self._stages = (index, models), stages  # from which a worker makes the same
         self.index = mapped(Index, index)
         self.models = Models(models, TEXT_VERSION)
         self.lexicon = Lexicon(self.models.read("lexicon"))
         self.salience = relevance.from_arrays(self.models.read("relevance"))
         self._taggers: dict[str, Tagger] = {}
-        self._loaded: dict[str, Stage] = {}
+        self._loaded: dict[type[Stage], Stage] = {}
         self.linker = Linker.from_arrays(self.models.read("linker"))
         self._blas = ThreadpoolController()
         keep_freed_memory()
+
+    @property
+    def stages(self) -> tuple[str, ...]:
+        """By default all that are registered by now."""
+        return self._stages or stage_names()
 
     @cached_property
     def version(self) -> str:
@@ -91,7 +94,7 @@ class Pipeline:
     def running(self, stages: tuple[str, ...]) -> "Pipeline":
         """The same models, for other stages."""
         other = copy(self)
-        other.stages = stages
+        other._stages = stages
         return other
 
     def tagger(self, language: str) -> Tagger:
@@ -106,9 +109,9 @@ class Pipeline:
         return self._taggers[language]
 
     def stage(self, name: str) -> Stage:
-        if name not in self._loaded:
-            self._loaded[name] = STAGE_CLASSES[name](self.models)
-        return self._loaded[name]
+        if (kind := stage_class(name)) not in self._loaded:
+            self._loaded[kind] = kind(self.models)
+        return self._loaded[kind]
 
     def tagger_language(self, language: str | None) -> str:
         code = code_of(language or ENGLISH)
@@ -165,22 +168,19 @@ class Pipeline:
         return LinkedBatch(articles, languages, self.index, texts, word_stats, links, why)
 
     def _predict(self, batch: LinkedBatch, overrides: Overrides) -> tuple[Mentions, list[Findings]]:
-        skipped = [None] * len(batch.articles)
-        columns = (self.stage(name).predict(batch) if name in self.stages else skipped for name in STAGE_CLASSES)
-        return self._mentions(batch, overrides), list(map(Findings, *columns))
-
-    def _mentions(self, batch: LinkedBatch, overrides: Overrides) -> Mentions:
-        texts, links = batch.texts, batch.links
-        text, start, end = locate(texts, links.first, links.last)
-        article, field = article_and_field(text)
-        about, why = np.full(len(text), np.nan, np.float32), np.empty(len(text), np.object_)
+        findings: list[Findings] = [{} for _ in batch.articles]
+        for name in (name for name in self.stages if name not in (*LINKING, EXPLAIN)):
+            for own, result in zip(findings, self.stage(name).checked(batch), strict=True):
+                own[name] = result
+        found = Mentions.of(batch)
         if "relevance" in self.stages:
-            about = relevance.relevance(self.salience, self.index, texts, links)
-            override_relevance(about, article, links.entity, overrides)
-        if batch.explanations:
-            why = np.fromiter(batch.explanations, np.object_)
-        score, rated = (values.astype(np.float64).round(3) for values in (links.score, about))
-        return Mentions(article, field, start, end, links.type, links.entity, score, links.key, rated, why)
+            about = relevance.relevance(self.salience, self.index, batch.texts, batch.links)
+            override_relevance(about, found.article, found.entity, overrides)
+            found = found._replace(relevance=about.astype(np.float64).round(3))
+        return found, findings
 
-    def records(self, articles: Sequence[Article], annotations: Annotations) -> Iterator[Json]:
-        return records_of(articles, annotations, self.index, self.stages)
+    def records(self, articles: Sequence[Article], annotations: Annotations) -> Iterator[Any]:
+        """Each is a `Record`."""
+        ids, names = annotations.mentions.ids_and_names(self.index)
+        candidates = iter(annotations.mentions.candidates) if EXPLAIN in self.stages else None
+        return (record_of(each, ids, names, candidates) for each in annotations.of(articles))

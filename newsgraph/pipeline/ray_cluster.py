@@ -22,6 +22,8 @@ from newsgraph.core.records import Article
 from newsgraph.pipeline.overrides import Overrides
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.pipeline.workers import Encode, Linked, Pool, link_batch
+from newsgraph.stages.base import Stage
+from newsgraph.stages.registry import added_stages, register_stage
 
 try:
     import ray
@@ -41,6 +43,7 @@ class _Bundle(NamedTuple):
     name: str
     release: str
     models: str
+    stages: list[type[Stage]]  # those that users added
     pieces: list[tuple[str, Any]]  # a file's path in the bundle, and a reference to its next bytes
 
 
@@ -88,7 +91,7 @@ def _bundle(pipeline: Pipeline, database: str) -> _Bundle:
                 name = f"{part}/{path.relative_to(folder)}"
                 pieces += [(name, ray.put(piece)) for piece in iter(partial(file.read, _PIECE), b"")]
     name = f"{pipeline.folders[0].parent.name}-{pipeline.folders[0].name}-{pipeline.version}"
-    return _Bundle(database, name, _RELEASE, pipeline.version, pieces)
+    return _Bundle(database, name, _RELEASE, pipeline.version, added_stages(), pieces)
 
 
 def _work(
@@ -99,6 +102,8 @@ def _work(
     pipeline = _pipeline(_unpacked(bundle))
     if pipeline.version != bundle.models:
         raise NewsgraphError("a node's newsgraph has other models. Install the same build on each")
+    for stage in bundle.stages:
+        register_stage(stage)
     return link_batch(pipeline.running(stages), encode, articles, overrides)
 
 

@@ -19,9 +19,10 @@ from newsgraph.core.errors import NewsgraphError, option
 from newsgraph.core.memory import rare_collections
 from newsgraph.core.records import Article, Json
 from newsgraph.io.batches import Batch
-from newsgraph.pipeline.annotations import Annotations
 from newsgraph.pipeline.overrides import Overrides, OverrideSource
-from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.pipeline.pipeline import Annotations, Pipeline
+from newsgraph.stages.base import Stage
+from newsgraph.stages.registry import added_stages, register_stage
 
 _IN_PROCESS = 8  # batches that take no longer here than workers would to start
 SINGLE_THREADED = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
@@ -97,7 +98,8 @@ def in_pool(
 def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]:
     import loky
 
-    executor = loky.ProcessPoolExecutor(count, initializer=init_worker, initargs=(os.getpid(),), env=SINGLE_THREADED)
+    given = os.getpid(), added_stages()
+    executor = loky.ProcessPoolExecutor(count, initializer=init_worker, initargs=given, env=SINGLE_THREADED)
     submit = partial(executor.submit, _work, pipeline.folders, pipeline.stages, encode)
     try:
         yield Pool(lambda *batch: submit(*batch).result, lambda: count)
@@ -108,14 +110,16 @@ def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]
         executor.shutdown(kill_workers=True)
 
 
-def init_worker(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
+def init_worker(parent: int, stages: Iterable[type[Stage]] = ()) -> None:
+    """Take over the parent's added stages, leave Ctrl-C to it, and do not outlive it."""
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
+    for stage in stages:
+        register_stage(stage)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -1,12 +1,12 @@
 """A stored article with all that was found in it, and the articles that are like it."""
 
-import json
 from collections import Counter
 from math import log, sqrt
 
 from newsgraph.core.errors import NotFound
-from newsgraph.core.findings import SENTIMENTS
-from newsgraph.core.records import FIELDS, RELEVANT, TYPES, Json
+from newsgraph.core.records import Article, Json
+from newsgraph.graph.annotations.reader import read_annotated
+from newsgraph.graph.annotations.writer import ENTITY
 from newsgraph.graph.search.fulltext import Tag, folded
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
 from newsgraph.graph.store.tombstones import TOMBSTONE_OF
@@ -15,7 +15,6 @@ from newsgraph.queries.labels import entities_of
 from newsgraph.queries.listing import listed
 from newsgraph.queries.search.parser import quoted, words_of
 from newsgraph.queries.search.query import Hits, entity_tags
-from newsgraph.queries.topics import article_topics
 
 _COPIES = 20
 _SEEDS = 4  # entities of an article, and as many words, by which others are sought
@@ -32,64 +31,21 @@ def article_key(store: Store, id: str) -> int:
 
 
 def article_page(store: Store, key: int) -> Json:
-    """In the form of a record, with the article's own fields."""
+    """A `StoredArticle`."""
+    from newsgraph.stages.records import record_of  # late, since the stages are slow to import
+
     (page,) = store.rows(
-        """SELECT id, title, url, published, author, source, language, origins.name AS origin, properties, text,
-            sentiment, phrases, summary, story
-        FROM articles JOIN origins ON origins.key = origin JOIN texts ON texts.article = articles.key
-        LEFT JOIN article_analysis ON article_analysis.article = articles.key WHERE articles.key = ?""",
+        """SELECT id, title, url, published, author, source, language, origins.name AS origin, properties, text, story
+        FROM articles JOIN origins ON origins.key = origin JOIN texts ON article = articles.key WHERE article = ?""",
         key,
     )
-    fields, story = (page["title"] or "", page["text"]), page.pop("story")
-    mentions, entities = _mentions(store, key, fields)
-    aspects = store.db.execute("SELECT aspect, sentiment, field, start, end FROM aspects WHERE article = ?", [key])
-    copies = f"""SELECT id, title, published, source FROM articles WHERE key != ?1 AND story = ?2 AND key IN (
+    annotated = read_annotated(store, key, Article(page["text"], page["id"], page["title"], language=page["language"]))
+    entities = entities_of(store, {mention[ENTITY] for mention in annotated.mentions})
+    ids, names = ({key: entity[column] for key, entity in entities.items()} for column in ("id", "name"))
+    query = f"""SELECT id, title, published, source FROM articles WHERE key != ?1 AND story = ?2 AND key IN (
         SELECT ?2 UNION ALL SELECT article FROM search_docs WHERE story = ?2 AND story != article LIMIT {_COPIES})"""
-    return page | {
-        "properties": from_column(page["properties"]),
-        "sentiment": SENTIMENTS.get(page["sentiment"]),
-        "phrases": json.loads(page["phrases"] or "[]"),
-        "summary": [_span(fields, 1, start, end) for start, end in json.loads(page["summary"] or "[]")],
-        "mentions": mentions,
-        "entities": entities,
-        "relations": _relations(store, key, fields, mentions),
-        "aspects": [{"aspect": name, "sentiment": SENTIMENTS[it], **_span(fields, *at)} for name, it, *at in aspects],
-        "topics": article_topics(store, key),
-        "authors": authors_of(store, key),
-        "copies": store.rows(copies, key, story),
-    }
-
-
-def _span(fields: tuple[str, str], field: int, start: int, end: int) -> Json:
-    in_title = {"field": "title"} if FIELDS[field] == "title" else {}
-    return {"start": start, "end": end, "text": fields[field][start:end], **in_title}
-
-
-def _mentions(store: Store, key: int, fields: tuple[str, str]) -> tuple[list[Json], list[Json]]:
-    query = "SELECT entity, type, score, relevance, sentiment, tone, field, start, end FROM mentions WHERE article = ?"
-    rows = store.db.execute(query, [key]).fetchall()
-    named, mentions, entities = entities_of(store, {row[0] for row in rows}), [], dict[int, Json]()
-    for entity, type, score, relevance, sentiment, tone, *span in rows:
-        id = named[entity]["id"] if entity in named else None
-        found = {"type": TYPES[type], "entity": id, "score": score, "sentiment": SENTIMENTS.get(sentiment)}
-        mentions.append(_span(fields, *span) | found)
-        if id:
-            rated = {"relevance": relevance, "relevant": None if relevance is None else relevance >= RELEVANT}
-            entities.setdefault(entity, named[entity] | rated | {"sentiment": SENTIMENTS.get(tone)})
-    return mentions, sorted(entities.values(), key=lambda entity: -(entity["relevance"] or 0))
-
-
-def _relations(store: Store, key: int, fields: tuple[str, str], mentions: list[Json]) -> list[Json]:
-    at = {(FIELDS.index(each.get("field", "text")), each["start"]): each for each in mentions}
-    relations = []
-    for row in store.rows("SELECT * FROM statements WHERE article = ?", key):
-        relation = {"type": row["relation"], "status": row["status"], "score": row["score"]}
-        for end in ("head", "tail"):
-            mention = at.get((row[f"{end}_field"], row[f"{end}_start"]), {})
-            relation[end] = {it: mention[it] for it in ("start", "end", "field", "text", "entity") if it in mention}
-        relation["evidence"] = _span(fields, row["field"], row["start"], row["end"])
-        relations.append(relation | {name: row[name] for name in ("amount", "currency", "date") if row[name]})
-    return relations
+    page["properties"], copies = from_column(page["properties"]), store.rows(query, key, page.pop("story"))
+    return {**page, **record_of(annotated, ids, names), "authors": authors_of(store, key), "copies": copies}
 
 
 def similar_articles(store: Store, key: int, limit: int) -> list[Json]:

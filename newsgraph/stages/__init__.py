@@ -1,1 +1,1 @@
-"""What follows linking: relations, sentiment, topics, key phrases and summaries."""
+"""The stages that follow linking, their registry, and the record that they fill."""

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from newsgraph.core.records import TYPES
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import UNLINKED, Links
 from newsgraph.models import Models, style_in
+from newsgraph.stages.base import Stage
 from newsgraph.stages.keywords import HEAD, MODIFIER, KeywordModel, Keywords
 from newsgraph.text.articles import article_count, article_tokens, fields_of
 from newsgraph.text.tokens import SMALL, Texts, case_of, first_code
@@ -78,7 +79,11 @@ class _Counts(NamedTuple):
     size: Ints  # one number: how many rows are filled
 
 
-class PhraseStage:
+class PhraseStage(Stage):
+    name = "phrases"
+    tasks: ClassVar = {"phrases": "newsgraph.training.phrases.evaluate:PHRASES.evaluate"}
+    trainer = "newsgraph.training.phrases.finetune:train_phrases"
+
     def __init__(self, models: Models) -> None:
         arrays = models.read(MODEL if MODEL in models.paths else "keywords")
         self.keywords = KeywordModel(arrays)

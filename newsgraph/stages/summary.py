@@ -1,15 +1,21 @@
 """The few sentences that sum an article up: those that hold most of its frequent words, and can stand alone."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints
 from newsgraph.core.kernels import inlined, kernel, no_alloc
+from newsgraph.core.record_types import (
+    Record,
+    Sentence,
+)
+from newsgraph.core.records import Article
 from newsgraph.graph.index.layout import Runs
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Models, style_in
+from newsgraph.stages.base import Stage
 from newsgraph.stages.keywords import KeywordModel, Keywords
 from newsgraph.text.alphabet import is_among, keys_of
 from newsgraph.text.articles import BODY, article_bounds, text_number
@@ -41,7 +47,11 @@ class SummaryStyle(NamedTuple):
     leaning: float = 0.85  # for what needs the sentence before it
 
 
-class SummaryStage:
+class SummaryStage(Stage):
+    name = "summary"
+    tasks: ClassVar = {"summary": "newsgraph.training.summary.evaluate:SUMMARY.evaluate"}
+    trainer = "newsgraph.training.summary.finetune:train_summary"
+
     def __init__(self, models: Models) -> None:
         self.keywords = KeywordModel(models.read("keywords"))
         self.style = style_in(models.read(MODEL) if MODEL in models.paths else {}, SummaryStyle)
@@ -50,6 +60,11 @@ class SummaryStage:
         """In the order of the text."""
         most = min(max(round(self.style.sentences), 1), _MOST)
         return [spans and sorted(spans) for spans in self.best(batch, most)]
+
+    @classmethod
+    def add_to(cls, record: Record, article: Article, found: list[tuple[int, int]] | None) -> None:
+        sentences = (Sentence(start=start, end=end, text=article.text[start:end]) for start, end in found or ())
+        record["summary"] = None if found is None else list(sentences)
 
     def best(self, batch: LinkedBatch, most: int) -> list[list[tuple[int, int]] | None]:
         """For each article, so many sentences, the best first."""

@@ -2,7 +2,7 @@ import pytest
 
 import newsgraph
 from newsgraph.training.common.gold import Gold, GoldMention
-from newsgraph.training.evaluate import TASKS
+from newsgraph.training.evaluate import tasks
 from newsgraph.training.linking.evaluate import count_links
 from newsgraph.training.ner.evaluate import count_names
 
@@ -53,5 +53,5 @@ def test_a_file_without_the_tasks_labels_is_refused(graph, file, task):
 
 
 def test_an_unknown_task_is_refused_with_the_list(graph):
-    with pytest.raises(newsgraph.NewsgraphError, match=", ".join(TASKS)):
+    with pytest.raises(newsgraph.NewsgraphError, match=", ".join(tasks())):
         graph.evaluate("gold.jsonl", "weather")

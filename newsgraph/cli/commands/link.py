@@ -12,8 +12,9 @@ from newsgraph.cli.options import DEFAULT_DB, PATHS, Db, Format, FormatOption, c
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.records import print_record
 from newsgraph.cli.reports import finish, link_summary
+from newsgraph.stages.registry import BUILT_IN_NAMES
 
-_STAGES = "links, relevance, relations, sentiment, topics, phrases, summary"
+_STAGES = ", ".join(BUILT_IN_NAMES)
 
 
 def link(

@@ -12,10 +12,10 @@ IN_USE = """(articles > 0 OR EXISTS (
 
 
 def write_topics(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:
-    found = [(key, topic) for key, each in articles.items() for topic in each.findings.topics or ()]
-    keys = topic_keys(transaction, (topic for _, topic in found))
-    rows = [(article, keys[topic.id], topic.score) for article, topic in found]
-    transaction.insert_rows("article_topics", "article, topic, score", rows)
+    found = [(key, *it) for key, each in articles.items() for it in enumerate(each.findings.get("topics") or ())]
+    keys = topic_keys(transaction, (topic for *_, topic in found))
+    rows = [(article, keys[topic.id], topic.score, rank) for article, rank, topic in found]
+    transaction.insert_rows("article_topics", "article, topic, score, rank", rows)
 
 
 def topic_keys(transaction: Transaction, topics: Iterable[Topic]) -> dict[str, int]:

@@ -18,6 +18,9 @@ from newsgraph.graph.store.tombstones import drop_tombstone, hashed_url
 
 ALIKE = 0.6  # the share of words in common from which a text is a version of another
 CURRENT_AT = "max(entity_revision, checked_revision)"  # the revision that an article's links are known to fit
+# Whether an article lacks one of the stages in the third of a stamp's columns. It may have others, such as a user's.
+LACKS_A_STAGE = """EXISTS (SELECT 1 FROM json_each('["' || replace(?3, ',', '","') || '"]')
+    WHERE NOT instr(',' || stages || ',', ',' || value || ','))"""
 _COLUMNS = """key, origin, arrived, story, content_hash, model_version, entity_revision, stages, overrides_hash,
     id, title, url, published, author, source, language, properties"""
 _SEE = "INSERT OR IGNORE INTO seen (article) VALUES (?)"  # notes that this run has had it
@@ -36,7 +39,7 @@ class RunStamp(NamedTuple):
         return self.model_version, self.entity_revision, ",".join(self.stages)
 
 
-class _StoredArticle(NamedTuple):
+class _StoredVersion(NamedTuple):
     key: int
     id: str
     url: str | None
@@ -163,20 +166,20 @@ class ArticleWriter:
             hooks.after_write(transaction, self._written)
             transaction.changes.articles.update(self._written)
 
-    def _is_current(self, stored: _StoredArticle, hashed: int, overrides_hash: int) -> bool:
+    def _is_current(self, stored: _StoredVersion, hashed: int, overrides_hash: int) -> bool:
         """Whether it is stored as this run would leave it, or with more stages."""
         has = stored.content_hash, stored.overrides_hash, stored.model_version, stored.entity_revision
         due = hashed, overrides_hash, self.stamp.model_version, self.stamp.entity_revision
         return has == due and set(self.stamp.stages) <= set(stored.stages.split(","))
 
-    def _earlier(self, article: Article) -> _StoredArticle | None:
+    def _earlier(self, article: Article) -> _StoredVersion | None:
         db = self.store.db
         if row := db.execute(f"{_STORED} WHERE id = ?", [article.id]).fetchone():
-            return _StoredArticle(*row)
+            return _StoredVersion(*row)
         if not _known_by_url(article):
             return None
         # Where several articles share a URL, or come in one run, only likeness tells a correction.
-        sharing = [_StoredArticle(*row) for row in db.execute(f"{_STORED} WHERE url = ? LIMIT 20", [article.url])]
+        sharing = [_StoredVersion(*row) for row in db.execute(f"{_STORED} WHERE url = ? LIMIT 20", [article.url])]
         if len(sharing) == 1 and not self.store.value("SELECT 1 FROM seen WHERE article = ?", sharing[0].key):
             return sharing[0]
         return next((stored for stored in sharing if self._resembles(article, stored)), None)
@@ -186,10 +189,10 @@ class ArticleWriter:
             WHERE url IN (?, ?) AND kind = 'article'"""
         return bool(self.store.value(query, article.url, hashed_url(article.url))) and _known_by_url(article)
 
-    def _corrects(self, article: Article, stored: _StoredArticle) -> bool:
+    def _corrects(self, article: Article, stored: _StoredVersion) -> bool:
         return (article.url == stored.url and _names_a_page(article.url)) or self._resembles(article, stored)
 
-    def _resembles(self, article: Article, stored: _StoredArticle) -> bool:
+    def _resembles(self, article: Article, stored: _StoredVersion) -> bool:
         text = self.store.value("SELECT text FROM texts WHERE article = ?", stored.key)
         return alike(f"{article.title or ''} {article.text}", f"{stored.title or ''} {text}")
 
@@ -199,7 +202,7 @@ class ArticleWriter:
         annotated: AnnotatedArticle,
         hashed: int,
         origin: int,
-        stored: _StoredArticle | None,
+        stored: _StoredVersion | None,
     ) -> int:
         db, article = transaction.db, annotated.article
         last_key = "SELECT seq FROM sqlite_sequence WHERE name = 'articles'"

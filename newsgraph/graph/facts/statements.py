@@ -20,7 +20,7 @@ def write_statements(transaction: Transaction, articles: dict[int, AnnotatedArti
     rows = [
         (key, number, *_row(each, statement))
         for key, each in articles.items()
-        for number, statement in enumerate(each.findings.relations or ())
+        for number, statement in enumerate(each.findings.get("relations") or ())
     ]
     transaction.insert_rows("statements", _COLUMNS, rows)
 

@@ -16,7 +16,7 @@ log = logging.getLogger("newsgraph")
 
 
 def _to_format_2(db: sqlite3.Connection) -> None:
-    """The field's usual terms as names. No table is copied, and the revisions that derived copies record stay."""
+    """The field's usual terms as names, and the results of any stage. No table is copied, and revisions stay."""
     _drop(db, "view", "beat tally fresh_cards")
     _drop(db, "trigger", "card_follows_merge index_follows_member beats_before_merge beats_after_merge")
     _drop(db, "trigger", "tallies_drop_empty tallies_before_merge tallies_after_merge")
@@ -42,6 +42,24 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("UPDATE meta SET name = 'entity_revision' WHERE name = 'facts_revision'")
     db.execute("UPDATE meta SET name = 'aliases_filtered' WHERE name = 'tidied'")
     db.execute("UPDATE bookmarks SET file = replace(file, ' --', ' ') WHERE file GLOB 'relink --* *'")
+
+    _add_column(db, "article_topics", "rank")
+    _add_table(db, "stage_results")
+    _mark_stages_without_model(db)
+
+
+def _mark_stages_without_model(db: sqlite3.Connection) -> None:
+    """Format 1 could not tell those from stages that found nothing. Only relations had models beyond English."""
+    from newsgraph.text.language import ENGLISH, code_of
+
+    db.create_function("is_english", 1, lambda language: code_of(language or ENGLISH) == ENGLISH)
+    for prefix, tombstone in (("", ""), ("removed_", "a.tombstone,")):
+        db.execute(
+            f"""INSERT INTO {prefix}stage_results SELECT {tombstone} a.key, value, 'null' FROM {prefix}articles AS a
+            CROSS JOIN json_each('["relations", "sentiment", "topics", "phrases", "summary"]')
+            WHERE NOT is_english(language) AND instr(stages, value) AND a.key IN (SELECT article FROM {prefix}texts)
+            AND NOT (value = 'relations' AND a.key IN (SELECT article FROM {prefix}statements))"""
+        )
 
 
 # The first leads from format 1 to 2. They share one transaction, so none may call `executescript`, which commits.
@@ -104,6 +122,21 @@ def _drop(db: sqlite3.Connection, type: str, names: str) -> None:
 def _prefixes(db: sqlite3.Connection, table: str) -> list[str]:
     """A table of removed rows changes with the table that they came from."""
     return ["", "removed_"] if _exists(db, f"removed_{table}") else [""]
+
+
+def _add_table(db: sqlite3.Connection, table: str) -> None:
+    """As the schema has it."""
+    with blank_store() as blank:
+        for (sql,) in blank.execute("SELECT sql FROM sqlite_schema WHERE name IN (?1, 'removed_' || ?1)", [table]):
+            db.execute(sql)
+
+
+def _add_column(db: sqlite3.Connection, table: str, column: str) -> None:
+    """With the type that the schema gives it, where it must be the last, and have no constraint."""
+    with blank_store() as blank:
+        for name in (prefix + table for prefix in _prefixes(db, table)):
+            ((type,),) = blank.execute("SELECT type FROM pragma_table_info(?) WHERE name = ?", [name, column])
+            db.execute(f"ALTER TABLE {name} ADD {column} {type}")
 
 
 def _rename_table(db: sqlite3.Connection, old: str, new: str) -> None:

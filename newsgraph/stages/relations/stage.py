@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from functools import reduce
 from itertools import groupby
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
 from newsgraph.core.arrays import Floats
 from newsgraph.core.findings import Statement
-from newsgraph.core.records import STATUSES
+from newsgraph.core.record_types import Record, StatedRelation
+from newsgraph.core.records import STATUSES, Article
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Models
+from newsgraph.stages.base import Stage
+from newsgraph.stages.mentions import span
 from newsgraph.stages.relations.candidates import NAME, Candidates, find_candidates
 from newsgraph.stages.relations.features import features_of
 from newsgraph.stages.relations.lstm import lstm_logits, passages_of
@@ -28,7 +32,10 @@ _TENSE = 0.4  # the probability from which a relation is past, or announced
 _LSTM_WEIGHT = 0.6  # the network's share in a logit
 
 
-class RelationStage:
+class RelationStage(Stage):
+    name = "relations"
+    tasks: ClassVar = {"relations": "newsgraph.training.relations.evaluate:evaluate_relations"}
+
     def __init__(self, models: Models) -> None:
         own = {name.removeprefix(OWN): name for name in models.paths if name.startswith(OWN)}
         self.models = [(language, Model.from_arrays(models.read(name))) for language, name in own.items()]
@@ -47,6 +54,10 @@ class RelationStage:
         for article, statements in groupby(statements_of(batch, candidates, claims), key=lambda each: each[0]):
             stated[article] = [statement for _, statement in statements]
         return stated
+
+    @classmethod
+    def add_to(cls, record: Record, article: Article, found: list[Statement] | None) -> None:
+        record["relations"] = None if found is None else [_relation(each, record["mentions"]) for each in found]
 
     def _claims(self, language: str, model: Model, batch: LinkedBatch, candidates: Candidates) -> Iterator[Claim]:
         readable = np.array([each == language for each in batch.languages])
@@ -78,3 +89,11 @@ class RelationStage:
             second = lstm_logits(model.network, self.embeddings, passages_of(units, candidates))
             scores = scores + _LSTM_WEIGHT * (second - scores)
         return chances(scores.astype(np.float64))
+
+
+def _relation(statement: Statement, mentions: list[Any]) -> StatedRelation:
+    ends = mentions[statement.head], mentions[statement.tail]
+    head, tail = ({key: end[key] for key in ("start", "end", "field", "text", "entity") if key in end} for end in ends)
+    said = {"type": statement.type, "head": head, "tail": tail, "status": statement.status, "score": statement.score}
+    terms = {name: value for name in ("amount", "currency", "date") if (value := getattr(statement, name)) is not None}
+    return cast(StatedRelation, said | {"evidence": span(statement.field, statement.start, statement.end)} | terms)

@@ -1,14 +1,19 @@
 """The sentiment stage: towards each mention, each entity and each aspect, and of the whole article."""
 
 from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, group_offsets, owners, pair_groups
-from newsgraph.core.findings import Aspect, SentimentResult
+from newsgraph.core.findings import SENTIMENTS, Aspect, SentimentResult
+from newsgraph.core.record_types import AspectMention, Record
+from newsgraph.core.records import Article
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.coreference import UNRESOLVED
 from newsgraph.models import Models
+from newsgraph.stages.base import Stage
+from newsgraph.stages.mentions import span
 from newsgraph.stages.sentiment.aspects import AspectFinder, AspectList
 from newsgraph.stages.sentiment.masking import Masked, mask
 from newsgraph.stages.sentiment.network import Network
@@ -21,7 +26,10 @@ _ENTITY_THRESHOLD, _ENTITY_GROWTH = 0.33, 0.6
 _ARTICLE_THRESHOLD, _ARTICLE_GROWTH = 0.33, 0.75
 
 
-class SentimentStage:
+class SentimentStage(Stage):
+    name = "sentiment"
+    tasks: ClassVar = {it: f"newsgraph.training.sentiment.evaluate:evaluate_{it}" for it in ("sentiment", "aspects")}
+
     def __init__(self, models: Models) -> None:
         self.network = self.aspect_network = Network.from_arrays(models.read(SENTIMENT))
         if ASPECT_SENTIMENT in models.paths:
@@ -57,6 +65,23 @@ class SentimentStage:
             SentimentResult(article, mentions[first:last], entities[first:last], aspects) if english else None
             for article, (first, last), aspects, english in each
         ]
+
+    @classmethod
+    def add_to(cls, record: Record, article: Article, found: SentimentResult | None) -> None:
+        mentions, entities = record["mentions"], record["entities"]
+        if found is None:
+            for each in (record, *mentions, *entities):
+                each["sentiment"] = None
+            return
+        record["sentiment"], overall = SENTIMENTS[found.article], {}
+        for mention, own, of_entity in zip(mentions, found.mentions, found.entities, strict=True):
+            mention["sentiment"], overall[mention["entity"]] = SENTIMENTS[own], of_entity
+        for entity in entities:
+            entity["sentiment"] = SENTIMENTS[overall[entity["id"]]]
+        for name, sign, field, start, end in found.aspects:
+            text, where = article.fields[field][start:end], span(field, start, end)
+            aspect: AspectMention = {"aspect": name, **where, "text": text, "sentiment": SENTIMENTS[sign]}
+            record.setdefault("aspects", []).append(aspect)
 
     def _aspects(self, batch: LinkedBatch, masked: Masked) -> list[list[Aspect]]:
         if not self.finder:

@@ -1,12 +1,16 @@
 """The topics stage."""
 
 from collections.abc import Sequence
+from typing import ClassVar, cast
 
 import numpy as np
 
 from newsgraph.core.findings import Topic
+from newsgraph.core.record_types import ArticleTopic, Record
+from newsgraph.core.records import Article
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Arrays, Models
+from newsgraph.stages.base import Stage
 from newsgraph.stages.topics.embedding import embed_articles, embed_texts
 from newsgraph.stages.topics.model import TopicModel
 from newsgraph.text.embeddings import Embeddings
@@ -16,7 +20,10 @@ MODEL = "topics"
 WORD_ARRAYS = ("fingerprint", "direction", "weight")
 
 
-class TopicStage:
+class TopicStage(Stage):
+    name = "topics"
+    tasks: ClassVar = {"topics": "newsgraph.training.topics.evaluate:evaluate_topics"}
+
     def __init__(self, models: Models) -> None:
         self.model = TopicModel(models.read(MODEL))
         self.embeddings = with_own_words(models.read("meanings"), self.model.arrays)
@@ -24,6 +31,10 @@ class TopicStage:
     def predict(self, batch: LinkedBatch) -> list[list[Topic] | None]:
         found = self.model.topics(embed_articles(self.embeddings, batch))
         return [topics if english else None for topics, english in zip(found, batch.english.tolist(), strict=True)]
+
+    @classmethod
+    def add_to(cls, record: Record, article: Article, found: list[Topic] | None) -> None:
+        record["topics"] = cast("list[ArticleTopic] | None", found and [topic._asdict() for topic in found])
 
     def of_phrases(self, phrases: Sequence[str]) -> list[list[Topic]]:
         """For the name of a list, or a profile."""

@@ -14,6 +14,7 @@ from newsgraph.graph.store import migrations
 from newsgraph.graph.store.database import FORMAT, STORE_FILE
 from newsgraph.graph.store.schema import blank_store
 
+ADDED = ["stage_results", "article_topics.rank"]  # the tables and columns that format 1 lacks
 RELEASED = range(1, FORMAT + ("dev" not in newsgraph.__version__ or (FIXTURES / f"{FORMAT}.json").exists()))
 
 
@@ -35,9 +36,15 @@ def definitions(db):
 
 
 def rows_of(db):
-    """Those of every table but `meta`, under no name."""
-    tables = db.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT IN ('meta', 'search')")
-    return sorted(repr(db.execute(f"SELECT * FROM {table}").fetchall()) for (table,) in tables.fetchall())
+    """Those of every table but `meta`, under no name, and without what format 2 adds."""
+
+    def kept(table):
+        columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])]
+        return ", ".join(name for name in columns if f"{table.removeprefix('removed_')}.{name}" not in ADDED)
+
+    listed = db.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT IN ('meta', 'search')")
+    tables = [name for (name,) in listed if name.removeprefix("removed_") not in ADDED]
+    return sorted(repr(db.execute(f"SELECT {kept(table)} FROM {table}").fetchall()) for table in tables)
 
 
 def faults(graph):
@@ -92,6 +99,17 @@ def test_what_was_removed_merged_or_decided_in_format_1_can_be_undone():
 
         graph.merge("fb", "Q355", undo=True)
         assert (graph.entity("Q355")["id"], graph.decisions(), faults(graph)) == ("Q355", [], [])
+
+
+def test_a_stage_that_had_no_model_in_format_1_has_null():
+    with closing(sqlite3.connect(unpacked(1) / STORE_FILE)) as db, db:
+        db.execute("UPDATE articles SET language = iif(id = 'demo-02', 'de', 'en-GB')")
+        db.execute("UPDATE removed_articles SET language = 'de'")
+    with newsgraph.open("old") as graph:
+        graph.remove(article="gone", undo=True)
+        assert [graph.article(id)["phrases"] is None for id in ("demo-01", "demo-02", "gone")] == [False, True, True]
+        assert graph.article("gone")["relations"]  # as a user's own model may have found
+        assert graph.article("demo-01")["topics"]
 
 
 def test_a_link_decided_in_format_1_is_still_read():

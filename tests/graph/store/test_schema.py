@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from newsgraph.core.findings import Findings, Topic
+from newsgraph.core.findings import Topic
 from newsgraph.core.records import RELEVANT, Article
 from newsgraph.graph.annotations.writer import AnnotatedArticle, MentionFields
 from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
@@ -23,7 +23,7 @@ def write(graph, file):
 
     def article(relevance=1.0, topics=None, language=None, **fields):
         mention = MentionFields(1, 0, 7, 1, key_of(graph.store, "z"), 0.9, 0, relevance)
-        annotated = AnnotatedArticle(Article("Zyntrel.", **fields), [mention], Findings(topics=topics), language, 0)
+        annotated = AnnotatedArticle(Article("Zyntrel.", **fields), [mention], {"topics": topics or []}, language, 0)
         ArticleWriter(graph.store, RunStamp("test", 0, ("links",))).write([annotated], "wire")
 
     return article

@@ -16,5 +16,9 @@ CREATE TABLE aspects (
     PRIMARY KEY (article, field, start, aspect)
 ) WITHOUT ROWID;
 
+-- What a stage without a table of its own found, and `null` for any stage that has no model for the language.
+CREATE TABLE stage_results (article INTEGER NOT NULL, stage TEXT NOT NULL, result TEXT NOT NULL, PRIMARY KEY (article, stage));
+
+CREATE TABLE removed_stage_results AS SELECT 0 AS tombstone, * FROM stage_results;
 CREATE TABLE removed_article_analysis AS SELECT 0 AS tombstone, * FROM article_analysis;
 CREATE TABLE removed_aspects AS SELECT 0 AS tombstone, * FROM aspects;

@@ -14,6 +14,7 @@ CREATE TABLE article_topics (
     article INTEGER NOT NULL,
     topic   INTEGER NOT NULL,
     score   REAL NOT NULL,
+    rank    INTEGER,               -- its position in the record, which rounded scores do not tell
     PRIMARY KEY (article, topic)
 ) WITHOUT ROWID;
 
