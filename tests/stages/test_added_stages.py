@@ -13,6 +13,7 @@ from typing_extensions import TypedDict
 
 import newsgraph
 from newsgraph.core.record_types import StoredArticle
+from newsgraph.graph.articles.writer import LACKS_A_STAGE, RunStamp
 from newsgraph.ingest.articles import batches
 from newsgraph.stages import registry
 from newsgraph.stages.records import with_stages
@@ -109,6 +110,13 @@ def test_its_results_follow_their_article(quoting):
     assert "quotations" not in quoting.article("demo-01")
     quoting.relink(workers=1)
     assert "quotations" in quoting.article("demo-01")
+
+
+@pytest.mark.parametrize(("stages", "lacking"), [(("links",), 0), (("links", "quotations"), 0), (("links", "quo"), 1)])
+def test_an_article_is_not_outdated_for_having_more_stages(quoting, stages, lacking):
+    quoting.link([saying("Yes")])
+    query = f"SELECT {LACKS_A_STAGE} FROM articles WHERE id = 'q'"
+    assert quoting.store.value(query, *RunStamp("", 0, stages).as_columns()) == lacking
 
 
 def test_check_finds_results_that_are_broken_or_have_no_article(graph):
