@@ -1,9 +1,9 @@
 """The application: its routes, its middleware and its one form of error."""
 
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from functools import partial
+from pkgutil import iter_modules, resolve_name
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -12,25 +12,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from newsgraph import __version__
-from newsgraph.api.common import json_response
+from newsgraph.api import protocols, routes
+from newsgraph.api.common import Error, error_response
 from newsgraph.api.executors import Executors
-from newsgraph.api.protocols import nif, reconcile, spotlight
-from newsgraph.api.routes import (
-    articles,
-    authors,
-    cypher,
-    entities,
-    facts,
-    health,
-    link,
-    paths,
-    review,
-    search,
-    stats,
-    topics,
-    trends,
-)
-from newsgraph.api.schemas import Error
+from newsgraph.api.routes.health import RequestTimer
 from newsgraph.api.security import Access, AccessControl
 from newsgraph.api.site import browse, tools
 from newsgraph.api.site.rendering import page
@@ -39,7 +24,7 @@ from newsgraph.core.records import Json
 from newsgraph.library import Graph
 from newsgraph.queries.limits import BadSearch
 
-_ROUTES = (entities, trends, paths, facts, stats, link, search, articles, topics, authors, cypher, review)
+_ERRORS: dict[int | str, Json] = {"4XX": {"model": Error, "description": "What is wrong"}}
 _STATUSES = {BadSearch: 400, NotFound: 404, BadInput: 422, ClientDisconnect: 400}  # any other is the server's fault
 
 
@@ -70,23 +55,17 @@ def create_app(
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(title="newsgraph", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.graph, app.state.executors, app.state.access = graph, executors, Access(hosts, origins, token, private)
-    for module in (*_ROUTES, reconcile, nif, spotlight, health):
-        app.include_router(module.router, responses={"4XX": {"model": Error, "description": "What is wrong"}})
+    for package in (routes, protocols):  # each of their modules has a `router`
+        for module in iter_modules(package.__path__, f"{package.__name__}."):
+            app.include_router(resolve_name(f"{module.name}:router"), responses=_ERRORS)
     for router in (browse.router, tools.router):
         app.include_router(router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("newsgraph.api.site", "static")]))
     for error in (NewsgraphError, RequestValidationError, HTTPException, ClientDisconnect, sqlite3.OperationalError):
         app.add_exception_handler(error, _error)
     app.add_middleware(AccessControl, access=app.state.access)
-    app.add_middleware(health.RequestTimer)
-    app.openapi = partial(_with_token, app.openapi)  # type: ignore[method-assign]
+    app.add_middleware(RequestTimer)
     return app
-
-
-def _with_token(describe: Callable[[], Json]) -> Json:
-    described = describe()
-    described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    return described
 
 
 async def _error(request: Request, error: Exception) -> Response:
@@ -98,6 +77,6 @@ async def _error(request: Request, error: Exception) -> Response:
     cause = cause.encode(errors="replace").decode()
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith(("/api/", "/rest/")):
         return page("error", {"error": cause}, status)
-    reply = json_response({"error": cause}, status)
+    reply = error_response(cause, status)
     reply.headers.update(getattr(error, "headers", None) or {})
     return reply

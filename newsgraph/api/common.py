@@ -1,29 +1,35 @@
-"""What every route needs: the graph, its executors, a bounded body, and a JSON reply."""
+"""What every route needs: the graph's executors, a bounded body, and a JSON reply."""
 
-from typing import Annotated, Any
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qsl, quote
 
 import msgspec
-from fastapi import Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.security import HTTPBearer
+from typing_extensions import TypedDict
 
-from newsgraph.api.executors import Executors
+from newsgraph.api.executors import Executors, Queue
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import MAX_ARTICLE_BYTES, Json
-from newsgraph.library import Graph
+from newsgraph.queries.types import Doc
 
 MAX_BODY = 1_000_000
 MAX_TEXTS = 3 * MAX_ARTICLE_BYTES  # a body with articles. JSON may spell a letter of two bytes with six
 JSON = "application/json"
+_BEARER = HTTPBearer(scheme_name="token", auto_error=False)  # only for OpenAPI: `_writer` checks the token
 
-
-async def _graph(request: Request) -> Graph:
-    graph: Graph = request.app.state.graph
-    return graph
+Work = TypeVar("Work", bound=Callable[..., object])
 
 
 async def _executors(request: Request) -> Executors:
     executors: Executors = request.app.state.executors
     return executors
+
+
+async def _body(request: Request) -> bytes:
+    return await body_of(request)
 
 
 async def _writer(request: Request) -> None:
@@ -32,15 +38,46 @@ async def _writer(request: Request) -> None:
         raise HTTPException(401, cause, {"www-authenticate": "Bearer"})
 
 
-OpenGraph = Annotated[Graph, Depends(_graph)]
 AppExecutors = Annotated[Executors, Depends(_executors)]
-WRITES = [Depends(_writer)]
+RawBody = Annotated[bytes, Depends(_body)]
 Limit = Annotated[int, Query(ge=1, le=100)]
 Offset = Annotated[str, Query(pattern=r"^[0-9]{1,9}$", description='The "next" of the page before')]
 
 
+class Error(TypedDict):
+    error: Annotated[str, Doc(like="there is no entity 'Q0'")]
+
+
+class Router(APIRouter):
+    def queued(self, path: str, queue: Queue, method: str = "GET", **options: Any) -> Callable[[Work], Work]:
+        """Make a function of the graph a route that runs in a queue. Its other parameters are the request's.
+
+        Its return type describes the reply in OpenAPI. Nothing validates the reply, which would slow it down.
+        """
+        if queue == "write":
+            options["dependencies"] = [Depends(_BEARER), Depends(_writer)]
+
+        def register(work: Work) -> Work:
+            async def endpoint(executors: Executors, **parameters: Any) -> Response:
+                reply = await executors.run(queue, work, **parameters)
+                return reply if isinstance(reply, Response) else json_response(reply)
+
+            signature, endpoint.__doc__ = inspect.signature(work), work.__doc__
+            first, *others = signature.parameters.values()
+            executors = first.replace(name="executors", annotation=AppExecutors)
+            vars(endpoint)["__signature__"] = signature.replace(parameters=[executors, *others])
+            self.add_api_route(path, endpoint, methods=[method], name=work.__name__, **options)
+            return work
+
+        return register
+
+
 def json_response(content: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(content), status, media_type=JSON)
+
+
+def error_response(cause: str, status: int) -> Response:
+    return json_response(Error(error=cause), status)
 
 
 def next_cursor(cursor: str, limit: int, total: int) -> str | None:
@@ -82,17 +119,12 @@ async def form_of(request: Request, limit: int = MAX_BODY) -> dict[str, str]:
         raise BadInput(f"the body must be a URL-encoded form in UTF-8: {error}") from None
 
 
-def takes(schema: Json, example: object, *media_types: str, token: bool = False) -> Json:
+def takes(schema: Json, example: object, *media_types: str) -> Json:
     """OpenAPI's description of a body that the route reads itself."""
     content = {each: {"schema": schema, "example": example} for each in media_types or [JSON]}
-    return {"requestBody": {"required": True, "content": content}} | ({"security": [{"token": []}]} if token else {})
+    return {"requestBody": {"required": True, "content": content}}
 
 
 def fields(required: str, **types: str) -> Json:
     properties = {name: {"type": type} for name, type in types.items()}
     return {"type": "object", "properties": properties, "required": [required]}
-
-
-def to_text(value: object) -> str:
-    """A value of any kind, as a cell shows it."""
-    return value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode()

@@ -18,6 +18,7 @@ from fastapi import HTTPException
 from newsgraph.core.memory import rare_collections
 from newsgraph.graph.neo4j.settings import Settings
 from newsgraph.library import Graph
+from newsgraph.stages.registry import added_stages
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -72,7 +73,7 @@ class Executors:
         from newsgraph.pipeline.workers import SINGLE_THREADED, init_worker
 
         pool: Executor = loky.ProcessPoolExecutor(
-            _PROCESSES[queue], initializer=init_worker, initargs=(os.getpid(),), env=SINGLE_THREADED
+            _PROCESSES[queue], initializer=init_worker, initargs=(os.getpid(), added_stages()), env=SINGLE_THREADED
         )
         return pool
 

@@ -12,11 +12,11 @@ from fastapi import Request, Response
 
 from newsgraph.api.common import in_path
 from newsgraph.core.records import Json
-from newsgraph.display.wording import web_address
+from newsgraph.display.wording import COLUMNS, web_address
 from newsgraph.graph.export.formula_escape import no_formula
 from newsgraph.library import Graph
 from newsgraph.queries.dates import minute_of
-from newsgraph.queries.listing import COLUMNS
+from newsgraph.queries.types import Results
 
 ATOM = "application/atom+xml"
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
@@ -31,7 +31,7 @@ def spreadsheet(graph: Graph, limit: int, options: Json) -> tuple[bytes, str | N
     return table.getvalue().encode("utf-8-sig"), found["next"]  # by the mark, Excel knows that it is UTF-8
 
 
-def atom(request: Request, found: Json, filters: Json) -> Response:
+def atom(request: Request, found: Results, filters: Json) -> Response:
     """Ids do not depend on the server's address, so a reader that moves with it sees nothing twice."""
     store, home = request.app.state.graph.store, str(request.base_url)
     asked = {name: value for name, value in filters.items() if value}

@@ -14,7 +14,7 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from newsgraph.api.common import json_response
+from newsgraph.api.common import error_response
 
 OPENREFINE = ("http://127.0.0.1:3333", "http://localhost:3333")  # whose pages call the reconciliation service
 RECONCILE = "/api/reconcile"
@@ -89,18 +89,18 @@ class AccessControl:
         name = re.sub(r":\d+$", "", host)
         if not _ADDRESS.fullmatch(name) and name not in map(str.lower, access.hosts):
             remedy = "Start it with --allow-host to add a name"
-            return _error(f"this server does not go by the name {name!r}. {remedy}", 400)
+            return error_response(f"this server does not go by the name {name!r}. {remedy}", 400)
         if is_allowed and request.method == "OPTIONS":
             allowed = {"methods": "GET, POST, DELETE", "headers": "Authorization, Content-Type, X-Requested-With"}
             return Response(status_code=204, headers={f"access-control-allow-{k}": v for k, v in allowed.items()})
         if not is_allowed and _is_foreign(request, host):
-            return _error("a page of another site may not call this server. --allow-origin admits one", 403)
+            return error_response("a page of another site may not call this server. --allow-origin admits one", 403)
         if access.private and not _PUBLIC.fullmatch(path) and not access.admits(request):
             if "text/html" in headers.get("accept", "") and not path.startswith("/api/"):
                 back = (request.scope["raw_path"] + b"?" + request.scope["query_string"]).decode("latin-1")
                 return RedirectResponse(f"/login?{urlencode({'next': back.rstrip('?')})}", 303)
             # Feed readers send a password only once they are asked for one.
-            refusal = _error("this server needs its token: send the header Authorization: Bearer TOKEN", 401)
+            refusal = error_response("this server needs its token: send the header Authorization: Bearer TOKEN", 401)
             refusal.headers["www-authenticate"] = 'Basic realm="newsgraph", Bearer'
             return refusal
         return None
@@ -112,7 +112,3 @@ def _is_foreign(request: Request, host: str) -> bool:
     if "origin" in headers:
         return headers["origin"].lower() not in (f"http://{host}", f"https://{host}")
     return headers.get("sec-fetch-site") in ("cross-site", "same-site") and headers.get("sec-fetch-mode") != "navigate"
-
-
-def _error(cause: str, status: int) -> Response:
-    return json_response({"error": cause}, status)

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 import newsgraph
 from newsgraph.cli.output import note
+from newsgraph.cli.progress import progress_shown
 
 if TYPE_CHECKING:
+    from newsgraph.core.records import OnProgress
     from newsgraph.library import Graph
 
 
@@ -18,6 +20,12 @@ def check_paths(paths: Iterable[Path | str], encoding: str = "utf-8") -> None:
     from newsgraph.io.sources import find_sources
 
     find_sources(paths, encoding)
+
+
+@contextmanager
+def working_on(db: Path, create: bool = False) -> Iterator[tuple["Graph", "OnProgress"]]:
+    with newsgraph.open(db, create=create) as graph, progress_shown() as progress:
+        yield graph, progress
 
 
 @contextmanager

@@ -3,18 +3,18 @@
 import csv
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from newsgraph.cli.options import Format
-from newsgraph.display.wording import counted
+from newsgraph.display.wording import counted, to_text
 from newsgraph.graph.export.formula_escape import no_formula
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
-Row = dict[str, Any]
+Row = Mapping[str, Any]
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _PRETTY_ROWS = 500  # rich takes a millisecond a row
@@ -32,36 +32,35 @@ def print_json(value: object) -> None:
     sys.stdout.flush()
 
 
-def print_rows(rows: Sequence[Row], format: Format, columns: Sequence[str] = ()) -> None:
+def print_rows(rows: Iterable[Row], format: Format, columns: Sequence[str] = (), as_json: object = None) -> None:
+    """These `columns` of each row, or else all. JSON has the whole rows, unless `as_json` stands in for them."""
+    rows = list(rows)
     columns = columns or list(rows[0] if rows else ())
     if format is Format.json:
-        print_json(rows)
+        print_json(rows if as_json is None else as_json)
     elif format is Format.csv:
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        for cells in [columns, *(row.values() for row in rows)]:
+        for cells in [columns, *(map(row.get, columns) for row in rows)]:
             writer.writerow(no_formula(cell) if isinstance(cell, str) else _cell(cell) for cell in cells)
     else:
-        _print_table([[printable(_cell(cell)) for cell in row.values()] for row in rows], list(map(printable, columns)))
+        _print_table([[printable(_cell(row.get(it))) for it in columns] for row in rows], list(map(printable, columns)))
 
 
-def print_flat(rows: list[Row], format: Format) -> None:
+def print_flat(rows: Sequence[Row], format: Format, as_json: object = None) -> None:
     """Unless it is JSON, lists become text. A table goes without the columns that only a program needs."""
 
-    def cell(value: object) -> object:
-        if format is Format.json or not isinstance(value, list):
-            return value
-        return "; ".join(each["text"] if isinstance(each, dict) else each for each in value)
+    def flat(cell: object) -> object:
+        return "; ".join(it["text"] if isinstance(it, dict) else it for it in cell) if isinstance(cell, list) else cell
 
     hidden = ("url", "parent", "root") if format is Format.table else ()
-    print_rows([{name: cell(value) for name, value in row.items() if name not in hidden} for row in rows], format)
+    shown = ({name: flat(value) for name, value in row.items() if name not in hidden} for row in rows)
+    print_rows(shown, format, as_json=as_json or rows)
 
 
 def print_sections(page: Row, lists: list[str], format: Format) -> None:
     """A topic's or an author's page. CSV holds only the first of its lists."""
-    if format is Format.json:
-        print_json(page)
-    elif format is Format.csv:
-        print_flat(page[lists[0]], format)
+    if format is not Format.table:
+        print_flat(page[lists[0]], format, as_json=page)
     else:
         print(printable(f"{page['name']} ({page['id']}): {counted(page['articles'], 'article')}"))
         for name in filter(page.get, lists):
@@ -102,11 +101,7 @@ def plain_console(width: int | None = None) -> "Console":
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, dict | list):
-        import msgspec
-
-        return msgspec.json.encode(value, enc_hook=str).decode()
-    return "" if value is None else str(value)
+    return "" if value is None else to_text(value) if isinstance(value, dict | list) else str(value)
 
 
 def sparkline(counts: Sequence[int]) -> str:

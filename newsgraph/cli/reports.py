@@ -9,6 +9,7 @@ from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
     from newsgraph.ingest.report import LinkReport, LoadReport, Report
+    from newsgraph.training.common.adopt import TrainingReport
 
 RELINK = "`newsgraph relink` applies it to the stored articles"
 _NOUNS = {"entities": "entity", "aliases": "alias", "edges": "edge", "events": "event", "articles": "article"}
@@ -54,6 +55,14 @@ def link_summary(report: "LinkReport", stored: bool) -> str:
         f"Linked {report.linked:,} of {counted(report.mentions, 'name')} in {counted(report.articles, 'article')} "
         f"in {report.seconds:.1f} s{rate}{_asides(outcomes, report)}{'' if stored else '; nothing stored'}."
     )
+
+
+def training_summary(report: "TrainingReport") -> str:
+    given = f"The {report.model} model, with {counted(report.examples, report.unit)}"
+    if report.after is None:
+        return f"{given}: too few to learn from: it takes {report.needed}."
+    outcome = f"adopted, and {RELINK}" if report.adopted else "no clear gain, so it was not kept"
+    return f"{given}: held-out {report.metric} went from {report.before} to {report.after}: {outcome}."
 
 
 def _asides(counts: dict[str, int], report: "Report") -> str:

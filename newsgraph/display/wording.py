@@ -1,14 +1,19 @@
 """How the pages, the digest and the terminal put things, with what came from users' data kept as text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-Json = dict[str, Any]  # as in `records`, which `--help` need not load
+AnyEdge = Mapping[str, Any]  # a fact, a step of a path, or a relation of an entity or of a record
 
+# Of an article in a table.
+COLUMNS = (
+    *("id", "published", "title", "source", "author", "url", "language"),
+    *("sentiment", "relevance", "copies", "excerpt"),
+)
 # Each type of edge as a heading on its head's page, and on its tail's.
 _HEADINGS = {
     "FOUNDED_BY": ("Founded by", "Founder of"),
@@ -36,7 +41,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LARGE = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
 
 
-def heading(edge: Json) -> str:
+def heading(edge: AnyEdge) -> str:
     """For the list that an entity's edge stands in."""
     inward = edge.get("direction") == "in"
     if edge["type"] in _HEADINGS:
@@ -45,9 +50,9 @@ def heading(edge: Json) -> str:
     return f"{name[0].upper()}{name[1:]}{' (inverse)' * inward}"
 
 
-def verb(edge: Json) -> str:
+def verb(edge: AnyEdge) -> str:
     """To stand between an edge's head and its tail."""
-    words = heading(edge | {"direction": "out"})
+    words = heading({**edge, "direction": "out"})
     return words[0].lower() + words[1:]
 
 
@@ -56,9 +61,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural}"
 
 
-def terms(edge: Json) -> list[str]:
+def terms(edge: AnyEdge) -> list[str]:
     """Its status unless it is current, its amount and its date."""
-    stated = (edge.get("properties") or {}) | edge
+    stated = {**(edge.get("properties") or {}), **edge}
     said = [stated["status"]] if stated.get("status") not in (None, "current") else []
     if not stated.get("amount") and stated.get("amount_usd"):
         stated |= {"amount": stated["amount_usd"], "currency": "USD"}
@@ -68,7 +73,7 @@ def terms(edge: Json) -> list[str]:
     return said + [str(stated[name]) for name in ("date",) if stated.get(name)]
 
 
-def byline(article: Json) -> list[str]:
+def byline(article: Mapping[str, Any]) -> list[str]:
     copies = article["copies"] > 1 and counted(article["copies"], "copy")
     return list(filter(None, [(article["published"] or "undated")[:10], article["source"], copies]))
 
@@ -86,6 +91,13 @@ def pieces(text: str, spans: Iterable[tuple[int, int, object]]) -> list[tuple[st
             cut += [(text[done:start], None), (text[start:end], mark)]
             done = end
     return [*cut, (text[done:], None)]
+
+
+def to_text(value: object) -> str:
+    """A value of any kind, as a cell shows it."""
+    import msgspec
+
+    return value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode()
 
 
 def markdown(text: object) -> str:

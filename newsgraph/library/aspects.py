@@ -1,13 +1,14 @@
 """Name the aspects to follow, and count what articles say of them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from newsgraph.core.findings import SENTIMENTS
-from newsgraph.core.records import RELEVANT, Json
+from newsgraph.core.records import RELEVANT
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.queries.entities import key_named
 from newsgraph.library.session import Session
+from newsgraph.queries.types import AspectCount
 
 if TYPE_CHECKING:
     from newsgraph.stages.sentiment.aspects import AspectList
@@ -15,15 +16,13 @@ if TYPE_CHECKING:
 _ABOUT = f"WHERE article IN (SELECT article FROM mentions WHERE entity = ? AND coalesce(relevance, 1) >= {RELEVANT})"
 
 
-def aspects(session: Session, entity: str | None = None) -> list[Json]:
+def aspects(session: Session, entity: str | None = None) -> list[AspectCount]:
     """Each aspect, with how often the stored articles, or those about an entity, speak well and ill of it."""
     where, keys = ("", []) if entity is None else (_ABOUT, [key_named(session, entity)])
     query = f"SELECT aspect, sentiment, count(*) FROM aspects {where} GROUP BY aspect, sentiment"
-    counts = {(aspect, sign): count for aspect, sign, count in session.store.db.execute(query, keys)}
+    n = Counter({(aspect, sign): count for aspect, sign, count in session.store.db.execute(query, keys)})
     return [
-        {"aspect": aspect}
-        | {name: counts.get((aspect, sign), 0) for sign, name in reversed(SENTIMENTS.items())}
-        | {"seeds": seeds}
+        AspectCount(aspect=aspect, positive=n[aspect, 1], neutral=n[aspect, 0], negative=n[aspect, -1], seeds=seeds)
         for aspect, seeds in aspect_list(session).seeds.items()
     ]
 

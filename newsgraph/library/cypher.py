@@ -1,18 +1,15 @@
 """Ask the graph questions in Cypher, and keep Neo4j in step with it."""
 
-import logging
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from newsgraph.core.errors import option
 from newsgraph.core.records import OnProgress, quiet
 from newsgraph.graph.cypher.limits import Limits, Rows
-from newsgraph.library.session import Session
+from newsgraph.library.session import Session, log
 
 if TYPE_CHECKING:
     from newsgraph.graph.neo4j.report import SyncReport
-
-log = logging.getLogger("newsgraph")
 
 
 def query(

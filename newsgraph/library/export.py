@@ -4,11 +4,10 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsgraph.core.errors import NotFound
 from newsgraph.core.records import OnProgress, quiet
-from newsgraph.graph.store.ids import CANONICAL_OF_ID
 from newsgraph.io.sources import PathLike
 from newsgraph.library.session import Session
+from newsgraph.queries.labels import entity_key
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
@@ -28,7 +27,5 @@ def to_networkx(
     from newsgraph.graph.export.networkx_graph import network
 
     with session.store.snapshot():
-        id = session.store.value(f"SELECT id FROM entities WHERE key = ({CANONICAL_OF_ID})", around)
-        if around is not None and id is None:
-            raise NotFound(f"there is no entity {around!r}")
-        return network(session.store, id, hops, articles)
+        key = None if around is None else entity_key(session.store, around)
+        return network(session.store, session.store.value("SELECT id FROM ids WHERE key = ?", key), hops, articles)

@@ -110,6 +110,7 @@ class Graph:
     train_sentiment = _method(models.train_sentiment)
     train_aspects = _method(models.train_aspects)
     train_topics = _method(models.train_topics)
+    train_stage = _method(models.train_stage)
     train_phrases = _method(models.train_phrases)
     train_summary = _method(models.train_summary)
     train_vectors = _method(vectors.train_vectors)

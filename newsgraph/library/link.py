@@ -6,7 +6,8 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from newsgraph.core.memory import rare_collections
-from newsgraph.core.records import Article, Json, OnProgress, quiet
+from newsgraph.core.record_types import Record
+from newsgraph.core.records import Article, OnProgress, quiet
 from newsgraph.ingest.articles import batches
 from newsgraph.ingest.articles.batches import Batches, GivenArticle, article_of, given_articles, read_articles
 from newsgraph.ingest.options import ReadOptions
@@ -71,7 +72,7 @@ def link_into(session: Session, run: "LinkRun", articles: Batches) -> None:
 
 def annotate(
     session: Session, article: GivenArticle, *, only: Sequence[str] | None = None, explain: bool = False
-) -> Json:
+) -> Record:
     """The record of a text, or of a mapping with a "text". Nothing is stored.
 
     `explain` gives each mention its "candidates", with the features that decided.
@@ -81,14 +82,14 @@ def annotate(
 
 def annotate_many(
     session: Session, articles: Iterable[GivenArticle], *, only: Sequence[str] | None = None, explain: bool = False
-) -> Iterator[Json]:
+) -> Iterator[Record]:
     """The same records in order, at the speed of `link` on one core. A bad article raises, with its number."""
     return _records(session, batches.in_batches(batches.articles_of(articles)), only, explain)
 
 
 def _records(
     session: Session, lists: Iterable[list[Article]], only: Sequence[str] | None, explain: bool
-) -> Iterator[Json]:
+) -> Iterator[Record]:
     from newsgraph.pipeline.options import RunOptions
 
     pipeline, overrides = RunOptions(only, explain).applied_to(session.pipeline()), session.overrides()

@@ -1,9 +1,11 @@
 """Make two entities one, or keep them apart."""
 
-from newsgraph.core.records import Json
+from typing import cast
+
 from newsgraph.graph.entities import merges
 from newsgraph.graph.store import merge_proposals
 from newsgraph.library.session import Session
+from newsgraph.queries.types import ProposedMerge
 
 
 def merge(session: Session, id: str, other: str, *, undo: bool = False) -> str:
@@ -12,6 +14,6 @@ def merge(session: Session, id: str, other: str, *, undo: bool = False) -> str:
         return merges.decide(session.store, id, other, same=not undo)
 
 
-def proposed_merges(session: Session) -> list[Json]:
+def proposed_merges(session: Session) -> list[ProposedMerge]:
     """Namesakes from different sources that may be one entity."""
-    return merge_proposals.proposed_merges(session.store)
+    return cast(list[ProposedMerge], merge_proposals.proposed_merges(session.store))

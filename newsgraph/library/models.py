@@ -1,13 +1,14 @@
 """Train and measure models."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Json, OnProgress, quiet
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.aspects import aspect_list, set_aspects
 from newsgraph.library.session import Session
+from newsgraph.stages.registry import trainer_of
 
 if TYPE_CHECKING:
     from newsgraph.training.common.adopt import TrainingReport
@@ -94,17 +95,17 @@ def train_topics(
         return train_topics(session.pipeline(), concepts, sources, progress, afresh=default)
 
 
+def train_stage(session: Session, name: str, *paths: PathLike, progress: OnProgress = quiet) -> "TrainingReport":
+    """Run the trainer of a stage that has one."""
+    with session.changing("models"):
+        return cast("TrainingReport", trainer_of(name)(session.pipeline(), find_sources(paths), progress))
+
+
 def train_phrases(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "TrainingReport":
     """Learn from articles with a column of key phrases. It is adopted only if it wins on a held-out fifth."""
-    from newsgraph.training.phrases.finetune import train_phrases
-
-    with session.changing("models"):
-        return train_phrases(session.pipeline(), find_sources(paths), progress)
+    return train_stage(session, "phrases", *paths, progress=progress)
 
 
 def train_summary(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "TrainingReport":
     """The same from articles with a column of summaries, which need not be their own sentences."""
-    from newsgraph.training.summary.finetune import train_summary
-
-    with session.changing("models"):
-        return train_summary(session.pipeline(), find_sources(paths), progress)
+    return train_stage(session, "summary", *paths, progress=progress)

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from newsgraph.core.errors import BadInput, option
-from newsgraph.core.records import Json, OnProgress, entity_type, quiet
+from newsgraph.core.records import OnProgress, entity_type, quiet
 from newsgraph.graph.decisions.stored import Decision, OnEdge, OnName
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.session import Session
 from newsgraph.queries.facts import fact_of, fact_page, keys_to_review
+from newsgraph.queries.types import Doubt, Fact, ListedDecision, UnknownName
 
 if TYPE_CHECKING:
-    from newsgraph.review.questions import Question
     from newsgraph.review.relink import RelinkReport
 
 
@@ -30,13 +30,13 @@ class ReviewReport:
     entities: tuple[str, ...] = ()  # the ids of the accepted names
 
 
-def unknown(session: Session, limit: int = 20, *, type: str | None = None) -> list[Json]:
+def unknown(session: Session, limit: int = 20, *, type: str | None = None) -> list[UnknownName]:
     """The names that the graph lacks, the most written about first, with examples and the entities around them."""
     from newsgraph.review.unknown import unknown_names
 
     index, chosen = session.pipeline().index, None if type is None else entity_type(type)
     with session.store.snapshot():
-        return [each.shown for each in islice(unknown_names(session.store, index, chosen), limit)]
+        return [shown for _, shown in islice(unknown_names(session.store, index, chosen), limit)]
 
 
 def accept(
@@ -76,15 +76,13 @@ def dismiss(session: Session, *names: str, progress: OnProgress = quiet) -> Revi
     return _decide(session, dismissed, "dismiss", progress)
 
 
-def doubts(session: Session, limit: int = 20, *, kinds: Collection[str] | None = None) -> list[Json]:
+def doubts(session: Session, limit: int = 20, *, kinds: Collection[str] | None = None) -> list[Doubt]:
     """The questions that are most worth an answer. Each has a "ref" to answer it by."""
-    from newsgraph.review.sheets import QUESTIONS, ref_of
+    from newsgraph.review.questions import choose_questions
 
-    return [
-        doubt._asdict() | {"question": QUESTIONS[asked.kind], "kind": asked.kind, "ref": ref_of(asked)}
-        for doubt in _doubts(session, kinds, limit)
-        for asked in [doubt.question]
-    ]
+    pipeline = session.pipeline()
+    with session.store.snapshot():
+        return choose_questions(session.store, pipeline, [kinds] if isinstance(kinds, str) else kinds, limit)
 
 
 def answer(session: Session, answers: Iterable[Mapping[str, object]], source: str = "answers") -> ReviewReport:
@@ -101,7 +99,7 @@ def answer(session: Session, answers: Iterable[Mapping[str, object]], source: st
     return _decide(session, decisions_in(session.store, session.pipeline().index, lines), source, quiet)
 
 
-def doubtful_edges(session: Session, limit: int = 20, *, offset: int = 0) -> list[Json]:
+def doubtful_edges(session: Session, limit: int = 20, *, offset: int = 0) -> list[Fact]:
     """The extracted edges that are most worth a decision, as `facts` gives them."""
     with session.store.snapshot():
         return [fact_of(session.store, key) for key in keys_to_review(session.store, limit, offset)]
@@ -124,9 +122,9 @@ def export_review(
     from newsgraph.review.sheets import check_target, write_sheet
 
     check_target(Path(path))
-    if found := _doubts(session, kinds, limit):
+    if found := doubts(session, limit, kinds=kinds):
         write_sheet(Path(path), found)
-    return dict(Counter(doubt.question.kind for doubt in found))
+    return dict(Counter(doubt["kind"] for doubt in found))
 
 
 def import_review(
@@ -145,7 +143,7 @@ def import_review(
     return report
 
 
-def decisions(session: Session) -> list[Json]:
+def decisions(session: Session) -> list[ListedDecision]:
     """Every decision with its number, the latest first."""
     from newsgraph.review.decisions import listing
 
@@ -155,7 +153,7 @@ def decisions(session: Session) -> list[Json]:
 def latest_decisions(session: Session, source: str, count: int) -> list[int]:
     """The numbers of so many of a source's, by which to undo them."""
     query = "SELECT key FROM decisions WHERE source = ? ORDER BY key DESC LIMIT ?"
-    return sorted(key for (key,) in session.store.db.execute(query, [source, count]))
+    return sorted(session.store.column(query, source, count))
 
 
 def undo(session: Session, *numbers: int, sheet: PathLike | None = None, progress: OnProgress = quiet) -> ReviewReport:
@@ -184,14 +182,6 @@ def relink(
     session.drop_pipeline()  # another process may have trained a model
     with session.changing("articles", progress), session.pinned(progress) as (pipeline, revision):
         return relink(session.store, pipeline, revision, progress, everything=all, stale=stale, workers=workers)
-
-
-def _doubts(session: Session, kinds: Collection[str] | None, limit: int) -> "list[Question]":
-    from newsgraph.review.questions import choose_questions
-
-    pipeline = session.pipeline()
-    with session.store.snapshot():
-        return choose_questions(session.store, pipeline, [kinds] if isinstance(kinds, str) else kinds, limit)
 
 
 def _unknown(session: Session, names: Collection[str]) -> list[OnName]:

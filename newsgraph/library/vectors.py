@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Json, OnProgress, Progress, quiet
+from newsgraph.core.records import OnProgress, Progress, quiet
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.articles.batches import read_articles
 from newsgraph.ingest.options import ReadOptions
@@ -14,6 +14,7 @@ from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Source, share_read
 from newsgraph.library.arguments import Paths, sources_of
 from newsgraph.library.session import Session
+from newsgraph.queries.types import SimilarWord
 
 if TYPE_CHECKING:
     from newsgraph.vectors.word_vectors import WordVectors
@@ -60,13 +61,12 @@ def train_vectors(
     return report.close(rejects)
 
 
-def similar(session: Session, word: str, model: str | None = None, limit: int = 10) -> list[Json]:
+def similar(session: Session, word: str, model: str | None = None, limit: int = 10) -> list[SimilarWord]:
     """The words nearest to any word, even a misspelt one, by "word2vec", by "byte2vec" or by each in turn."""
     from newsgraph.vectors.word_vectors import KINDS
 
-    vectors = word_vectors(session)
-    kinds = KINDS if model is None else [model]
-    return [neighbour._asdict() for kind in kinds for neighbour in vectors.neighbours(word, kind, limit)]
+    vectors, kinds = word_vectors(session), KINDS if model is None else [model]
+    return [cast(SimilarWord, near._asdict()) for kind in kinds for near in vectors.neighbours(word, kind, limit)]
 
 
 def word_vectors(session: Session) -> "WordVectors":

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from math import log, sqrt
+from typing import cast
 
 from newsgraph.core.errors import NotFound
+from newsgraph.core.record_types import StoredArticle
 from newsgraph.core.records import Article, Json
 from newsgraph.graph.annotations.reader import read_annotated
 from newsgraph.graph.annotations.writer import ENTITY
@@ -30,8 +32,7 @@ def article_key(store: Store, id: str) -> int:
     return int(key)
 
 
-def article_page(store: Store, key: int) -> Json:
-    """A `StoredArticle`."""
+def article_page(store: Store, key: int) -> StoredArticle:
     from newsgraph.stages.records import record_of  # late, since the stages are slow to import
 
     (page,) = store.rows(
@@ -45,7 +46,8 @@ def article_page(store: Store, key: int) -> Json:
     query = f"""SELECT id, title, published, source FROM articles WHERE key != ?1 AND story = ?2 AND key IN (
         SELECT ?2 UNION ALL SELECT article FROM search_docs WHERE story = ?2 AND story != article LIMIT {_COPIES})"""
     page["properties"], copies = from_column(page["properties"]), store.rows(query, key, page.pop("story"))
-    return {**page, **record_of(annotated, ids, names), "authors": authors_of(store, key), "copies": copies}
+    page |= record_of(annotated, ids, names)
+    return cast(StoredArticle, page | {"authors": authors_of(store, key), "copies": copies})
 
 
 def similar_articles(store: Store, key: int, limit: int) -> list[Json]:

@@ -2,24 +2,27 @@
 
 from collections import defaultdict
 from math import hypot, log
+from typing import TypeVar, cast
 
-import msgspec
+from msgspec.json import decode
 
 from newsgraph.core.errors import BadInput, NotFound
-from newsgraph.core.records import RELEVANT, Json
+from newsgraph.core.record_types import BylineAuthor
+from newsgraph.core.records import RELEVANT
 from newsgraph.graph.authors.bylines import handle_of
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.graph.store.database import AMONG, Store, to_json
-from newsgraph.queries.labels import entity_key
-from newsgraph.queries.topics import ARTICLE_COLUMNS, latest_articles, topic_key
+from newsgraph.queries import types
+from newsgraph.queries.topics import ARTICLE_COLUMNS, latest_articles
+from newsgraph.queries.types import Account, Headline, IdCount, Interest, Leader, select
 
-MAX_LIMIT = 1000
 _SUBJECTS = 12  # of each sort, that stand for an author
 _CANDIDATES = 40  # from each of an author's subjects
 _ENTITY_WEIGHT = 0.7  # beside a topic's
-_WRITTEN = "coalesce((SELECT articles FROM beats WHERE author = authors.key AND subject = {}), 0)"
+_WRITTEN = "coalesce((SELECT articles FROM beats WHERE author = authors.key AND subject = {}), 0) AS articles"
 
 Weights = dict[int, float]  # by subject, as the table `beats` numbers them
+Fit = TypeVar("Fit", types.SimilarAuthor, types.FittingArticle)
 
 
 def author_key(store: Store, id_or_name: str) -> int:
@@ -35,17 +38,16 @@ def author_key(store: Store, id_or_name: str) -> int:
     return int(found[0][0])
 
 
-def authors_of(store: Store, article: int) -> list[Json]:
+def authors_of(store: Store, article: int) -> list[BylineAuthor]:
     """The people in the byline of a stored article, by its key."""
     query = "SELECT id, name FROM bylines CROSS JOIN authors ON key = author WHERE article = ? ORDER BY name"
-    return store.rows(query, article)
+    return select(store, BylineAuthor, query, article)
 
 
-def author_page(store: Store, id_or_name: str, limit: int = 20) -> Json:
-    """`topics` are those of the last run of `authors`, each with its `reasons`. The rest is up to date."""
+def author_page(store: Store, id_or_name: str, limit: int) -> types.Author:
     with store.snapshot():
         key = author_key(store, id_or_name)
-        (page,) = store.rows(f"SELECT id, name, {_WRITTEN.format(0)} AS articles FROM authors WHERE key = ?", key)
+        (page,) = select(store, IdCount, f"SELECT id, name, {_WRITTEN.format(0)} FROM authors WHERE key = ?", key)
         accounts = """SELECT network, written AS handle, (SELECT max(bio) FROM account_profiles WHERE account = key)
             AS bio FROM accounts WHERE author = ? AND (network != '' OR bio NOT NULL) ORDER BY 1, 2"""
         entities = """SELECT id, name, articles FROM (
@@ -53,51 +55,36 @@ def author_page(store: Store, id_or_name: str, limit: int = 20) -> Json:
             ORDER BY +articles DESC, subject LIMIT ?) CROSS JOIN entities ON key = subject"""
         latest = f"""SELECT {ARTICLE_COLUMNS} FROM (SELECT article FROM bylines WHERE author = ? ORDER BY article DESC
             LIMIT 2000) CROSS JOIN articles ON key = article ORDER BY published DESC, key DESC LIMIT ?"""
-        return page | {
-            "accounts": store.rows(accounts, key),
+        return {
+            **page,
+            "accounts": select(store, Account, accounts, key),
             "topics": _interests(store, key),
-            "entities": store.rows(entities, key, _checked(limit)),
-            "latest": store.rows(latest, key, limit),
+            "entities": select(store, IdCount, entities, key, limit),
+            "latest": select(store, Headline, latest, key, limit),
         }
 
 
-def _interests(store: Store, author: int) -> list[Json]:
+def _interests(store: Store, author: int) -> list[Interest]:
     query = """SELECT id, name, parent, root, score, reasons FROM interests CROSS JOIN topics ON key = topic
         WHERE author = ? ORDER BY score DESC, parent NOT NULL, id"""
     bags = {key: bag for key, *bag in store.db.execute("SELECT key, name, network, reason FROM bags")}
 
-    def reason(bag: int, weight: int, share: int, size: int) -> Json:
+    def reason(bag: int, weight: int, share: int, size: int) -> types.InterestReason:
         name, network, words = bags[bag]
         text = words.format(share=share, size=f"{size:,}") + (f" on {network}" if network else "")
         return {"source": name, "network": network or None, "weight": weight / 100, "text": text}
 
-    return [
-        topic | {"reasons": [reason(*each) for each in msgspec.json.decode(topic["reasons"])]}
-        for topic in store.rows(query, author)
-    ]
+    rows = store.rows(query, author)
+    return [cast(Interest, it | {"reasons": [reason(*each) for each in decode(it["reasons"])]}) for it in rows]
 
 
-def leading_authors(
-    store: Store, *, topic: str | None = None, entity: str | None = None, limit: int = 10
-) -> list[Json]:
-    """On a topic (its id or name), an entity (its id), or with neither on anything. `articles` counts those on it.
-
-    On a topic, the authors whom the last run of `authors` gave it come first, by their influence.
-    """
-    if topic is not None and entity is not None:
-        raise BadInput("name a topic or an entity, not both")
-    with store.snapshot():
-        subject = -topic_key(store, topic) if topic is not None else 0 if entity is None else entity_key(store, entity)
-        return leaders_on(store, subject, _checked(limit))
-
-
-def leaders_on(store: Store, subject: int, limit: int) -> list[Json]:
-    """By a subject's number in the table `beats`."""
+def leaders_on(store: Store, subject: int, limit: int) -> list[Leader]:
+    """By a subject's number in the table `beats`. `articles` counts those on it."""
     score = ", (SELECT score FROM interests WHERE author = authors.key AND topic = -?1) AS score" * (subject < 0)
-    query = f"""SELECT authors.id, name, {_WRITTEN.format("?1")} AS articles{score}
+    query = f"""SELECT authors.id, name, {_WRITTEN.format("?1")}{score}
         FROM json_each(?2) CROSS JOIN authors ON authors.key = value"""
     leaders = _leaders(store, subject, limit)
-    return store.rows(query, subject, to_json(leaders)) if leaders else []
+    return select(store, Leader, query, subject, to_json(leaders)) if leaders else []
 
 
 def _leaders(store: Store, subject: int, count: int) -> list[int]:
@@ -109,21 +96,18 @@ def _leaders(store: Store, subject: int, count: int) -> list[int]:
     return list(dict.fromkeys(found))[:count]
 
 
-def similar_authors(store: Store, id_or_name: str, limit: int = 10) -> list[Json]:
-    """By the cosine of their topics and entities, among those who lead on one of this author's. `shared` names some."""
+def similar_authors(store: Store, id_or_name: str, limit: int) -> list[types.SimilarAuthor]:
+    """By the cosine of their topics and entities, among those who lead on one of this author's."""
     with store.snapshot():
         key, rarity = author_key(store, id_or_name), _Rarity(store)
         own = _weights(store, key, rarity)
         others = {other for subject in _strongest(own, 8) for other in _leaders(store, subject, _CANDIDATES)} - {key}
         overlaps = {other: _overlap(own, _weights(store, other, rarity)) for other in others}
-        return [
-            store.rows("SELECT id, name FROM authors WHERE key = ?", other)[0] | _fit(store, overlaps[other])
-            for other in _best(overlaps, limit)
-        ]
+        return _best(store, types.SimilarAuthor, "SELECT id, name FROM authors WHERE key = ?", overlaps, limit)
 
 
-def fitting_articles(store: Store, id_or_name: str, limit: int = 10) -> list[Json]:
-    """Others' recent articles on the author's topics and entities, one of each story. `shared` names some."""
+def fitting_articles(store: Store, id_or_name: str, limit: int) -> list[types.FittingArticle]:
+    """Others' recent articles on the author's topics and entities, one of each story."""
     with store.snapshot() as db:
         key, rarity = author_key(store, id_or_name), _Rarity(store)
         own = _weights(store, key, rarity)
@@ -138,10 +122,8 @@ def fitting_articles(store: Store, id_or_name: str, limit: int = 10) -> list[Jso
         for article, subject, weight in db.execute(subjects, [articles, articles]):
             by_article[article][subject] = weight * rarity[subject]
         overlaps = {article: _overlap(own, weights) for article, weights in by_article.items()}
-        return [
-            store.rows(f"SELECT {ARTICLE_COLUMNS} FROM articles WHERE key = ?", each)[0] | _fit(store, overlaps[each])
-            for each in _best(overlaps, limit)
-        ]
+        query = f"SELECT {ARTICLE_COLUMNS} FROM articles WHERE key = ?"
+        return _best(store, types.FittingArticle, query, overlaps, limit)
 
 
 def _latest(store: Store, subject: int, count: int) -> list[int]:
@@ -186,17 +168,13 @@ def _overlap(one: Weights, other: Weights) -> Weights:
     return {subject: one[subject] * other[subject] / length for subject in one.keys() & other.keys()}
 
 
-def _best(overlaps: dict[int, Weights], limit: int) -> list[int]:
-    return _strongest({key: sum(overlap.values()) for key, overlap in overlaps.items() if overlap}, _checked(limit))
-
-
-def _fit(store: Store, overlap: Weights) -> Json:
-    query = "SELECT name FROM topics WHERE key = -?1 UNION ALL SELECT name FROM entities WHERE key = ?1"
-    names = (store.value(query, subject) for subject in _strongest(overlap, 3))
-    return {"score": round(sum(overlap.values()), 3), "shared": list(filter(None, names))}
-
-
-def _checked(limit: int) -> int:
-    if not 1 <= limit <= MAX_LIMIT:
-        raise BadInput(f"the limit must be from 1 to {MAX_LIMIT:,}, not {limit}")
-    return limit
+def _best(store: Store, result: type[Fit], query: str, overlaps: dict[int, Weights], limit: int) -> list[Fit]:
+    """The rows of the keys with the most overlap, each with its score and the names of some shared subjects."""
+    scores, best = {key: sum(overlap.values()) for key, overlap in overlaps.items() if overlap}, []
+    name = "SELECT name FROM topics WHERE key = -?1 UNION ALL SELECT name FROM entities WHERE key = ?1"
+    for key in _strongest(scores, limit):
+        (row,) = select(store, result, query, key)
+        names = (store.value(name, subject) for subject in _strongest(overlaps[key], 3))
+        row["score"], row["shared"] = round(scores[key], 3), list(filter(None, names))
+        best.append(row)
+    return best

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.dates import minute_of
 from newsgraph.queries.entities.coverage import ABOUT
 from newsgraph.queries.facts import facts
 from newsgraph.queries.labels import entities_of
-from newsgraph.queries.listing import listed
+from newsgraph.queries.listing import list_articles
 from newsgraph.queries.trends import latest_day
+from newsgraph.queries.types import Digest, DigestSection
 
 LAST = "last"
 LATE = 30  # days by which an article may trail the news and still be news, not an archive
@@ -22,16 +22,16 @@ class _Period(NamedTuple):
     since: str  # when it must have been published, if it has a date
 
 
-def digest(store: Store, entities: Iterable[int], name: str, since: str | date, limit: int) -> Json:
+def digest(store: Store, entities: Iterable[int], name: str, since: str | date, limit: int) -> Digest:
     """Of the entities that have news, those with the most come first. Read within one snapshot."""
     period, named = _period(store, name, since), entities_of(store, dict.fromkeys(entities))
-    sections: list[Json] = []
+    sections: list[DigestSection] = []
     for key, entity in named.items():
         stories = _stories(store, key, period)
         edges = facts(store, key, new=True, since=period.since, after_revision=period.after, limit=limit)
         if stories or edges:
-            articles = listed(store, stories[:limit], key)
-            sections.append(entity | {"articles": articles, "more": len(stories) - len(articles), "edges": edges})
+            articles = list_articles(store, stories[:limit], key)
+            sections.append({**entity, "articles": articles, "more": len(stories) - len(articles), "edges": edges})
     sections.sort(key=lambda each: (-len(each["articles"]) - each["more"] - len(each["edges"]), each["name"]))
     last = datetime.fromtimestamp((period.after or 0) // 10**6, UTC)
     return {
@@ -42,10 +42,6 @@ def digest(store: Store, entities: Iterable[int], name: str, since: str | date, 
         "watched": len(named),
         "entities": sections,
     }
-
-
-def position(store: Store) -> tuple[int, int]:
-    return store.revision, latest_day(store) or 0
 
 
 def remember(store: Store, name: str, reached: tuple[int, int]) -> None:

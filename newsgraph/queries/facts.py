@@ -1,15 +1,17 @@
 """What the news says: extracted edges, and the sentences that say so."""
 
 import json
+from typing import cast
 
 from newsgraph.core.errors import BadInput, NotFound
-from newsgraph.core.records import FIELDS, RELATIONS, Json
+from newsgraph.core.records import RELATIONS
 from newsgraph.graph.facts.aggregate import STATUS_ORDER
 from newsgraph.graph.facts.edge_decisions import ACCEPTED
 from newsgraph.graph.facts.edges import KEY_OF_TRIPLE
 from newsgraph.graph.store.database import Store, from_column
 from newsgraph.graph.store.triples import SYMMETRIC, canonical_triple
 from newsgraph.queries.labels import entity_key
+from newsgraph.queries.types import Evidence, Fact, FactPage, Quote, select
 
 _DAY = "coalesce(since, date(fact.revision / 1000000, 'unixepoch'))"  # an undated fact counts from when it was stored
 _STAGE = f"instr('{' '.join(STATUS_ORDER)}', {{}}.status)"
@@ -35,11 +37,8 @@ def facts(
     after_revision: int | None = None,
     limit: int | None = 100,
     offset: int = 0,
-) -> list[Json]:
-    """The latest first. `new` keeps those that no loaded source has.
-
-    `since` (ISO 8601) and `after_revision` keep those that appeared, or got their present status, from then on.
-    """
+) -> list[Fact]:
+    """`since` (ISO 8601) and `after_revision` keep those that appeared, or got their present status, from then on."""
     conditions = {
         "(head = :entity OR tail = :entity)": entity is not None,
         ":relation IN (relation, type)": relation,
@@ -63,21 +62,17 @@ def keys_to_review(store: Store, limit: int = -1, offset: int = 0) -> list[int]:
     return store.column(query, limit, offset)
 
 
-def fact_page(store: Store, head: str, relation: str, tail: str, *, limit: int = 50, offset: int = 0) -> Json:
-    """An extracted edge by the ids of its ends, even a rejected one. Its "evidence" is a page of all, latest first.
-
-    `relation` is the edge's type, or the predicate of a RELATED_TO.
-    """
+def fact_page(store: Store, head: str, relation: str, tail: str, *, limit: int = 50, offset: int = 0) -> FactPage:
+    """By the ids of its ends, even if it was rejected. `relation` is its type, or the predicate of a RELATED_TO."""
     with store.snapshot():
         ends = entity_key(store, head), entity_key(store, tail)
         key = store.value(KEY_OF_TRIPLE, *canonical_triple(store.db, *ends, relation_named(store, relation)))
         if key is None:
             raise NotFound(f"no article says that {head} {relation} {tail}. `facts` lists what they say")
-        return fact_of(store, key) | {"evidence": _evidence(store, key, limit, offset)}
+        return cast(FactPage, {**fact_of(store, key), "evidence": _evidence(store, key, limit, offset)})
 
 
-def fact_of(store: Store, key: int) -> Json:
-    """Its "evidence" is the surest sentence of each of a few stories."""
+def fact_of(store: Store, key: int) -> Fact:
     (fact,) = store.rows(
         f"""SELECT head, relation, type, predicate, tail, status, score, stories, sentences, {_DAY} AS since,
             (SELECT json_group_array(name) FROM origins WHERE key IN ({_SOURCES})) AS known_to, properties
@@ -87,12 +82,9 @@ def fact_of(store: Store, key: int) -> Json:
     for end in ("head", "tail"):
         fact[end], *_ = store.rows("SELECT id, name, type FROM entities WHERE key = ?", fact[end])
     properties = from_column(fact.pop("properties"))
+    fact |= {"known_to": sorted(json.loads(fact["known_to"]))} | {name: properties.get(name) for name in _PROPERTIES}
     quotes = zip(properties["articles"], properties["evidence"], strict=True)
-    return fact | {
-        "known_to": sorted(json.loads(fact["known_to"])),
-        **{name: properties.get(name) for name in _PROPERTIES},
-        "evidence": [{"article": article, "sentence": sentence} for article, sentence in quotes],
-    }
+    return cast(Fact, fact | {"evidence": [Quote(article=article, sentence=sentence) for article, sentence in quotes]})
 
 
 def relation_named(store: Store, written: str) -> str:
@@ -104,18 +96,12 @@ def relation_named(store: Store, written: str) -> str:
     return written
 
 
-def _evidence(store: Store, edge: int, limit: int, offset: int) -> list[Json]:
-    """A sentence that another article had first is `repeated`."""
-    rows = store.rows(
-        """SELECT id AS article, title, url, articles.published, source, quote AS sentence, field, start, end,
-            statements.status, score, amount, currency, date,
+def _evidence(store: Store, edge: int, limit: int, offset: int) -> list[Evidence]:
+    query = """SELECT id AS article, title, url, articles.published, source, quote AS sentence,
+            iif(field, 'text', 'title') AS field, start, end, statements.status, score, amount, currency, date,
             (first.article, first.number) != (said.article, said.number) AS repeated
         FROM (SELECT * FROM evidence WHERE edge = ? ORDER BY published DESC, article DESC LIMIT ? OFFSET ?) AS said
         CROSS JOIN statements USING (article, number) CROSS JOIN articles ON key = said.article
         CROSS JOIN first_reports AS first ON (first.edge, first.sentence) = (said.edge, said.sentence)
-        ORDER BY said.published DESC, said.article DESC, said.number""",
-        edge,
-        limit,
-        offset,
-    )
-    return [row | {"field": FIELDS[row["field"]], "repeated": bool(row["repeated"])} for row in rows]
+        ORDER BY said.published DESC, said.article DESC, said.number"""
+    return [row | {"repeated": bool(row["repeated"])} for row in select(store, Evidence, query, edge, limit, offset)]

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from newsgraph.core.errors import NotFound
-from newsgraph.core.records import Json
 from newsgraph.graph.search.fulltext import Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.graph.store.ids import key_of
 from newsgraph.graph.store.tombstones import TOMBSTONE_OF_ENTITY
+from newsgraph.queries.types import Named, TopicCount
 
 
 def entity_key(store: Store, id: str) -> int:
@@ -18,7 +18,7 @@ def entity_key(store: Store, id: str) -> int:
     raise NotFound(f"the entity {id!r} was removed" if removed else f"there is no entity {id!r}")
 
 
-def entities_of(store: Store, keys: Iterable[int]) -> dict[int, Json]:
+def entities_of(store: Store, keys: Iterable[int]) -> dict[int, Named]:
     """Those that are in the graph."""
     if not (wanted := list(keys)):
         return {}
@@ -31,10 +31,10 @@ def most_named(entities: Iterable[str], limit: int) -> dict[int, int]:
     return {int(key): count for key, count in Counter(" ".join(entities).split()).most_common(limit)}
 
 
-def main_topics(store: Store, tags: Iterable[str], limit: int) -> list[Json]:
+def main_topics(store: Store, tags: Iterable[str], limit: int) -> list[TopicCount]:
     """The commonest topics of some search documents, given their `article_tags`."""
     counts = Counter(" ".join(tags).split())
     topics = dict([(int(tag[1:]), count) for tag, count in counts.most_common() if tag[0] == Tag.topic][:limit])
     rows = store.db.execute(f"SELECT key, id, name, root FROM topics WHERE key {AMONG}", [to_json(list(topics))])
-    found = [{"id": id, "name": name, "root": root, "articles": topics[key]} for key, id, name, root in rows]
+    found = [TopicCount(id=id, name=name, root=root, articles=topics[key]) for key, id, name, root in rows]
     return sorted(found, key=lambda topic: -topic["articles"])

@@ -17,8 +17,9 @@ class BadSearch(BadInput):
 
 
 @contextmanager
-def in_time(store: Store) -> Iterator[None]:
-    """Read one revision, for a limited time."""
+def in_time(store: Store, **counts: int | None) -> Iterator[None]:
+    """Read one revision, for a limited time. `counts` are arguments that must be 1 or more."""
+    at_least_one(**counts)
     deadline = time.monotonic() + SECONDS
     with store.snapshot() as db:
         db.set_progress_handler(lambda: time.monotonic() > deadline, _STEPS)

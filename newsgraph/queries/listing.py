@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any, cast
 
 import msgspec
 
 from newsgraph.core.findings import SENTIMENTS
-from newsgraph.core.records import Json
 from newsgraph.graph.search.fulltext import folded
 from newsgraph.graph.store.database import Store, to_json
+from newsgraph.queries.types import Listed
 
 _FIELDS = ("id", "title", "url", "published", "source", "author", "language", "copies")
-COLUMNS = (
-    *("id", "published", "title", "source", "author", "url", "language"),
-    *("sentiment", "relevance", "copies", "excerpt"),
-)
 _AROUND = 90  # characters on each side of a mention in an excerpt
 _OPENING = 200  # characters of an excerpt with nothing to show
 _MASK = 2**24 - 1  # of an offset: the first mention comes as one number, one in the text before one in the title
@@ -31,13 +28,13 @@ _LISTED = f"""SELECT articles.id, title, url, published, source, author, languag
     LEFT JOIN article_analysis ON article_analysis.article = value"""
 
 
-def listed(
+def list_articles(
     store: Store, keys: Sequence[int], entity: int | None = None, sought: re.Pattern[str] | None = None
-) -> list[Json]:
+) -> list[Listed]:
     """In the same order. With an entity, each says how it treats it, and `sentiment` is towards it."""
     articles = []
     for *fields, text, sentiment, treatment in store.db.execute(_LISTED, [to_json(keys), entity]):
-        article = dict(zip(_FIELDS, fields, strict=True))
+        article = cast(Listed, dict(zip(_FIELDS, fields, strict=True)))
         count, score, relevance, tone, first = msgspec.json.decode(treatment)
         if count:
             article |= {"count": count, "score": score, "relevance": relevance}
@@ -46,7 +43,7 @@ def listed(
             article["excerpt"] = shown = excerpt(text, *found.span())
             article["marks"] = [list(each.span()) for each in sought.finditer(folded(shown))]
         elif count:
-            field, start, end = article["title"] if first >> 48 else text, first >> 24 & _MASK, first & _MASK
+            field, start, end = (first >> 48 and article["title"]) or text, first >> 24 & _MASK, first & _MASK
             article["excerpt"] = shown = excerpt(field, start, end)
             at = shown.find(name := " ".join(field[start:end].split()))
             article["marks"] = [[at, at + len(name)]]
@@ -54,6 +51,9 @@ def listed(
             article |= {"excerpt": excerpt(text, 0, 0, around=_OPENING), "marks": []}
         articles.append(article)
     return articles
+
+
+listed: Any = list_articles  # HANDOVER
 
 
 def excerpt(text: str, start: int, end: int, marked: str = "{}", around: int = _AROUND) -> str:

@@ -6,9 +6,9 @@ from math import log10
 
 import networkx as nx
 
-from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.labels import entities_of
+from newsgraph.queries.types import Path, Step, select
 
 MAX_HOPS = 4
 _OF_ENDS, _OF_OTHERS = 2_000, 100  # edges that are followed from an entity, in each direction
@@ -17,7 +17,7 @@ _TELLING = "type NOT IN ('INSTANCE_OF', 'SUBCLASS_OF')"  # that both are people 
 _HUB = 0.2  # hops that a way costs more for each tenfold of edges at an entity on it
 
 
-def paths(store: Store, source: int, target: int, limit: int) -> list[Json]:
+def paths(store: Store, source: int, target: int, limit: int) -> list[Path]:
     """The shortest first, and of those the ones that avoid hubs."""
     network: nx.Graph[int] = nx.Graph()
     network.add_nodes_from([source, target])
@@ -51,10 +51,10 @@ def _shortest(store: Store, network: "nx.Graph[int]", source: int, target: int, 
     return sorted((way for way in islice(ways, limit) if len(way) <= MAX_HOPS + 1), key=len)
 
 
-def _edge(store: Store, one: int, other: int) -> Json:
+def _edge(store: Store, one: int, other: int) -> Step:
     """The most telling of those between the two. It is "out" if it points along the path."""
     query = f"""SELECT type, coalesce((SELECT label FROM predicates WHERE id = predicate), predicate) AS label, status,
             (SELECT name FROM origins WHERE origins.key = origin) AS origin, ? AS direction
         FROM relations WHERE head = ? AND tail = ? AND {_TELLING}"""
-    edges = store.rows(query, "out", one, other) + store.rows(query, "in", other, one)
+    edges = select(store, Step, query, "out", one, other) + select(store, Step, query, "in", other, one)
     return min(edges, key=lambda edge: (edge["type"] == "RELATED_TO", edge["origin"] == "extracted"))

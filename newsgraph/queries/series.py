@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from math import inf
 from typing import NamedTuple
 
-from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.limits import BadSearch
+from newsgraph.queries.types import Point, Timeline, Unit
 
 # The longest span in days for which each is chosen, and its own length.
-UNITS = {"day": (92, 1), "week": (730, 7), "month": (12 * 366, 28), "year": (date.max.toordinal(), 365)}
+UNITS: dict[Unit, tuple[float, int]] = {"day": (92, 1), "week": (730, 7), "month": (12 * 366, 28), "year": (inf, 365)}
 MAX_POINTS = 10_000
 _STRAY = 0.01  # of the articles: so few at the start, perhaps misdated, may not double the length of a chart
 
@@ -38,14 +39,13 @@ def daily_counts(store: Store, entity: int, first: int = 0, last: int = date.max
     return Days(*zip(*store.db.execute(query, [entity, first, last]).fetchall(), strict=True))
 
 
-def series(days: Days, unit: str | None = None) -> Json:
+def series(days: Days, unit: str | None = None) -> Timeline:
     """Without a unit, one is chosen to fit, and stray early or future dates are counted as `outside`."""
     if unit is not None and unit not in UNITS:
         raise BadSearch(f"there is no unit {unit!r}. They are: {', '.join(UNITS)}")
-    running = {name: [0, *accumulate(getattr(days, name))] for name in ("articles", "negative", "positive")}
-    articles = running["articles"]
+    articles, negative, positive = ([0, *accumulate(each)] for each in (days.articles, days.negative, days.positive))
     first, end, total = bisect_left(days.day, 1), len(days.day), articles[-1]
-    undated, points = articles[first], []
+    undated, points = articles[first], list[Point]()
     if first < end:
         if unit is None:
             end = present if (present := bisect_left(days.day, today() + 2)) > first else end
@@ -57,10 +57,9 @@ def series(days: Days, unit: str | None = None) -> Json:
             raise BadSearch(f"that is more than {MAX_POINTS:,} {unit}s. Give dates, or a longer unit")
         names, starts = _periods(unit, _start(unit, days.day[first]), _start(unit, days.day[end - 1]))
         bounds = [bisect_left(days.day, start) for start in starts]
-        points = [
-            {"period": period} | {name: sums[stop] - sums[start] for name, sums in running.items()}
-            for period, (start, stop) in zip(names, pairwise(bounds), strict=True)
-        ]
+        for period, (start, stop) in zip(names, pairwise(bounds), strict=True):
+            whole, low, high = (sums[stop] - sums[start] for sums in (articles, negative, positive))
+            points.append({"period": period, "articles": whole, "negative": low, "positive": high})
         total -= articles[bounds[-1]] - articles[bounds[0]]
     return {"unit": unit or "day", "points": points, "undated": undated, "outside": total - undated}
 
@@ -73,7 +72,7 @@ def _start(unit: str, day: int) -> int:
 
 
 @lru_cache(1024)
-def _periods(unit: str, first: int, last: int) -> tuple[list[str], list[int]]:
+def _periods(unit: Unit, first: int, last: int) -> tuple[list[str], list[int]]:
     """Their names, and their first days with that of the next."""
     starts, step, width = [first], *{"month": (31, 7), "year": (366, 4)}.get(unit, (UNITS[unit][1], 10))
     while starts[-1] <= last:

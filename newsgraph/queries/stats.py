@@ -3,11 +3,11 @@
 from collections import Counter
 from datetime import date
 
-from newsgraph.core.records import Json
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.graph.store.database import FORMAT, Store
 from newsgraph.queries.series import daily_counts
 from newsgraph.queries.trends import latest_day
+from newsgraph.queries.types import BlockedAliases, Stats, Totals, select
 
 _ABSENT = """SELECT key FROM ids
     WHERE NOT EXISTS (SELECT 1 FROM profiles WHERE entity = key) AND key NOT IN (SELECT entity FROM canonical)"""
@@ -15,7 +15,7 @@ _MERGED = "SELECT count(DISTINCT source_key) FROM profiles WHERE source_key != e
 _EXAMPLES = 3
 
 
-def stats(store: Store) -> Json:
+def stats(store: Store) -> Stats:
     with store.snapshot() as db:
         origins: dict[str, dict[str, int]] = {}
         totals: Counter[str] = Counter()
@@ -56,20 +56,20 @@ def stats(store: Store) -> Json:
         }
 
 
-def _blocked_aliases(store: Store) -> Json:
+def _blocked_aliases(store: Store) -> dict[str, BlockedAliases]:
     """How many aliases are kept from becoming links, by reason, with examples."""
     examples = f"SELECT id, alias FROM blocked_aliases JOIN ids ON key = entity WHERE reason = ? LIMIT {_EXAMPLES}"
     counts = store.db.execute("SELECT reason, count(*) FROM blocked_aliases GROUP BY reason").fetchall()
-    return {reason: {"count": count, "examples": store.rows(examples, reason)} for reason, count in counts}
+    return {reason: {"count": count, "examples": select(store, dict, examples, reason)} for reason, count in counts}
 
 
-def totals(store: Store) -> Json:
+def totals(store: Store) -> Totals:
     """What the rollups know at once."""
     days = daily_counts(store, ALL)
     first = next(filter(None, days.day), None)
     return {
         "articles": sum(days.articles),
-        "first_published": first and str(date.fromordinal(first)),
-        "last_published": first and str(date.fromordinal(latest_day(store) or first)),
+        "first_published": str(date.fromordinal(first)) if first else None,
+        "last_published": str(date.fromordinal(latest_day(store) or first)) if first else None,
         "has_entities": bool(store.value("SELECT 1 FROM profiles")),
     }

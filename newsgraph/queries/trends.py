@@ -3,12 +3,12 @@
 from datetime import date
 from math import sqrt
 
-from newsgraph.core.records import Json
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.labels import entities_of, most_named
-from newsgraph.queries.search.query import Search, hits_of
+from newsgraph.queries.search.query import hits_of
 from newsgraph.queries.series import today
+from newsgraph.queries.types import Rising, Trends
 
 USUAL = 8  # periods before this one, which give the usual level
 _PERIODS = (7, 30, 90, 365, 3650)  # days: the first with enough stories is the default
@@ -24,14 +24,14 @@ def latest_day(store: Store) -> int | None:
     return day
 
 
-def trends(store: Store, days: int | None, until: date | None, type: str | None, limit: int) -> Json:
+def trends(store: Store, days: int | None, until: date | None, type: str | None, limit: int) -> Trends:
     last = until.toordinal() if until else latest_day(store) or today()
     days = days or next((each for each in _PERIODS if _history(store, ALL, last, each)[-1] >= _ENOUGH), _PERIODS[-1])
     first, end = date.fromordinal(max(last - days + 1, 1)), date.fromordinal(last)
     *earlier, stories = _history(store, ALL, last, days)
-    docs = hits_of(store, Search(since=first, until=end)).docs(_SAMPLED, "entities")
+    docs = hits_of(store, None, {"since": first, "until": end}).docs(_SAMPLED, "entities")
     candidates = most_named((entities for (entities,) in docs), _CANDIDATES * (4 if type else 1))
-    rising: list[Json] = []
+    rising: list[Rising] = []
     for key, entity in entities_of(store, candidates).items():
         if type not in (None, entity["type"]):
             continue
@@ -39,7 +39,7 @@ def trends(store: Store, days: int | None, until: date | None, type: str | None,
         usual = sum(before) * stories / max(sum(earlier), 1)  # as a share, since a busy week lifts everyone
         if now > max(usual, 1):
             score = round((now - usual) / sqrt(usual + 1), 2)
-            rising.append(entity | {"stories": now, "usual": round(usual, 1), "score": score, "history": history})
+            rising.append({**entity, "stories": now, "usual": round(usual, 1), "score": score, "history": history})
     rising.sort(key=lambda each: (-each["score"], each["id"]))
     return {"since": str(first), "until": str(end), "days": days, "stories": stories, "entities": rising[:limit]}
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from newsgraph.core.errors import BadInput, NotFound, option
-from newsgraph.core.records import Json, content_hash
+from newsgraph.core.records import content_hash
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.decisions import stored
 from newsgraph.graph.decisions.mention_locator import spans_of
@@ -14,6 +14,7 @@ from newsgraph.graph.facts import edge_decisions
 from newsgraph.graph.store.database import AMONG, Store, Transaction, to_json
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, Keys
 from newsgraph.graph.store.tombstones import TOMBSTONE_OF_ENTITY, drop_tombstone
+from newsgraph.queries.types import ListedDecision
 
 _KEYS = "entity, source_key, origin"
 
@@ -49,7 +50,7 @@ def undo(store: Store, numbers: Sequence[int], sheet: str | None) -> list[Decisi
     return [entry.decision for entry in chosen]
 
 
-def listing(store: Store) -> list[Json]:
+def listing(store: Store) -> list[ListedDecision]:
     """The latest first."""
     with store.snapshot():
         return [

@@ -11,6 +11,7 @@ import numpy as np
 from newsgraph.core.arrays import numbers_of
 from newsgraph.core.errors import BadInput
 from newsgraph.core.iterables import batches
+from newsgraph.core.record_types import Record
 from newsgraph.core.records import FIELDS, Article, Json
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.decisions.mention_locator import locator_at
@@ -23,6 +24,8 @@ from newsgraph.pipeline.pipeline import Pipeline, stages_for
 from newsgraph.queries.entities.coverage import article_count
 from newsgraph.queries.facts import fact_of, keys_to_review
 from newsgraph.queries.listing import excerpt
+from newsgraph.queries.types import Doubt
+from newsgraph.review.sheets import QUESTIONS, ref_of
 from newsgraph.review.unknown import MARKED, unknown_names
 
 LATEST = 20_000  # articles among which uncertain links are sought
@@ -31,17 +34,6 @@ _NEAR_MISS = 0.1  # the score from which a candidate that lost is worth asking a
 _TRIES = 10  # mentions that are looked at for each row
 _OTHERS = 3
 _AROUND = 150
-
-
-class Question(NamedTuple):
-    question: Decision
-    name: str
-    context: str
-    proposed: str
-    score: float | None = None
-    relevance: float | None = None
-    others: str = ""
-    article: str = ""
 
 
 class _Mention(NamedTuple):
@@ -58,9 +50,9 @@ class _Mention(NamedTuple):
     relevance: float | None
 
 
-def choose_questions(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limit: int) -> list[Question]:
+def choose_questions(store: Store, pipeline: Pipeline, kinds: Collection[str] | None, limit: int) -> list[Doubt]:
     """By kind. Each kind gets its share of the rows, and leaves to the others what it cannot fill."""
-    offers: dict[str, tuple[Iterator[Question], int]] = {
+    offers: dict[str, tuple[Iterator[Doubt], int]] = {
         "links": (_links(store, pipeline, limit), 5),
         "edges": (_edges(store), 2),
         "names": (_names(store, pipeline), 1),
@@ -69,7 +61,7 @@ def choose_questions(store: Store, pipeline: Pipeline, kinds: Collection[str] | 
     }
     if unknown := set(kinds or ()).difference(offers):
         raise BadInput(f"there are no doubts of the kind {min(unknown)!r}. The kinds are: {', '.join(offers)}")
-    chosen: dict[str, list[Question]] = {kind: [] for kind in offers if not kinds or kind in kinds}
+    chosen: dict[str, list[Doubt]] = {kind: [] for kind in offers if not kinds or kind in kinds}
     room, before = limit, None
     while room != before:
         before = room
@@ -89,7 +81,22 @@ def labelled(store: Store, id: str, described: bool = True) -> str:
     return f"{entity['name']} [{id}]" + (f": {about[:160]}" if about else "")
 
 
-def _links(store: Store, pipeline: Pipeline, limit: int) -> Iterator[Question]:
+def _doubt(question: Decision, name: str, context: str, proposed: str) -> Doubt:
+    return {
+        "question": QUESTIONS[question.kind],
+        "name": name,
+        "context": context,
+        "proposed": proposed,
+        "score": None,
+        "relevance": None,
+        "others": "",
+        "article": "",
+        "kind": question.kind,
+        "ref": ref_of(question),
+    }
+
+
+def _links(store: Store, pipeline: Pipeline, limit: int) -> Iterator[Doubt]:
     explaining = pipeline.running(stages_for((), explain=True))
     decided = {(it.article, key_of(store, id)) for it in standing(store, OnLink) for id in (it.entity, it.right)}
     for mentions in batches(islice(_uncertain(store, pipeline), _TRIES * limit + len(decided)), 50):
@@ -97,10 +104,15 @@ def _links(store: Store, pipeline: Pipeline, limit: int) -> Iterator[Question]:
         batch = list(articles.values())
         records = dict(zip(articles, explaining.records(batch, explaining.annotate(batch)), strict=True))
         for mention in mentions:
-            row = _link(store, mention, articles[mention.article], records[mention.article])
-            if row and (asked := (articles[mention.article].id, key_of(store, row.question.entity))) not in decided:
+            article = articles[mention.article]
+            id, score, others = _proposal(store, mention, article, records[mention.article])
+            if id and score >= _NEAR_MISS and (asked := (article.id, key_of(store, id))) not in decided:
                 decided.add(asked)
-                yield row
+                locator = locator_at(article, mention.field, mention.start, mention.end)
+                context = excerpt(article.fields[mention.field], mention.start, mention.end, MARKED, _AROUND)
+                doubt = _doubt(OnLink(article.id, locator, id), locator.text, context, labelled(store, id))
+                doubt |= {"score": score, "relevance": mention.relevance}
+                yield doubt | {"others": _listed(store, others), "article": article.title or article.id}
 
 
 def _uncertain(store: Store, pipeline: Pipeline) -> Iterator[_Mention]:
@@ -124,58 +136,44 @@ def _uncertain(store: Store, pipeline: Pipeline) -> Iterator[_Mention]:
             yield each
 
 
-def _link(store: Store, mention: _Mention, article: Article, record: Json) -> Question | None:
-    locator = locator_at(article, mention.field, mention.start, mention.end)
-    position = FIELDS[mention.field], mention.start
-    found: Json = next((m for m in record["mentions"] if (m.get("field", "text"), m["start"]) == position), {})
-    scores = {each["entity"]: each["score"] for each in found.get("candidates", ()) if each["text"] == locator.text}
+def _proposal(store: Store, mention: _Mention, article: Article, record: Record) -> tuple[str | None, float, list[str]]:
+    """The id of its entity or else of its best candidate, that one's score, and the other candidates."""
+    position, text = (FIELDS[mention.field], mention.start), article.fields[mention.field][mention.start : mention.end]
+    found = (each for each in record["mentions"] if (each.get("field", "text"), each["start"]) == position)
+    scores = {it["entity"]: it["score"] for each in found for it in each.get("candidates", ()) if it["text"] == text}
     if mention.entity:
         id, score = store.value("SELECT id FROM entities WHERE key = ?", mention.entity), mention.score
     else:
         id, score = next(iter(scores.items()), (None, 0))
-    if not id or score < _NEAR_MISS:
-        return None
-    return Question(
-        OnLink(article.id, locator, id),
-        locator.text,
-        excerpt(article.fields[mention.field], mention.start, mention.end, MARKED, _AROUND),
-        labelled(store, id),
-        score,
-        mention.relevance,
-        _listed(store, [other for other in scores if other != id]),
-        article.title or article.id,
-    )
+    return id, score, [other for other in scores if other != id]
 
 
 def _listed(store: Store, ids: list[str]) -> str:
     return " | ".join(labelled(store, id) for id in ids[:_OTHERS])
 
 
-def _edges(store: Store) -> Iterator[Question]:
+def _edges(store: Store) -> Iterator[Doubt]:
     for key in keys_to_review(store):
         fact = fact_of(store, key)
-        head, tail = (labelled(store, fact[end]["id"], described=False) for end in ("head", "tail"))
-        title = "SELECT coalesce(title, id) FROM articles WHERE id = ?"
-        yield Question(
-            OnEdge(fact["head"]["id"], fact["relation"], fact["tail"]["id"], fact["status"]),
-            fact["head"]["name"],
-            " | ".join(each["sentence"] for each in fact["evidence"][:_OTHERS]),
-            f"{head} {fact['relation']} {tail}" + ("" if fact["status"] == "current" else f" ({fact['status']})"),
-            fact["score"],
-            article=store.value(title, fact["evidence"][0]["article"]),
-        )
+        head, relation, tail, status = fact["head"]["id"], fact["relation"], fact["tail"]["id"], fact["status"]
+        edge = f"{labelled(store, head, described=False)} {relation} {labelled(store, tail, described=False)}"
+        context = " | ".join(each["sentence"] for each in fact["evidence"][:_OTHERS])
+        title = store.value("SELECT coalesce(title, id) FROM articles WHERE id = ?", fact["evidence"][0]["article"])
+        proposed = edge if status == "current" else f"{edge} ({status})"
+        doubt = _doubt(OnEdge(head, relation, tail, status), fact["head"]["name"], context, proposed)
+        yield doubt | {"score": fact["score"], "article": title}
 
 
-def _names(store: Store, pipeline: Pipeline) -> Iterator[Question]:
+def _names(store: Store, pipeline: Pipeline) -> Iterator[Doubt]:
     for question, shown in unknown_names(store, pipeline.index):
         example, proposed = shown["examples"][0], f"a new {shown['type']} (stories: {shown['stories']:,})"
         if shown["namesakes"]:
             proposed += ", but the graph has that name. As the right entity, give an id or the word new"
         others, article = _listed(store, shown["namesakes"]), example["title"] or example["article"]
-        yield Question(question, shown["name"], example["excerpt"], proposed, others=others, article=article)
+        yield _doubt(question, shown["name"], example["excerpt"], proposed) | {"others": others, "article": article}
 
 
-def _merges(store: Store) -> Iterator[Question]:
+def _merges(store: Store) -> Iterator[Doubt]:
     """Those that split the most articles first."""
 
     def articles(pair: Json) -> int:
@@ -183,10 +181,10 @@ def _merges(store: Store) -> Iterator[Question]:
 
     for pair in sorted(proposed_merges(store), key=articles, reverse=True):
         id, other = pair["id"], pair["twin"]
-        yield Question(OnMerge(id, other), pair["name"], labelled(store, id), labelled(store, other))
+        yield _doubt(OnMerge(id, other), pair["name"], labelled(store, id), labelled(store, other))
 
 
-def _aliases(store: Store) -> Iterator[Question]:
+def _aliases(store: Store) -> Iterator[Doubt]:
     """Blocked aliases, the most used in articles first."""
     decided = {(key_of(store, each.entity), each.alias) for each in standing(store, OnAlias)}
     rows = store.db.execute("SELECT key, alias, id, reason FROM blocked_aliases CROSS JOIN entities ON key = entity")
@@ -194,4 +192,4 @@ def _aliases(store: Store) -> Iterator[Question]:
     for key, alias, id, reason in sorted(rows, key=lambda row: -store.value(uses, key_of_name(row[1]))):
         if (key, alias) not in decided:
             context = f"Not linked, since it looks like a {reason}."
-            yield Question(OnAlias(id, alias), alias, context, labelled(store, id))
+            yield _doubt(OnAlias(id, alias), alias, context, labelled(store, id))

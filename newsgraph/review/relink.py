@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from newsgraph.core.records import OnProgress, Progress
-from newsgraph.graph.articles.writer import CURRENT_AT, ArticleWriter, RunStamp, stored_articles
+from newsgraph.graph.articles.writer import CURRENT_AT, LACKS_A_STAGE, ArticleWriter, RunStamp, stored_articles
 from newsgraph.graph.store.database import Store, to_json
 from newsgraph.ingest.articles.batches import in_batches
 from newsgraph.io.batches import Batch
@@ -87,7 +87,7 @@ def relink(
 def _outdated(store: Store, stamp: RunStamp) -> set[int]:
     """Those that other models or fewer stages read, or from whose time the log no longer tells what changed."""
     query = f"""SELECT key FROM articles
-        WHERE model_version != ?1 OR stages != ?3 OR {CURRENT_AT} < min(?2, (SELECT min(revision) FROM changes))"""
+        WHERE model_version != ?1 OR {LACKS_A_STAGE} OR {CURRENT_AT} < min(?2, (SELECT min(revision) FROM changes))"""
     return set(store.column(query, *stamp.as_columns()))
 
 

@@ -17,7 +17,7 @@ from newsgraph.io.archives import members
 from newsgraph.io.delimited import delimited_table
 from newsgraph.io.sources import Source
 from newsgraph.io.streams import Stream, as_utf8
-from newsgraph.review.questions import Question
+from newsgraph.queries.types import Doubt
 
 PRESENT, RELEVANT, RIGHT, PROPOSED, REF = "present", "relevant", "right entity", "proposed", "ref"
 ANSWERS = (PRESENT, RELEVANT, RIGHT)
@@ -26,6 +26,7 @@ _WIDTHS = {
     **{"question": 22, "name": 20, "context": 70, PROPOSED: 40, PRESENT: 9, RELEVANT: 9, RIGHT: 22},
     **{"other candidates": 45, "score": 7, "relevance": 10, "article": 35, REF: 8},
 }
+_KEYS = ("question", "name", "context", "proposed", *ANSWERS, "others", "score", "relevance", "article")  # of a `Doubt`
 QUESTIONS = {
     "link": "Is the proposed entity meant here?",
     "name": "Should this name join the graph?",
@@ -35,8 +36,6 @@ QUESTIONS = {
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _LONGEST = 2000  # characters of a cell that is only there to be read
-
-Cell = str | float | None
 
 
 class Line(NamedTuple):
@@ -59,8 +58,8 @@ def check_target(path: Path) -> None:
         raise BadInput(f"{path}: there is no such folder")
 
 
-def write_sheet(path: Path, questions: Sequence[Question]) -> None:
-    rows = [[*map(_safe, _cells(row)), ref_of(row.question)] for row in questions]
+def write_sheet(path: Path, doubts: Sequence[Doubt]) -> None:
+    rows = [[*(_safe(doubt.get(key)) for key in _KEYS), doubt["ref"]] for doubt in doubts]
     if path.suffix.lower() == ".xlsx":
         _write_workbook(path, rows)
         return
@@ -68,16 +67,11 @@ def write_sheet(path: Path, questions: Sequence[Question]) -> None:
         csv.writer(file).writerows([list(_WIDTHS), *rows])
 
 
-def _cells(row: Question) -> list[Cell]:
-    asked = QUESTIONS[row.question.kind], row.name, row.context, row.proposed
-    return [*asked, *[None] * len(ANSWERS), row.others, row.score, row.relevance, row.article]
-
-
-def _safe(cell: Cell) -> Cell:
+def _safe(cell: object) -> object:
     return no_formula(_CONTROL.sub(" ", cell).strip()[:_LONGEST]) if isinstance(cell, str) else cell
 
 
-def _write_workbook(path: Path, rows: list[list[Cell]]) -> None:
+def _write_workbook(path: Path, rows: list[list[object]]) -> None:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.worksheet.datavalidation import DataValidation

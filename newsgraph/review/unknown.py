@@ -12,7 +12,7 @@ import numpy as np
 
 from newsgraph.core.arrays import numbers_of
 from newsgraph.core.errors import NotFound
-from newsgraph.core.records import TYPES, EntityType, Json
+from newsgraph.core.records import TYPES, EntityType
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.decisions.stored import OnName, standing
 from newsgraph.graph.entities.matching import plain_name
@@ -20,6 +20,7 @@ from newsgraph.graph.index.layout import WHOLE, Index
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.pipeline.overrides import key_of_name
 from newsgraph.queries.listing import excerpt
+from newsgraph.queries.types import Example, Identified, UnknownName, select
 
 MARKED = "«{}»"  # a name in its context
 LATEST = 100_000  # articles among which names are ranked
@@ -58,12 +59,7 @@ class _Group:
         return TYPES[Counter(use.type for use in self.stories.values()).most_common(1)[0][0]]
 
 
-class Unknown(NamedTuple):
-    question: OnName
-    shown: Json
-
-
-def unknown_names(store: Store, index: Index, type: str | None = None) -> Iterator[Unknown]:
+def unknown_names(store: Store, index: Index, type: str | None = None) -> Iterator[tuple[OnName, UnknownName]]:
     """Those that nobody has decided on, the most written about first."""
     groups = _groups(store, f"article > (SELECT max(key) FROM articles) - {LATEST}")
     for decision in standing(store, OnName):
@@ -73,7 +69,7 @@ def unknown_names(store: Store, index: Index, type: str | None = None) -> Iterat
     while ranked:
         _, slug = heapq.heappop(ranked)
         question, shown = _described(store, slug, groups[slug])
-        yield Unknown(question, shown | {"namesakes": entities_named(index, shown["name"])})
+        yield question, shown | {"namesakes": entities_named(index, shown["name"])}
 
 
 def entities_named(index: Index, name: str) -> list[str]:
@@ -94,7 +90,7 @@ def unknown_name(store: Store, name: str) -> OnName:
     if slug not in groups:
         hint = "`review unknown` lists them; `load` adds any other"
         raise NotFound(f"no article has {name!r} as an unknown name. {hint}")
-    return _described(store, slug, groups[slug]).question
+    return _described(store, slug, groups[slug])[0]
 
 
 def _slug(plain: str) -> str:
@@ -123,9 +119,9 @@ def _groups(store: Store, where: str, *parameters: object) -> dict[str, _Group]:
     return groups
 
 
-def _described(store: Store, slug: str, group: _Group) -> Unknown:
+def _described(store: Store, slug: str, group: _Group) -> tuple[OnName, UnknownName]:
     sample = [use.article for use in islice(reversed(group.stories.values()), _SAMPLED)]
-    written, examples = Counter[str](), []
+    written, examples = Counter[str](), list[Example]()
     query = f"""SELECT field, start, end FROM mentions WHERE article = ? AND +name_key {AMONG} AND entity IS NULL
         ORDER BY field DESC, start"""
     for key, article in stored_articles(store, sample):
@@ -137,21 +133,18 @@ def _described(store: Store, slug: str, group: _Group) -> Unknown:
     usual = {key_of_name(text): text for text, _ in reversed(written.most_common())}
     rare = store.db.execute(f"SELECT text FROM spellings WHERE name_key {AMONG}", [to_json(group.keys - set(usual))])
     spellings = (*sorted(usual.values(), key=lambda text: (-written[text], text)), *(text for (text,) in rare))
-    around = store.rows(
-        f"""SELECT id, name FROM (
-            SELECT entity, count(DISTINCT article) AS shared, total(relevance) AS weight FROM links
-            WHERE article {AMONG} GROUP BY entity ORDER BY shared DESC, weight DESC LIMIT {_NEIGHBOURS}
-        ) CROSS JOIN entities ON key = entity ORDER BY shared DESC, weight DESC""",
-        to_json(sample),
-    )
-    shown = {
+    around = f"""SELECT id, name FROM (
+        SELECT entity, count(DISTINCT article) AS shared, total(relevance) AS weight FROM links
+        WHERE article {AMONG} GROUP BY entity ORDER BY shared DESC, weight DESC LIMIT {_NEIGHBOURS}
+    ) CROSS JOIN entities ON key = entity ORDER BY shared DESC, weight DESC"""
+    return OnName(slug, spellings, group.type), {
         "name": spellings[0],
         "type": group.type,
         "aliases": list(spellings[1:]),
         "stories": len(group.stories),
         "articles": len(group.articles),
         "mentions": group.mentions,
-        "around": around,
+        "around": select(store, Identified, around, to_json(sample)),
         "examples": examples[:_EXAMPLES],
+        "namesakes": [],
     }
-    return Unknown(OnName(slug, spellings, group.type), shown)

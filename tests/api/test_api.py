@@ -2,10 +2,12 @@ import json
 
 import pytest
 from fastapi.testclient import TestClient
+from pydantic import TypeAdapter
 
-from newsgraph.api import schemas
 from newsgraph.api.app import create_app
 from newsgraph.api.executors import SHORT_TEXT
+from newsgraph.api.routes.authors import AuthorPage
+from newsgraph.queries.types import Filters
 
 
 @pytest.mark.parametrize("query", ["Q36215", "Mark Zuckerberg", "zuckerberg", "Mark Zuckerburg", "mark zu", "zucker"])
@@ -72,18 +74,16 @@ def test_search_keeps_to_the_types_asked_for(api):
     assert {each["type"] for each in api.get("/api/entities?q=Amaz&type=location").json()} == {"location"}
 
 
-def test_replies_are_as_described(api):
-    for schema, path in {
-        schemas.EntityPage: "entities/Q355",
-        schemas.Results: "articles?entity=Q355",
-        schemas.StoredArticle: "articles/demo-01",
-        schemas.Timeline: "timeline?q=billion",
-        schemas.Breakdown: "breakdown",
-        schemas.Trends: "trends",
-        schemas.Facts: "facts",
-    }.items():
-        reply = api.get(f"/api/{path}").json()
-        assert schema.model_validate(reply).model_fields_set == reply.keys()
+def test_the_description_has_the_results_and_the_filters_as_they_are_declared(api):
+    described = api.get("/openapi.json").json()
+    schemas, search = described["components"]["schemas"], described["paths"]["/api/articles"]
+    assert schemas["EntityPage"]["properties"].keys() == api.get("/api/entities/Q355").json().keys()
+    assert schemas["Listed"]["properties"]["copies"]["description"] == "How many articles tell its story"
+    assert [name for name in schemas if "__" in name] == []  # as two types of one name would be called
+    parameters = {each["name"]: each for each in search["get"]["parameters"]}
+    assert parameters.keys() > Filters.__annotations__.keys()
+    assert parameters["until"]["description"] == "It is included"
+    assert ("security" in search["get"], search["post"]["security"]) == (False, [{"token": []}])
 
 
 def test_a_search_that_makes_no_sense_is_a_400_and_a_misspelt_filter_is_refused(api):
@@ -134,10 +134,11 @@ def test_topics_and_authors(graph, wire):
     wire("a", "Acme bought Cork.", "2024-01-01", topic="trade", author="Jo Berg and Al Roy")
     api = TestClient(create_app(graph), base_url="http://127.0.0.1")
     (topic,) = api.get("/api/topics").json()
-    page = schemas.TopicPage.model_validate(api.get(f"/api/topics/{topic['id']}").json())
-    assert sorted(author.name for author in page.authors) == ["Al Roy", "Jo Berg"]
-    author = schemas.AuthorPage.model_validate(api.get("/api/authors/Jo Berg").json())
-    assert ([each["id"] for each in author.latest], [each["name"] for each in author.similar]) == (["a"], ["Al Roy"])
+    page = api.get(f"/api/topics/{topic['id']}").json()
+    assert sorted(author["name"] for author in page["authors"]) == ["Al Roy", "Jo Berg"]
+    author = TypeAdapter(AuthorPage).validate_python(api.get("/api/authors/Jo Berg").json(), extra="forbid")
+    assert [each["id"] for each in author["latest"]] == ["a"]
+    assert [each["name"] for each in author["similar"]] == ["Al Roy"]
     assert len(api.get("/api/authors?entity=acme").json()) == 2
 
 

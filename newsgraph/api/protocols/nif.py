@@ -10,7 +10,8 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 from newsgraph.api.common import AppExecutors, body_of, takes
 from newsgraph.api.routes.link import MAX_EXPLAINED
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import MAX_ARTICLE_BYTES, Json
+from newsgraph.core.record_types import Mention
+from newsgraph.core.records import MAX_ARTICLE_BYTES
 from newsgraph.graph.export.rdf import CLASSES, PREFIXES, iri_of
 from newsgraph.library import Graph
 
@@ -61,7 +62,7 @@ def _annotated(graph: Graph, body: bytes) -> bytes:
     return serialize(triples, format=RdfFormat.TURTLE, prefixes={"nif": NIF, "itsrdf": ITS, "xsd": XSD}) or b""
 
 
-def _found(context: NamedNode, mentions: list[Json]) -> Iterator[Triple]:
+def _found(context: NamedNode, mentions: list[Mention]) -> Iterator[Triple]:
     for mention in mentions:
         node = NamedNode(f"{context.value.partition('#')[0]}#char={mention['start']},{mention['end']}")
         if node == context:  # a text that is just a name
@@ -70,14 +71,14 @@ def _found(context: NamedNode, mentions: list[Json]) -> Iterator[Triple]:
             yield Triple(node, NamedNode(PREFIXES["rdf"] + "type"), NamedNode(NIF + kind))
         yield Triple(node, NamedNode(NIF + "referenceContext"), context)
         yield Triple(node, NamedNode(NIF + "anchorOf"), Literal(mention["text"]))
-        for name, end in (("beginIndex", "start"), ("endIndex", "end")):
-            offset = Literal(str(mention[end]), datatype=NamedNode(XSD + "nonNegativeInteger"))
+        for name, at in (("beginIndex", mention["start"]), ("endIndex", mention["end"])):
+            offset = Literal(str(at), datatype=NamedNode(XSD + "nonNegativeInteger"))
             yield Triple(node, NamedNode(NIF + name), offset)
         yield Triple(node, NamedNode(ITS + "taClassRef"), NamedNode(PREFIXES["schema"] + CLASSES[mention["type"]]))
         yield from _meaning(node, mention["text"], mention["entity"], mention["score"])
 
 
-def _disambiguated(text: str, spans: dict[NamedNode, tuple[int, int]], mentions: list[Json]) -> Iterator[Triple]:
+def _disambiguated(text: str, spans: dict[NamedNode, tuple[int, int]], mentions: list[Mention]) -> Iterator[Triple]:
     """By the best candidate for exactly that text, or else by the mention that covers most of it."""
     at = {offset: mention for mention in mentions for offset in range(mention["start"], mention["end"])}
     for node, (start, end) in spans.items():
@@ -90,8 +91,9 @@ def _disambiguated(text: str, spans: dict[NamedNode, tuple[int, int]], mentions:
             for each in mention.get("candidates", ())
             if each["text"] == text[start:end] and each["score"] >= _LIKELY
         ]
-        best = max(offers, key=lambda each: each["score"]) if offers else max(covering, key=covering.count, default={})
-        yield from _meaning(node, text[start:end], best.get("entity"), best.get("score", 1.0))
+        candidate = max(offers, key=lambda each: each["score"], default=None)
+        best = candidate or max(covering, key=covering.count, default=None)
+        yield from _meaning(node, text[start:end], best["entity"] if best else None, best["score"] if best else 1.0)
 
 
 def _meaning(node: NamedNode, name: str, entity: str | None, score: float) -> Iterator[Triple]:

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import HTTPException, Query, Request, Response
 from msgspec import Meta, Struct
 
 from newsgraph import __version__
-from newsgraph.api.common import AppExecutors, OpenGraph, decoded, fields, form_of, json_response, takes
+from newsgraph.api.common import AppExecutors, Router, decoded, fields, form_of, json_response, takes
 from newsgraph.api.security import RECONCILE
 from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import NotFound
@@ -16,8 +16,9 @@ from newsgraph.display.wording import verb
 from newsgraph.graph.export.rdf import OWN_ID
 from newsgraph.library import Graph
 from newsgraph.queries.entities.lookup import MAX_QUERY
+from newsgraph.queries.types import EntityPage, FoundEntity
 
-router = APIRouter(tags=["protocols"])
+router = Router(tags=["protocols"])
 
 BATCH = 100  # queries, or entities to extend
 _CANDIDATES = 25
@@ -116,8 +117,8 @@ async def propose(type: str = "") -> Response:
     return json_response({"type": type, "properties": _COLUMNS})
 
 
-@router.get(RECONCILE + "/preview", include_in_schema=False)
-async def preview(graph: OpenGraph, id: str) -> Response:
+@router.queued(RECONCILE + "/preview", "lookup", include_in_schema=False)
+def preview(graph: Graph, id: str) -> Response:
     return page("preview", {"entity": graph.entity(id, limit=1)})
 
 
@@ -126,11 +127,11 @@ def _check_size(count: int) -> None:
         raise HTTPException(413, f"a batch has at most {BATCH} items, not {count:,}")
 
 
-def _shown(entity: Json) -> Json:
-    return {key: entity[key] for key in ("id", "name", "description") if entity[key]}
+def _shown(entity: FoundEntity) -> Json:
+    return {key: value for key, value in entity.items() if key in ("id", "name", "description") and value}
 
 
-def _types_of(entity: Json) -> list[Json]:
+def _types_of(entity: FoundEntity) -> list[Json]:
     return [type for type in _TYPES if type["id"] == entity["type"]]
 
 
@@ -145,8 +146,8 @@ def _candidates(graph: Graph, query: _Query) -> list[Json]:
     found = find(complete=False) or find()
     namesakes = [each for each in found if each["match"] == "name" and each["name"].lower().startswith(name.lower())]
     for entity in found:
-        known = graph.entity(entity["id"], limit=1) if query.properties else {}
-        agreement = _AGREES * sum(_agreement(known, each) for each in query.properties[:10])
+        known = graph.entity(entity["id"], limit=1) if query.properties else None
+        agreement = _AGREES * sum(_agreement(known, each) for each in query.properties[:10]) if known else 0
         score = 100 * entity["score"] + agreement
         # A guess at a surname, at a misspelling or among namesakes is for a person to confirm.
         alone = all(other is entity for other in namesakes)
@@ -159,7 +160,7 @@ def _candidates(graph: Graph, query: _Query) -> list[Json]:
     return candidates[: int(min(query.limit, _CANDIDATES))]
 
 
-def _agreement(entity: Json, given: _Property) -> int:
+def _agreement(entity: EntityPage, given: _Property) -> int:
     """1 if the entity has one of the values, -1 if it has only others, and 0 if nothing is known."""
     known = {str(text).casefold() for value in _values(entity, given.pid) for text in value.values()}
     values = given.v if isinstance(given.v, list) else [given.v]
@@ -167,12 +168,12 @@ def _agreement(entity: Json, given: _Property) -> int:
     return 0 if not known else 1 if known & asked else -1
 
 
-def _values(entity: Json, property: str) -> list[Json]:
+def _values(entity: EntityPage, property: str) -> list[Json]:
     if property in RELATIONS:
         edges = (edge for edge in entity["relations"] if (edge["type"], edge["direction"]) == (property, "out"))
         ends = {edge["entity"]["id"]: edge["entity"]["name"] for edge in edges if not edge["stated"]}
         return [{"id": id, "name": name} for id, name in ends.items()]
-    value = entity[property] if property in _PLAIN else entity["properties"].get(property)
+    value = entity.get(property) if property in _PLAIN else entity["properties"].get(property)
     listed = value if isinstance(value, list) else [] if value is None else [value]
     kinds = {bool: "bool", int: "int", float: "float"}
     return [{kinds[type(each)]: each} if type(each) in kinds else {"str": str(each)} for each in listed]

@@ -1,54 +1,58 @@
 """Read a stored article, find those like it, and store more."""
 
-from typing import Annotated
+from typing import Annotated, Any, get_type_hints
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Depends, Query, Request
+from typing_extensions import TypedDict
 
-from newsgraph.api import schemas
-from newsgraph.api.common import MAX_TEXTS, WRITES, AppExecutors, body_of, json_response, takes
+from newsgraph.api.common import MAX_TEXTS, Router, body_of, takes
 from newsgraph.api.routes.link import ARTICLES, articles_in
 from newsgraph.core.errors import BadInput
+from newsgraph.core.record_types import StoredArticle
 from newsgraph.core.records import Json
+from newsgraph.ingest.report import LinkReport
 from newsgraph.library import Graph
+from newsgraph.queries.types import Listed
+from newsgraph.stages.records import with_stages
 
-router = APIRouter(tags=["articles"])
+router = Router(tags=["articles"])
+
+# The part of a `LinkReport` that a reply has.
+_REPORTED = ("articles", "new", "corrected", "relinked", "unchanged", "removed", "rejected", "causes")
+Stored: Any = TypedDict("Stored", {name: get_type_hints(LinkReport)[name] for name in _REPORTED})  # type: ignore[misc]
+_BODY = takes(ARTICLES, [{"id": "a1", "text": "Facebook bought Instagram."}])
 
 
-@router.get("/api/similar", response_model=list[schemas.Listed])
-async def similar(
-    executors: AppExecutors,
-    article: Annotated[str, Query(examples=["demo-01"])],
-    limit: Annotated[int, Query(ge=1, le=50)] = 10,
-) -> Response:
+async def _upload(request: Request) -> tuple[bytes, str]:
+    return await body_of(request, MAX_TEXTS), request.headers.get("content-type", "")
+
+
+@router.queued("/api/similar", "search")
+def similar(
+    graph: Graph, article: Annotated[str, Query(examples=["demo-01"])], limit: Annotated[int, Query(ge=1, le=50)] = 10
+) -> list[Listed]:
     """Other stories that are like a stored article."""
-    return json_response(await executors.run("search", Graph.similar_articles, article, limit))
+    return graph.similar_articles(article, limit)
 
 
-@router.get("/api/articles/{id:path}", response_model=schemas.StoredArticle)
-async def article(executors: AppExecutors, id: str) -> Response:
+@router.queued("/api/articles/{id:path}", "lookup", response_model=with_stages(StoredArticle))
+def article(graph: Graph, id: str) -> StoredArticle:
     """A stored article, with all that was found in it. Its id may hold slashes."""
-    return json_response(await executors.run("lookup", Graph.article, id))
+    return graph.article(id)
 
 
-@router.post(
-    "/api/articles",
-    response_model=schemas.Stored,
-    dependencies=WRITES,
-    openapi_extra=takes(ARTICLES, [{"id": "a1", "text": "Facebook bought Instagram."}], token=True),
-)
-async def store(
-    request: Request, executors: AppExecutors, origin: Annotated[str, Query(min_length=1)] = "api", update: bool = False
-) -> Response:
+@router.queued("/api/articles", "write", "POST", response_model=Stored, openapi_extra=_BODY)
+def store(
+    graph: Graph,
+    upload: Annotated[tuple[bytes, str], Depends(_upload)],
+    origin: Annotated[str, Query(min_length=1)] = "api",
+    update: bool = False,
+) -> Json:
     """Link articles and store them: one, a list, or JSON Lines. One that is refused does not hold up the others."""
-    body, media_type = await body_of(request, MAX_TEXTS), request.headers.get("content-type", "")
-    return json_response(await executors.run("write", _store, body, media_type, origin, update))
-
-
-def _store(graph: Graph, body: bytes, media_type: str, origin: str, update: bool) -> Json:
-    given, _ = articles_in(body, media_type)
+    given, _ = articles_in(*upload)
     # Always mappings: `link` takes a bare string for the path of a file.
     articles = [each if isinstance(each, dict) else {"text": each} for each in given]
     report = graph.link(articles, origin=origin, update=update, workers=1)
     if report.rejected and report.rejected >= len(articles):
         raise BadInput("; ".join(report.causes))
-    return {name: getattr(report, name) for name in schemas.Stored.model_fields}
+    return {name: getattr(report, name) for name in _REPORTED}

@@ -4,14 +4,14 @@ import os
 import time
 from dataclasses import dataclass
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, Histogram, generate_latest, multiprocess
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from newsgraph.api.common import AppExecutors, OpenGraph
+from newsgraph.api.common import AppExecutors, Router
 from newsgraph.library import Graph
 
-router = APIRouter(tags=["health"])
+router = Router(tags=["health"])
 
 SHARED = "PROMETHEUS_MULTIPROC_DIR"  # set where several processes serve
 _METHODS = ("GET", "HEAD", "POST", "DELETE", "OPTIONS")
@@ -30,25 +30,21 @@ _ARTICLES, _CHANGED = (
 
 
 @router.get("/healthz")
-async def health(graph: OpenGraph) -> dict[str, str]:
+async def health(executors: AppExecutors) -> dict[str, str]:
     """It answers if the store can be read, and needs no token."""
-    _CHANGED.set(graph.store.revision / 10**6)
+    _CHANGED.set(executors.graph.store.revision / 10**6)
     return {"status": "ok"}
 
 
-@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-async def metrics(executors: AppExecutors) -> Response:
+@router.queued("/metrics", "lookup", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+def metrics(graph: Graph) -> Response:
     """In Prometheus's text format."""
-    return Response(await executors.run("lookup", _exposition), media_type=CONTENT_TYPE_LATEST)
-
-
-def _exposition(graph: Graph) -> bytes:
     _ARTICLES.set(graph.totals()["articles"])
     _CHANGED.set(graph.store.revision / 10**6)
-    if SHARED not in os.environ:
-        return generate_latest(_REGISTRY)
-    multiprocess.MultiProcessCollector(everyone := CollectorRegistry())  # type: ignore[no-untyped-call]
-    return generate_latest(everyone)
+    registry = _REGISTRY
+    if SHARED in os.environ:
+        multiprocess.MultiProcessCollector(registry := CollectorRegistry())  # type: ignore[no-untyped-call]
+    return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
 
 @dataclass

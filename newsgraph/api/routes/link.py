@@ -5,11 +5,12 @@ from typing import Annotated, Any
 import msgspec
 from fastapi import APIRouter, Query, Request, Response
 
-from newsgraph.api import schemas
 from newsgraph.api.common import JSON, MAX_TEXTS, AppExecutors, body_of, decoded, fields, takes
 from newsgraph.core.errors import BadInput
+from newsgraph.core.record_types import Record
 from newsgraph.core.records import Json
 from newsgraph.library import Graph
+from newsgraph.stages.records import with_stages
 
 router = APIRouter(tags=["linking"])
 
@@ -19,13 +20,11 @@ MAX_EXPLAINED = 200_000  # bytes: an explanation is a hundred times as long as i
 _FIELDS = ("text", "title", "id", "url", "published", "author", "source", "language")
 _ARTICLE = fields("text", **dict.fromkeys(_FIELDS, "string"))
 ARTICLES = {"anyOf": [_ARTICLE, {"type": "array", "items": {"anyOf": [_ARTICLE, {"type": "string"}]}}]}
+_RECORD: Any = with_stages(Record)
+_EXAMPLE = {"text": "Facebook bought Instagram."}
 
 
-@router.post(
-    "/api/link",
-    response_model=schemas.Record | list[schemas.Record],
-    openapi_extra=takes(ARTICLES, {"text": "Facebook bought Instagram."}),
-)
+@router.post("/api/link", response_model=_RECORD | list[_RECORD], openapi_extra=takes(ARTICLES, _EXAMPLE))
 async def link(
     request: Request,
     executors: AppExecutors,

@@ -2,21 +2,21 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query
 
-from newsgraph.api import schemas
-from newsgraph.api.common import AppExecutors, json_response
+from newsgraph.api.common import Router
 from newsgraph.library import Graph
+from newsgraph.queries.types import Path
 
-router = APIRouter(tags=["entities"])
+router = Router(tags=["entities"])
 
 
-@router.get("/api/paths", response_model=list[schemas.Path])
-async def paths(
-    executors: AppExecutors,
+@router.queued("/api/paths", "search")
+def paths(
+    graph: Graph,
     source: Annotated[str, Query(alias="from", examples=["Q36215"])],
     target: Annotated[str, Query(alias="to", examples=["Q209330"])],
     limit: Annotated[int, Query(ge=1, le=20)] = 5,
-) -> Response:
+) -> list[Path]:
     """The shortest ways between two entities, of up to four edges."""
-    return json_response(await executors.run("search", Graph.paths, source, target, limit))
+    return graph.paths(source, target, limit)

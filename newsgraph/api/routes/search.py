@@ -1,44 +1,45 @@
 """Search the articles, and count what a search finds."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import Query, Request, Response
+from pydantic import ConfigDict, Field, create_model
 
-from newsgraph.api import schemas
-from newsgraph.api.common import AppExecutors, json_response
+from newsgraph.api.common import AppExecutors, Router, json_response
 from newsgraph.api.feeds import ATOM, atom, spreadsheet
 from newsgraph.core.errors import BadInput
+from newsgraph.core.record_types import Sentiment
 from newsgraph.core.records import Json
 from newsgraph.library import Graph
+from newsgraph.queries.types import Breakdown, Filters, Results, Timeline, Unit
 
-router = APIRouter(tags=["articles"])
+router = Router(tags=["articles"])
 
 MAX_PAGE, MAX_ROWS = 100, 10_000  # articles of a page, and of a CSV file
+# The type and default of each filter that is not a plain string in a URL.
+_IN_URL = {"entity": (list[str], []), "about": (bool, False), "sentiment": (Literal["", Sentiment], "")}
 
 
-class Filters(BaseModel):
-    model_config = ConfigDict(extra="forbid")  # a misspelt filter must not find everything
-
-    q: str = Field("", description="Words, with AND, OR, NOT, brackets, * and title:", examples=['"social network"'])
-    entity: list[str] = Field([], description="Ids of entities that it names", examples=[["Q355"]])
-    about: bool = Field(False, description="It must be about them")
-    topic: str = Field("", description="An id or a name")
-    sentiment: Literal["", "negative", "neutral", "positive"] = Field("", description="Towards any `entity`")
-    source: str = ""
-    author: str = ""
-    language: str = ""
-    since: str = Field("", description="A year, month, day or time", examples=["2012-04"])
-    until: str = Field("", description="It is included")
-
-    def filters(self) -> Json:
-        return {name: getattr(self, name) for name in Filters.model_fields}
+def _parameter(name: str) -> Any:
+    type, default = _IN_URL.get(name, (str, ""))
+    return type, Field(default, **Filters.__annotations__[name].__metadata__[0].keywords())
 
 
-class PageParams(Filters):
+FilterParams: Any = create_model(
+    "Filters",
+    __config__=ConfigDict(extra="forbid"),  # a misspelt filter must not find everything
+    q=(str, Field("", description="Words, with AND, OR, NOT, brackets, * and title:", examples=['"social network"'])),
+    **{name: _parameter(name) for name in Filters.__annotations__},
+)
+
+
+class PageParams(FilterParams):  # type: ignore[misc]
     order: Literal["newest", "relevance"] = Field("newest", description="Relevance ranks the newest 1,000 hits")
     copies: bool = Field(False, description="List every copy of a story")
     cursor: str = Field("", description='The "next" of the page before')
+
+    def filters(self) -> Json:
+        return {name: getattr(self, name) for name in FilterParams.model_fields}
 
     def options(self) -> Json:
         return {name: getattr(self, name) for name in PageParams.model_fields}
@@ -49,15 +50,15 @@ class SearchParams(PageParams):
     format: Literal["json", "csv", "atom"] = "json"
 
 
-class TimelineParams(Filters):
-    unit: Literal["day", "week", "month", "year"] | None = None
+class TimelineParams(FilterParams):  # type: ignore[misc]
+    unit: Unit | None = None
 
 
-class BreakdownParams(Filters):
+class BreakdownParams(FilterParams):  # type: ignore[misc]
     limit: int = Field(10, ge=1, le=MAX_PAGE)
 
 
-@router.get("/api/articles", response_model=schemas.Results, responses={200: {"content": {"text/csv": {}, ATOM: {}}}})
+@router.get("/api/articles", response_model=Results, responses={200: {"content": {"text/csv": {}, ATOM: {}}}})
 async def search(request: Request, executors: AppExecutors, wanted: Annotated[SearchParams, Query()]) -> Response:
     """Articles by their words and what was found in them, each story once: as JSON, CSV or an Atom feed."""
     if wanted.format == "csv":
@@ -72,13 +73,13 @@ async def search(request: Request, executors: AppExecutors, wanted: Annotated[Se
     return atom(request, found, wanted.filters()) if wanted.format == "atom" else json_response(found)
 
 
-@router.get("/api/timeline", response_model=schemas.Timeline)
-async def timeline(executors: AppExecutors, wanted: Annotated[TimelineParams, Query()]) -> Response:
+@router.queued("/api/timeline", "search")
+def timeline(graph: Graph, wanted: Annotated[TimelineParams, Query()]) -> Timeline:
     """A search's articles over time, with their sentiment."""
-    return json_response(await executors.run("search", Graph.timeline, unit=wanted.unit, **wanted.filters()))
+    return graph.timeline(**wanted.model_dump())
 
 
-@router.get("/api/breakdown", response_model=schemas.Breakdown)
-async def breakdown(executors: AppExecutors, wanted: Annotated[BreakdownParams, Query()]) -> Response:
+@router.queued("/api/breakdown", "search")
+def breakdown(graph: Graph, wanted: Annotated[BreakdownParams, Query()]) -> Breakdown:
     """The commonest entities, topics, sources, authors and languages of a search's newest 1,000 articles."""
-    return json_response(await executors.run("search", Graph.breakdown, limit=wanted.limit, **wanted.filters()))
+    return graph.breakdown(**wanted.model_dump())

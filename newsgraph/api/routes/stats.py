@@ -1,15 +1,13 @@
 """How much the graph holds."""
 
-from fastapi import APIRouter, Response
-
-from newsgraph.api.common import AppExecutors, json_response
-from newsgraph.core.records import Json
+from newsgraph.api.common import Router
 from newsgraph.library import Graph
+from newsgraph.queries.types import Stats
 
-router = APIRouter(tags=["entities"])
+router = Router(tags=["entities"])
 
 
-@router.get("/api/stats", response_model=Json)
-async def stats(executors: AppExecutors) -> Response:
+@router.queued("/api/stats", "search")
+def stats(graph: Graph) -> Stats:
     """Counts, in all and by origin. It reads the whole store."""
-    return json_response(await executors.run("search", Graph.stats))
+    return graph.stats()

@@ -1,21 +1,19 @@
 """The topics of the stored articles."""
 
-from fastapi import APIRouter, Response
-
-from newsgraph.api import schemas
-from newsgraph.api.common import AppExecutors, Limit, json_response
+from newsgraph.api.common import Limit, Router
 from newsgraph.library import Graph
+from newsgraph.queries.types import Topic, TopicPage
 
-router = APIRouter(tags=["topics and authors"])
+router = Router(tags=["topics and authors"])
 
 
-@router.get("/api/topics", response_model=list[schemas.Topic])
-async def topics(executors: AppExecutors) -> Response:
+@router.queued("/api/topics", "lookup")
+def topics(graph: Graph) -> list[Topic]:
     """The topics that articles or authors have, each after its parent."""
-    return json_response(await executors.run("lookup", Graph.topics))
+    return graph.topics()
 
 
-@router.get("/api/topics/{id:path}", response_model=schemas.TopicPage)
-async def topic(executors: AppExecutors, id: str, limit: Limit = 20) -> Response:
+@router.queued("/api/topics/{id:path}", "search")
+def topic(graph: Graph, id: str, limit: Limit = 20) -> TopicPage:
     """A topic by its id or name: its subtopics, latest articles, entities and leading authors."""
-    return json_response(await executors.run("search", Graph.topic, id, limit))
+    return graph.topic(id, limit)

@@ -2,23 +2,21 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query
 
-from newsgraph.api import schemas
-from newsgraph.api.common import AppExecutors, Limit, json_response
+from newsgraph.api.common import Limit, Router
 from newsgraph.core.records import EntityType
 from newsgraph.library import Graph
+from newsgraph.queries.types import Trends
 
-router = APIRouter(tags=["entities"])
+Days = Annotated[int | None, Query(ge=1, le=36500)]
+
+router = Router(tags=["entities"])
 
 
-@router.get("/api/trends", response_model=schemas.Trends)
-async def trends(
-    executors: AppExecutors,
-    days: Annotated[int | None, Query(ge=1, le=36500)] = None,
-    until: str | None = None,
-    type: EntityType | None = None,
-    limit: Limit = 20,
-) -> Response:
+@router.queued("/api/trends", "search")
+def trends(
+    graph: Graph, days: Days = None, until: str | None = None, type: EntityType | None = None, limit: Limit = 20
+) -> Trends:
     """The entities that are in more stories than usual."""
-    return json_response(await executors.run("search", Graph.trends, days=days, until=until, type=type, limit=limit))
+    return graph.trends(days=days, until=until, type=type, limit=limit)

@@ -4,34 +4,30 @@ import asyncio
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
-from newsgraph.api.common import AppExecutors, Offset
-from newsgraph.api.routes.authors import about_author
+from newsgraph.api.common import AppExecutors, Offset, Router
+from newsgraph.api.routes.authors import author
 from newsgraph.api.routes.entities import moved
-from newsgraph.api.routes.facts import fact_page, facts_page
+from newsgraph.api.routes.facts import fact, facts
 from newsgraph.api.routes.search import PageParams
+from newsgraph.api.routes.trends import Days
 from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.core.records import EntityType, Json
 from newsgraph.library import Graph
 from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.search.query import MAX_ENTITIES
+from newsgraph.queries.types import FoundEntity
 
-router = APIRouter()
+router = Router()
 
 _LISTED = 25
 _PATIENCE = 2  # seconds
 
 
-@router.get("/")
-async def home(
-    executors: AppExecutors, days: Annotated[int | None, Query(ge=1, le=36500)] = None, type: EntityType | None = None
-) -> Response:
-    return await executors.run("search", _home, days, type)
-
-
-def _home(graph: Graph, days: int | None, type: str | None) -> Response:
+@router.queued("/", "search")
+def home(graph: Graph, days: Days = None, type: EntityType | None = None) -> Response:
     trends = graph.trends(days=days, type=type, limit=12)
     shown = {
         "totals": graph.totals(),
@@ -47,18 +43,18 @@ def _home(graph: Graph, days: int | None, type: str | None) -> Response:
 
 @router.get("/search")
 async def search(executors: AppExecutors, wanted: Annotated[PageParams, Query()]) -> Response:
-    entities: list[Json] = []
+    entities: list[FoundEntity] = []
     if wanted.q.strip() and not wanted.cursor and not any(wanted.entity):
         with suppress(BadInput, TimeoutError):  # articles need not wait for the index of a new load
             entities = await asyncio.wait_for(executors.run("names", _named, wanted.q), _PATIENCE)
     return await executors.run("search", _search, wanted, entities)
 
 
-def _named(graph: Graph, name: str) -> list[Json]:
+def _named(graph: Graph, name: str) -> list[FoundEntity]:
     return graph.entities(name, 3, complete=False) or graph.entities(name, 3)
 
 
-def _search(graph: Graph, wanted: PageParams, entities: list[Json]) -> Response:
+def _search(graph: Graph, wanted: PageParams, entities: list[FoundEntity]) -> Response:
     """A search that makes no sense keeps its form, so that it can be mended."""
     shown: Json = {"asked": wanted.options(), "q": wanted.q, "named": [], "error": None}
     try:
@@ -81,57 +77,43 @@ async def entity(request: Request, executors: AppExecutors, id: str) -> Response
     return moved(request, "/entities/", id, found) or page("entity", {"entity": found})
 
 
-@router.get("/articles/{id:path}")
-async def article(executors: AppExecutors, id: str) -> Response:
-    return await executors.run("search", _article, id)
-
-
-def _article(graph: Graph, id: str) -> Response:
+@router.queued("/articles/{id:path}", "search")
+def article(graph: Graph, id: str) -> Response:
     return page("article", {"article": graph.article(id), "similar": graph.similar_articles(id, 5)})
 
 
-@router.get("/topics")
-async def topics(executors: AppExecutors) -> Response:
-    return page("topics", {"topics": await executors.run("lookup", Graph.topics)})
+@router.queued("/topics", "lookup")
+def topics(graph: Graph) -> Response:
+    return page("topics", {"topics": graph.topics()})
 
 
-@router.get("/topics/{id:path}")
-async def topic(executors: AppExecutors, id: str) -> Response:
-    return await executors.run("search", _topic, id)
-
-
-def _topic(graph: Graph, id: str) -> Response:
+@router.queued("/topics/{id:path}", "search")
+def topic(graph: Graph, id: str) -> Response:
     news = {"articles": graph.search(topic=id)["articles"], "timeline": graph.timeline(topic=id)}
     return page("topic", news | {"topic": graph.topic(id, 10)})
 
 
-@router.get("/authors/{id:path}")
-async def author(executors: AppExecutors, id: str) -> Response:
-    return page("author", {"author": await executors.run("search", about_author, id, 10)})
+@router.queued("/authors/{id:path}", "search")
+def author_page(graph: Graph, id: str) -> Response:
+    return page("author", {"author": author(graph, id)})
 
 
-@router.get("/facts")
-async def facts(executors: AppExecutors, entity: str = "", new: bool = False, cursor: Offset = "0") -> Response:
-    found = await executors.run("search", facts_page, entity, _LISTED, cursor, new=new)
-    return page("facts", found | {"asked": {"entity": entity, "new": new}})
+@router.queued("/facts", "search")
+def facts_page(graph: Graph, entity: str = "", new: bool = False, cursor: Offset = "0") -> Response:
+    found = facts(graph, entity, new=new, limit=_LISTED, cursor=cursor)
+    return page("facts", {**found, "asked": {"entity": entity, "new": new}})
 
 
-@router.get("/fact")
-async def fact(executors: AppExecutors, head: str, type: str, tail: str, cursor: Offset = "0") -> Response:
-    found = await executors.run("lookup", fact_page, head, type, tail, _LISTED, cursor)
+@router.queued("/fact", "lookup")
+def fact_page(graph: Graph, head: str, type: str, tail: str, cursor: Offset = "0") -> Response:
+    found = fact(graph, head, type, tail, _LISTED, cursor)
     return page("fact", {"fact": found, "next": found["next"]})
 
 
-@router.get("/paths")
-async def paths(
-    executors: AppExecutors,
-    source: Annotated[str, Query(alias="from")] = "",
-    target: Annotated[str, Query(alias="to")] = "",
+@router.queued("/paths", "search")
+def paths(
+    graph: Graph, source: Annotated[str, Query(alias="from")] = "", target: Annotated[str, Query(alias="to")] = ""
 ) -> Response:
-    return await executors.run("search", _paths, source, target)
-
-
-def _paths(graph: Graph, source: str, target: str) -> Response:
     shown: Json = {"source": source, "target": target, "paths": None, "error": None}
     try:
         if source and target:

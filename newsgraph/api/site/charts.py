@@ -6,13 +6,14 @@ from math import cos, pi, sin
 
 from newsgraph.core.records import Json
 from newsgraph.display.wording import heading
+from newsgraph.queries.types import EntityPage, Timeline
 
 _FEWEST_BARS = 24  # so that three bars are not each a third of the chart
 _NEIGHBOURS, _COMPANIONS = 14, 4
 _RADIUS_X, _RADIUS_Y = 185, 158
 
 
-def bars(timeline: Json) -> Json:
+def bars(timeline: Timeline) -> Json:
     """Heights are percentages: negative at the bottom, positive at the top, and the rest between."""
     points = timeline["points"]
     most, drawn = max(point["articles"] for point in points) or 1, []
@@ -24,11 +25,11 @@ def bars(timeline: Json) -> Json:
             if timeline["unit"] == "week":
                 end = str(min(date.fromisoformat(end), date.max - timedelta(6)) + timedelta(6))
             x = round((number + 0.5) * slots / len(points) - 0.4, 2)
-            drawn.append(point | {"x": x, "whole": whole, "low": negative, "high": positive, "until": end})
+            drawn.append({**point, "x": x, "whole": whole, "low": negative, "high": positive, "until": end})
     return {"slots": slots, "most": most, "bars": drawn}
 
 
-def neighbourhood(entity: Json) -> list[Json]:
+def neighbourhood(entity: EntityPage) -> list[Json]:
     """Some neighbours of each kind, and its commonest company in the news, on an ellipse around the origin."""
     kinds: dict[str, list[Json]] = {}
     company, known = {each["id"] for each in entity["co_mentioned"]}, dict[str, Json]()
@@ -38,12 +39,12 @@ def neighbourhood(entity: Json) -> list[Json]:
             line = "stated" if edge["stated"] else "loaded"
             kind = "other" if edge["type"] == "RELATED_TO" else heading(edge)
             notes = [edge["status"]] * (edge["status"] != "current") + ["reported"] * edge["stated"]
-            node = edge["entity"] | {"tie": ", ".join([heading(edge), *notes]), "line": line}
+            node: Json = {**edge["entity"], "tie": ", ".join([heading(edge), *notes]), "line": line}
             if known.setdefault(node["id"], node) is node:
                 kinds.setdefault(kind, []).append(node)
     others, nodes = kinds.pop("other", []), dict[str, Json]()
     named_with = [
-        known.get(each["id"]) or each | {"tie": "Named with", "line": "company"} for each in entity["co_mentioned"]
+        known.get(each["id"]) or {**each, "tie": "Named with", "line": "company"} for each in entity["co_mentioned"]
     ]
     in_turn = filter(None, chain.from_iterable(zip_longest(*kinds.values())))
     for offered, room in ((in_turn, _NEIGHBOURS - _COMPANIONS), (others, 6), (named_with, _NEIGHBOURS)):

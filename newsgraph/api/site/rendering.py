@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Mapping
-from functools import partial
 from urllib.parse import urlencode
 
 from fastapi import Response
 from fastapi.responses import HTMLResponse
 
 from newsgraph import __version__
-from newsgraph.api.common import in_path, to_text
+from newsgraph.api.common import in_path
 from newsgraph.api.site import charts
+from newsgraph.core.record_types import Mention, StatedRelation
 from newsgraph.core.records import Json
-from newsgraph.display.wording import heading, pieces, templates, terms
+from newsgraph.display.wording import heading, pieces, templates, terms, to_text
+from newsgraph.queries.types import Relation, RelationCount
 from newsgraph.review.unknown import MARKED
 
 
@@ -22,13 +23,13 @@ def address(path: str, parameters: Mapping[str, object] = {}, **changes: object)
     return f"{path}?{query}" if query else path
 
 
-def _grouped(relations: list[Json], counts: list[Json]) -> list[Json]:
+def _grouped(relations: list[Relation], counts: list[RelationCount]) -> list[Json]:
     """The loaded edges under their headings, each entity once. Those of the common vocabulary come first."""
     groups: dict[str, Json] = {}
     for edge in sorted(relations, key=lambda edge: edge["type"] == "RELATED_TO"):
         if not edge["stated"]:
             group = groups.setdefault(heading(edge), {"heading": heading(edge), "edges": {}, "first": edge})
-            shown = group["edges"].setdefault((edge["entity"]["id"], edge["status"]), edge | {"origins": {}})
+            shown = group["edges"].setdefault((edge["entity"]["id"], edge["status"]), {**edge, "origins": {}})
             shown["origins"][edge["origin"]] = None
     for group in groups.values():
         kind = group["first"]["type"], group["first"]["direction"]
@@ -39,7 +40,7 @@ def _grouped(relations: list[Json], counts: list[Json]) -> list[Json]:
     return list(groups.values())
 
 
-def _marked(text: str, mentions: list[Json], field: str = "text") -> list[tuple[str, object]]:
+def _marked(text: str, mentions: list[Mention], field: str = "text") -> list[tuple[str, object]]:
     return pieces(text, ((each["start"], each["end"], each) for each in mentions if each.get("field", "text") == field))
 
 
@@ -49,26 +50,20 @@ def _bracketed(context: str) -> list[tuple[str, bool]]:
     return [(text, bool(at % 2)) for at, text in enumerate(re.split(f"{before}(.+?){after}", context))]
 
 
-def _claims(relations: list[Json]) -> list[Json]:
+def _claims(relations: list[StatedRelation]) -> list[StatedRelation]:
     """Each once, however many sentences make it."""
-    first: dict[tuple[object, ...], Json] = {}
+    first: dict[tuple[object, ...], StatedRelation] = {}
     for relation in relations:
-        ends = (relation[end].get("entity") or relation[end].get("text") for end in ("head", "tail"))
+        ends = (end.get("entity") or end.get("text") for end in (relation["head"], relation["tail"]))
         first.setdefault((*ends, relation["type"], *terms(relation)), relation)
     return list(first.values())
 
 
-def _linked_to(folder: str, id: str) -> str:
-    return folder + in_path(id)
-
-
+_FOLDERS = {"entity": "/entities/", "article": "/articles/", "topic": "/topics/", "author": "/authors/"}
 _TEMPLATES = templates("newsgraph.api.site")
 _TEMPLATES.globals |= {"address": address, "version": __version__}
+_TEMPLATES.filters |= {f"{kind}_url": lambda id, at=at: at + in_path(id) for kind, at in _FOLDERS.items()}
 _TEMPLATES.filters |= {
-    "entity_url": partial(_linked_to, "/entities/"),
-    "article_url": partial(_linked_to, "/articles/"),
-    "topic_url": partial(_linked_to, "/topics/"),
-    "author_url": partial(_linked_to, "/authors/"),
     "number": "{:,}".format,
     "text": to_text,
     "grouped": _grouped,

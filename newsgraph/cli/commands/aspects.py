@@ -5,11 +5,9 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-import newsgraph
-from newsgraph.cli.opening import check_paths
+from newsgraph.cli.opening import check_paths, working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
 from newsgraph.cli.output import note, print_rows
-from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reports import RELINK
 from newsgraph.display.wording import counted
 
@@ -37,14 +35,13 @@ def aspects(
     for name, _, words in (each.partition("=") for each in given or ()):
         seeds.setdefault(name, []).append(words)
     check_paths([file] if file else [])
-    with newsgraph.open(db, create=bool(given or file)) as graph, progress_shown():
+    with working_on(db, create=bool(given or file)) as (graph, _):
         if changes:
             graph.set_aspects(file or seeds, exact=exact)
         rows = graph.aspects(entity)
     if changes:
         note(f"The list now has {counted(len(rows), 'aspect')}. {RELINK}.")
         return
-    flat = [row | {"seeds": ", ".join(row["seeds"])} for row in rows]
-    print_rows(rows if format is Format.json else flat, format, _COLUMNS)
+    print_rows(({**row, "seeds": ", ".join(row["seeds"])} for row in rows), format, _COLUMNS, as_json=rows)
     if not rows:
         note("There are no aspects yet. Name some: newsgraph aspects --set price=cost,expensive --set battery")

@@ -6,10 +6,9 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
 from newsgraph.cli.output import note, print_rows, printable
-from newsgraph.cli.progress import progress_shown
 
 
 def query(
@@ -28,11 +27,11 @@ def query(
     For example: MATCH (a)-[:ACQUIRED]->(b) RETURN DISTINCT a.name, b.name
     """
     text, parameters = sys.stdin.read() if cypher == "-" else cypher, dict(map(_parameter, param or ()))
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         rows = graph.query(
             text, parameters, timeout=timeout, max_memory=max_memory, max_rows=max_rows, progress=progress
         )
-    print_rows(list(rows), format, rows.columns)
+    print_rows(rows, format, rows.columns)
 
 
 def sync(
@@ -49,7 +48,7 @@ def sync(
 
     NEWSGRAPH_NEO4J_URI, _USER, _PASSWORD and _DATABASE choose it. Commands that write do this by themselves.
     """
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         report = graph.sync(full=full or check, dry_run=dry_run or check, take_over=take_over, progress=progress)
     if report or format is not Format.table:
         print_rows(report.rows(), format)

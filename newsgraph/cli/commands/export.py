@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db
 from newsgraph.cli.output import note
-from newsgraph.cli.progress import progress_shown
 
 
 def export(
@@ -23,6 +22,6 @@ def export(
 
     For example: export graph.graphml, or export tables --format parquet
     """
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         files = graph.export(path, format, progress=progress)
     note(f"Wrote {', '.join(file.name for file in files)} in {path}." if path.is_dir() else f"Wrote {path}.")

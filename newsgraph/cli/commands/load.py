@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Context, Exit, Option
 
-import newsgraph
 from newsgraph.cli import options
-from newsgraph.cli.opening import check_paths, opened
+from newsgraph.cli.opening import check_paths, opened, working_on
 from newsgraph.cli.options import DEFAULT_DB, PATHS, Db, column_pairs, words
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reports import finish, load_summary
@@ -52,7 +51,7 @@ def load(
         if len(paths) > 1:
             raise BadParameter("load a Neo4j address by itself, without other paths")
         _refuse(context, "files, not to Neo4j", "dry_run", "replace", "match", "force", "column", "keep")
-        with newsgraph.open(db) as graph, progress_shown() as progress:
+        with working_on(db, create=True) as (graph, progress):
             report = graph.load_neo4j(
                 paths[0],
                 label or (),

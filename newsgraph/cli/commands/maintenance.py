@@ -2,19 +2,15 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
 from newsgraph.cli.output import note, print_rows
-from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reports import counted_kinds
 from newsgraph.display.wording import counted
-
-if TYPE_CHECKING:
-    from newsgraph.graph.maintenance.purge import PurgeReport
 
 
 def remove(
@@ -32,15 +28,12 @@ def remove(
     """
     if purge and undo:
         raise BadParameter("a purge cannot be undone")
-    with newsgraph.open(db, create=False) as graph, progress_shown():
-        if purge:
-            _print_purge(graph.purge(article=article, entity=entity, origin=origin), format)
+    with working_on(db) as (graph, _):
+        if not purge:
+            listed = counted_kinds(graph.remove(article=article, entity=entity, origin=origin, undo=undo))
+            note(f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back.")
             return
-        listed = counted_kinds(graph.remove(article=article, entity=entity, origin=origin, undo=undo))
-    note(f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back.")
-
-
-def _print_purge(report: "PurgeReport", format: Format) -> None:
+        report = graph.purge(article=article, entity=entity, origin=origin)
     note(f"Purged {counted_kinds(report.removed) if report.removed else 'what was removed'}.")
     if report.copies:
         note(f"The same story is still in {counted(len(report.copies), 'other article')}:")
@@ -56,10 +49,9 @@ def check(
     format: FormatOption = Format.table,
 ) -> None:
     """Verify the store and all that derives from it, and rebuild the derived parts that are wrong."""
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         results = graph.check(dry_run=dry_run, progress=progress)
-    rows = [asdict(each) | ({} if format is Format.json else {"faults": "; ".join(each.faults)}) for each in results]
-    print_rows(rows, format)
+    print_rows((asdict(each) | {"faults": "; ".join(each.faults)} for each in results), format, as_json=results)
     if results[0].state == "faulty":
         note("The store is damaged, so nothing was built from it. Go back to a backup, or load and link again.")
     if any(each.state == "faulty" for each in results):
@@ -68,6 +60,6 @@ def check(
 
 def backup(folder: Annotated[Path, Argument(metavar="FOLDER", help="A new folder.")], db: Db = DEFAULT_DB) -> None:
     """Copy the database as it is now, while others go on using it."""
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         graph.backup(folder, progress=progress)
     note(f"Backed up to {folder}. It is a database too: name it with --db, or copy it back.")

@@ -4,10 +4,9 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
 from newsgraph.cli.output import note, print_rows
-from newsgraph.cli.progress import progress_shown
 from newsgraph.display.wording import counted
 
 
@@ -22,7 +21,7 @@ def merge(
     """Make two entities one, part them again, or list the namesakes that may be one."""
     if len(ids or ()) != 2 and (ids or undo):
         raise BadParameter("give two ids")
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         if not ids:
             proposals = graph.proposed_merges()
             print_rows(proposals, format, ["id", "name", "twin", "twin_name", "twin_description"])

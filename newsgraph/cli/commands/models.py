@@ -1,6 +1,7 @@
 """The commands that make and measure models."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,12 +10,13 @@ from typer.core import TyperGroup
 
 import newsgraph
 from newsgraph.cli.commands.queries.authors import assign_topics
-from newsgraph.cli.opening import check_paths
+from newsgraph.cli.opening import check_paths, working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption
-from newsgraph.cli.output import note, print_json, print_rows
+from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
-from newsgraph.cli.reports import RELINK, finish, load_summary
+from newsgraph.cli.reports import finish, load_summary, training_summary
 from newsgraph.display.wording import counted
+from newsgraph.stages.registry import BUILT_IN_NAMES
 
 if TYPE_CHECKING:
     from newsgraph.library import Graph
@@ -53,14 +55,7 @@ def train_names(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Teach the tagger your language or domain."""
-    check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
-        report = graph.train_names(*paths, language=language, progress=progress)
-    adoption = f"{db} now uses it" if report.adopted else "it is no better, and was not kept"
-    note(
-        f"Trained a tagger for {report.model.removeprefix('names-')!r} on {report.examples:,} names. "
-        f"Held-out F1 went from {report.before} to {report.after}: {adoption}."
-    )
+    _train(paths, db, lambda graph: partial(graph.train_names, language=language))
 
 
 def train_relations(
@@ -73,7 +68,7 @@ def train_relations(
     format: FormatOption = Format.table,
 ) -> None:
     """Learn to extract your graph's edges from your stored articles."""
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         reports = graph.train_relations(*type or (), language=language, articles=articles, progress=progress)
     # A large graph has hundreds of rare predicates.
     shown = (
@@ -90,15 +85,9 @@ def train_relations(
 
 def train_decisions(db: Db = DEFAULT_DB) -> None:
     """Learn from the answers given in review."""
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         reports = graph.train_decisions(progress=progress)
-    for report in reports:
-        held_out = f"right on {report.after}% of those held out, against {report.before}% before"
-        adoption = "Adopted: `newsgraph relink` applies it" if report.adopted else "No clear gain, so it was not kept"
-        outcome = (
-            f"too few to learn from: it takes {report.needed}" if report.after is None else f"{held_out}. {adoption}"
-        )
-        note(f"The {report.model} model, with {counted(report.examples, 'decision')}: {outcome}.")
+    note("\n".join(map(training_summary, reports)))
 
 
 def train_sentiment(paths: Labels, db: Db = DEFAULT_DB) -> None:
@@ -126,13 +115,10 @@ def train_topics(
 ) -> None:
     """Use your own taxonomy, which needs no labelled articles, or learn topics from articles that you labelled."""
     check_paths([*(paths or ()), *([taxonomy] if taxonomy and taxonomy != "iptc" else [])])
-    with newsgraph.open(db) as graph, progress_shown() as progress:
+    with working_on(db, create=True) as (graph, progress):
         report = graph.train_topics(*paths or (), taxonomy=taxonomy, encoding=encoding, progress=progress)
     if report.examples:
-        note(
-            f"Learned from {counted(report.examples, 'article')}. On a held-out fifth, the surest topic is right for "
-            f"{report.after}%, against {report.before}% before{'' if report.adopted else ', so that was not kept'}."
-        )
+        note(training_summary(report))
     if report.adopted or taxonomy or report.from_labels:
         made = ", made of your labels" * report.from_labels
         note(f"{db} now has {counted(report.topics, 'topic')}{made}. `newsgraph relink --stale` applies them.")
@@ -169,22 +155,18 @@ def train_summary(
 
 def evaluate(
     gold: Annotated[list[Path], Argument(metavar="GOLD...", help="Files of labelled documents or authors.")],
-    task: Annotated[
-        str, Option(help="links, names, relevance, relations, sentiment, aspects, topics, authors, phrases or summary.")
-    ] = "links",
+    task: Annotated[str, Option(help=f"{', '.join(BUILT_IN_NAMES)}, names, aspects or authors.")] = "links",
     db: Db = DEFAULT_DB,
     format: FormatOption = Format.table,
 ) -> None:
     """Score the models on labelled documents."""
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         scores = [{"file": path.name} | graph.evaluate(path, task) for path in gold]
-    print_json(scores[0]) if format is Format.json and len(scores) == 1 else print_rows(scores, format)
+    print_rows(scores, format, as_json=scores[0] if len(scores) == 1 else scores)
 
 
 def _train(paths: list[Path], db: Path, method: Callable[["Graph"], Callable[..., "TrainingReport"]]) -> None:
     check_paths(paths)
-    with newsgraph.open(db) as graph, progress_shown() as progress:
+    with working_on(db, create=True) as (graph, progress):
         report = method(graph)(*paths, progress=progress)
-    adoption = f"adopted, and {RELINK}" if report.adopted else "it is no better, and was not kept"
-    examples = counted(report.examples, report.unit)
-    note(f"Trained on {examples}. Held-out F1 went from {report.before} to {report.after}: {adoption}.")
+    note(training_summary(report))

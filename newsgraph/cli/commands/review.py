@@ -1,15 +1,18 @@
 """The commands by which a person corrects and extends the graph."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Workers, words
-from newsgraph.cli.output import Row, note, print_json, print_rows, printable
-from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.output import Row, note, print_rows, printable
 from newsgraph.display.wording import counted
+
+if TYPE_CHECKING:
+    from newsgraph.queries.types import UnknownName
 
 Names = Annotated[list[str], Argument(metavar="NAME...", help="As `review unknown` lists them.")]
 Type = Annotated[str | None, Option(metavar="KIND", help="person, organization, location, product or other.")]
@@ -22,12 +25,10 @@ def review_unknown(
     format: FormatOption = Format.table,
 ) -> None:
     """List the names that the graph lacks, the most written about first."""
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         names = graph.unknown(limit, type=type)
-    if format is Format.json:
-        print_json(names)
-    elif format is Format.csv:
-        print_rows(list(map(_flat, names)), format)
+    if format is not Format.table:
+        print_rows(map(_flat, names), format, as_json=names)
     else:
         for name in map(_flat, names):
             print(printable(f"{name['name']}  ({name['type']}; {counted(name['stories'], 'story')})"))
@@ -36,8 +37,8 @@ def review_unknown(
     note("`newsgraph review accept NAME` adds one to the graph." if names else "No article has an unknown name.")
 
 
-def _flat(name: Row) -> Row:
-    return {column: name[column] for column in ("name", "type", "stories", "articles", "mentions")} | {
+def _flat(name: "UnknownName") -> Row:
+    return {column: name.get(column) for column in ("name", "type", "stories", "articles", "mentions")} | {
         "aliases": ", ".join(name["aliases"]),
         "namesakes": ", ".join(name["namesakes"]),
         "around": ", ".join(entity["name"] for entity in name["around"]),
@@ -55,7 +56,7 @@ def review_accept(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Make an unknown name an entity, and link its earlier mentions."""
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         report = graph.accept(*names, type=type, description=description, entity=entity, progress=progress)
     print(*map(printable, report.entities), sep="\n")
     note(f"Accepted {counted(report.decisions, 'name')}; {_changed(report.changed)}.{_undoing(report.decisions)}")
@@ -63,7 +64,7 @@ def review_accept(
 
 def review_dismiss(names: Names, db: Db = DEFAULT_DB) -> None:
     """Keep an unknown name off the list."""
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         report = graph.dismiss(*names, progress=progress)
     note(f"Dismissed {counted(report.decisions, 'name')}.{_undoing(report.decisions)}")
 
@@ -76,7 +77,7 @@ def review_edge(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Accept or reject one extracted edge, as `facts` lists it."""
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         report = graph.decide_edge(graph.identify(head), relation, graph.identify(tail), holds)
     decided = "accepted" if holds else "rejected"
     note(f"The edge is {decided}{'' if report.decisions else ' already'}.{_undoing(report.decisions)}")
@@ -89,7 +90,7 @@ def review_export(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a sheet of the most useful doubts."""
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         counts = graph.export_review(sheet, limit=limit, kinds=words(kinds))
     if not counts:
         note("There is nothing to ask, so no sheet was written.")
@@ -106,7 +107,7 @@ def review_import(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Apply a sheet's answers: all, or none if a cell is bad."""
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         report = graph.import_review(sheet, encoding=encoding, progress=progress)
     note(
         f"Recorded {counted(report.decisions, 'decision')} ({report.unchanged:,} known already, "
@@ -126,7 +127,7 @@ def review_undo(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Take back decisions. Default: those of the last import, accept, dismiss or edge."""
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         report = graph.undo(*numbers or (), sheet=sheet, progress=progress)
     note(f"Undid {counted(report.decisions, 'decision')}; {_changed(report.changed)}.")
 
@@ -143,7 +144,7 @@ def relink(
     entity where no name was seen, and follows the slight shift that any load gives to every score. A run that was
     stopped goes on from where it was.
     """
-    with newsgraph.open(db, create=False) as graph, progress_shown() as progress:
+    with working_on(db) as (graph, progress):
         report = graph.relink(all=all, stale=stale, workers=workers, progress=progress)
     note(f"Read {report.read:,} of {counted(report.articles, 'article')}; {_changed(report.changed)}.")
 

@@ -6,10 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db
 from newsgraph.cli.output import note
-from newsgraph.cli.progress import progress_shown
 from newsgraph.core.errors import BadInput
 
 
@@ -40,7 +39,7 @@ def serve(
     origins = [origin.lower().rstrip("/") for origin in allow_origin or ()]
     if wrong := [origin for origin in origins if not re.fullmatch(r"https?://[a-z0-9.:\[\]-]+", origin)]:
         raise BadInput(f"--allow-origin takes a site such as https://example.org:8443, not {wrong[0]!r}")
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         folder = str(graph.folder)
         graph.annotate("Ready in London.")  # so that kernels compile once for all workers, and say that they do
     private = private or not is_loopback(host)

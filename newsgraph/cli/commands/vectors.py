@@ -4,11 +4,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import newsgraph
-from newsgraph.cli.opening import check_paths
+from newsgraph.cli.opening import check_paths, working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption
 from newsgraph.cli.output import print_rows
-from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reports import finish
 from newsgraph.display.wording import counted
 
@@ -27,7 +25,7 @@ def train_vectors(
 ) -> None:
     """Train word2vec and byte2vec on your articles, for `similar`."""
     check_paths(paths or (), encoding)
-    with newsgraph.open(db, create=bool(paths)) as graph, progress_shown() as progress:
+    with working_on(db, create=bool(paths)) as (graph, progress):
         report = graph.train_vectors(
             *paths or (),
             dimensions=dimensions,
@@ -52,6 +50,6 @@ def similar(
     format: FormatOption = Format.table,
 ) -> None:
     """Show the words most like a word. Needs `train vectors` first."""
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         neighbours = graph.similar(word, model, limit)
     print_rows(neighbours, format)

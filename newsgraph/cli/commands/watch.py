@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Columns, DateOrder, Db, Encoding, Origin, Workers, column_pairs
 from newsgraph.cli.output import note
-from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reports import finish, link_summary
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ def watch(
             note(link_summary(report, stored=True))
 
     check_targets(places)
-    with newsgraph.open(db) as graph, progress_shown():
+    with working_on(db, create=True) as (graph, _):
         report = graph.watch(
             *places,
             every=every,

@@ -2,12 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from newsgraph.core.records import Json, OnProgress, quiet
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import OnProgress, quiet
 from newsgraph.library.session import Session
 from newsgraph.queries import authors
+from newsgraph.queries.labels import entity_key
+from newsgraph.queries.topics import topic_key
+from newsgraph.queries.types import Author, FittingArticle, Leader, SimilarAuthor
 
 if TYPE_CHECKING:
     from newsgraph.authors.assign import AuthorsReport
+
+MAX_LIMIT = 1000
 
 
 def assign_authors(session: Session, *, progress: OnProgress = quiet) -> "AuthorsReport":
@@ -19,22 +25,35 @@ def assign_authors(session: Session, *, progress: OnProgress = quiet) -> "Author
         return assign_topics(session.store, TopicStage(session.models()), progress)
 
 
-def author(session: Session, id_or_name: str, limit: int = 20) -> Json:
+def author(session: Session, id_or_name: str, limit: int = 20) -> Author:
     """An author's topics with their reasons, accounts, entities and latest articles. Raises NotFound."""
-    return authors.author_page(session.store, id_or_name, limit)
+    return authors.author_page(session.store, id_or_name, _checked(limit))
 
 
 def leading_authors(
     session: Session, *, topic: str | None = None, entity: str | None = None, limit: int = 10
-) -> list[Json]:
-    """On a topic (its id or name), on an entity (its id), or else those who wrote most."""
-    return authors.leading_authors(session.store, topic=topic, entity=entity, limit=limit)
+) -> list[Leader]:
+    """On a topic (its id or name), on an entity (its id), or else those who wrote most.
+
+    On a topic, the authors whom the last `assign_authors` gave it come first, by their influence.
+    """
+    if topic is not None and entity is not None:
+        raise BadInput("name a topic or an entity, not both")
+    with (store := session.store).snapshot():
+        subject = -topic_key(store, topic) if topic is not None else 0 if entity is None else entity_key(store, entity)
+        return authors.leaders_on(store, subject, _checked(limit))
 
 
-def similar_authors(session: Session, id_or_name: str, limit: int = 10) -> list[Json]:
-    return authors.similar_authors(session.store, id_or_name, limit)
+def similar_authors(session: Session, id_or_name: str, limit: int = 10) -> list[SimilarAuthor]:
+    return authors.similar_authors(session.store, id_or_name, _checked(limit))
 
 
-def articles_for(session: Session, id_or_name: str, limit: int = 10) -> list[Json]:
+def articles_for(session: Session, id_or_name: str, limit: int = 10) -> list[FittingArticle]:
     """Others' recent articles that fit an author's interests."""
-    return authors.fitting_articles(session.store, id_or_name, limit)
+    return authors.fitting_articles(session.store, id_or_name, _checked(limit))
+
+
+def _checked(limit: int) -> int:
+    if not 1 <= limit <= MAX_LIMIT:
+        raise BadInput(f"the limit must be from 1 to {MAX_LIMIT:,}, not {limit}")
+    return limit

@@ -1,20 +1,18 @@
 """What is new about some entities."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
 
 from newsgraph.core.errors import BadInput, NotFound, option
-from newsgraph.core.records import Json
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.queries.entities import key_named
-from newsgraph.library.session import Session
+from newsgraph.library.session import Session, log
 from newsgraph.queries import digest as queries
 from newsgraph.queries.limits import at_least_one
-
-log = logging.getLogger("newsgraph")
+from newsgraph.queries.trends import latest_day
+from newsgraph.queries.types import Digest
 
 
 def digest(
@@ -26,9 +24,9 @@ def digest(
     name: str | None = None,
     limit: int = 20,
     encoding: str = "utf-8",
-    deliver: Callable[[Json], object] | None = None,
+    deliver: Callable[[Digest], object] | None = None,
     dry_run: bool = False,
-) -> Json:
+) -> Digest:
     """The new stories and edges of some entities: a file or a list of ids and names, or all of an origin.
 
     `since="last"` gives what has arrived since the last digest of this `name`, by default the file's or the
@@ -40,7 +38,7 @@ def digest(
     keys, default = _of_origin(session, origin or "") if entities is None else _watched(session, entities, encoding)
     with session.store.snapshot():
         found = queries.digest(session.store, keys, name or default, since, limit)
-        reached = queries.position(session.store)
+        reached = session.store.revision, latest_day(session.store) or 0
     if deliver:
         deliver(found)
     if since == queries.LAST and not dry_run:
@@ -50,7 +48,7 @@ def digest(
 
 def _of_origin(session: Session, origin: str) -> tuple[list[int], str]:
     query = "SELECT DISTINCT entity FROM profiles WHERE origin = (SELECT key FROM origins WHERE name = ?)"
-    if not (keys := [key for (key,) in session.store.db.execute(query, [origin])]):
+    if not (keys := session.store.column(query, origin)):
         raise NotFound(f"no entity has the origin {origin!r}. `stats` lists the origins")
     return keys, origin
 

@@ -1,17 +1,14 @@
 """Find entities, and read their pages."""
 
-import logging
 from collections.abc import Collection
 
 from newsgraph.core.errors import NotFound
-from newsgraph.core.records import Json
 from newsgraph.graph.store.ids import key_of
-from newsgraph.library.session import Session
+from newsgraph.library.session import Session, log
 from newsgraph.queries.entities.page import entity_page
 from newsgraph.queries.labels import entity_key
 from newsgraph.queries.limits import at_least_one
-
-log = logging.getLogger("newsgraph")
+from newsgraph.queries.types import EntityPage, FoundEntity
 
 
 def identify(session: Session, entity: str) -> str:
@@ -21,23 +18,23 @@ def identify(session: Session, entity: str) -> str:
     """
     if key := key_of(session.store, entity):
         return str(session.store.value("SELECT id FROM ids WHERE key = ?", key))
-    from newsgraph.queries.entities.lookup import find_entities, usual_entity
+    from newsgraph.queries.entities.lookup import usual_entity
 
-    found = find_entities(session.store, session.pipeline().index, entity, 3, (), complete=False)
+    found = entities(session, entity, 3, complete=False)
     if not found or found[0]["match"] == "typo":
         guess = "".join(f". Perhaps you mean {each['name']} ({each['id']})" for each in found[:1])
         raise NotFound(f"no entity has the id or name {entity!r}{guess}")
     best = usual_entity(session.store, entity) or found[0]
     if any(other["id"] != best["id"] and other["match"] == found[0]["match"] for other in found):
         log.info("%r is taken to be %s (%s). For another, give its id.", entity, best["name"], best["id"])
-    return str(best["id"])
+    return best["id"]
 
 
 def key_named(session: Session, entity: str) -> int:
     return entity_key(session.store, identify(session, entity))
 
 
-def entity(session: Session, id: str, *, limit: int = 10) -> Json:
+def entity(session: Session, id: str, *, limit: int = 10) -> EntityPage:
     """An entity's details, its `limit` best articles, and what they come to. Raises NotFound."""
     at_least_one(limit=limit)
     return entity_page(session.store, id, limit)
@@ -45,7 +42,7 @@ def entity(session: Session, id: str, *, limit: int = 10) -> Json:
 
 def entities(
     session: Session, name: str, limit: int = 10, *, type: str | Collection[str] = (), complete: bool = True
-) -> list[Json]:
+) -> list[FoundEntity]:
     """The entities with this id, name or short form, or with a name a typo away. The likeliest come first.
 
     `complete` adds those with a name that starts so.

@@ -3,12 +3,12 @@
 from contextlib import nullcontext
 from datetime import date
 
-from newsgraph.core.records import Json
 from newsgraph.library.queries.entities import key_named
 from newsgraph.library.session import Session
 from newsgraph.queries import facts as queries
 from newsgraph.queries.dates import iso_date
 from newsgraph.queries.limits import in_time
+from newsgraph.queries.types import Fact, FactPage
 
 _PAGE = 1000  # up to so many facts are given a search's time. A longer list takes as long as it needs
 
@@ -22,7 +22,7 @@ def facts(
     since: str | date | None = None,
     limit: int | None = 100,
     offset: int = 0,
-) -> list[Json]:
+) -> list[Fact]:
     """The extracted edges, of one entity or of all, the latest first.
 
     `new` keeps those that the loaded sources lack. `since` keeps those that were first published, or whose present
@@ -35,6 +35,6 @@ def facts(
         return queries.facts(store, key, relation=relation, new=new, since=start, limit=limit, offset=offset)
 
 
-def fact(session: Session, head: str, type: str, tail: str, *, limit: int = 100, offset: int = 0) -> Json:
+def fact(session: Session, head: str, type: str, tail: str, *, limit: int = 100, offset: int = 0) -> FactPage:
     """One extracted edge, with a page of all its evidence. `type` may be the predicate of a RELATED_TO."""
     return queries.fact_page(session.store, head, type, tail, limit=limit, offset=offset)

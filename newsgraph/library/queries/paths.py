@@ -1,15 +1,14 @@
 """How two entities are connected."""
 
-from newsgraph.core.records import Json
 from newsgraph.library.session import Session
 from newsgraph.queries.labels import entity_key
-from newsgraph.queries.limits import at_least_one, in_time
+from newsgraph.queries.limits import in_time
+from newsgraph.queries.types import Path
 
 
-def paths(session: Session, source: str, target: str, limit: int = 5) -> list[Json]:
+def paths(session: Session, source: str, target: str, limit: int = 5) -> list[Path]:
     """The shortest ways between two entities, of up to four edges."""
     from newsgraph.queries.paths import paths
 
-    at_least_one(limit=limit)
-    with in_time(session.store):
+    with in_time(session.store, limit=limit):
         return paths(session.store, entity_key(session.store, source), entity_key(session.store, target), limit)

@@ -2,11 +2,12 @@
 
 from datetime import date
 
-from newsgraph.core.records import Json, entity_type
+from newsgraph.core.records import entity_type
 from newsgraph.library.session import Session
 from newsgraph.queries import trends as queries
 from newsgraph.queries.dates import minute_of
-from newsgraph.queries.limits import at_least_one, in_time
+from newsgraph.queries.limits import in_time
+from newsgraph.queries.types import Trends
 
 
 def trends(
@@ -16,9 +17,8 @@ def trends(
     until: str | date | None = None,
     type: str | None = None,
     limit: int = 20,
-) -> Json:
+) -> Trends:
     """The entities that are furthest above their usual level, by default in the last week with news."""
-    at_least_one(days=days, limit=limit)
     last = minute_of(until, "until", end=True).date() if until else None
-    with in_time(session.store):
+    with in_time(session.store, days=days, limit=limit):
         return queries.trends(session.store, days, last, None if type is None else entity_type(type), limit)

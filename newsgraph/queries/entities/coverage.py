@@ -5,11 +5,12 @@ from itertools import accumulate
 from math import log10
 from typing import NamedTuple
 
-from newsgraph.core.records import RELEVANT, Json
+from newsgraph.core.records import RELEVANT
 from newsgraph.graph.search.fulltext import day_of
 from newsgraph.graph.store.database import Store
-from newsgraph.queries.listing import listed
+from newsgraph.queries.listing import list_articles
 from newsgraph.queries.series import Days, daily_counts, series, today
+from newsgraph.queries.types import Coverage
 
 LATEST = 50  # stories among which a page looks
 _EARLIEST = 5  # articles
@@ -28,7 +29,7 @@ class SearchDoc(NamedTuple):
     article_tags: str
 
 
-def coverage(store: Store, entity: int, recent: list[SearchDoc], limit: int) -> Json:
+def coverage(store: Store, entity: int, recent: list[SearchDoc], limit: int) -> Coverage:
     """`recent` is its `latest`."""
     days = daily_counts(store, entity)
     articles = sum(days.articles)
@@ -41,7 +42,7 @@ def coverage(store: Store, entity: int, recent: list[SearchDoc], limit: int) -> 
     best = sorted(ranks, key=lambda key: (-ranks[key], -key))[:limit]
     told = {doc.story for doc in stories}
     passing = [doc.article for doc in reversed(originals(recent)) if doc.story not in told]
-    shown = listed(store, best + passing[: limit // 2], entity)
+    shown = list_articles(store, best + passing[: limit // 2], entity)
     return {
         "article_count": articles,
         "story_count": len({doc.story for doc in recent}) if whole else max(sum(days.stories), 1),

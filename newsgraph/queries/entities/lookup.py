@@ -1,23 +1,23 @@
 """Find entities by id, by any of their names or short forms, by the start of one, or by one with a typo."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from newsgraph.core.arrays import numbers_of
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import TYPES, Json, entity_type
+from newsgraph.core.records import TYPES, entity_type
 from newsgraph.graph.index.layout import NAME, UNTYPED, WHOLE, Index
 from newsgraph.graph.index.typos import near_names
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.graph.store.ids import key_of
 from newsgraph.pipeline.overrides import key_of_name
 from newsgraph.queries.entities.completions import entities_with_word, names_starting
+from newsgraph.queries.types import FoundEntity, Identified, Match, select
 from newsgraph.text.alphabet import characters, name_key
 
 MAX_QUERY = 500  # characters
-_SHOWN = "key, id, name, type, description"
 _BEGUN, _INSIDE, _MISSPELT = 0.3, 0.25, 0.1  # what such a match is worth beside an exact one
 _COMPLETIONS = 100  # names, and as many entities
 _OF_ALIAS = 0.05  # of that, where it starts a nickname: "paris" does not mean San Francisco, the Paris of the West
@@ -29,14 +29,14 @@ _MENTIONS = 1_000  # that say what a name means in the stored articles
 class _Match(NamedTuple):
     worth: float
     entity: int
-    how: str
+    how: Match
     similarity: float
     own: bool = True  # its own name, not an alias
 
 
 def find_entities(
     store: Store, index: Index, query: str, limit: int, types: Collection[str], complete: bool
-) -> list[Json]:
+) -> list[FoundEntity]:
     """The likeliest first, but an entity with the very name before any other."""
     if len(query) > MAX_QUERY:
         raise BadInput(f"a name to look for has at most {MAX_QUERY} characters, not {len(query):,}")
@@ -48,8 +48,9 @@ def find_entities(
     best: dict[int, _Match] = {}
     for match in first + matches:
         best.setdefault(match.entity, match)
-    found = store.rows(f"SELECT {_SHOWN} FROM entities WHERE key {AMONG}", to_json(list(best)[: limit + 1]))
-    rows, total = {row.pop("key"): row for row in found}, sum(match.worth for match in best.values()) or 1
+    shown = f"SELECT key, id, name, type, description FROM entities WHERE key {AMONG}"
+    rows = {row.pop("key"): cast(FoundEntity, row) for row in store.rows(shown, to_json(list(best)[: limit + 1]))}
+    total = sum(match.worth for match in best.values()) or 1
     return [
         rows[key] | {"match": how, "score": round(1.0 if how == "id" else similarity * (1 + worth / total) / 2, 3)}
         for worth, key, how, similarity, _ in best.values()
@@ -57,13 +58,13 @@ def find_entities(
     ][:limit]
 
 
-def usual_entity(store: Store, name: str) -> Json | None:
+def usual_entity(store: Store, name: str) -> Identified | None:
     """The entity that most of the name's latest links lead to. In business news, "Ford" is no president."""
     query = """WITH latest AS (
             SELECT entity FROM mentions WHERE name_key = ? AND +entity NOT NULL ORDER BY article DESC LIMIT ?)
         SELECT id, name FROM entities WHERE key = (
             SELECT entity FROM latest GROUP BY entity HAVING 2 * count(*) > (SELECT count(*) FROM latest))"""
-    return next(iter(store.rows(query, key_of_name(name), _MENTIONS)), None)
+    return next(iter(select(store, Identified, query, key_of_name(name), _MENTIONS)), None)
 
 
 def _matches(index: Index, query: str, types: list[int], complete: bool) -> Iterator[_Match]:
@@ -74,14 +75,14 @@ def _matches(index: Index, query: str, types: list[int], complete: bool) -> Iter
         rows = rows[wanted[index.entities.type[postings.entity[rows]]]][:_POSTINGS]
         columns = (column[rows].tolist() for column in (postings.entity, postings.prior, postings.flags))
         for entity, prior, flags in zip(*columns, strict=True):
-            kind = "short form" if how == "name" and not flags & WHOLE else how
+            kind: Match = "short form" if how == "name" and not flags & WHOLE else how
             worth = prior * factor * (_OF_ALIAS if how == "start" and not flags & NAME else 1)
             yield _Match(worth, entity, kind, similarity, bool(flags & NAME))
     for entity, similarity in entities_with_word(index, query, wanted, _COMPLETIONS) if complete else ():
         yield _Match(float(index.entities.weight[entity]) * _INSIDE, entity, "start", similarity)
 
 
-def _names(index: Index, query: str, complete: bool) -> Iterator[tuple[int, str, float, float]]:
+def _names(index: Index, query: str, complete: bool) -> Iterator[tuple[int, Match, float, float]]:
     """Each name that fits, how it does, what that is worth, and how alike the two are."""
     text = characters(f"{query}\n")
     (exact,) = numbers_of(index.names.lookup, np.array([name_key(text, 0, len(query))])).tolist()

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from math import log2
-from typing import NamedTuple
 
 from newsgraph.core.records import RELATIONS, Json
 from newsgraph.graph.projection.items import HOME
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
+from newsgraph.queries.labels import entities_of
+from newsgraph.queries.types import Direction, Relation, RelationCount
 
 MAX_RELATIONS = 25  # of each type in each direction, and of the extracted ones
 MAX_COUNTED = 500  # edges in each direction, loaded and extracted apart
@@ -16,25 +17,9 @@ _CROWD = 200  # entities that share a neighbour, from which it says least
 _CANDIDATES = 20
 _ALIKE = 0.1  # the score from which one is listed
 _ORDER = {type: number for number, type in enumerate(RELATIONS)}
-_ENDS = (("out", "head", "tail"), ("in", "tail", "head"))
+_ENDS: dict[Direction, tuple[str, str]] = {"out": ("head", "tail"), "in": ("tail", "head")}
 
-
-class Neighbour(NamedTuple):
-    """An edge, as seen from one of its ends."""
-
-    type: str
-    direction: str
-    entity: int  # the other end
-    status: str
-    origin: str
-    stated: bool  # by articles here. An export that was loaded back has the origin "extracted" too
-    predicate: str | None
-    label: str | None
-    properties: str | None
-
-    def shown(self, entity: Json) -> Json:
-        properties = without_home(from_column(self.properties))
-        return self._asdict() | {"entity": entity, "stated": bool(self.stated), "properties": properties}
+Neighbour = tuple[int, Relation]  # an edge as seen from one of its ends, after the key of the other
 
 
 def without_home(properties: Json) -> Json:
@@ -42,11 +27,11 @@ def without_home(properties: Json) -> Json:
     return {name: value for name, value in properties.items() if name != HOME}
 
 
-def neighbours_of(store: Store, key: int) -> tuple[list[Neighbour], list[Json]]:
+def neighbours_of(store: Store, key: int) -> tuple[list[Neighbour], list[RelationCount]]:
     """Some edges of each type and direction, and how many there are. The best attested of the extracted ones."""
-    db, edges, counts = store.db, [], []
+    db, rows, counts = store.db, [], list[RelationCount]()
     label = "iif(predicate IS NULL, NULL, coalesce((SELECT label FROM predicates WHERE id = predicate), predicate))"
-    for direction, own, other in _ENDS:
+    for direction, (own, other) in _ENDS.items():
         loaded = db.execute(
             f"""SELECT type, '{direction}', {other}, status, (SELECT name FROM origins WHERE origins.key = origin),
                 0, predicate, {label}, properties
@@ -64,23 +49,34 @@ def neighbours_of(store: Store, key: int) -> tuple[list[Neighbour], list[Json]]:
         for row in loaded:
             seen[row[0]] += 1
             if seen[row[0]] <= MAX_RELATIONS:
-                edges.append(Neighbour(*row))
+                rows.append(row)
         for *row, fact in extracted[:MAX_RELATIONS]:
-            edges.append(Neighbour._make([*row, store.value("SELECT properties FROM extracted WHERE key = ?", fact)]))
+            rows.append((*row, store.value("SELECT properties FROM extracted WHERE key = ?", fact)))
         seen.update(row[0] for row in extracted)
         whole = max(len(loaded), len(extracted)) < MAX_COUNTED
         counts += [
             {"type": type, "direction": direction, "count": seen[type], "counted_all": whole}
             for type in sorted(seen, key=_ORDER.__getitem__)
         ]
+    named, edges = entities_of(store, {row[2] for row in rows}), []
+    for type, direction, end, status, origin, stated, predicate, label, properties in rows:
+        edge: Relation = {
+            "type": type,
+            "direction": direction,
+            "entity": named[end],
+            "status": status,
+            "origin": origin,
+            "stated": bool(stated),  # an export that was loaded back has the origin "extracted" too
+            "predicate": predicate,
+            "label": label,
+            "properties": without_home(from_column(properties)),
+        }
+        edges.append((end, edge))
     return edges, counts
 
 
-def in_order(edges: list[Neighbour], named: dict[int, Json]) -> list[Json]:
-    def order(it: Neighbour) -> tuple[object, ...]:
-        return it.direction == "in", _ORDER[it.type], it.label or "", it.status == "past", named[it.entity]["name"]
-
-    return [edge.shown(named[edge.entity]) for edge in sorted(edges, key=order)]
+def page_order(it: Relation) -> tuple[object, ...]:
+    return it["direction"] == "in", _ORDER[it["type"]], it["label"] or "", it["status"] == "past", it["entity"]["name"]
 
 
 def resembling(store: Store, key: int, edges: list[Neighbour], co_mentioned: dict[int, int]) -> dict[int, float]:
@@ -88,9 +84,9 @@ def resembling(store: Store, key: int, edges: list[Neighbour], co_mentioned: dic
 
     The candidates are those `co_mentioned` with it, and all that share a rare neighbour with it.
     """
-    own = [edge for edge in edges if edge.direction == "out" and not edge.stated]
-    own.sort(key=lambda edge: edge.type == "RELATED_TO")
-    if not (tails := list(dict.fromkeys(edge.entity for edge in own))[:_COMPARED]):
+    by_type = sorted(edges, key=lambda each: each[1]["type"] == "RELATED_TO")
+    own = dict.fromkeys(tail for tail, edge in by_type if edge["direction"] == "out" and not edge["stated"])
+    if not (tails := list(own)[:_COMPARED]):
         return {}
     db, scores = store.db, defaultdict[int, float](float)
     sharing = f"""SELECT value, (SELECT count(*) FROM (SELECT 1 FROM edges WHERE tail = value LIMIT {_CROWD}))

@@ -1,18 +1,18 @@
 """An entity's page: what is known of it, the articles that are about it, and the entities around it."""
 
-from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store, from_column
 from newsgraph.graph.store.ids import EVENT, canonical_of
 from newsgraph.graph.store.merge_proposals import PROPOSED
 from newsgraph.queries.authors import leaders_on
 from newsgraph.queries.entities.coverage import article_count, coverage, latest, originals
-from newsgraph.queries.entities.neighbours import in_order, neighbours_of, resembling, without_home
+from newsgraph.queries.entities.neighbours import neighbours_of, page_order, resembling, without_home
 from newsgraph.queries.labels import entities_of, entity_key, main_topics, most_named
+from newsgraph.queries.types import Companion, EntityPage, PossibleDuplicate, Profile, select
 
 _LISTED = 10  # entities, topics and authors of each list
 
 
-def entity_page(store: Store, id: str, limit: int) -> Json:
+def entity_page(store: Store, id: str, limit: int) -> EntityPage:
     with store.snapshot():
         key = entity_key(store, id)
         page, recent = _profile(store, key), latest(store, key)
@@ -20,25 +20,26 @@ def entity_page(store: Store, id: str, limit: int) -> Json:
         together = most_named((doc.entities for doc in stories), 2 * _LISTED)
         together.pop(key, None)
         edges, relation_counts = neighbours_of(store, key)
-        named = entities_of(store, {*together, *(edge.entity for edge in edges)})
+        named = entities_of(store, together)
         peers = {other: n for other, n in together.items() if other in named and named[other]["type"] == page["type"]}
         alike = resembling(store, key, edges, peers)
         named |= entities_of(store, alike.keys() - named.keys())
         kin = [other for other in alike if other in named and named[other]["type"] == page["type"]]
-        return page | {
-            "relations": in_order(edges, named),
+        return {
+            **page,
+            "relations": sorted((edge for _, edge in edges), key=page_order),
             "relation_counts": relation_counts,
             **coverage(store, key, recent, limit),
-            "co_mentioned": [named[it] | {"stories": n} for it, n in together.items() if it in named][:_LISTED],
-            "similar": [named[other] | {"score": alike[other]} for other in kin[:_LISTED]],
+            "co_mentioned": [Companion(**named[it], stories=n) for it, n in together.items() if it in named][:_LISTED],
+            "similar": [{**named[other], "score": alike[other]} for other in kin[:_LISTED]],
             "topics": main_topics(store, (doc.article_tags for doc in stories), _LISTED),
             "authors": leaders_on(store, key, _LISTED),
         }
 
 
-def _profile(store: Store, key: int) -> Json:
+def _profile(store: Store, key: int) -> Profile:
     db = store.db
-    (page,) = store.rows("SELECT id, name, type, description, popularity FROM entities WHERE key = ?", key)
+    (page,) = select(store, Profile, "SELECT id, name, type, description, popularity FROM entities WHERE key = ?", key)
     profiles = db.execute(
         """SELECT origins.name, properties FROM ranked JOIN origins ON origins.key = origin
         WHERE entity = ? ORDER BY precedence DESC, age DESC""",
@@ -50,7 +51,8 @@ def _profile(store: Store, key: int) -> Json:
         WHERE canonical = ? ORDER BY json_extract(details, '$.date'), id""",
         [key],
     ).fetchall()
-    return page | {
+    return {
+        **page,
         "aliases": store.column("SELECT DISTINCT text FROM names WHERE entity = ? AND text != ?", key, page["name"]),
         "properties": without_home(properties),
         "origins": list(dict.fromkeys(origin for origin, _ in profiles)),
@@ -60,10 +62,12 @@ def _profile(store: Store, key: int) -> Json:
     }
 
 
-def _possible_duplicates(store: Store, key: int) -> list[Json]:
+def _possible_duplicates(store: Store, key: int) -> list[PossibleDuplicate]:
     """Namesakes in other sources that may be this entity, and may hold articles that are meant for it."""
     query = f"""SELECT key, id, name, description FROM entities WHERE key != ?1 AND key IN (
         SELECT {canonical_of("other")} FROM merges WHERE source_key = ?1 AND reason = '{PROPOSED}'
         UNION SELECT {canonical_of("source_key")} FROM merges WHERE other = ?1 AND reason = '{PROPOSED}')"""
-    by_key = {row.pop("key"): row for row in store.rows(query, key)}
-    return [row | {"article_count": article_count(store, other)} for other, row in by_key.items()]
+    return [
+        {"id": id, "name": name, "description": description, "article_count": article_count(store, other)}
+        for other, id, name, description in store.db.execute(query, [key])
+    ]

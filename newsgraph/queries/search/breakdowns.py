@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterable
 
 from newsgraph.core.findings import SENTIMENTS
-from newsgraph.core.records import Json
 from newsgraph.graph.authors.bylines import people_in
 from newsgraph.graph.search.fulltext import KEY_BITS, MINUTES, day_of
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.queries.labels import entities_of, main_topics, most_named
 from newsgraph.queries.search.query import Hits
 from newsgraph.queries.series import Days, daily_counts, series
+from newsgraph.queries.types import Breakdown, Count, EntityCount, Timeline
 
 CHARTED = 100_000  # the newest hits of a search that the rollups cannot answer
 SAMPLED = 1_000  # the newest hits, which a breakdown counts
 
 
-def timeline(hits: Hits, unit: str | None) -> Json:
+def timeline(hits: Hits, unit: str | None) -> Timeline:
     if hits.in_rollups:
         days = daily_counts(hits.store, next(iter(hits.entities), ALL), day_of(hits.first), day_of(hits.last))
         return series(days, unit) | {"counted_all": True}
@@ -35,12 +35,12 @@ def _by_day(hits: Hits) -> Counter[int]:
     return Counter(dict(hits.store.db.execute(f"SELECT day, count(*) FROM ({query}) GROUP BY day", parameters)))
 
 
-def breakdown(hits: Hits, limit: int) -> Json:
+def breakdown(hits: Hits, limit: int) -> Breakdown:
     docs = hits.docs(SAMPLED, "sort_key, entities, article_tags, source, author, language")
     sort_keys, entities, tags, sources, authors, languages = zip(*docs, strict=True) if docs else [()] * 6
     counts = most_named(entities, 2 * limit + len(hits.entities))
     named, sample = entities_of(hits.store, counts), hits._replace(first=min(sort_keys, default=hits.first))
-    others = [named[key] | {"articles": count} for key, count in counts.items() if key in named.keys() - hits.entities]
+    others = [EntityCount(**named[key], articles=n) for key, n in counts.items() if key in named.keys() - hits.entities]
     bylines = Counter(signed for signed in zip(authors, sources, strict=True) if signed[0])
     people = [name for (byline, source), n in bylines.items() for name in [*people_in(byline, source or "")] * n]
     return {
@@ -54,5 +54,5 @@ def breakdown(hits: Hits, limit: int) -> Json:
     }
 
 
-def _commonest(names: Iterable[str | None], limit: int) -> list[Json]:
+def _commonest(names: Iterable[str | None], limit: int) -> list[Count]:
     return [{"name": name, "articles": count} for name, count in Counter(filter(None, names)).most_common(limit)]

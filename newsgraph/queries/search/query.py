@@ -1,10 +1,10 @@
 """A search for articles, as one query of the index, and the rows that it finds."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
+from newsgraph.core.errors import BadInput
 from newsgraph.core.findings import SENTIMENTS
 from newsgraph.graph.search.fulltext import KEY_BITS, KEY_MASK, Tag, sort_key_at
 from newsgraph.graph.store.database import Store
@@ -13,26 +13,11 @@ from newsgraph.queries.labels import entity_key
 from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.search.parser import Query, all_of, parse, quoted, words_of
 from newsgraph.queries.topics import topic_key
+from newsgraph.queries.types import Filters
 
 MAX_SORT_KEY = 2**63 - 1
 MAX_ENTITIES = 20
 _TONES = {name: tone for tone, name in SENTIMENTS.items()}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Search:
-    """An article must meet all of it."""
-
-    q: str | None = None
-    entity: tuple[str, ...] = ()  # ids
-    about: bool = False  # whether it must be about them, not only name them
-    topic: str | None = None  # an id or a name
-    sentiment: str | None = None  # towards the entities if there are any, and else of the article
-    source: str | None = None
-    author: str | None = None  # words of the byline
-    language: str | None = None
-    since: str | date | None = None
-    until: str | date | None = None  # which is included: 2024 lasts to the end of that year
 
 
 class Hits(NamedTuple):
@@ -68,19 +53,25 @@ class Hits(NamedTuple):
         return self._replace(match=all_of([Query(self.match), *_sentiment(self.store, name, self.entities)]).match)
 
 
-def hits_of(store: Store, search: Search) -> Hits:
-    if len(search.entity) > MAX_ENTITIES:
+def hits_of(store: Store, q: str | None, filters: Filters) -> Hits:
+    if unknown := filters.keys() - Filters.__annotations__:
+        raise BadInput(f"there is no filter {min(unknown)!r}. They are: {', '.join(Filters.__annotations__)}")
+    given, about, dates = (
+        filters.get("entity") or (),
+        filters.get("about"),
+        (filters.get("since"), filters.get("until")),
+    )
+    if len(ids := [given] if isinstance(given, str) else list(given)) > MAX_ENTITIES:
         raise BadSearch(f"a search names at most {MAX_ENTITIES} entities")
-    entities = tuple(dict.fromkeys(entity_key(store, id) for id in search.entity))
-    words = parse(search.q or "")
-    parts = [*filter(None, [words]), *_filters(store, search, entities)]
-    in_rollups = not parts and len(entities) <= 1 and not (entities and search.about)
-    parts += [entity_tags(store, Tag.about if search.about else Tag.named, key) for key in entities]
+    entities, words = tuple(dict.fromkeys(entity_key(store, id) for id in ids)), parse(q or "")
+    parts = [*filter(None, [words]), *_queries(store, filters, entities)]
+    in_rollups = not parts and len(entities) <= 1 and not (entities and about)
+    parts += [entity_tags(store, Tag.about if about else Tag.named, key) for key in entities]
     if all(part.negated for part in parts):
         parts.append(_tagged(Tag.every))
     sought = re.compile("|".join(sorted(words.sought, key=len, reverse=True))) if words and words.sought else None
-    first, last = _sort_key_range(search)
-    whole_days = all(len(str(bound or "")) <= len("2024-03-31") for bound in (search.since, search.until))
+    first, last = _sort_key_range(*dates)
+    whole_days = all(len(str(bound or "")) <= len("2024-03-31") for bound in dates)
     return Hits(store, all_of(parts).match, first, last, entities, sought, in_rollups and whole_days)
 
 
@@ -94,19 +85,19 @@ def _tagged(*tags: str) -> Query:
     return Query(f"(tags: ({' OR '.join(tags)}))")
 
 
-def _filters(store: Store, search: Search, entities: tuple[int, ...]) -> list[Query]:
-    filters = _sentiment(store, search.sentiment, entities) if search.sentiment else []
-    if search.topic:
-        filters.append(_tagged(f"{Tag.topic}{topic_key(store, search.topic)}"))
-    if search.source:
-        filters.append(_tagged(Tag.source + search.source.encode().lower().hex()))
-    if search.language:
-        filters.append(_tagged(Tag.language + re.split("[-_]", search.language)[0].encode().lower().hex()))
-    if search.author:
-        if not (name := re.findall(r"[^\W_]+", search.author)) or len(words_of(search.author)) > 30:
-            raise BadSearch(f"{search.author[:80]!r} is not an author's name")
-        filters.append(Query(f"(author: {quoted(name)})"))
-    return filters
+def _queries(store: Store, filters: Filters, entities: tuple[int, ...]) -> list[Query]:
+    queries = _sentiment(store, sentiment, entities) if (sentiment := filters.get("sentiment")) else []
+    if topic := filters.get("topic"):
+        queries.append(_tagged(f"{Tag.topic}{topic_key(store, topic)}"))
+    if source := filters.get("source"):
+        queries.append(_tagged(Tag.source + source.encode().lower().hex()))
+    if language := filters.get("language"):
+        queries.append(_tagged(Tag.language + re.split("[-_]", language)[0].encode().lower().hex()))
+    if author := filters.get("author"):
+        if not (name := re.findall(r"[^\W_]+", author)) or len(words_of(author)) > 30:
+            raise BadSearch(f"{author[:80]!r} is not an author's name")
+        queries.append(Query(f"(author: {quoted(name)})"))
+    return queries
 
 
 def _sentiment(store: Store, name: str, entities: tuple[int, ...]) -> list[Query]:
@@ -121,10 +112,10 @@ def _sentiment(store: Store, name: str, entities: tuple[int, ...]) -> list[Query
     return [rated, *(each._replace(negated=True) for each in leaning)]
 
 
-def _sort_key_range(search: Search) -> tuple[int, int]:
+def _sort_key_range(since: str | date | None, until: str | date | None) -> tuple[int, int]:
     """An undated article is within no dates."""
-    first = sort_key_at(minute_of(search.since, "since")) if search.since else bool(search.until) << KEY_BITS
-    last = sort_key_at(minute_of(search.until, "until", end=True)) | KEY_MASK if search.until else MAX_SORT_KEY
+    first = sort_key_at(minute_of(since, "since")) if since else bool(until) << KEY_BITS
+    last = sort_key_at(minute_of(until, "until", end=True)) | KEY_MASK if until else MAX_SORT_KEY
     if first > last:
-        raise BadSearch(f"since ({search.since}) is later than until ({search.until})")
+        raise BadSearch(f"since ({since}) is later than until ({until})")
     return first, last

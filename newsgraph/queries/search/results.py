@@ -2,12 +2,12 @@
 
 import re
 
-from newsgraph.core.records import Json
 from newsgraph.graph.search.fulltext import KEY_MASK
 from newsgraph.graph.store.database import AMONG, to_json
 from newsgraph.queries.limits import BadSearch
-from newsgraph.queries.listing import listed
+from newsgraph.queries.listing import list_articles
 from newsgraph.queries.search.query import MAX_SORT_KEY, Hits
+from newsgraph.queries.types import Results
 
 ORDERS = ("newest", "relevance")
 COUNTED = 10_000  # hits
@@ -16,7 +16,7 @@ _WEIGHTS = "4, 1, 0, 0"  # of title, text, author and tags
 _COPIES_TRIED = 20  # of a story, to tell whether an earlier page had it
 
 
-def results(hits: Hits, order: str, limit: int, cursor: str | None, fold: bool) -> Json:
+def results(hits: Hits, order: str, limit: int, cursor: str | None, fold: bool) -> Results:
     if order not in ORDERS:
         raise BadSearch(f"there is no order {order!r}. They are: {', '.join(ORDERS)}")
     last, offset = _position(cursor)
@@ -24,7 +24,7 @@ def results(hits: Hits, order: str, limit: int, cursor: str | None, fold: bool) 
     keys, following = _newest(hits, rest, limit, fold) if order == "newest" else _ranked(rest, limit, offset, fold)
     total = hits.count(COUNTED + 1)
     return {
-        "articles": listed(hits.store, keys, next(iter(hits.entities), None), hits.sought),
+        "articles": list_articles(hits.store, keys, next(iter(hits.entities), None), hits.sought),
         "total": min(total, COUNTED),
         "counted_all": total <= COUNTED,
         "next": following,

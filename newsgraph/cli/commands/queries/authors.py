@@ -9,6 +9,7 @@ import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption, RowsEach
 from newsgraph.cli.output import note, print_flat, print_rows, print_sections, printable
 from newsgraph.cli.progress import progress_shown
+from newsgraph.core.errors import NotFound
 from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
@@ -37,7 +38,14 @@ def authors(
             if not page["topics"]:
                 note("No topics: `newsgraph authors` has not run since they arrived, or it found too little evidence.")
         elif topic is not None or entity is not None:
-            print_rows(graph.leading_authors(topic=topic, entity=entity and _id_of(graph, entity), limit=limit), format)
+            try:
+                leaders = graph.leading_authors(topic=topic, entity=entity, limit=limit)
+            except NotFound:
+                if not entity or not (found := graph.entities(entity, 1)):
+                    raise
+                note(printable(f"{found[0]['name']} ({found[0]['id']})"))
+                leaders = graph.leading_authors(entity=found[0]["id"], limit=limit)
+            print_rows(leaders, format)
         else:
             assign_topics(graph, limit, format)
 
@@ -48,7 +56,7 @@ def assign_topics(graph: "Graph", limit: int, format: Format) -> None:
         report = graph.assign_authors(progress=progress)
     leaders = graph.leading_authors(limit=limit)
     topics_of = ([topic["name"] for topic in graph.author(each["id"], 1)["topics"][:3]] for each in leaders)
-    print_flat([each | {"topics": names} for each, names in zip(leaders, topics_of, strict=True)], format)
+    print_flat([{**each, "topics": names} for each, names in zip(leaders, topics_of, strict=True)], format)
     weights = f"learned from {' and '.join(report.learned_from)}" if report.learned_from else "the defaults"
     note(
         f"Gave {counted(report.interests, 'topic')} to {report.with_topics:,} of {counted(report.authors, 'author')} "
@@ -56,13 +64,3 @@ def assign_topics(graph: "Graph", limit: int, format: Format) -> None:
         if report.authors
         else "There are no authors. `link` articles that have an author, or `load` accounts and follows."
     )
-
-
-def _id_of(graph: "Graph", entity: str) -> str:
-    from newsgraph.graph.store.ids import key_of
-
-    if key_of(graph.store, entity) is None:
-        for found in graph.entities(entity, 1):
-            note(printable(f"{found['name']} ({found['id']})"))
-            return str(found["id"])
-    return entity

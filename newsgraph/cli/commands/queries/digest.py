@@ -1,19 +1,21 @@
 """The command that writes a digest."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format
-from newsgraph.cli.output import Row, note, print_json, print_rows, printable
-from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.output import note, print_rows, printable
 from newsgraph.core.errors import BadInput
-from newsgraph.display.wording import counted, templates
+from newsgraph.display.wording import COLUMNS, counted, templates
+
+if TYPE_CHECKING:
+    from newsgraph.queries.types import Digest
 
 _SUFFIXES = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv"}
 
@@ -43,15 +45,12 @@ def digest(
     if out and out.exists():
         raise BadInput(f"{out} exists, and may hold news that no later digest repeats. Choose another name")
 
-    def deliver(found: Row) -> None:
-        if out:
-            with out.open("x", encoding="utf-8") as file, redirect_stdout(file):
-                _print_digest(found, chosen)
-        else:
+    def deliver(found: "Digest") -> None:
+        with out.open("x", encoding="utf-8") if out else nullcontext(sys.stdout) as file, redirect_stdout(file):
             _print_digest(found, chosen)
-            sys.stdout.flush()
+            file.flush()
 
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         found = graph.digest(
             entities,
             origin=origin,
@@ -66,18 +65,10 @@ def digest(
         note(f"Wrote the news of {counted(len(found['entities']), 'entity')} to {out}.")
 
 
-def _print_digest(found: Row, format: DigestFormat) -> None:
-    from newsgraph.queries.listing import COLUMNS
-
+def _print_digest(found: "Digest", format: DigestFormat) -> None:
     if format in (DigestFormat.markdown, DigestFormat.html):
         name = "digest.html" if format is DigestFormat.html else "digest.md"
         sys.stdout.write(printable(templates("newsgraph.display").get_template(name).render(found), lines=True))
-    elif format is DigestFormat.json:
-        print_json(found)
     else:
-        rows = [
-            {"entity": entity["id"], "name": entity["name"]} | {column: article.get(column) for column in COLUMNS}
-            for entity in found["entities"]
-            for article in entity["articles"]
-        ]
-        print_rows(rows, Format(format), ["entity", "name", *COLUMNS])
+        rows = ({**it, "entity": of["id"], "name": of["name"]} for of in found["entities"] for it in of["articles"])
+        print_rows(rows, Format(format), ["entity", "name", *COLUMNS], as_json=found)

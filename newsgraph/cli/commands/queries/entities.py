@@ -1,5 +1,6 @@
 """The command that shows an entity."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,13 +8,15 @@ from typer import Argument
 
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
-from newsgraph.cli.output import Row, note, plain_console, print_json, print_pairs, print_rows, printable, sparkline
+from newsgraph.cli.output import Row, note, plain_console, print_pairs, print_rows, printable, sparkline
 from newsgraph.cli.records import print_articles
 from newsgraph.core.errors import NotFound
 from newsgraph.display.wording import counted, terms
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+    from newsgraph.queries.types import EntityPage, FoundEntity, Relation
 
 _ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN, _POINTS_SHOWN = 12, 8, 5, 40
 
@@ -22,7 +25,7 @@ def show(
     entity: Annotated[str, Argument(metavar="ID_OR_NAME")], db: Db = DEFAULT_DB, format: FormatOption = Format.table
 ) -> None:
     """Show an entity's facts and the articles that are about it."""
-    namesakes: list[Row] = []
+    namesakes: list[FoundEntity] = []
     with newsgraph.open(db, create=False) as graph:
         try:
             page = graph.entity(entity)
@@ -31,12 +34,10 @@ def show(
                 raise
             id = graph.identify(entity) if found[0]["match"] in ("name", "short form") else found[0]["id"]
             page, namesakes = graph.entity(id), [other for other in found if other["id"] != id]
-    if format is Format.json:
-        print_json(page)
-    elif format is Format.csv:
-        print_rows(_csv_rows(page), format, ["fact", "value", "id"])
-    else:
+    if format is Format.table:
         print_page(page)
+    else:
+        print_rows(_csv_rows(page), format, ["fact", "value", "id"], as_json=page)
     if namesakes:
         note("\nNot the one you meant?")
         for other in namesakes:
@@ -44,7 +45,7 @@ def show(
             note(printable(f"  {other['id']}  {other['name']}: {described}"))
 
 
-def print_page(page: Row) -> None:
+def print_page(page: "EntityPage") -> None:
     console = plain_console()
     console.print(printable(f"{page['name']}  ({', '.join(filter(None, [page['id'], page['type']]))})"), style="bold")
     if page["description"]:
@@ -62,10 +63,10 @@ def print_page(page: Row) -> None:
     for label, articles in (("About it", page["articles"]), ("Named in passing", page["named_in"])):
         if articles:
             console.print(f"\n{label}", style="bold")
-            print_articles(articles[:_ARTICLES_SHOWN])
+            print_articles(list(articles[:_ARTICLES_SHOWN]))
 
 
-def _with_evidence(edge: Row) -> "Text":
+def _with_evidence(edge: "Relation") -> "Text":
     from rich.text import Text
 
     said = ", ".join([*terms(edge), counted(edge["properties"]["stories"], "story")])
@@ -73,18 +74,19 @@ def _with_evidence(edge: Row) -> "Text":
     return Text.assemble(printable(f"{edge['entity']['name']} ({said})"), *quotes)
 
 
-def _coverage(page: Row) -> list[tuple[str, str]]:
+def _coverage(page: "EntityPage") -> list[tuple[str, str]]:
     lines = []
     if len(points := page["timeline"]["points"][-_POINTS_SHOWN:]) > 1:
         chart = sparkline([point["articles"] for point in points])
         lines.append((f"by {page['timeline']['unit']}", f"{points[0]['period']} {chart} {points[-1]['period']}"))
     lines.append(("sentiment", ", ".join(f"{count:,} {name}" for name, count in page["sentiment"].items() if count)))
-    lists = {"topics": "topics", "named with": "co_mentioned", "similar": "similar", "authors": "authors"}
-    lines += [(label, ", ".join(each["name"] for each in page[key][:_ENDS_SHOWN])) for label, key in lists.items()]
+    lists: tuple[Sequence[Row], ...] = page["topics"], page["co_mentioned"], page["similar"], page["authors"]
+    for label, listed in zip(("topics", "named with", "similar", "authors"), lists, strict=True):
+        lines.append((label, ", ".join(each["name"] for each in listed[:_ENDS_SHOWN])))
     return [line for line in lines if line[1]]
 
 
-def _summary(page: Row) -> list[tuple[str, str]]:
+def _summary(page: "EntityPage") -> list[tuple[str, str]]:
     lines = [("also called", _some(page["aliases"], len(page["aliases"]), _ALIASES_SHOWN))] if page["aliases"] else []
     lines += [(name, str(value)) for name, value in page["properties"].items()]
     lines += [
@@ -108,7 +110,7 @@ def _summary(page: Row) -> list[tuple[str, str]]:
     return [*lines, ("from", ", ".join(page["origins"]))]
 
 
-def _label(edge: Row) -> str:
+def _label(edge: "Relation") -> str:
     name = (edge["type"] == "RELATED_TO" and edge["label"]) or edge["type"]
     return f"{name} →" if edge["direction"] == "out" else f"← {name}"
 
@@ -117,8 +119,9 @@ def _some(texts: list[str], total: int, most: int) -> str:
     return ", ".join(texts[:most]) + (f" and {total - most:,} more" if total > most else "")
 
 
-def _csv_rows(page: Row) -> list[Row]:
-    rows = [(name, page[name], page["id"]) for name in ("name", "type", "description", "popularity")]
+def _csv_rows(page: "EntityPage") -> list[Row]:
+    own = "name", "type", "description", "popularity"
+    rows: list[tuple[str, object, str | None]] = [(name, page.get(name), page["id"]) for name in own]
     rows += [("alias", alias, None) for alias in page["aliases"]]
     rows += [(name, value, None) for name, value in page["properties"].items()]
     rows += [(_label(edge), edge["entity"]["name"], edge["entity"]["id"]) for edge in page["relations"]]

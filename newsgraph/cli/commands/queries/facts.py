@@ -1,14 +1,16 @@
 """The commands that list the facts that articles state."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
-from newsgraph.cli.output import Row, note, print_json, print_rows, printable
-from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.output import Row, note, print_rows, printable
 from newsgraph.display.wording import counted
+
+if TYPE_CHECKING:
+    from newsgraph.queries.types import ExtractedEdge, Fact
 
 _COLUMNS = (
     *("head", "head_name", "relation", "tail", "tail_name", "status", "score", "stories", "sentences", "since"),
@@ -27,12 +29,10 @@ def facts(
     format: FormatOption = Format.table,
 ) -> None:
     """List what the stored articles say: who bought, funded, founded or joined whom. The latest come first."""
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         found = graph.facts(entity, type=type, new=new, since=since, limit=limit)
-    if format is Format.json:
-        print_json(found)
-    elif format is Format.csv:
-        print_rows(list(map(_flat, found)), format, _COLUMNS)
+    if format is not Format.table:
+        print_rows(map(_flat, found), format, _COLUMNS, as_json=found)
     else:
         for fact in found:
             print(printable(_headline(fact)))
@@ -50,20 +50,18 @@ def evidence(
     format: FormatOption = Format.table,
 ) -> None:
     """List the sentences that state one extracted edge, the latest first."""
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         fact = graph.fact(graph.identify(head), type, graph.identify(tail), limit=limit)
-    rows = fact["evidence"]
     if format is Format.table:
         print(printable(_headline(fact)), end="\n\n")
-        rows = [{column: row[column] for column in _OF_EVIDENCE} for row in rows]
-    print_rows(rows, format)
+    print_rows(fact["evidence"], format, _OF_EVIDENCE if format is Format.table else ())
     if fact["sentences"] > limit:
         note(f"These are {limit:,} of {fact['sentences']:,} sentences. Raise --limit for more.")
 
 
-def _headline(fact: Row) -> str:
-    head, tail = ("{name} [{id}]".format(**fact[end]) for end in ("head", "tail"))
-    details = [
+def _headline(fact: "ExtractedEdge") -> str:
+    head, tail = ("{name} [{id}]".format(**end) for end in (fact["head"], fact["tail"]))
+    details: list[object] = [
         fact["status"] != "current" and fact["status"],
         fact["amount"] and f"{fact['amount']:,.0f} {fact['currency'] or ''}".rstrip(),
         fact["date"] and f"dated {fact['date']}",
@@ -73,11 +71,10 @@ def _headline(fact: Row) -> str:
         fact["known_to"] and f"also in {', '.join(fact['known_to'])}",
     ]
     day = fact["since"][:10] if fact["first_published"] else "undated"
-    return f"{day:<10}  {head} {fact['relation']} {tail}  ({'; '.join(filter(None, details))})"
+    return f"{day:<10}  {head} {fact['relation']} {tail}  ({'; '.join(str(each) for each in details if each)})"
 
 
-def _flat(fact: Row) -> Row:
+def _flat(fact: "Fact") -> Row:
     head, tail = fact["head"], fact["tail"]
     ends = {"head": head["id"], "head_name": head["name"], "tail": tail["id"], "tail_name": tail["name"]}
-    cells = fact | ends | fact["evidence"][0] | {"known_to": "|".join(fact["known_to"])}
-    return {column: cells[column] for column in _COLUMNS}
+    return {**fact, **ends, **fact["evidence"][0], "known_to": "|".join(fact["known_to"])}

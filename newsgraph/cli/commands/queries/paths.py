@@ -4,10 +4,9 @@ from typing import Annotated
 
 from typer import Argument
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption, Limit
-from newsgraph.cli.output import note, print_json, print_rows
-from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.output import note, print_rows
 from newsgraph.display.wording import verb
 
 
@@ -19,13 +18,13 @@ def paths(
     format: FormatOption = Format.table,
 ) -> None:
     """Show how two entities are connected."""
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         found = graph.paths(graph.identify(source), graph.identify(target), limit)
     rows = []
     for path in found:
         steps = [f"—{verb(e)}→" if e["direction"] == "out" else f"←{verb(e)}—" for e in path["edges"]]
         words = (f"{entity['name']} {step}" for entity, step in zip(path["entities"], [*steps, ""], strict=True))
         rows.append({"hops": len(steps), "path": " ".join(words).strip()})
-    print_json(found) if format is Format.json else print_rows(rows, format, ["hops", "path"])
+    print_rows(rows, format, ["hops", "path"], as_json=found)
     if not found:
         note("No way of up to four edges was found.")

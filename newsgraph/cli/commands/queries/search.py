@@ -1,16 +1,18 @@
 """The command that searches the articles."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-import newsgraph
+from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption, Limit
-from newsgraph.cli.output import Row, note, print_json, print_rows
-from newsgraph.cli.progress import progress_shown
+from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.records import print_articles
 from newsgraph.core.errors import BadInput
-from newsgraph.display.wording import counted
+from newsgraph.display.wording import COLUMNS, counted
+
+if TYPE_CHECKING:
+    from newsgraph.queries.types import Breakdown, Filters, Listed, Timeline
 
 
 def search(
@@ -37,42 +39,36 @@ def search(
     format: FormatOption = Format.table,
 ) -> None:
     """Search the stored articles, the newest first."""
-    filters: Row = {"about": about, "topic": topic, "sentiment": sentiment, "source": source, "author": author}
-    filters |= {"language": language, "since": since, "until": until, "q": " ".join(words or ())}
-    if sum(map(bool, (timeline or unit, breakdown, like))) > 1 or (like and (entity or any(filters.values()))):
+    filters: Filters = {"about": about, "topic": topic, "sentiment": sentiment, "source": source, "author": author}
+    filters |= {"language": language, "since": since, "until": until}
+    q = " ".join(words or ())
+    if sum(map(bool, (timeline or unit, breakdown, like))) > 1 or (like and (q or entity or any(filters.values()))):
         raise BadInput("choose one of --timeline, --breakdown and --like, and give --like no words or filters")
-    with newsgraph.open(db, create=False) as graph, progress_shown():
+    with working_on(db) as (graph, _):
         filters["entity"] = list(map(graph.identify, entity or ()))
         if timeline or unit:
-            _print_timeline(graph.timeline(unit=unit, **filters), format)
+            _print_timeline(graph.timeline(q, unit=unit, **filters), format)
         elif breakdown:
-            _print_breakdown(graph.breakdown(limit=limit, **filters), format)
+            _print_breakdown(graph.breakdown(q, limit=limit, **filters), format)
         elif like:
             _print_hits(similar := graph.similar_articles(like, limit), format)
             note(f"{counted(len(similar), 'similar story')} found.")
         else:
-            found = graph.search(order=order, limit=limit, copies=copies, **filters)
+            found = graph.search(q, order=order, limit=limit, copies=copies, **filters)
             _print_hits(found["articles"], format)
             total = f"{'' if found['counted_all'] else 'Over '}{counted(found['total'], 'article')} found."
             note(total + " --limit lists more." * bool(found["next"]))
 
 
-def _print_hits(articles: list[Row], format: Format) -> None:
-    from newsgraph.queries.listing import COLUMNS
-
-    if format is Format.table:
-        print_articles(articles)
-    elif format is Format.json:
-        print_json(articles)
-    else:
-        print_rows([{column: article.get(column) for column in COLUMNS} for article in articles], format, COLUMNS)
+def _print_hits(articles: list["Listed"], format: Format) -> None:
+    print_articles(list(articles)) if format is Format.table else print_rows(articles, format, COLUMNS)
 
 
-def _print_timeline(found: Row, format: Format) -> None:
+def _print_timeline(found: "Timeline", format: Format) -> None:
     points, most = found["points"], max((point["articles"] for point in found["points"]), default=0)
-    if format is Format.table:
-        points = [point | {"": "█" * round(40 * point["articles"] / most)} for point in points]
-    print_rows(points, format, list(points[0]) if points else ["period", "articles", "negative", "positive"])
+    rows = ({**point, "": "█" * round(40 * point["articles"] / (most or 1))} for point in points)
+    bar = [""] if points and format is Format.table else []
+    print_rows(rows, format, ["period", "articles", "negative", "positive", *bar], as_json=points)
     if found["undated"] or found["outside"]:
         stray = f"{found['outside']:,} with stray dates (--unit shows those)"
         note(f"Not shown: {found['undated']:,} undated, and {stray}.")
@@ -80,13 +76,8 @@ def _print_timeline(found: Row, format: Format) -> None:
         note("Only the newest articles were counted. --until reaches earlier ones.")
 
 
-def _print_breakdown(found: Row, format: Format) -> None:
+def _print_breakdown(found: "Breakdown", format: Format) -> None:
     note(f"Of the newest {counted(found['counted'], 'article')}:")
-    lists = {by: found[by] for by in ("entities", "topics", "sources", "authors", "languages")}
-    lists["sentiment"] = [{"name": name, "articles": count} for name, count in found["sentiment"].items() if count]
-    rows = [
-        {"by": by, "name": each["name"], "id": each.get("id"), "articles": each["articles"]}
-        for by, listed in lists.items()
-        for each in listed
-    ]
-    print_json(found) if format is Format.json else print_rows(rows, format, ["by", "name", "id", "articles"])
+    rows = [{**each, "by": by} for by, listed in found.items() if isinstance(listed, list) for each in listed]
+    rows += [{"by": "sentiment", "name": name, "articles": n} for name, n in found["sentiment"].items() if n]
+    print_rows(rows, format, ["by", "name", "id", "articles"], as_json=found)

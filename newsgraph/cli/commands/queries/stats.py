@@ -2,7 +2,7 @@
 
 import newsgraph
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
-from newsgraph.cli.output import print_json, print_rows
+from newsgraph.cli.output import print_rows
 
 
 def stats(db: Db = DEFAULT_DB, format: FormatOption = Format.table) -> None:
@@ -10,17 +10,17 @@ def stats(db: Db = DEFAULT_DB, format: FormatOption = Format.table) -> None:
     with newsgraph.open(db, create=False) as graph:
         counts = graph.stats()
     if format is not Format.table:
-        print_json(counts) if format is Format.json else print_rows([counts], format)
+        print_rows([counts], format, as_json=counts)
         return
-    origins, set_aside = counts.pop("origins"), counts.pop("set_aside")
     for name, count in counts.items():
-        print(f"{name.replace('_', ' '):<16}{count:>12,}")
-    if origins:
+        if isinstance(count, int):
+            print(f"{name.replace('_', ' '):<16}{count:>12,}")
+    if origins := counts["origins"]:
         print()
         kinds = ("entities", "aliases", "edges", "articles")
         rows = [{"origin": name} | {kind: f"{own.get(kind, 0):,}" for kind in kinds} for name, own in origins.items()]
         print_rows(rows, format)
-    if set_aside:
+    if set_aside := counts["set_aside"]:
         print()
         rows = [
             {

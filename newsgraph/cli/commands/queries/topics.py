@@ -20,8 +20,7 @@ def topics(
         if topic is not None:
             print_sections(graph.topic(topic, limit), ["latest", "subtopics", "entities", "authors"], format)
         elif format is Format.table:
-            rows = [[". " * each["depth"] + each["name"], each["articles"], each["id"]] for each in graph.topics()]
-            columns = "topic", "articles", "id"
-            print_rows([dict(zip(columns, row, strict=True)) for row in rows], format, columns)
+            rows = ({**each, "topic": ". " * each["depth"] + each["name"]} for each in graph.topics())
+            print_rows(rows, format, ["topic", "articles", "id"])
         else:
             print_rows(graph.topics(), format)

@@ -25,6 +25,5 @@ def trends(
         found = graph.trends(days=days, until=until, type=type, limit=limit)
     note(f"{counted(found['stories'], 'story')} from {found['since']} to {found['until']}.")
     rows = found["entities"]
-    if format is Format.table:
-        rows = [row | {"history": sparkline(row["history"])} for row in rows]
-    print_rows(rows, format, ["id", "name", "type", "stories", "usual", "score", "history"])
+    charted = ({**row, "history": sparkline(row["history"])} for row in rows) if format is Format.table else rows
+    print_rows(charted, format, ["id", "name", "type", "stories", "usual", "score", "history"])

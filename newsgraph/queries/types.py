@@ -1,0 +1,422 @@
+"""What queries take and give, key by key. Each is a plain dict, and the OpenAPI schema derives from this."""
+
+from collections.abc import Callable, Iterable
+from datetime import date
+from typing import Annotated, Literal, NamedTuple, NotRequired, TypeVar, cast
+
+from typing_extensions import TypedDict  # pydantic refuses typing's on Python 3.11
+
+from newsgraph.core.record_types import ArticleTopic, Sentiment
+from newsgraph.core.records import EntityType, Json, Status
+from newsgraph.graph.store.database import Store
+
+T = TypeVar("T")
+Direction = Literal["out", "in"]
+Unit = Literal["day", "week", "month", "year"]
+Match = Literal["id", "name", "short form", "start", "typo"]
+
+
+def select(store: Store, result: type[T], query: str, *parameters: object) -> list[T]:
+    """The rows of a query whose columns are a result's keys. mypy cannot check that, so a test does."""
+    return cast(list[T], store.rows(query, *parameters))
+
+
+class Doc(NamedTuple):
+    """What OpenAPI says of a key. Unlike pydantic's `Field`, it spares Python callers that import."""
+
+    description: str | None = None
+    like: object = None  # an example
+
+    def keywords(self) -> Json:
+        given = {"description": self.description, "examples": self.like and [self.like]}
+        return {keyword: value for keyword, value in given.items() if value}
+
+    def __get_pydantic_json_schema__(self, schema: object, describe: Callable[[object], Json]) -> Json:
+        return describe(schema) | self.keywords()
+
+
+class Filters(TypedDict, total=False):
+    """An article must meet all of them."""
+
+    entity: Annotated[str | Iterable[str] | None, Doc("Ids of entities that it names", ["Q355"])]
+    about: Annotated[bool, Doc("It must be about them")]
+    topic: Annotated[str | None, Doc("An id or a name")]
+    sentiment: Annotated[str | None, Doc("Towards any `entity`")]
+    source: Annotated[str | None, Doc("Its publisher")]
+    author: Annotated[str | None, Doc("Words of the byline")]
+    language: Annotated[str | None, Doc("A code such as en")]
+    since: Annotated[str | date | None, Doc("A year, month, day or time", "2012-04")]
+    until: Annotated[str | date | None, Doc("It is included")]
+
+
+class Identified(TypedDict):
+    id: Annotated[str, Doc(like="Q355")]
+    name: Annotated[str, Doc(like="Facebook")]
+
+
+class Named(Identified):
+    type: EntityType | None
+
+
+class FoundEntity(Named):
+    description: str | None
+    match: Match
+    score: Annotated[float, Doc("How well the name fits, and how far the entity outweighs the others found", 0.97)]
+
+
+class Count(TypedDict):
+    name: str
+    articles: int
+
+
+class IdCount(Count):
+    id: str
+
+
+class EntityCount(Named):
+    articles: int
+
+
+class TopicCount(IdCount):
+    root: str
+
+
+class Leader(IdCount):
+    score: NotRequired[Annotated[float | None, Doc("Of their interest, if a topic was asked for")]]
+
+
+class Headline(TypedDict):
+    id: Annotated[str, Doc(like="demo-01")]
+    title: Annotated[str | None, Doc(like="Facebook to buy Instagram for $1 billion")]
+    url: str | None
+    published: Annotated[str | None, Doc("ISO 8601 in UTC, as precise as it was given", "2012-04-09")]
+    source: str | None
+
+
+class Listed(Headline):
+    author: str | None
+    language: str | None
+    copies: Annotated[int, Doc("How many articles tell its story", 1)]
+    sentiment: Annotated[Sentiment | None, Doc("Towards the entity, if one was asked for", "neutral")]
+    excerpt: Annotated[str, Doc(like="Facebook has agreed to buy Instagram …")]
+    marks: Annotated[list[list[int]], Doc("Where the excerpt has what was looked for", [[0, 8]])]
+    count: NotRequired[Annotated[int, Doc("Its mentions of the entity")]]
+    score: NotRequired[float]
+    relevance: NotRequired[float | None]
+    rank: NotRequired[Annotated[float, Doc("On an entity's page: relevance times recency times novelty")]]
+    similarity: NotRequired[float]
+
+
+class Results(TypedDict):
+    articles: list[Listed]
+    total: Annotated[int, Doc("Counted up to 10,000, copies included", 139)]
+    counted_all: bool
+    next: Annotated[str | None, Doc("The cursor of the next page")]
+
+
+class Point(TypedDict):
+    period: Annotated[str, Doc(like="2012-04")]
+    articles: int
+    negative: int
+    positive: int
+
+
+class Timeline(TypedDict):
+    unit: Unit
+    points: list[Point]
+    undated: int
+    outside: Annotated[int, Doc("Articles with stray dates, which a chosen unit would include")]
+    counted_all: NotRequired[bool]
+
+
+class Breakdown(TypedDict):
+    counted: Annotated[int, Doc("The newest hits, up to 1,000")]
+    entities: list[EntityCount]
+    topics: list[TopicCount]
+    sources: list[Count]
+    authors: list[Count]
+    languages: list[Count]
+    sentiment: dict[str, int]
+
+
+class Step(TypedDict):
+    type: Annotated[str, Doc(like="ACQUIRED")]
+    direction: Direction
+    status: Status
+    origin: Annotated[str, Doc('"extracted" if articles state it', "wikidata")]
+    label: Annotated[str | None, Doc("What a RELATED_TO stands for")]
+
+
+class Path(TypedDict):
+    entities: list[Named]
+    edges: list[Step]
+
+
+class Relation(Step):
+    entity: Named
+    stated: Annotated[bool, Doc("Whether stored articles state it. Its properties then hold the evidence")]
+    predicate: str | None
+    properties: Annotated[Json, Doc(like={"score": 0.9, "evidence": ["Facebook has agreed to buy Instagram."]})]
+
+
+class RelationCount(TypedDict):
+    type: str
+    direction: Direction
+    count: int
+    counted_all: bool
+
+
+class Companion(Named):
+    stories: int
+
+
+class Peer(Named):
+    score: float
+
+
+class PossibleDuplicate(Identified):
+    description: str | None
+    article_count: int
+
+
+class Coverage(TypedDict):
+    article_count: int
+    story_count: int
+    mention_count: int
+    sentiment: dict[str, int]
+    timeline: Timeline
+    articles: Annotated[list[Listed], Doc("Those about it, by rank")]
+    named_in: Annotated[list[Listed], Doc("The latest that only name it")]
+
+
+class Profile(Named):
+    description: str | None
+    popularity: float | None
+    aliases: list[str]
+    properties: Json
+    origins: list[str]
+    same_as: list[str]
+    twins: Annotated[list[PossibleDuplicate], Doc("Namesakes in other sources that may be this entity")]
+    events: list[Json]
+
+
+class EntityPage(Profile, Coverage):
+    relations: list[Relation]
+    relation_counts: list[RelationCount]
+    co_mentioned: list[Companion]
+    similar: list[Peer]
+    topics: list[TopicCount]
+    authors: list[Leader]
+
+
+class Rising(Companion, Peer):
+    usual: float
+    history: Annotated[list[int], Doc("Its stories in each of nine periods, this one last")]
+
+
+class Trends(TypedDict):
+    since: str
+    until: str
+    days: int
+    stories: int
+    entities: list[Rising]
+
+
+class Quote(TypedDict):
+    article: Annotated[str, Doc(like="demo-01")]
+    sentence: Annotated[str, Doc(like="Facebook has agreed to buy Instagram.")]
+
+
+class Claim(TypedDict):
+    status: Status
+    score: float
+    amount: float | None
+    currency: str | None
+    date: str | None
+
+
+class Evidence(Quote, Claim):
+    title: str | None
+    url: str | None
+    published: str | None
+    source: str | None
+    field: Literal["title", "text"]
+    start: int
+    end: int
+    repeated: Annotated[bool, Doc("Whether another article had the sentence first")]
+
+
+class ExtractedEdge(Claim):
+    head: Named
+    relation: str
+    type: str
+    predicate: str | None
+    tail: Named
+    stories: int
+    sentences: int
+    since: str
+    known_to: Annotated[list[str], Doc("The loaded sources that have it too")]
+    first_published: str | None
+    last_published: str | None
+    review: str | None
+
+
+class Fact(ExtractedEdge):
+    evidence: Annotated[list[Quote], Doc("The surest sentence of each of a few stories")]
+
+
+class FactPage(ExtractedEdge):
+    evidence: Annotated[list[Evidence], Doc("A page of all of it, the latest first")]
+
+
+class DigestSection(Named):
+    articles: list[Listed]
+    more: int  # stories that are not listed
+    edges: list[Fact]
+
+
+class Digest(TypedDict):
+    name: str
+    since: str
+    arrived_after: str | None
+    undated: bool  # whether articles without a date count
+    watched: int
+    entities: list[DigestSection]
+
+
+class Topic(TopicCount):
+    parent: str | None
+    depth: NotRequired[Annotated[int, Doc("In the list of all topics")]]
+
+
+class ScoredHeadline(Headline):
+    score: float
+
+
+class TopicPage(Topic):
+    subtopics: list[IdCount]
+    latest: list[ScoredHeadline]
+    entities: list[IdCount]
+    authors: list[Leader]
+
+
+class Account(TypedDict):
+    network: str
+    handle: str
+    bio: str | None
+
+
+class InterestReason(TypedDict):
+    source: str
+    network: str | None
+    weight: float
+    text: str
+
+
+class Interest(ArticleTopic):
+    reasons: list[InterestReason]
+
+
+class Author(IdCount):
+    accounts: list[Account]
+    topics: Annotated[list[Interest], Doc("Their interests, with reasons, as `newsgraph authors` last found them")]
+    entities: list[IdCount]
+    latest: list[Headline]
+
+
+class SimilarAuthor(Identified):
+    score: float
+    shared: list[str]  # the names of some topics and entities
+
+
+class FittingArticle(ScoredHeadline):
+    shared: list[str]
+
+
+class BlockedAliases(TypedDict):
+    count: int
+    examples: list[dict[Literal["id", "alias"], str]]
+
+
+class Stats(TypedDict):
+    entities: int
+    edges: int
+    extracted_edges: int
+    articles: int
+    stories: int
+    mentions: int
+    linked_mentions: int
+    topics: int
+    authors: int
+    waiting_edges: int
+    removed: int
+    merged: int
+    set_aside: dict[str, BlockedAliases]  # by reason
+    origins: dict[str, dict[str, int]]
+    format: int
+
+
+class Totals(TypedDict):
+    articles: int
+    first_published: str | None
+    last_published: str | None
+    has_entities: bool
+
+
+class AspectCount(TypedDict):
+    aspect: str
+    positive: int
+    neutral: int
+    negative: int
+    seeds: list[str]
+
+
+class SimilarWord(TypedDict):
+    model: str
+    near: str
+    word: str
+    similarity: float
+
+
+class ProposedMerge(Identified):
+    twin: str
+    twin_name: str
+    twin_description: str | None
+
+
+class Example(TypedDict):
+    article: str
+    title: str | None
+    excerpt: str
+
+
+class UnknownName(Count):
+    type: EntityType
+    aliases: list[str]
+    stories: int
+    mentions: int
+    around: list[Identified]
+    examples: list[Example]
+    namesakes: list[str]  # ids
+
+
+class Doubt(TypedDict):
+    ref: Annotated[str, Doc("To answer it by")]
+    kind: Annotated[str, Doc(like="link")]
+    question: str
+    name: str
+    context: str
+    proposed: Annotated[str, Doc(like="Facebook [Q355]: social network")]
+    others: str
+    score: float | None
+    relevance: float | None
+    article: str
+
+
+class ListedDecision(TypedDict):
+    number: int
+    made: str
+    source: str
+    kind: str
+    decision: str
+    status: Literal["stands", "lapsed", "replaced"]
