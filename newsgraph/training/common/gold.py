@@ -28,6 +28,10 @@ class GoldMention(Struct):
     optional: bool = False  # neither finding it nor missing it counts
     alternatives: list["GoldMention"] = []
 
+    def moved(self, by: int) -> "GoldMention":
+        alternatives = [each.moved(by) for each in self.alternatives]
+        return msgspec.structs.replace(self, start=self.start + by, end=self.end + by, alternatives=alternatives)
+
     def accepted_links(self) -> Iterator[Link]:
         yield self.start, self.end, self.entity
         for alternative in self.alternatives:
