@@ -2,7 +2,8 @@
 
     python -m benchmarks.accuracy DATA DB [PART...]
 
-DB holds the standard graph. The parts are names, links, graphs, crunchbase and relevance; the default is all.
+DB holds the standard graph, or the rich one. The parts are everyday, links, buried, names, languages, graphs,
+watch_list, crunchbase and relevance; the default is all.
 """
 
 import argparse
@@ -14,20 +15,24 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from itertools import chain
+from itertools import chain, compress, product
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 import newsgraph
+from newsgraph.core.records import EFFORTS
 from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.layout import MISSING, NAME
-from newsgraph.graph.index.source import Material, read_material
+from newsgraph.graph.index.source import GraphArrays, read_graph_arrays
 from newsgraph.library import Graph
+from newsgraph.linking.effort_levels import LinkingModels
 from newsgraph.models import write_model
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.training.common.batches import predict
+from newsgraph.training.common.everyday_news import Excerpt, read_excerpts
 from newsgraph.training.common.gold import Gold, read_gold
 from newsgraph.training.common.metrics import summarise
 from newsgraph.training.linking import graph_augmentation
@@ -35,8 +40,9 @@ from newsgraph.training.linking.evaluate import count_links, count_relevance
 from newsgraph.training.ner.evaluate import count_names
 
 LINK_SETS = ("news-fair", "rss-500", "tweeki", "current-events-test")
-NAME_SETS = (
-    *("worldwide", "uner-en_pud", "wnut17", "btc", "germeval14", "uner-de_pud", "uner-da_ddt", "uner-sv_talbanken"),
+ENGLISH_SETS = ("worldwide", "uner-en_pud", "wnut17", "btc")
+OTHER_SETS = (
+    *("germeval14", "uner-de_pud", "uner-da_ddt", "uner-sv_talbanken"),
     *("norne-nob", "turku", "uner-pt_bosque", "uner-zh_gsdsimp"),
     *(f"wikineural-{language}" for language in ("es", "fr", "it", "nl", "pl", "ru")),
 )
@@ -65,9 +71,10 @@ def show_links(title: str, pipeline: Pipeline, data: Path) -> None:
         show(f"{title}: {name}", own)
 
 
-def on(pipeline: Pipeline, entities: Material) -> Pipeline:
+def on(pipeline: Pipeline, entities: GraphArrays) -> Pipeline:
     other = copy(pipeline)
     other.index = build_index(entities)
+    other.linking = LinkingModels(other.models, other.index)
     return other
 
 
@@ -80,14 +87,34 @@ def with_models(pipeline: Pipeline, models: dict) -> Iterator[Pipeline]:
         yield Pipeline(pipeline.folders[0], Path(folder))
 
 
+def everyday(graph: Graph, data: Path) -> None:
+    """The model-labelled passages that nothing was trained or tuned on."""
+    excerpts = list(read_excerpts(data, "report"))
+    for effort, read in product(EFFORTS, (Excerpt.in_article, Excerpt.alone)):
+        counts = scored(graph.pipeline().at(effort), count_links, list(map(read, excerpts)))
+        show(f"{effort}, {read.__name__}", counts)
+        for subject in sorted({each.subject for each in excerpts}):
+            show(f"    {subject}", compress(counts, (each.subject == subject for each in excerpts)))
+
+
+def name_set(data: Path, name: str) -> list[Gold]:
+    return read_gold(data / f"labelled/ner/{name}.test.jsonl.gz")
+
+
 def names(graph: Graph, data: Path) -> None:
-    for name in NAME_SETS:
-        show(name, scored(graph.pipeline(), count_names, read_gold(data / f"labelled/ner/{name}.test.jsonl.gz")))
+    for effort, name in product(EFFORTS, ENGLISH_SETS):
+        show(f"{effort}: {name}", scored(graph.pipeline().at(effort), count_names, name_set(data, name)))
+
+
+def languages(graph: Graph, data: Path) -> None:
+    for name in OTHER_SETS:
+        show(name, scored(graph.pipeline(), count_names, name_set(data, name)))
 
 
 def links(graph: Graph, data: Path) -> None:
     sets, pipeline = link_sets(data), graph.pipeline()
-    show_links("newsgraph", pipeline, data)
+    for effort in EFFORTS:
+        show_links(effort, pipeline.at(effort), data)
     for path in sorted((data / "linking/peers").iterdir()):
         peer, name, *_ = path.name.split(".")
         answers = {record["id"]: record for record in map(json.loads, gzip.decompress(path.read_bytes()).splitlines())}
@@ -96,21 +123,41 @@ def links(graph: Graph, data: Path) -> None:
             show(f"{peer}: {name}", map(count_links, sets[name], records))
     documents = list(chain(*sets.values()))
     records = records_of(pipeline, documents)
-    for low, high in ((0.9, 1.01), (0.7, 0.9), (0.5, 0.7), (0, 0.5)):
+    for low, high in ((0.9, 1.01), (0.7, 0.9), (0.5, 0.7)):
         within = ({"mentions": [m for m in record["mentions"] if low <= m["score"] < high]} for record in records)
         right, judged, _ = np.sum(list(map(count_links, documents, within)), axis=0)
         print(f"links scored from {low} to under {high}: {right:,} of {judged:,} right ({right / max(judged, 1):.1%})")
 
 
+def buried(graph: Graph, data: Path) -> None:
+    """The encoder reads all of a short text. Here each stands in the middle of an article, which it reads in part."""
+    articles = [gold.text for gold in read_gold(data / "news/bbc-2004-2005.jsonl.gz")]
+    for name in ("rss-500", "tweeki"):
+        documents = []
+        for gold, before, after in zip(link_sets(data)[name], articles, articles[::-1], strict=False):
+            start, text = len(before) + 2, f"{before}\n\n{gold.text}\n\n{after}"
+            whole = replace(gold, text=text, mentions=[mention.moved(start) for mention in gold.mentions])
+            documents.append(Excerpt(whole, start, start + len(gold.text), name).in_article())
+        for effort in EFFORTS:
+            show(f"{effort}: {name}, buried", scored(graph.pipeline().at(effort), count_links, documents))
+
+
 def graphs(graph: Graph, data: Path) -> None:
-    pipeline, entities = graph.pipeline(), read_material(graph.store)
+    pipeline, entities = graph.pipeline(), read_graph_arrays(graph.store)
     documents = [gold for each in link_sets(data).values() for gold in each]
     show_links("10 namesakes a name", on(pipeline, graph_augmentation.crowded(entities, documents, 10)), data)
+    unlisted = on(pipeline, graph_augmentation.with_names(entities, entities.usual == 0))
+    passages = [each.in_article() for each in read_excerpts(data, "report")]
+    show("without usual meanings: everyday news", scored(unlisted, count_links, passages))
 
+
+def watch_list(graph: Graph, data: Path) -> None:
+    """Names and types alone: under Wikidata's ids, which bring the table of usual meanings, and under a user's own."""
+    entities, documents = read_graph_arrays(graph.store), list(chain(*link_sets(data).values()))
     named = sorted({mention.entity for gold in documents for mention in gold.mentions if mention.entity})
     watched = set(np.random.default_rng(0).permutation(named)[:2000].tolist())
     listed = graph_augmentation.only(entities, np.array([id in watched for id in entities.id]))
-    listed = graph_augmentation.with_names(listed, listed.flags == NAME)._replace(
+    listed = listed._replace(
         description=[""] * len(entities.id),
         popularity_pct=np.full_like(entities.popularity_pct, MISSING),
         head=entities.head[:0],
@@ -118,7 +165,11 @@ def graphs(graph: Graph, data: Path) -> None:
     )
     for mention in (mention for gold in documents for mention in gold.mentions if mention.entity not in watched):
         mention.entity = None
-    show(f"a watch list of {len(watched):,}: pooled", scored(on(pipeline, listed), count_links, documents))
+    own = listed.flags == NAME
+    for ids, kept in (("Wikidata's", own | (listed.usual > 0)), ("its own", own)):
+        pipeline = on(graph.pipeline(), graph_augmentation.with_names(listed, kept))
+        for effort in EFFORTS:
+            show(f"{len(watched):,} under {ids} ids, {effort}", scored(pipeline.at(effort), count_links, documents))
 
 
 def crunchbase(standard: Graph, data: Path) -> None:
@@ -187,4 +238,4 @@ def run(description: str, *functions: Callable[[Graph, Path], None]) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, names, links, graphs, crunchbase, relevance)
+    run(__doc__, everyday, links, buried, names, languages, graphs, watch_list, crunchbase, relevance)

@@ -116,7 +116,7 @@ def main() -> None:
     given = parser.parse_args()
     graph = newsgraph.open(shutil.copytree(given.kb, given.out), create=False)
     with graph, articles_in_bulk(graph.store) as store:
-        pipeline = graph.pipeline()
+        pipeline = graph.pipeline().at("fast")
         real = list(islice(passages(given.news, given.words), PASSAGES))
         batch = BATCH * len(real) // sum(len(article.text) + 100 for article in real)
         parts = (real[at : at + batch] for at in range(0, len(real), batch))

@@ -16,10 +16,10 @@ from newsgraph.cli.commands.demo import SAMPLE
 # In order: each finds what those before it have stored. Q355 is Facebook, and Q95 Google.
 LINES = """
 load {graph}
-link {news}
-link {news}
-link --text "Facebook bought Instagram." --no-store
-watch --once {inbox}
+link {news} --effort fast
+link {news} --effort fast
+link --text "Facebook bought Instagram." --no-store --effort fast
+watch --once {inbox} --effort fast
 query "MATCH (e:Entity) RETURN count(e)"
 query "MATCH (a:Article)-[:MENTIONS]->(e) RETURN e.name, count(a) AS n ORDER BY n DESC LIMIT 10"
 show Facebook
@@ -49,7 +49,7 @@ export {out}.ttl
 export {out}.jsonld
 check
 backup {out}-backup
-evaluate {data}/linking/gold/news-fair.jsonl.gz
+evaluate {data}/linking/gold/news-fair.jsonl.gz --effort fast
 train relations
 train vectors {text}
 similar Zuckerburg

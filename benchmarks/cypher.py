@@ -179,7 +179,7 @@ def main() -> None:
         graph.neo4j = None
         os.environ.pop("NEWSGRAPH_NEO4J_URI", None)
         with xopen(given.news) as lines:
-            graph.link(map(json.loads, islice(lines, 1000)), origin=NEW, id_prefix="new:", workers=1)
+            graph.link(map(json.loads, islice(lines, 1000)), origin=NEW, id_prefix="new:", workers=1, effort="fast")
         graph.remove(origin=NEW)
         if given.tenth:
             shrink(graph)

@@ -1,6 +1,6 @@
 """What it costs to write extracted edges, as one fact gathers evidence.
 
-    python benchmarks/facts.py
+    python -m benchmarks.facts
 
 The peer is the same writer on the same articles without their statements. No model runs.
 """

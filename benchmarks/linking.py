@@ -1,6 +1,6 @@
 """Time linking beside spaCy's small NER, and the start of the command line.
 
-    python -m benchmarks.linking DATA DB SPACY_PYTHON
+    python -m benchmarks.linking DATA DB SPACY_PYTHON [bulk] [both_cores] [single]
 
 DB holds the standard graph. SPACY_PYTHON is a Python that has spaCy and en_core_web_sm. Words are counted at spaces.
 Rates on one core are by CPU time. Those on two are by the clock, and need a quiet machine.
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from fastapi.testclient import TestClient
 
 import newsgraph
 from newsgraph.api.app import create_app
+from newsgraph.core.records import EFFORTS
 from newsgraph.training.common.gold import read_gold
 
 # Loading the model is left out of spaCy's time, and its speed is even, so a sample will do.
@@ -37,7 +39,8 @@ print(time.process_time() - started)
 BATCHES = """
 import sys, newsgraph, msgspec
 with newsgraph.open(sys.argv[1]) as graph, open(sys.argv[2], "rb") as lines:
-    graph.link(map(msgspec.json.decode, lines), out=sys.argv[3], store=False, only=["links"], workers=1)
+    articles = map(msgspec.json.decode, lines)
+    graph.link(articles, out=sys.argv[3], store=False, only=["links"], workers=1, effort="fast")
 """
 
 
@@ -97,23 +100,34 @@ def two_cores(name: str, db: Path, scratch: Path, news: list[str], *options: obj
 def bulk(data: Path, db: Path, spacy: str, scratch: Path, news: list[str]) -> None:
     peer, out = spacy_rate(spacy, news[::50]), scratch / "out.jsonl"
     print(f"news: {words(news):,} words; spaCy reads {peer:,.0f} a second; load {os.getloadavg()[0]:.1f}")
-    links = "--no-store", "--out", out, "--only", "links"
-    show("links only, one core", words(news), peer, command("link", data / "news", "--db", db, *links, "--workers", 1))
-    unstored = "link", data / "news", "--db", db, "--no-store", "--out", out, "--workers", 1
-    show("with relations", words(news), peer, command(*unstored, "--only", "relations"))
-    show("every stage", words(news), peer, command(*unstored))
+    unstored = "--no-store", "--out", out
+    links = *unstored, "--only", "links"
+
+    def time_link(name: str, effort: str, texts: list[str], *options: object, database: Path = db) -> None:
+        given = articles_file(scratch / "given.jsonl", texts)
+        cost = command("link", given, "--db", database, "--effort", effort, "--workers", 1, *options)
+        show(f"{effort}: {name}", words(texts), peer, cost)
+
+    for effort, texts in (("fast", news), ("normal", news), ("full", news[::8])):
+        time_link("links only", effort, texts, *links)
+    for effort in ("fast", "normal"):
+        time_link("every stage, stored", effort, news, database=shutil.copytree(db, scratch / effort))
+    time_link("every stage", "fast", news, *unstored)
     given = articles_file(scratch / "news.jsonl", news)
-    show("the same from Python's objects", words(news), peer, python("-c", BATCHES, db, given, out))
-    stored = command("link", data / "news", "--db", shutil.copytree(db, scratch / "db"), "--workers", 1)
-    show("every stage, stored, one core", words(news), peer, stored)
-    two_cores("links only", db, scratch, news * 2, *links)
-    two_cores("every stage, stored", db, scratch, news)
+    show("fast: links from Python's objects", words(news), peer, python("-c", BATCHES, db, given, out))
 
     # Twenty copies, since the set alone would measure little but the start. No batch is long enough to repeat one.
     posts = [gold.text for gold in read_gold(data / "labelled/sentiment/doc-tweeteval.test.jsonl.gz")]
-    peer, given = spacy_rate(spacy, posts[::3]), articles_file(scratch / "posts.jsonl", posts * 20)
-    print(f"posts: {20 * words(posts):,} words; spaCy reads {peer:,.0f} a second")
-    show("links only, one core", 20 * words(posts), peer, command("link", given, "--db", db, *links, "--workers", 1))
+    peer = spacy_rate(spacy, posts[::3])
+    print(f"posts: spaCy reads {peer:,.0f} words a second")
+    for effort, texts in (("fast", posts * 20), ("normal", posts)):
+        time_link("links only", effort, texts, *links)
+
+
+def both_cores(data: Path, db: Path, spacy: str, scratch: Path, news: list[str]) -> None:
+    links = "--no-store", "--out", scratch / "out.jsonl", "--only", "links"
+    two_cores("links only", db, scratch, news * 2, "--effort", "fast", *links)
+    two_cores("every stage, stored", db, scratch, news, "--effort", "fast")
 
 
 def milliseconds(work, inputs: list[str]) -> float:
@@ -125,27 +139,40 @@ def milliseconds(work, inputs: list[str]) -> float:
     return median(times)
 
 
+def single(data: Path, db: Path, spacy: str, scratch: Path, news: list[str]) -> None:
+    """One text at a time, through each interface."""
+    print(f"{'--help':<44}{median(command('--help', pinned=False)[0] for _ in range(5)):6.2f} s")
+    with newsgraph.open(db) as graph, TestClient(create_app(graph), base_url="http://127.0.0.1") as api:
+        for effort in EFFORTS:
+            line = "link", "--db", db, "--no-store", "--effort", effort, "--text", "Facebook bought Instagram."
+            print(f"{f'{effort}: link --text':<44}{median(command(*line, pinned=False)[0] for _ in range(3)):6.2f} s")
+            timed = {
+                "annotate, links only": partial(graph.annotate, only=["links"], effort=effort),
+                "annotate": partial(graph.annotate, effort=effort),
+                "POST /api/link": lambda text, effort=effort: api.post(
+                    f"/api/link?effort={effort}", json={"text": text}
+                ),
+            }
+            for offset, (name, work) in enumerate(timed.items()):  # other articles, whose entities are not yet encoded
+                print(f"{f'{effort}: {name}':<44}{milliseconds(work, news[offset::100]):6.1f} ms")
+            text = " ".join("\n".join(news[:250]).split(" ")[:100_000])
+            print(f"{f'{effort}: annotate, 100,000 words':<44}{milliseconds(timed['annotate'], [text]):6.0f} ms")
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parts, parser = (
+        {each.__name__: each for each in (bulk, both_cores, single)},
+        argparse.ArgumentParser(description=__doc__),
+    )
     for name in ("data", "db", "spacy_python"):
         parser.add_argument(name, type=Path)
-    data, db, spacy = vars(parser.parse_args()).values()
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    data, db, spacy, asked = vars(parser.parse_args()).values()
     command("link", "--db", db, "--no-store", "--text", "This compiles the kernels and builds the index in London.")
     news = [f"{gold.title or ''}\n{gold.text}" for gold in read_gold(data / "news")]
     with tempfile.TemporaryDirectory() as scratch:
-        bulk(data, db, spacy, Path(scratch), news)
-
-    for arguments in (["--help"], ["link", "--db", db, "--no-store", "--text", "Facebook bought Instagram."]):
-        print(f"{arguments[0]:<44}{median(command(*arguments, pinned=False)[0] for _ in range(5)):6.2f} s")
-    with newsgraph.open(db) as graph, TestClient(create_app(graph), base_url="http://127.0.0.1") as api:
-        links = milliseconds(lambda text: graph.annotate(text, only=["links"]), news[::50])
-        print(f"{'annotate, one article, links only':<44}{links:6.1f} ms")
-        print(f"{'annotate, one article':<44}{milliseconds(graph.annotate, news[::50]):6.1f} ms")
-        post = milliseconds(lambda text: api.post("/api/link", json={"text": text}), news[::50])
-        print(f"{'POST /api/link, one article':<44}{post:6.1f} ms")
-        for count in (10_000, 100_000, 1_000_000):
-            text = " ".join("\n".join(news[: count // 400]).split(" ")[:count])
-            print(f"{f'annotate, {count:,} words':<44}{milliseconds(graph.annotate, [text] * 3):6.0f} ms")
+        for part in asked:
+            parts[part](data, db, spacy, Path(scratch), news)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How fast `load` is, each figure beside its baseline: python benchmarks/loading.py DATA [NAME...]
+"""How fast `load` is, each figure beside its baseline: python -m benchmarks.loading DATA [NAME...]
 
 Times are CPU seconds, the best of --repeat turns, with the baseline and newsgraph taking turns in one process.
 """
@@ -14,10 +14,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import inputs
 import rdflib
 
 import newsgraph
+from benchmarks import inputs
 from newsgraph.ingest.load import load
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import find_sources

@@ -251,7 +251,7 @@ def linking(small: Path, news: Path) -> None:
 
     def command(path: str) -> float:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        options = ["--db", small, "--no-store", "--out", os.devnull, "--workers", "1"]
+        options = ["--db", small, "--no-store", "--out", os.devnull, "--workers", "1", "--effort", "fast"]
         subprocess.run([sys.executable, "-m", "newsgraph", "link", path, *options], check=True, capture_output=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -259,7 +259,7 @@ def linking(small: Path, news: Path) -> None:
     articles = read(news, 3000)
     with served(small) as server, tempfile.TemporaryDirectory() as scratch:
         words = np.median([len(each["text"].split()) for each in articles[:200]])
-        for query in ("", "?only=links"):
+        for query in ("?effort=fast", "?effort=fast&only=links"):
             server.time(
                 f"POST /api/link{query}, {words:.0f} words",
                 [(f"/api/link{query}", json.dumps(each).encode()) for each in articles[:200]],
@@ -267,11 +267,11 @@ def linking(small: Path, news: Path) -> None:
         for name, some in (("one", articles[:1]), ("all", articles)):
             Path(scratch, f"{name}.jsonl").write_text("".join(json.dumps(each) + "\n" for each in some))
         bodies = [json.dumps(articles[at : at + 500]).encode() for at in range(0, len(articles), 500)]
-        server.ask("/api/link", bodies[0])
-        server.ask("/api/link", bodies[0])
+        server.ask("/api/link?effort=fast", bodies[0])
+        server.ask("/api/link?effort=fast", bodies[0])
         used = cpu_of(server.pid)
         for body in bodies:
-            server.ask("/api/link", body)
+            server.ask("/api/link?effort=fast", body)
         batch, own = cpu_of(server.pid) - used, command(f"{scratch}/all.jsonl") - command(f"{scratch}/one.jsonl")
         show("batches of 500 over HTTP", f"CPU {batch:.1f} s, {batch / own:.2f} times the command line's {own:.1f} s")
 
@@ -279,7 +279,7 @@ def linking(small: Path, news: Path) -> None:
 def stalls(folder: Path, news: Path) -> None:
     pages = list(map(page, ordinary(in_the_news(folder), 300)))
     heavy = {
-        "a batch of 3,000": ("/api/link", json.dumps(read(news, 3000)).encode()),
+        "a batch of 3,000": ("/api/link?effort=fast", json.dumps(read(news, 3000)).encode()),
         "the broadest searches": ("/api/timeline?" + urlencode({"q": '"of the" OR "in the" OR con*'}), None),
     }
     with served(folder) as server, ThreadPoolExecutor(1) as pool:

@@ -33,7 +33,7 @@ def phrases(graph: Graph, data: Path) -> None:
     import yake
 
     labelled = read_labelled(find_sources([data / "labelled/misc/keyphrases-kpcrowd.all.jsonl.gz"]), PHRASES.column)
-    pipeline, articles = graph.pipeline(), [each.article for each in labelled]
+    pipeline, articles = graph.pipeline().at("fast"), [each.article for each in labelled]
     stage, extractor = pipeline.stage("phrases"), yake.KeywordExtractor(top=10)
     stage.predict(pipeline.linked(articles))  # loads the kernels
     started = time.process_time()

@@ -1,6 +1,6 @@
 """The readers' memory at ten times the input, and the article bodies found in web pages.
 
-python benchmarks/reading.py DATA [memory|bodies]
+python -m benchmarks.reading DATA [memory|bodies]
 """
 
 import csv
@@ -15,8 +15,7 @@ from collections import Counter
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-import inputs
-
+from benchmarks import inputs
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest import load
 from newsgraph.ingest.articles import batches
@@ -115,7 +114,9 @@ def memory(data: Path) -> None:
         for scale in (1, 10):
             with tempfile.TemporaryDirectory() as scratch:
                 command = write(format, data, path := Path(scratch, "input"), scale)
-                peaks.append(int(subprocess.check_output([sys.executable, __file__, path, command])) / 2**10)
+                peaks.append(
+                    int(subprocess.check_output([sys.executable, "-m", "benchmarks.reading", path, command])) / 2**10
+                )
         print(
             f"{format}: {peaks[0]:.0f} MB, then {peaks[1]:.0f} MB: {peaks[1] / peaks[0]:.2f} times (target: 1.5)",
             flush=True,

@@ -1,6 +1,6 @@
 """Load a large made-up graph beside the standard one, link on it, add an entity, and update a hundredth of it.
 
-    python benchmarks/scale.py DATA FOLDER ENTITIES [STEP...]
+    python -m benchmarks.scale DATA FOLDER ENTITIES [STEP...]
 
 Each step is a process of its own, and leaves in FOLDER what the next needs. 10M entities take 15 GB there.
 """
@@ -14,9 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import generated
-
 import newsgraph
+from benchmarks import generated
 from newsgraph.graph.index.current import current_index
 from newsgraph.ingest.load import load
 from newsgraph.io.rejects import Rejects
@@ -55,9 +54,9 @@ def index(_: Path, folder: Path, __: int) -> None:
 
 def link(data: Path, folder: Path, _: int) -> None:
     with newsgraph.open(folder / "db") as graph:
-        graph.annotate("This loads the kernels and the models in London.")
+        graph.annotate("This loads the kernels and the models in London.", effort="fast")
         with timed("link the news, links only"):
-            report = graph.link(data / "news", store=False, out="/dev/null", only=["links"], workers=1)
+            report = graph.link(data / "news", store=False, out="/dev/null", only=["links"], workers=1, effort="fast")
         memory = dict(line.split(":") for line in Path("/proc/self/status").read_text().splitlines())
     own, shared = (int(memory[name].split()[0]) // 1024 for name in ("RssAnon", "RssFile"))
     print(f"    {report.words:,} words; {own:,} MB of the process's own, and {shared:,} MB that workers share")
@@ -66,20 +65,20 @@ def link(data: Path, folder: Path, _: int) -> None:
 def add(data: Path, folder: Path, _: int) -> None:
     """With a common surname, an edge to the largest hub, and as a location, which affects others' aliases."""
     with newsgraph.open(folder / "db") as graph:
-        graph.annotate("This loads the kernels and the models in London.")
+        graph.annotate("This loads the kernels and the models in London.", effort="fast")
         for name, type in (("Zyntrel Systems", "organization"), ("Quorra Smith", "person"), ("Vexmoor", "location")):
             id = f"own-{time.time_ns()}"
             (folder / "own.csv").write_text(f"id,name,type,aliases,popularity\n{id},{name},{type},Qx{id[-4:]},5\n")
             (folder / "own-edges.csv").write_text(f"source,type,target\n{id},INSTANCE_OF,Q5\n")
             with timed(f"add and link one {type}"):
                 graph.load(folder / "own.csv", folder / "own-edges.csv")
-                record = graph.annotate(f"Officials spoke of {name} on Monday.")
+                record = graph.annotate(f"Officials spoke of {name} on Monday.", effort="fast")
             assert name in [entity["name"] for entity in record["entities"]], record
 
 
 def update(_: Path, folder: Path, __: int) -> None:
     with newsgraph.open(folder / "db") as graph:
-        graph.annotate("This loads the kernels and the models in London.")
+        graph.annotate("This loads the kernels and the models in London.", effort="fast")
         with timed("update 1%: store and index"):
             graph.load(folder / "update.json.gz")
             current_index(graph.store).close()
@@ -100,7 +99,7 @@ def main() -> None:
         STEPS[steps[0]](data, folder, size)
     else:
         for step in steps:
-            subprocess.run([sys.executable, __file__, data, folder, str(size), step], check=True)
+            subprocess.run([sys.executable, "-m", "benchmarks.scale", data, folder, str(size), step], check=True)
 
 
 if __name__ == "__main__":

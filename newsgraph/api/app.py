@@ -47,7 +47,7 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         graph.session.tune_for_serving()
-        graph.annotate("Ready in London.")
+        graph.annotate("Ready in London.")  # which loads the encoder too
         graph.entities("London")
         yield
         executors.close()

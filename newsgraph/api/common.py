@@ -12,11 +12,11 @@ from typing_extensions import TypedDict
 
 from newsgraph.api.executors import Executors, Queue
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import MAX_ARTICLE_BYTES, Json
-from newsgraph.queries.types import Doc
+from newsgraph.core.record_types import Doc
+from newsgraph.core.records import COST, DEFAULT_EFFORT, MAX_ARTICLE_BYTES, Effort, Json
 
 MAX_BODY = 1_000_000
-MAX_TEXTS = 3 * MAX_ARTICLE_BYTES  # a body with articles. JSON may spell a letter of two bytes with six
+_MAX_TEXTS = 3 * MAX_ARTICLE_BYTES  # a body with articles. JSON may spell a letter of two bytes with six
 JSON = "application/json"
 _BEARER = HTTPBearer(scheme_name="token", auto_error=False)  # only for OpenAPI: `_writer` checks the token
 
@@ -42,6 +42,8 @@ AppExecutors = Annotated[Executors, Depends(_executors)]
 RawBody = Annotated[bytes, Depends(_body)]
 Limit = Annotated[int, Query(ge=1, le=100)]
 Offset = Annotated[str, Query(pattern=r"^[0-9]{1,9}$", description='The "next" of the page before')]
+
+EFFORT_HELP = "How much the encoder reads: nothing, what is doubtful, or everything"
 
 
 class Error(TypedDict):
@@ -101,6 +103,11 @@ async def body_of(request: Request, limit: int = MAX_BODY) -> bytes:
         if len(body) > limit:
             raise too_large
     return bytes(body)
+
+
+def max_texts(effort: Effort | None) -> int:
+    """The bytes of a body with articles. A higher effort may keep a worker no longer than the default does."""
+    return min(_MAX_TEXTS, _MAX_TEXTS * COST[DEFAULT_EFFORT] // COST[effort or DEFAULT_EFFORT])
 
 
 def decoded(body: bytes | str, type: Any = Json, expected: str = "a JSON object") -> Any:

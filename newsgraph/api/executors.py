@@ -16,6 +16,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from fastapi import HTTPException
 
 from newsgraph.core.memory import rare_collections
+from newsgraph.core.records import COST, Effort
 from newsgraph.graph.neo4j.settings import Settings
 from newsgraph.library import Graph
 from newsgraph.stages.registry import added_stages
@@ -24,7 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Queue = Literal["lookup", "names", "search", "link", "cypher", "bulk", "write"]
 
-SHORT_TEXT = 60_000  # bytes that are linked within some milliseconds
+SHORT_TEXT = 60_000  # bytes that are linked within some milliseconds, at the least effort
 # They stay, since each holds a connection. "names" and "link" wait for the index after a load, and the others do not.
 _THREADS = {"lookup": 3, "names": 3, "search": 6, "link": 2, "cypher": 4}
 _PROCESSES = {"bulk": min(os.cpu_count() or 1, 4), "write": 1}
@@ -56,10 +57,10 @@ class Executors:
             self.waiting[queue] -= 1
 
     async def linking(
-        self, size: int, work: Callable[Concatenate[Graph, P], T], *args: P.args, **kwargs: P.kwargs
+        self, size: int, effort: Effort, work: Callable[Concatenate[Graph, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """For work on a text of this size."""
-        return await self.run("link" if size <= SHORT_TEXT else "bulk", work, *args, **kwargs)
+        return await self.run("link" if size * COST[effort] <= SHORT_TEXT else "bulk", work, *args, **kwargs)
 
     def close(self) -> None:
         while self._pools:

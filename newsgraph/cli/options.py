@@ -13,8 +13,15 @@ class Format(StrEnum):
     csv = "csv"
 
 
+class Effort(StrEnum):
+    fast = "fast"
+    normal = "normal"
+    full = "full"
+
+
 DEFAULT_DB = Path("newsgraph-data")
 PATHS = "Files, folders, archives, or - for standard input."
+EFFORT_HELP = "How much the encoder reads: nothing, what is doubtful, or everything."
 
 Db = Annotated[Path, Option("--db", envvar="NEWSGRAPH_DB", metavar="DIR", help="The database folder.")]
 FormatOption = Annotated[Format, Option("--format", help="How results are printed.")]
@@ -28,6 +35,7 @@ Columns = Annotated[
 DateOrder = Annotated[
     str | None, Option(metavar="dmy|mdy", help="How to read 01/02/2024, where the file does not show.")
 ]
+LinkEffort = Annotated[Effort | None, Option(help=f"{EFFORT_HELP} Default: normal, or a stored article's own.")]
 Limit = Annotated[int, Option(min=1, max=10**9, metavar="N", help="How many to list.")]
 RowsEach = Annotated[int, Option(min=1, max=1000, metavar="N", help="Rows of each list.")]
 Workers = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: every core.")]

@@ -1,26 +1,37 @@
 """Print an article's record, or a list of articles."""
 
 import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from newsgraph.cli.options import Format
 from newsgraph.cli.output import Row, print_json, print_pairs, print_rows, printable
-from newsgraph.display.wording import byline, terms
+from newsgraph.display.wording import byline, terms, why_unlinked
+
+if TYPE_CHECKING:
+    from newsgraph.core.record_types import Record
+    from newsgraph.queries.types import Listed
 
 _CANDIDATES_SHOWN = 5
 
 
-def print_record(record: Row, format: Format) -> None:
+def print_record(record: "Record", maybe_names: Mapping[str, str], format: Format) -> None:
     if format is Format.json:
         print_json(record)
         return
-    entities, mentions = {entity["id"]: entity for entity in record["entities"]}, record["mentions"]
+    entities: dict[str | None, Row] = {entity["id"]: entity for entity in record["entities"]}
+    mentions = record["mentions"]
     explained = any("candidates" in mention for mention in mentions)
     columns = ["text", "start", "end", "type", "entity", "name", "score"]
     columns += ["relevance", "relevant"] * any("relevance" in entity for entity in record["entities"])
     columns += ["sentiment"] * any(mention.get("sentiment") for mention in mentions)
     columns += ["candidates"] * (explained and format is Format.csv)
-    rows = [entities.get(mention["entity"], {}) | mention for mention in mentions]
-    print_rows([{column: row.get(column) for column in columns} for row in rows], format, columns)
+    columns += ["maybe"] * (bool(maybe_names) and format is Format.csv)
+    rows = [{**entities.get(mention["entity"], {}), **mention} for mention in mentions]
+    for row in rows:
+        if not row["entity"] and format is Format.table:
+            row["name"] = f"({why_unlinked(row, maybe_names)})"
+    print_rows(rows, format, columns)
     if format is Format.table and (findings := _findings(record)):
         print("", *(f"{name:<10} {printable(text)}" for name, text in findings), sep="\n")
     if explained and format is Format.table:
@@ -29,13 +40,13 @@ def print_record(record: Row, format: Format) -> None:
             print("", *map(printable, _explanation(mention)), sep="\n")
 
 
-def print_articles(articles: list[Row]) -> None:
+def print_articles(articles: list["Listed"]) -> None:
     from rich.text import Text
 
     lines = []
     for article in articles:
         day, *details = byline(article)
-        details += [article["sentiment"]] * (article["sentiment"] in ("negative", "positive"))
+        details += [tone for tone in ("negative", "positive") if tone == article["sentiment"]]
         excerpt = Text(printable(article["excerpt"]), "dim")
         for start, end in article["marks"]:
             excerpt.stylize("not dim bold", start, end)
@@ -68,7 +79,8 @@ def _findings(record: Row) -> list[tuple[str, str]]:
 
 def _explanation(mention: Row) -> list[str]:
     candidates = mention["candidates"]
-    outcome = mention["entity"] or ("not linked" if candidates else "no entity has a name like it")
+    unlinked = "not linked: unsure" if "maybe" in mention else "not linked"
+    outcome = mention["entity"] or (unlinked if candidates else "no entity has a name like it")
     lines = [f"{mention['text']} ({mention['start']}-{mention['end']}): {outcome}"]
     for candidate in candidates[:_CANDIDATES_SHOWN]:
         span = "" if candidate["text"] == mention["text"] else f", for {candidate['text']!r}"

@@ -1,18 +1,33 @@
 """The record of an article, key by key. It is a plain dict, and the OpenAPI and Parquet schemas derive from this."""
 
-from typing import Literal, NotRequired
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict  # pydantic refuses typing's on Python 3.11
 
-from newsgraph.core.records import EntityType, Json, Status
+from newsgraph.core.records import Effort, EntityType, Json, Status
 
 Sentiment = Literal["negative", "neutral", "positive"]
+
+
+class Doc(NamedTuple):
+    """What OpenAPI says of a key. Unlike pydantic's `Field`, it spares Python callers that import."""
+
+    description: str | None = None
+    like: object = None  # an example
+
+    def keywords(self) -> Json:
+        given = {"description": self.description, "examples": self.like and [self.like]}
+        return {keyword: value for keyword, value in given.items() if value}
+
+    def __get_pydantic_json_schema__(self, schema: object, describe: Callable[[object], Json]) -> Json:
+        return describe(schema) | self.keywords()
 
 
 class Span(TypedDict):
     """Offsets count code points in the text, or in the title if `field` says so."""
 
-    start: int
+    start: Annotated[int, Doc("In code points")]
     end: int
     field: NotRequired[Literal["title"]]
 
@@ -34,7 +49,8 @@ class Candidate(TypedDict):
 class Mention(Span):
     text: str
     type: EntityType
-    entity: str | None
+    entity: Annotated[str | None, Doc("Null for a name that is not in the graph, or that has `maybe`")]
+    maybe: NotRequired[Annotated[list[str], Doc("If it is unsure: the ids that it may mean, the likeliest first")]]
     sentiment: NotRequired[Sentiment | None]
     score: float
     candidates: NotRequired[list[Candidate]]  # with `explain`
@@ -125,5 +141,6 @@ class StoredArticle(Record):
     source: str | None
     origin: str
     properties: Json
-    authors: list[BylineAuthor]
+    effort: Annotated[Effort, Doc("At which it was read")]
+    authors: Annotated[list[BylineAuthor], Doc("The people in the byline")]
     copies: list[Copy]

@@ -17,6 +17,12 @@ TYPES: tuple[EntityType, ...] = get_args(EntityType)
 Status = Literal["current", "past", "announced"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
+Effort = Literal["fast", "normal", "full"]  # how much of an article the encoder reads: none, the doubtful parts, all
+EFFORTS: tuple[Effort, ...] = get_args(Effort)  # the least first
+DEFAULT_EFFORT: Effort = "normal"
+# Roughly how long a text takes at each, the later stages and storing included. Batches and limits shrink by it.
+COST: dict[Effort, int] = {"fast": 1, "normal": 4, "full": 20}
+
 FIELDS = ("title", "text")
 RELEVANT = 0.5  # the relevance from which an article is about an entity. The store's schema has it too
 MAX_ARTICLE_BYTES = 10_000_000
@@ -44,6 +50,12 @@ RELATIONS = (
     "SUBCLASS_OF",
     "RELATED_TO",
 )
+
+
+def effort_named(written: str) -> Effort:
+    if written not in EFFORTS:
+        raise BadInput(f"there is no effort {written!r}. The efforts are: {', '.join(EFFORTS)}")
+    return EFFORTS[EFFORTS.index(written)]
 
 
 def entity_type(written: str) -> EntityType:

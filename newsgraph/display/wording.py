@@ -73,6 +73,12 @@ def terms(edge: AnyEdge) -> list[str]:
     return said + [str(stated[name]) for name in ("date",) if stated.get(name)]
 
 
+def why_unlinked(mention: Mapping[str, Any], names: Mapping[str, str]) -> str:
+    """`names` has those of the entities that it may mean, by id."""
+    maybe = " or ".join(names[id] for id in mention.get("maybe", ()))
+    return f"unsure: maybe {maybe}" if maybe else "not in the graph"
+
+
 def byline(article: Mapping[str, Any]) -> list[str]:
     copies = article["copies"] > 1 and counted(article["copies"], "copy")
     return list(filter(None, [(article["published"] or "undated")[:10], article["source"], copies]))

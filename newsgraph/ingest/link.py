@@ -23,7 +23,7 @@ from newsgraph.linking.linker import UNLINKED
 from newsgraph.pipeline.options import RunOptions
 from newsgraph.pipeline.overrides import OverrideSource
 from newsgraph.pipeline.pipeline import Annotations, Pipeline, stages_for
-from newsgraph.pipeline.workers import Encode, Output, Results, in_pool, json_lines, link_batches
+from newsgraph.pipeline.workers import Encode, Output, Results, Task, in_pool, json_lines, link_batches
 
 log = logging.getLogger("newsgraph")
 
@@ -57,10 +57,12 @@ class LinkRun:
         # A pipe or a program may stall, and other writers with it.
         steady = self.store and self.sources and all(source.size is not None for source in self.sources)
         with articles_in_bulk(store) if steady else nullcontext(store) as target:
-            writer = ArticleWriter(target, stamp, update=self.update) if self.store else None
+            effort = self.options.asked_effort()
+            writer = ArticleWriter(target, stamp, update=self.update, effort=effort) if self.store else None
             meter = Meter("Linking", "articles", self.sources, self.progress)
             batches = self._unread(batches, None if output else writer, overrides, meter)
-            with closing(self._linked(batches, pipeline, overrides, output.encode if output else False)) as linked:
+            encode: Encode = output.encode if output else False
+            with closing(self._linked(batches, pipeline, overrides, writer, encode)) as linked:
                 for batch, (annotations, records) in linked:
                     if writer:
                         outcome = writer.write(annotations.of(batch.items), batch.origin)
@@ -71,13 +73,27 @@ class LinkRun:
                     self._count(batch, annotations)
                     meter.advance(len(batch.items))
 
-    def _linked(self, batches: Batches, pipeline: Pipeline, overrides: OverrideSource, encode: Encode) -> Results:
+    def _linked(
+        self,
+        batches: Batches,
+        pipeline: Pipeline,
+        overrides: OverrideSource,
+        writer: ArticleWriter | None,
+        encode: Encode,
+    ) -> Results:
         pipeline = self.options.applied_to(pipeline)
+
+        def task_of(articles: list[Article]) -> Task:
+            own = overrides(articles)
+            if not writer:
+                return Task(articles, own, [pipeline.effort] * len(articles))
+            return Task(articles, own, [writer.effort_for(it, own.fingerprint(at)) for at, it in enumerate(articles)])
+
         if not self.options.ray:
-            return link_batches(pipeline, batches, overrides, self.options.workers, encode)
+            return link_batches(pipeline, batches, task_of, self.options.workers, encode)
         from newsgraph.pipeline.ray_cluster import ray_pool
 
-        return in_pool(ray_pool(self.options.ray, pipeline, overrides.store.id, encode), batches, overrides)
+        return in_pool(ray_pool(self.options.ray, pipeline, overrides.store.id, encode), batches, task_of)
 
     def _unread(
         self, batches: Batches, writer: ArticleWriter | None, overrides: OverrideSource, meter: Meter
@@ -85,20 +101,23 @@ class LinkRun:
         """Without the batches that have only skipped records, and those that an earlier run has stored."""
         for batch in batches:
             articles = batch.items
-            counts = (
-                (writer and writer.counts_if_held(articles, overrides(articles).fingerprint)) if articles else (0, 0)
-            )
-            if not counts:
+            if not articles:
+                self.report.skipped += batch.skipped
+                meter.advance(0)
+                continue
+            if not (counts := writer and writer.counts_if_held(articles, overrides(articles).fingerprint)):
                 yield batch
                 continue
             self.report.add({"articles": len(articles), "unchanged": len(articles), "skipped": batch.skipped})
-            self.report.add({"mentions": counts[0], "linked": counts[1]})
+            self.report.add(counts)
             meter.advance(len(articles))
 
     def _count(self, batch: Batch[Article], annotations: Annotations) -> None:
         self.report.add({"articles": len(batch.items), "skipped": batch.skipped, "words": annotations.words})
         linked = annotations.mentions.entity != UNLINKED
-        self.report.add({"mentions": len(linked), "linked": int(linked.sum())})
+        self.report.add(
+            {"mentions": len(linked), "linked": int(linked.sum()), "unsure": len(annotations.mentions.unsure())}
+        )
         self.report.without_relations += sum(found.get("relations", ()) is None for found in annotations.findings)
 
 

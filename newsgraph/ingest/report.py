@@ -53,8 +53,9 @@ class LinkReport(Report):
     words: int = 0
     mentions: int = 0
     linked: int = 0  # mentions with an entity
+    unsure: int = 0  # mentions without one, which may yet mean one of the graph's
     skipped: int = 0  # records of an archive or a wiki that are no articles
     without_relations: int = 0  # articles in a language that has no relation model
     new: int = 0
     corrected: int = 0
-    relinked: int = 0  # the same text, read again after a load or with new models
+    relinked: int = 0  # the same text, read again after a load, with new models or with more effort

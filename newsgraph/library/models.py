@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from newsgraph.core.errors import BadInput, option
-from newsgraph.core.records import Json, OnProgress, quiet
+from newsgraph.core.records import DEFAULT_EFFORT, Json, OnProgress, quiet
+from newsgraph.graph.articles.writer import usual_effort
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.aspects import aspect_list, set_aspects
 from newsgraph.library.session import Session
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
 DEFAULT_TAXONOMY = "iptc"
 
 
-def evaluate(session: Session, gold: PathLike, task: str = "links") -> Json:
+def evaluate(session: Session, gold: PathLike, task: str = "links", *, effort: str = DEFAULT_EFFORT) -> Json:
     """Score a task, such as "links", "relations" or "sentiment", on labelled documents."""
     from newsgraph.training.evaluate import evaluate
 
-    return evaluate(session.store, session.pipeline(), Path(gold), task)
+    return evaluate(session.store, session.pipeline().at(effort), Path(gold), task)
 
 
 def train_names(
@@ -46,11 +47,15 @@ def train_decisions(session: Session, *, progress: OnProgress = quiet) -> "list[
 def train_relations(
     session: Session, *types: str, language: str = "en", articles: int = 200_000, progress: OnProgress = quiet
 ) -> "list[RelationReport]":
-    """Learn to extract the graph's types of edge, or only these, from its newest stored articles."""
+    """Learn to extract the graph's types of edge, or only these, from its newest stored articles.
+
+    They are read at the effort that most of them were.
+    """
     from newsgraph.training.relations.finetune import train_relations
 
     with session.changing("models"):
-        return train_relations(session.store, session.pipeline(), types, language, articles, progress)
+        pipeline = session.pipeline().at(usual_effort(session.store, articles))
+        return train_relations(session.store, pipeline, types, language, articles, progress)
 
 
 def train_sentiment(session: Session, *paths: PathLike, progress: OnProgress = quiet) -> "TrainingReport":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from newsgraph.core.errors import BadInput, option
-from newsgraph.core.records import OnProgress, entity_type, quiet
+from newsgraph.core.records import OnProgress, effort_named, entity_type, quiet
 from newsgraph.graph.decisions.stored import Decision, OnEdge, OnName
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.session import Session
@@ -168,20 +168,25 @@ def relink(
     *,
     all: bool = False,
     stale: bool = False,
+    effort: str | None = None,
     workers: int | None = None,
     progress: OnProgress = quiet,
 ) -> "RelinkReport":
     """Bring stored articles up to date with the entities, models and decisions.
 
-    `all` reads every one, and `stale` only those that other models read.
+    `all` reads every one, and `stale` only those that other models read. Each keeps its effort, unless `effort`
+    asks for another: then those that were read with more or less are out of date too.
     """
     from newsgraph.review.relink import relink
 
     if all and stale:
         raise BadInput(f"give either {option('all')} or {option('stale')}")
+    asked = None if effort is None else effort_named(effort)
     session.drop_pipeline()  # another process may have trained a model
     with session.changing("articles", progress), session.pinned(progress) as (pipeline, revision):
-        return relink(session.store, pipeline, revision, progress, everything=all, stale=stale, workers=workers)
+        return relink(
+            session.store, pipeline, revision, progress, everything=all, stale=stale, effort=asked, workers=workers
+        )
 
 
 def _unknown(session: Session, names: Collection[str]) -> list[OnName]:

@@ -20,6 +20,7 @@ def watch(
     allow_hosts: Sequence[str] = (),
     timeout: float = 30,
     max_bytes: int = 10_000_000,
+    effort: str | None = None,
     workers: int | None = None,
     origin: str | None = None,
     encoding: str = "utf-8",
@@ -27,7 +28,10 @@ def watch(
     date_order: str | None = None,
     on_round: Callable[[LinkReport], None] = lambda report: None,
 ) -> LinkReport:
-    """Link what is new in folders, feeds and sitemaps, every so many seconds. Only with `once` does it return."""
+    """Link what is new in folders, feeds and sitemaps, every so many seconds. Only with `once` does it return.
+
+    `effort` is as for `link`.
+    """
     from newsgraph.ingest.link import LinkRun
     from newsgraph.ingest.watch.poll import Watcher, check_targets
     from newsgraph.ingest.watch.web import Web
@@ -35,9 +39,13 @@ def watch(
 
     check_targets(targets := list(map(str, places)))
     web = Web(list(each_of(allow_hosts)), timeout, max_bytes)
-    watcher = Watcher(session.store, web, ReadOptions(origin, columns=columns, date_order=date_order), encoding)
+    reading, running = (
+        ReadOptions(origin, columns=columns, date_order=date_order),
+        RunOptions(workers=workers, effort=effort),
+    )
+    watcher = Watcher(session.store, web, reading, encoding, running.effort_for_new())
     while True:
-        run = LinkRun(RunOptions(workers=workers), session.rejects())
+        run = LinkRun(running, session.rejects())
         for target in targets:
             watcher.poll(target, partial(link_into, session, run), run.rejects)
         on_round(run.report.close(run.rejects))

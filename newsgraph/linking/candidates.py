@@ -10,7 +10,7 @@ from newsgraph.core.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.layout import INITIALS, WHOLE, Index
 from newsgraph.graph.index.typos import MIN_LETTERS, near_names
 from newsgraph.graph.index.variants import MAX_LETTERS, spelling_bits
-from newsgraph.linking.gazetteer import is_spelled_so, whole_posting
+from newsgraph.linking.gazetteer.matches import is_spelled_so, whole_posting
 from newsgraph.linking.spans import AS_FIRST_WORDS, Antecedents, Spans
 from newsgraph.text import short_forms
 from newsgraph.text.alphabet import finish_key, name_key, unstretched_key, write_letters
@@ -48,6 +48,11 @@ class Candidates(NamedTuple):
     similarity: Floats
     spelled_so: Bools
 
+    @property
+    def is_own(self) -> Bools:
+        """Whether the span's own words lead to each, and not only a longer name."""
+        return self.how & (REFERS_BACK - 1) > 0
+
 
 def find_candidates(index: Index, texts: Texts, spans: Spans, antecedents: Antecedents) -> Candidates:
     direct = _direct_routes(index, texts, spans)
@@ -59,10 +64,13 @@ def find_candidates(index: Index, texts: Texts, spans: Spans, antecedents: Antec
     respelled = Routes(lost[near.query], near.name, np.full(len(near.name), RESPELLED, np.uint8), near.similarity)
     own = _by_span([direct, respelled])
 
-    # A short form may mean whatever its antecedent may.
-    short = np.flatnonzero(antecedents.span >= 0)
+    # A short form may mean whatever its antecedents may.
+    nearest = np.flatnonzero(antecedents.span >= 0)
+    earliest = nearest[spans.key[antecedents.earliest[nearest]] != spans.key[antecedents.span[nearest]]]
+    short = np.concatenate([nearest, earliest])
+    longer = np.concatenate([antecedents.span[nearest], antecedents.earliest[earliest]])
     bounds = group_offsets(own.span, len(spans.first))
-    starts, ends = bounds[antecedents.span[short]], bounds[antecedents.span[short] + 1]
+    starts, ends = bounds[longer], bounds[longer + 1]
     inherited = take(own, ranges(starts, ends))
     inherited = inherited._replace(span=np.repeat(short, ends - starts), how=np.full_like(inherited.how, REFERS_BACK))
     found, count = _postings(index, texts, spans, antecedents, _by_span([own, inherited]))
@@ -95,7 +103,7 @@ def _direct_routes(index: Index, texts: Texts, spans: Spans) -> Routes:
                 span_of[count], name_of[count], how[count], similarity[count] = span, name, route, alike
                 known |= route <= TRIMMED and index.names.whole[name] >= 0
                 count += 1
-            if known and form != _WHOLE_SPAN:
+            if known and (form != _WHOLE_SPAN or short_forms.names_a_generation(texts, spans.last[span] - 1)):
                 break
     return Routes(span_of[:count], name_of[:count], how[:count], similarity[:count])
 

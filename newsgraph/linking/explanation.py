@@ -4,25 +4,26 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats
 from newsgraph.core.records import Json
-from newsgraph.linking.features import feature
 from newsgraph.linking.inputs import LinkerInput
-from newsgraph.linking.linker import FEATURE_NAMES, Linker, Links, first_features
+from newsgraph.linking.linker import Linker, Links, first_features
 from newsgraph.models.forest import Forest, probabilities
 
 _REASONS = 4
 # These restate the first pass, whose own features are shown instead.
-_RESTATEMENTS = np.isin(FEATURE_NAMES, ["first_score", "share_of_scores", "best_score_of_span", "best_score_of_entity"])
+_RESTATEMENTS = "first_score", "share_of_scores", "best_score_of_span", "best_score_of_entity"
 
 
 def explain(linker: Linker, inputs: LinkerInput, links: Links) -> list[list[Json]]:
     """For each mention, the candidates of the spans that overlap it, the best first."""
-    values = np.zeros((len(FEATURE_NAMES), len(inputs.candidates.span)), np.float32)
-    values[: len(feature)] = first = first_features(inputs)
+    values = np.zeros((len(linker.features), len(inputs.candidates.span)), np.float32)
+    first = first_features(inputs, linker.features)
+    values[: len(first)] = first
     scores, effects = probabilities(linker.first, first), np.zeros_like(values)
-    effects[: len(feature)] = _effects(linker.first, first, linker.typical)
+    effects[: len(first)] = _effects(linker.first, first, linker.typical)
     scored = linker.score(inputs)
     values[:, scored.rows], scores[scored.rows] = scored.features, scored.scores
-    effects[:, scored.rows] += _effects(linker.second, scored.features, linker.typical) * ~_RESTATEMENTS[:, None]
+    own = ~np.isin(linker.features, _RESTATEMENTS)[:, None]
+    effects[:, scored.rows] += _effects(linker.second, scored.features, linker.typical) * own
 
     mention_at = np.full(len(inputs.texts.tokens.word), -1)
     for mention, (start, end) in enumerate(zip(links.first, links.last, strict=True)):
@@ -34,7 +35,7 @@ def explain(linker: Linker, inputs: LinkerInput, links: Links) -> list[list[Json
         start, end = inputs.spans.first[candidates.span[row]], inputs.spans.last[candidates.span[row]]
         written = inputs.texts.characters.codes[tokens.start[start] : tokens.end[end - 1]].tobytes().decode("utf-32-le")
         reasons = [
-            {"feature": FEATURE_NAMES[at], "value": _rounded(values[at, row]), "effect": _rounded(effects[at, row])}
+            {"feature": linker.features[at], "value": _rounded(values[at, row]), "effect": _rounded(effects[at, row])}
             for at in np.argsort(-np.abs(effects[:, row]), kind="stable")[:_REASONS]
         ]
         candidate = {"text": written, "entity": ids[row], "name": names[row], "score": _rounded(scores[row])}

@@ -4,7 +4,7 @@ A feature is one function, whose name the model file records. None knows an enti
 works on a graph that it never saw. What is unknown is -1.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from newsgraph.core.arrays import Floats, group_max, group_sum
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, SHORT, UNTYPED, claim_to_name
 from newsgraph.graph.index.variants import PERSON
-from newsgraph.linking.candidates import REFERS_BACK
+from newsgraph.linking.candidates import AS_WRITTEN, REFERS_BACK
 from newsgraph.linking.inputs import Column, LinkerInput
 from newsgraph.text.tokens import CAPITALISED, SMALL
 
@@ -30,10 +30,11 @@ class Features(Generic[Subject]):
         self.functions[function.__name__] = function
         return function
 
-    def fill(self, subject: Subject, matrix: Floats) -> Floats:
-        """A row for each feature, a column for each candidate."""
-        for row, function in zip(matrix, self.functions.values(), strict=True):
-            row[:] = function(subject)
+    def fill(self, subject: Subject, matrix: Floats, names: Iterable[str] | None = None) -> Floats:
+        """Fills the row of each of the named features that is in this list. A column is a candidate."""
+        for row, name in zip(matrix, names or self.functions, strict=True):
+            if function := self.functions.get(name):
+                row[:] = function(subject)
         return matrix
 
     def __len__(self) -> int:
@@ -49,6 +50,12 @@ feature = Features[LinkerInput]()
 def tagged(e: LinkerInput) -> Column:
     """Whether the tagger found exactly this span."""
     return e.of_span(e.spans.tagged)
+
+
+@feature
+def matched(e: LinkerInput) -> Column:
+    """Whether the span as it stands is a whole name of the graph, of this entity or another."""
+    return e.of_span(e.spans.matched)
 
 
 @feature
@@ -75,6 +82,17 @@ def spills_right(e: LinkerInput) -> Column:
 def inside_a_name_elsewhere(e: LinkerInput) -> Column:
     """The tagger's best belief in the same words anywhere in the article."""
     return e.of_span(group_max(e.spans.inside * (1 - e.spans.spills_left) * (1 - e.spans.spills_right), e.same_name))
+
+
+@feature
+def within_a_name(e: LinkerInput) -> Column:
+    """By how many tokens the name that the tagger found around the span is longer: "Iran" in "Iran-Contra"."""
+    names, spans = e.tagging.names, e.spans
+    if not len(names.first):
+        return np.zeros(len(e.candidates.span))
+    around = (names.first.searchsorted(spans.first, "right") - 1).clip(0)
+    within = (names.first[around] <= spans.first) & (spans.last <= names.last[around])
+    return e.of_span(within * (names.last[around] - names.first[around] - (spans.last - spans.first)))
 
 
 @feature
@@ -201,6 +219,28 @@ def short_form(e: LinkerInput) -> Column:
 
 
 @feature
+def words_in_own_name(e: LinkerInput) -> Column:
+    """The share of the span's words that the entity's own name has. An alias with none is often a wrong one."""
+    written = e.of_span(e.word_bits)
+    shared = np.bitwise_count(written & e.of_entity(e.index.entities.name_bits))
+    return np.asarray(shared / np.bitwise_count(written).clip(1))
+
+
+@feature
+def words_left_out(e: LinkerInput) -> Column:
+    """How many words of the entity's own name the span lacks, such as a middle name."""
+    return np.asarray(np.bitwise_count(~e.of_span(e.word_bits) & e.of_entity(e.index.entities.name_bits)))
+
+
+@feature
+def rival_owns_name(e: LinkerInput) -> Column:
+    """The popularity of another candidate whose own name this is, against this one's."""
+    weight = e.of_entity(e.index.entities.weight)
+    owns = (own_name(e) > 0) & (e.candidates.how & AS_WRITTEN > 0) & e.candidates.spelled_so
+    return np.asarray(group_max(weight * owns, e.candidates.span) * ~owns / weight)
+
+
+@feature
 def refers_back(e: LinkerInput) -> Column:
     """Whether a longer name in the article, for which the span may stand, has this candidate too."""
     return e.candidates.how & REFERS_BACK
@@ -218,6 +258,12 @@ def short_for_a_person(e: LinkerInput) -> Column:
     return e.of_span(np.where(longer < 0, MISSING, e.spans.types[longer, PERSON]))
 
 
+@feature
+def times_named(e: LinkerInput) -> Column:
+    """In these words, in the article."""
+    return e.of_span(group_sum(e.spans.tagged, e.same_name))
+
+
 # How well known is the entity, and how well by this name?
 
 
@@ -231,6 +277,14 @@ def uses(e: LinkerInput) -> Column:
 def share_of_uses(e: LinkerInput) -> Column:
     total = e.of_name(e.index.names.uses)
     return np.where(total > 0, e.of_posting(e.index.postings.uses) / (total + 0.5), MISSING)
+
+
+@feature
+def usual_meaning(e: LinkerInput) -> Column:
+    """How much of this name's use in news means this entity; unknown unless the name is a well-known one."""
+    usual, spelled_so = e.of_posting(e.index.postings.usual), e.candidates.spelled_so
+    usual = usual * (spelled_so | (group_max(usual * spelled_so, e.candidates.span) == 0))  # La. is not LA
+    return np.where(e.of_name(e.index.names.usual) > 0, usual, MISSING)
 
 
 @feature
@@ -302,6 +356,24 @@ def type_agreement(e: LinkerInput) -> Column:
     """The tagger's belief that the name is of the entity's type."""
     type = entity_type(e)
     return np.where(type == UNTYPED, MISSING, e.spans.types[e.candidates.span, type % UNTYPED])
+
+
+@feature
+def type_agreement_of_name(e: LinkerInput) -> Column:
+    """The same, over all its mentions in the article."""
+    type = entity_type(e)
+    return np.where(type == UNTYPED, MISSING, e.types_of_name[e.candidates.span, type % UNTYPED])
+
+
+@feature
+def name_seems_person(e: LinkerInput) -> Column:
+    return e.of_span(e.types_of_name[:, PERSON])
+
+
+@feature
+def was_read(e: LinkerInput) -> Column:
+    """Whether the encoder read the sentence, which makes the beliefs about its names surer."""
+    return e.of_span(e.contexts.read)
 
 
 def _seems(type: int) -> Callable[[LinkerInput], Column]:

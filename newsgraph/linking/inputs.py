@@ -1,23 +1,38 @@
 """All that is known of a batch before any link is chosen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsgraph.core.arrays import Ints, pair_groups, take
+from newsgraph.core.arrays import Bools, Floats, Ints, offsets, pair_groups, ranges, take, unit
+from newsgraph.encoder.outputs import Encoded
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.candidates import Candidates, find_candidates
-from newsgraph.linking.gazetteer import GazetteerMatches, find_matches, hints_of
+from newsgraph.linking.gazetteer.matches import GazetteerMatches, find_matches, hints_of
 from newsgraph.linking.spans import Antecedents, Spans, find_antecedents, propose
-from newsgraph.ner.tagger import Tagger, Tagging
+from newsgraph.ner.tagger import Tagger, Tagging, retagged
 from newsgraph.ner.token_features import Hints, Script, namelike
 from newsgraph.text.lexicon import WordStats
+from newsgraph.text.short_forms import word_bits
 from newsgraph.text.tokens import CAPITALISED, UNCASED, Texts
 
 Column = NDArray[Any]
+
+
+_OF_SPANS = "same_name", "say", "types_of_name"  # the cached properties that no candidate changes
+_READ_SAY = 4  # unread mentions of a name count for as much as one that the encoder read
+
+
+class Contexts(NamedTuple):
+    """What the encoder made of each span."""
+
+    read: Bools
+    vector: Floats  # zeros if it was not read
+    entity_vectors: Callable[[Ints], Floats]
 
 
 @dataclass
@@ -25,10 +40,12 @@ class LinkerInput:
     index: Index
     texts: Texts
     word_stats: WordStats
+    matches: GazetteerMatches
     tagging: Tagging
     spans: Spans
     antecedents: Antecedents
     candidates: Candidates
+    contexts: Contexts
     _gathered: dict[int, tuple[Column, Column]] = field(default_factory=dict, init=False)
 
     def of_span(self, column: Column) -> Column:
@@ -69,8 +86,29 @@ class LinkerInput:
         """Groups the candidates that are one entity in one article."""
         return pair_groups(self.of_span(self.spans.article), self.candidates.entity)
 
+    @cached_property
+    def word_bits(self) -> Ints:
+        """Of each span."""
+        return word_bits(self.texts, self.spans.first, self.spans.last)
+
+    @cached_property
+    def say(self) -> Floats:
+        """How much each span counts, where the mentions of a name are pooled."""
+        return np.where(self.contexts.read, np.float32(_READ_SAY), np.float32(1))
+
+    @cached_property
+    def types_of_name(self) -> Floats:
+        """As the spans' `types`, but pooled over the mentions of each name."""
+        spans = self.spans
+        weight = self.say * np.where(spans.tagged, 1, spans.inside / 10) + 1e-9
+        sums = np.stack([np.bincount(self.same_name, weight * column) for column in spans.types.T], axis=1)
+        pooled: Floats = (sums / np.bincount(self.same_name, weight)[:, None]).astype(np.float32)
+        return pooled.take(self.same_name, axis=0)
+
     def keeping(self, rows: Ints) -> "LinkerInput":
-        return replace(self, candidates=take(self.candidates, rows))
+        kept = replace(self, candidates=take(self.candidates, rows))
+        vars(kept).update({name: vars(self)[name] for name in _OF_SPANS if name in vars(self)})
+        return kept
 
 
 def look_up(index: Index, texts: Texts, word_stats: WordStats, script: Script) -> tuple[GazetteerMatches, Hints]:
@@ -80,8 +118,33 @@ def look_up(index: Index, texts: Texts, word_stats: WordStats, script: Script) -
 
 def gather(index: Index, tagger: Tagger, texts: Texts, word_stats: WordStats) -> LinkerInput:
     matches, hints = look_up(index, texts, word_stats, tagger.script)
-    tagging = tagger.tag(texts, word_stats, hints)
+    return _input_of(index, texts, word_stats, matches, tagger.tag(texts, word_stats, hints))
+
+
+def with_encoder(
+    inputs: LinkerInput, encoded: Encoded, entity_vectors: Callable[[Ints], Floats], retag: bool = True
+) -> LinkerInput:
+    """With the contexts of the sentences that the encoder read and, if `retag`, with its view of their names."""
+    if retag:
+        tagging = retagged(inputs.tagging, inputs.texts, encoded.token, encoded.tags)
+        inputs = _input_of(inputs.index, inputs.texts, inputs.word_stats, inputs.matches, tagging)
+    first, last = (encoded.token.searchsorted(tokens) for tokens in (inputs.spans.first, inputs.spans.last))
+    read = last - first == inputs.spans.last - inputs.spans.first
+    vector = np.zeros((len(read), encoded.context.shape[1]), np.float32)
+    starts = offsets((last - first)[read])[:-1]
+    vector[read] = unit(np.add.reduceat(encoded.context[ranges(first[read], last[read])], starts))
+    return replace(inputs, contexts=Contexts(read, vector, entity_vectors))
+
+
+def _input_of(
+    index: Index, texts: Texts, word_stats: WordStats, matches: GazetteerMatches, tagging: Tagging
+) -> LinkerInput:
     spans = propose(texts, tagging, matches)
     antecedents = find_antecedents(texts, spans)
     candidates = find_candidates(index, texts, spans, antecedents)
-    return LinkerInput(index, texts, word_stats, tagging, spans, antecedents, candidates)
+    unread = Contexts(np.zeros_like(spans.tagged), _no_vectors(spans.first), _no_vectors)
+    return LinkerInput(index, texts, word_stats, matches, tagging, spans, antecedents, candidates, unread)
+
+
+def _no_vectors(rows: Ints) -> Floats:
+    return np.zeros((len(rows), 0), np.float32)

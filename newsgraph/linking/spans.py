@@ -7,7 +7,7 @@ import numpy as np
 from newsgraph.core.arrays import Bools, Floats, Ints, claim, mix, new_table, slot_of, take
 from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.graph.index.variants import spelling_bits
-from newsgraph.linking.gazetteer import GazetteerMatches
+from newsgraph.linking.gazetteer.matches import GazetteerMatches
 from newsgraph.ner import crf
 from newsgraph.ner.crf import BEGINS, CONTINUES, KINDS, OUTSIDE
 from newsgraph.ner.tagger import Tagging
@@ -30,6 +30,7 @@ class Spans(NamedTuple):
     spelling: Ints
     tagged: Bools  # whether the tagger found exactly this
     matched: Bools  # whether it spells a whole name of the graph
+    ticker: Bools  # whether it stands where a ticker does, and the graph lists it
     inside: Floats  # the tagger's belief that its tokens are in names,
     unbroken: Floats  # that no new name begins within it,
     spills_left: Floats  # and that the name goes on beyond it
@@ -41,13 +42,14 @@ def propose(texts: Texts, tagging: Tagging, matches: GazetteerMatches) -> Spans:
     names = tagging.names
     both = np.concatenate([names.first << 32 | names.last, matches.first << 32 | matches.last])
     distinct, which = np.unique(both, return_inverse=True)
-    tagged, matched = np.zeros((2, len(distinct)), np.bool_)
+    tagged, matched, ticker = np.zeros((3, len(distinct)), np.bool_)
     tagged[which[: len(names.first)]] = matched[which[len(names.first) :]] = True
+    ticker[which[len(names.first) :]] = matches.ticker
     first, last = distinct >> 32, distinct & 0xFFFFFFFF
     key, spelling = _keys(texts, first, last)
     key[which[len(names.first) :]], spelling[which[len(names.first) :]] = matches.key, matches.spelling
     beliefs = _beliefs(tagging.belief, tagging.row, first, last)
-    spans = Spans(first, last, article_of(texts, first), key, spelling, tagged, matched, *beliefs)
+    spans = Spans(first, last, article_of(texts, first), key, spelling, tagged, matched, ticker, *beliefs)
     # "York" in a "New York" that both the tagger and the graph are sure of
     sure = tagged & matched & (spans.unbroken > _SURE) & (spans.inside > _SURE)
     within = (np.maximum.accumulate(last * sure)[np.searchsorted(first, first, "right") - 1] >= last) & ~tagged
@@ -56,11 +58,8 @@ def propose(texts: Texts, tagging: Tagging, matches: GazetteerMatches) -> Spans:
 
 def is_identifier(texts: Texts, spans: Spans) -> Bools:
     """Whether each span is an @handle or a ticker that the graph lists."""
-    word = texts.tokens.word[spans.first]
-    case = texts.words.case[word]
-    single = spans.matched & (spans.last - spans.first == 1)
-    after_exchange = (case == CAPITALS) & (texts.characters.codes[texts.tokens.start[spans.first - 1]] == ord(":"))
-    identifiers: Bools = single & ((case == HANDLE) | (after_exchange & (spans.key != texts.words.key[word])))
+    case, single = texts.words.case[texts.tokens.word[spans.first]], spans.last - spans.first == 1
+    identifiers: Bools = spans.ticker | (spans.matched & single & (case == HANDLE))
     return identifiers
 
 
@@ -104,6 +103,13 @@ AS_FIRST_WORDS, AS_LAST_WORD, AS_INITIALS, AS_DEFINED = 1, 2, 3, 4
 class Antecedents(NamedTuple):
     span: Ints  # the longer name that each span may stand for, or -1
     way: Ints
+    earliest: Ints  # the article's first such name, which is often the one that it is about
+
+
+@kernel
+def no_antecedents(count: int) -> Antecedents:
+    """For so many spans."""
+    return Antecedents(np.full(count, -1, np.int32), np.zeros(count, np.uint8), np.full(count, -1, np.int32))
 
 
 @kernel
@@ -111,19 +117,22 @@ def find_antecedents(texts: Texts, spans: Spans) -> Antecedents:
     """The nearest earlier long name that fits, or else the first later one: titles come before their bodies."""
     count = len(spans.first)
     table = new_table(6 * count)  # of short forms, six to a name
-    holder = Antecedents(np.full(len(table), -1, np.int32), np.zeros(len(table), np.uint8))  # by slot
-    found, way = np.full(count, -1, np.int32), np.zeros(count, np.uint8)
+    holder, found = no_antecedents(len(table)), no_antecedents(count)  # by slot, and by span
     letter = np.empty(1, np.int32)
+    earliest = holder.span
     for step in range(-count, count):  # backwards, so that each form starts with its first name; then forwards
         span = step if step >= 0 else -step - 1
+        if step == 0:
+            earliest = holder.span.copy()
         if step >= 0:
             first, last = short_forms.core(texts, spans.first[span], spans.last[span])
             whole = last - first == spans.last[span] - spans.first[span]
             slot = slot_of(table, mix(spans.article[span], spans.key[span] if whole else span_key(texts, first, last)))
             if holder.way[slot] < AS_INITIALS or case_of(texts, first) == CAPITALS:
-                found[span], way[span] = holder.span[slot], holder.way[slot]
+                found.span[span], found.way[span] = holder.span[slot], holder.way[slot]
+                found.earliest[span] = earliest[slot]
         _add_short_forms(texts, spans, span, table, holder, letter)
-    return Antecedents(found, way)
+    return found
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""The shipped weights, and how model files are written and read. They are plain arrays, never pickles."""
+"""The shipped weights, and how model files are written and read. They are plain data or ONNX, never pickles."""
 
 from hashlib import blake2b
 from pathlib import Path
@@ -21,7 +21,8 @@ class Models:
 
     def __init__(self, folder: Path, text_version: int) -> None:
         self.folder = folder
-        self.paths = {path.stem: path for home in (SHIPPED, folder) for path in sorted(home.glob("*.npz"))}
+        files = (path for home in (SHIPPED, folder) for path in sorted(home.glob("*")))
+        self.paths = {path.stem: path for path in files if path.suffix in (".npz", ".onnx", ".tsv")}
         self.text_version = text_version
 
     def version(self) -> str:

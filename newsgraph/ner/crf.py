@@ -115,3 +115,8 @@ def decode(belief: Floats, tokens: Ints, starts: Bools) -> Names:
         last[found], type[found] = tokens[row - 1] + 1, votes.argmax()
         found += 1
     return Names(first[:found], last[:found], type[:found], score[:found])
+
+
+def consistent(scores: Floats, starts: Bools) -> Floats:
+    """The tags' probabilities from log-probabilities of each token alone, among the taggings that are legal."""
+    return posteriors(scores, starts, LEGAL, np.zeros((0, 0), np.float32))

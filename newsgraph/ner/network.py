@@ -38,8 +38,8 @@ class Network(NamedTuple):
         each = np.arange(count)
         vectors = np.concatenate([embed(self.table, self.rows(part)) for part in (word_features, found.features)])
         window = np.column_stack([found.window, len(word_features) + each])
-        states = _with_word_means(rectify(self.local(vectors, window)), found.echo)
-        around = np.column_stack([each - 1, each, each + 1, count + found.echo])
+        states = _with_word_means(rectify(self.local(vectors, window)), found.first_occurrence)
+        around = np.column_stack([each - 1, each, each + 1, count + found.first_occurrence])
         ends = np.diff(found.sentence, prepend=-1, append=-1) != 0
         around[ends[:count], 0] = around[ends[1 : count + 1], 2] = 2 * count
         wide = rectify(apply_sparse(self.wide, states, around))

@@ -9,15 +9,19 @@ from newsgraph.core.arrays import Bools, Floats, Ints, take
 from newsgraph.models import Arrays
 from newsgraph.ner import crf, token_features
 from newsgraph.ner.crf import Names
-from newsgraph.ner.headlines import favour_capitals
 from newsgraph.ner.network import Network
 from newsgraph.ner.token_features import CHUNK, Hints, Script, TokenFeatures
+from newsgraph.text.alphabet import keys_of
 from newsgraph.text.lexicon import WordStats
-from newsgraph.text.tokens import UNCASED, Texts
+from newsgraph.text.short_forms import with_legal_forms
+from newsgraph.text.tokens import SIGN, UNCASED, Texts
 
-_HEADLINE_WEIGHT = np.float32(0.75)  # of the headline network in a headline's scores
 # Added to the log odds of a gazetteer match in a script without case, if the tagger reads that script, and if not.
 _MATCH_BONUS, _UNREAD_MATCH_BONUS = 5, 20
+# Beside the encoder: the tagger knows the graph and the rest of the article, but it may not veto.
+_TAGGER_WEIGHT, _TAGGER_FLOOR = np.float32(0.8), np.float32(0.02)
+_SURELY_OUTSIDE = 0.999
+_THE = keys_of("the")[0]
 NEUTRAL = "xx"  # the tagger for the languages that have none of their own
 _NO_COUNTS = np.zeros((0, 0), np.float32)
 
@@ -34,24 +38,14 @@ class Tagging(NamedTuple):
 class Tagger(NamedTuple):
     network: Network
     script: Script
-    headlines: Network | None = None  # a second network, for headlines
 
     def tag(self, texts: Texts, word_stats: WordStats, hints: Hints) -> Tagging:
         found = token_features.find(texts, word_stats, hints, self.script)
         word_features = token_features.word_features(texts, word_stats)
         scores = _scores(self.network, word_features, found)
-        if self.headlines and len(rows := np.flatnonzero(found.headline)):
-            as_headlines = _scores(self.headlines, *_alone(word_features, found, rows))
-            scores[rows] += _HEADLINE_WEIGHT * (as_headlines - scores[rows])
         self._favour_uncased_matches(scores, texts, hints, found.token)
-        if self.script.english:
-            favour_capitals(scores, texts, word_stats, found.token)
         starts = run_starts(found)
-        belief = crf.posteriors(scores, starts, steps(self.network), _NO_COUNTS)
-        row = np.full(len(hints.tag) + 1, len(belief), np.int32)
-        row[found.token] = np.arange(len(belief))
-        outside = np.eye(1, crf.TAGS, crf.OUTSIDE, np.float32)
-        return Tagging(crf.decode(belief, found.token, starts), np.concatenate([belief, outside]), row)
+        return _tagging(texts, found.token, crf.posteriors(scores, starts, steps(self.network), _NO_COUNTS), starts)
 
     def _favour_uncased_matches(self, scores: Floats, texts: Texts, hints: Hints, tokens: Ints) -> None:
         """The training graph has no names in scripts without case, so the weight of a match could not be learned."""
@@ -67,22 +61,44 @@ class Tagger(NamedTuple):
         return cls(Network.from_arrays(arrays), Script(*arrays["script"].tolist()))
 
 
+def retagged(tagging: Tagging, texts: Texts, read: Ints, tags: Floats) -> Tagging:
+    """With the encoder's log-probabilities for some tokens, which outweigh the tagger's."""
+    own, known = tagging.belief[tagging.row[read]], tagging.row[:-1] < len(tagging.belief) - 1
+    starts = texts.tokens.opens[read] | (np.diff(read, prepend=-2) != 1)
+    belief = crf.consistent(tags + _TAGGER_WEIGHT * np.log(own + _TAGGER_FLOOR), starts)
+    known[read] |= belief[:, crf.OUTSIDE] < _SURELY_OUTSIDE
+    tokens = np.flatnonzero(known)
+    merged = tagging.belief[tagging.row[tokens]]
+    merged[tokens.searchsorted(read[known[read]])] = belief[known[read]]
+    return _tagging(texts, tokens, merged, texts.tokens.opens[tokens] | (np.diff(tokens, prepend=-2) != 1))
+
+
+def _tagging(texts: Texts, tokens: Ints, belief: Floats, starts: Bools) -> Tagging:
+    row = np.full(len(texts.tokens.opens), len(belief), np.int32)
+    row[tokens] = np.arange(len(belief))
+    outside = np.eye(1, crf.TAGS, crf.OUTSIDE, np.float32)
+    return Tagging(names_in(texts, tokens, belief, starts), np.concatenate([belief, outside]), row)
+
+
+def names_in(texts: Texts, tokens: Ints, belief: Floats, starts: Bools) -> Names:
+    """A legal form belongs to the name before it. A bracket or a "The" that was left over is no name."""
+    names = crf.decode(belief, tokens, starts)
+    last = with_legal_forms(texts, names.last)
+    names = take(names._replace(last=last), names.first >= np.append(0, np.maximum.accumulate(last))[:-1])
+    word = texts.tokens.word[names.first]
+    empty = (texts.words.case[word] == SIGN) | (texts.words.key[word] == _THE)
+    return take(names, ~empty | (names.last - names.first > 1))
+
+
 def _scores(network: Network, word_features: Ints, found: TokenFeatures) -> Floats:
     """A few whole chunks at a time."""
     scores = np.empty((len(found.token), crf.TAGS), np.float32)
     for start, end in pairwise([*np.unique(found.chunk[:: 2 * CHUNK]).tolist(), len(scores)]):
         part = take(found, slice(start, end))
-        scores[start:end] = network.forward(word_features, part._replace(echo=part.echo - start)).scores
+        scores[start:end] = network.forward(
+            word_features, part._replace(first_occurrence=part.first_occurrence - start)
+        ).scores
     return scores
-
-
-def _alone(word_features: Ints, found: TokenFeatures, rows: Ints) -> tuple[Ints, TokenFeatures]:
-    """Some candidate tokens and their words, as if there were no others."""
-    part = take(found, rows)
-    words, word = np.unique(part.window, return_inverse=True)
-    _, first, same = np.unique(part.echo, return_index=True, return_inverse=True)
-    window, chunk = word.reshape(len(rows), -1).astype(np.int32), rows.searchsorted(part.chunk).astype(np.int32)
-    return word_features[words], part._replace(window=window, chunk=chunk, echo=first[same].astype(np.int32))
 
 
 def run_starts(found: TokenFeatures) -> Bools:

@@ -19,7 +19,7 @@ REACH = 2  # words on each side that the tagger sees
 CHUNK = 2**14  # candidate tokens that the tagger reads together, which bounds its memory
 _OFTEN = 5  # tenths of its uses with a capital, from which a word in small letters may be a name
 _LONGEST_WORD = 40  # letters that are read
-_HEADLINE_QUARTERS, _HEADLINE_TOKENS = 3, 3  # a headline has at least so many quarters of capitals, and tokens
+
 
 # A feature is hashed with its position here, so the trained models depend on the order.
 _WordFeatures = namedtuple(
@@ -56,8 +56,7 @@ class TokenFeatures(NamedTuple):
     features: Ints
     sentence: Ints
     chunk: Ints  # the first row of its article, or of its part of a very long one
-    echo: Ints  # the first row of the same word within its chunk  # HANDOVER
-    headline: Bools  # whether its sentence is set as one: mostly capitals, and no full stop
+    first_occurrence: Ints  # the first row of the same word within its chunk
 
 
 class _Sentences(NamedTuple):
@@ -66,7 +65,6 @@ class _Sentences(NamedTuple):
     first: Ints
     last: Ints
     capitals: Ints  # in quarters of its words: in a headline capitals say little
-    headline: Bools
 
 
 def namelike(texts: Texts, word_stats: WordStats, script: Script) -> Bools:
@@ -88,7 +86,7 @@ def find(texts: Texts, word_stats: WordStats, hints: Hints, script: Script) -> T
     features = _token_features(texts.tokens, texts.words, tokens, hints.features, sentences, window, elsewhere)
     chunk, first_occurrence = _chunks(texts.words.folded, window, sentences.first, first_row)
     sentence = np.maximum(sentences.first, tokens[chunk], dtype=np.int32)
-    return TokenFeatures(tokens, window, features, sentence, chunk, first_occurrence, sentences.headline)
+    return TokenFeatures(tokens, window, features, sentence, chunk, first_occurrence)
 
 
 @kernel
@@ -165,7 +163,6 @@ def _can_join(texts: Texts, first: int, last: int) -> bool:
 def _sentences(texts: Texts, candidates: Ints) -> _Sentences:
     """Each sentence that has candidates is read once."""
     first, last, capitals = np.empty((3, len(candidates)), np.int32)
-    headline = np.empty(len(candidates), np.bool_)
     start = end = quarters = 0
     for row, token in enumerate(candidates):
         if token >= end:
@@ -176,9 +173,7 @@ def _sentences(texts: Texts, candidates: Ints) -> _Sentences:
                 end += 1
             quarters = _capital_quarters(texts, start, end)
         first[row], last[row], capitals[row] = start, end, quarters
-        stopped = case_of(texts, end - 1) == SIGN and texts.characters.codes[texts.tokens.end[end - 1] - 1] == ord(".")
-        headline[row] = quarters >= _HEADLINE_QUARTERS and end - start >= _HEADLINE_TOKENS and not stopped
-    return _Sentences(first, last, capitals, headline)
+    return _Sentences(first, last, capitals)
 
 
 @inlined

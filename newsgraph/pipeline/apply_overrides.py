@@ -9,7 +9,7 @@ import numpy as np
 from newsgraph.core.arrays import Floats, Ints, join, take
 from newsgraph.graph.index.layout import UNTYPED, Index
 from newsgraph.graph.index.variants import OTHER
-from newsgraph.linking.linker import THRESHOLD, UNLINKED, Links
+from newsgraph.linking.linker import THRESHOLD, UNLINKED, Links, no_maybes
 from newsgraph.pipeline.overrides import Override, Overrides
 from newsgraph.text.alphabet import name_key
 from newsgraph.text.articles import article_bounds, text_number
@@ -66,11 +66,13 @@ def _overridden(index: Index, texts: Texts, links: Links, article: int, override
     meant = _if_indexed(index, override.meant)
     if override.wrong:
         _relink(index, links, np.flatnonzero(links.entity == override.wrong), meant, 1)
+        _rule_out(links, override.wrong)
     if not meant:
         return links
     same = (links.first == first) & (links.last == last)
     if not same.any():
-        added = Links(*(np.array([value]) for value in (first, last, OTHER, UNLINKED, 1.0, key)))
+        columns = (np.array([value]) for value in (first, last, OTHER, UNLINKED, 1.0, key))
+        added = Links._make([*columns, no_maybes(1)])
         links = join([take(links, links.last <= first), added, take(links, links.first >= last)])
         same = links.first == first
     unknown = (links.key == key) & (links.entity == UNLINKED)
@@ -80,9 +82,15 @@ def _overridden(index: Index, texts: Texts, links: Links, article: int, override
 
 
 def _relink(index: Index, links: Links, rows: Ints, entity: int | None, score: float) -> None:
-    links.entity[rows], links.score[rows] = entity or UNLINKED, score
+    links.entity[rows], links.score[rows], links.maybe[rows] = entity or UNLINKED, score, UNLINKED
     if entity and index.entities.type[entity] != UNTYPED:
         links.type[rows] = index.entities.type[entity]
+
+
+def _rule_out(links: Links, entity: int) -> None:
+    """No name may mean it any more. The others that it may mean move up."""
+    links.maybe[links.maybe == entity] = UNLINKED
+    links.maybe[:] = np.take_along_axis(links.maybe, np.argsort(links.maybe == UNLINKED, kind="stable"), axis=1)
 
 
 def _if_indexed(index: Index, entity: int | None) -> int | None:

@@ -14,20 +14,18 @@ from newsgraph.core.arrays import join, take
 from newsgraph.core.errors import BadInput
 from newsgraph.core.findings import Findings
 from newsgraph.core.memory import keep_freed_memory
-from newsgraph.core.records import Article
+from newsgraph.core.records import DEFAULT_EFFORT, Article, Effort, effort_named
 from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.index.layout import Index, mapped
 from newsgraph.linking import relevance
 from newsgraph.linking.batch import LinkedBatch
+from newsgraph.linking.effort_levels import LinkingModels
 from newsgraph.linking.explanation import explain
-from newsgraph.linking.inputs import gather
-from newsgraph.linking.linker import Linker
 from newsgraph.models import Models
-from newsgraph.ner.network import Network
-from newsgraph.ner.tagger import NEUTRAL, Tagger
+from newsgraph.ner.tagger import NEUTRAL
 from newsgraph.pipeline.apply_overrides import override_links, override_relevance
 from newsgraph.pipeline.overrides import NO_OVERRIDES, Overrides
-from newsgraph.stages.base import Stage as Stage  # HANDOVER
+from newsgraph.stages.base import Stage
 from newsgraph.stages.mentions import Mentions
 from newsgraph.stages.records import record_of
 from newsgraph.stages.registry import EXPLAIN, LINKING, stage_class, stage_names
@@ -46,11 +44,13 @@ class Annotations(NamedTuple):
     languages: list[str | None]
     words: int
     overrides_hashes: list[int]
+    efforts: Sequence[Effort]
 
     def of(self, articles: Sequence[Article]) -> list[AnnotatedArticle]:
         """As the store takes them."""
-        mentions = self.mentions.by_article(len(articles))
-        return list(map(AnnotatedArticle, articles, mentions, self.findings, self.languages, self.overrides_hashes))
+        mentions, maybes = self.mentions.by_article(len(articles)), self.mentions.maybes_by_article(len(articles))
+        columns = self.findings, self.languages, self.overrides_hashes, self.efforts
+        return list(map(AnnotatedArticle, articles, mentions, *columns, maybes))
 
 
 def stages_for(only: Collection[str] | None, explain: bool = False) -> tuple[str, ...]:
@@ -70,15 +70,16 @@ def texts_of(articles: Sequence[Article]) -> Texts:
 class Pipeline:
     """One revision of the entities and one set of models. It changes nothing, so threads may share it."""
 
-    def __init__(self, index: Path, models: Path, stages: tuple[str, ...] = ()) -> None:
-        self.folders, self._stages = (index, models), stages  # from which a worker makes the same
+    def __init__(
+        self, index: Path, models: Path, stages: tuple[str, ...] = (), effort: Effort = DEFAULT_EFFORT
+    ) -> None:
+        self.folders, self._stages, self.effort = (index, models), stages, effort  # from which a worker makes the same
         self.index = mapped(Index, index)
         self.models = Models(models, TEXT_VERSION)
         self.lexicon = Lexicon(self.models.read("lexicon"))
         self.salience = relevance.from_arrays(self.models.read("relevance"))
-        self._taggers: dict[str, Tagger] = {}
         self._loaded: dict[type[Stage], Stage] = {}
-        self.linker = Linker.from_arrays(self.models.read("linker"))
+        self.linking = LinkingModels(self.models, self.index)
         self._blas = ThreadpoolController()
         keep_freed_memory()
 
@@ -97,16 +98,11 @@ class Pipeline:
         other._stages = stages
         return other
 
-    def tagger(self, language: str) -> Tagger:
-        """By a language's code."""
-        if language not in self._taggers:
-            tagger = Tagger.from_arrays(self.models.read(f"names-{language}"))
-            paths = self.models.paths
-            # The headlines' network goes with the tagger that it came from, not with one that a user trained.
-            if language == ENGLISH and paths["headlines"].parent == paths["names-en"].parent:
-                tagger = tagger._replace(headlines=Network.from_arrays(self.models.read("headlines")))
-            self._taggers[language] = tagger
-        return self._taggers[language]
+    def at(self, effort: str) -> "Pipeline":
+        """The same models, at another effort."""
+        other = copy(self)
+        other.effort = effort_named(effort)
+        return other
 
     def stage(self, name: str) -> Stage:
         if (kind := stage_class(name)) not in self._loaded:
@@ -117,32 +113,36 @@ class Pipeline:
         code = code_of(language or ENGLISH)
         return code if f"names-{code}" in self.models.paths else NEUTRAL
 
-    def annotate(self, articles: Sequence[Article], overrides: Overrides = NO_OVERRIDES) -> Annotations:
-        texts = texts_of(articles)
+    def annotate(
+        self, articles: Sequence[Article], overrides: Overrides = NO_OVERRIDES, efforts: Sequence[Effort] = ()
+    ) -> Annotations:
+        """`efforts` has one for each article. By default all have the pipeline's."""
+        texts, efforts = texts_of(articles), efforts or [self.effort] * len(articles)
         word_stats = self.lexicon.describe(texts)
         words = int(np.count_nonzero((texts.words.case > SIGN).take(texts.tokens.word)))
         with self._blas.limit(limits=1, user_api="blas"):  # the cores are for workers
             languages = languages_of(articles, texts, word_stats)
             code = {language: code_of(language or ENGLISH) for language in set(languages)}
             codes = [code[language] for language in languages]
-            taggers = np.array([self.tagger_language(language) for language in languages])
-            # The commonest language is read from the whole batch. The other articles are then read again.
-            (usual, _), *others = Counter(taggers.tolist()).most_common()
-            batch = self._link(list(articles), codes, texts, word_stats, usual, overrides)
+            ways = list(zip(map(self.tagger_language, languages), efforts, strict=True))
+            # The commonest tagger and effort read the whole batch. The other articles are then read again.
+            ((tagger, effort), _), *others = Counter(ways).most_common()
+            batch = self.at(effort)._link(list(articles), codes, texts, word_stats, tagger, overrides)
             found, findings = self._predict(batch, overrides)
             if others:
-                parts = [take(found, taggers[found.article] == usual)]
-                for tagger, _ in others:
-                    numbers = np.flatnonzero(taggers == tagger).tolist()
+                parts = [take(found, np.array([way == (tagger, effort) for way in ways])[found.article])]
+                for (tagger, effort), _ in others:
+                    numbers = [number for number, way in enumerate(ways) if way == (tagger, effort)]
                     own, own_overrides = [articles[number] for number in numbers], overrides.of(numbers)
-                    batch = self.linked(own, [codes[number] for number in numbers], own_overrides)
+                    batch = self.at(effort).linked(own, [codes[number] for number in numbers], own_overrides)
                     part, own_findings = self._predict(batch, own_overrides)
                     parts.append(part._replace(article=np.array(numbers)[part.article]))
                     for number, each in zip(numbers, own_findings, strict=True):
                         findings[number] = each
                 found = join(parts)
                 found = take(found, np.argsort(found.article, kind="stable"))
-        return Annotations(found, findings, languages, words, list(map(overrides.fingerprint, range(len(articles)))))
+        hashes = list(map(overrides.fingerprint, range(len(articles))))
+        return Annotations(found, findings, languages, words, hashes, efforts)
 
     def linked(
         self, articles: list[Article], languages: list[str] | None = None, overrides: Overrides = NO_OVERRIDES
@@ -162,9 +162,9 @@ class Pipeline:
         tagger: str,
         overrides: Overrides,
     ) -> LinkedBatch:
-        inputs = gather(self.index, self.tagger(tagger), texts, word_stats)
-        links = override_links(self.index, texts, self.linker.link(inputs), overrides)
-        why = explain(self.linker, inputs, links) if EXPLAIN in self.stages else None
+        inputs, linker = self.linking.read(texts, word_stats, tagger, np.equal(languages, ENGLISH), self.effort)
+        links = override_links(self.index, texts, linker.link(inputs), overrides)
+        why = explain(linker, inputs, links) if EXPLAIN in self.stages else None
         return LinkedBatch(articles, languages, self.index, texts, word_stats, links, why)
 
     def _predict(self, batch: LinkedBatch, overrides: Overrides) -> tuple[Mentions, list[Findings]]:

@@ -18,10 +18,8 @@ from filelock import FileLock
 from newsgraph.core.atomic import atomic_write
 from newsgraph.core.errors import NewsgraphError, option
 from newsgraph.core.kernels import CACHE
-from newsgraph.core.records import Article
-from newsgraph.pipeline.overrides import Overrides
 from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.pipeline.workers import Encode, Linked, Pool, link_batch
+from newsgraph.pipeline.workers import Encode, Linked, Pool, Task, link_batch
 from newsgraph.stages.base import Stage
 from newsgraph.stages.registry import added_stages, register_stage
 
@@ -54,10 +52,10 @@ def ray_pool(address: str, pipeline: Pipeline, database: str, encode: Encode) ->
     try:
         if not joined:
             _connect(address)
-        task = ray.remote(_work).options(num_cpus=1, max_retries=_RETRIES)
-        submit = partial(task.remote, ray.put(_bundle(pipeline, database)), pipeline.stages, encode)
+        work = ray.remote(_work).options(num_cpus=1, max_retries=_RETRIES)
+        submit = partial(work.remote, ray.put(_bundle(pipeline, database)), pipeline.stages, encode)
         # A node that joins during the run gets its share.
-        yield Pool(lambda *batch: partial(ray.get, submit(*batch)), lambda: int(ray.cluster_resources().get("CPU", 1)))
+        yield Pool(lambda task: partial(ray.get, submit(task)), lambda: int(ray.cluster_resources().get("CPU", 1)))
     except ray.exceptions.RayError as error:
         cause = error.cause if isinstance(error, ray.exceptions.RayTaskError) else error
         raise NewsgraphError(f"the Ray cluster at {address} failed: {cause}") from None
@@ -94,9 +92,7 @@ def _bundle(pipeline: Pipeline, database: str) -> _Bundle:
     return _Bundle(database, name, _RELEASE, pipeline.version, added_stages(), pieces)
 
 
-def _work(
-    bundle: _Bundle, stages: tuple[str, ...], encode: Encode, articles: list[Article], overrides: Overrides
-) -> Linked:
+def _work(bundle: _Bundle, stages: tuple[str, ...], encode: Encode, task: Task) -> Linked:
     if bundle.release != _RELEASE:
         raise NewsgraphError(f"a node has newsgraph {_RELEASE}. Install {bundle.release} on each")
     pipeline = _pipeline(_unpacked(bundle))
@@ -104,7 +100,7 @@ def _work(
         raise NewsgraphError("a node's newsgraph has other models. Install the same build on each")
     for stage in bundle.stages:
         register_stage(stage)
-    return link_batch(pipeline.running(stages), encode, articles, overrides)
+    return link_batch(pipeline.running(stages), encode, task)
 
 
 @lru_cache(1)

@@ -17,14 +17,14 @@ import msgspec
 
 from newsgraph.core.errors import NewsgraphError, option
 from newsgraph.core.memory import rare_collections
-from newsgraph.core.records import Article, Json
+from newsgraph.core.records import Article, Effort, Json
 from newsgraph.io.batches import Batch
-from newsgraph.pipeline.overrides import Overrides, OverrideSource
+from newsgraph.pipeline.overrides import Overrides
 from newsgraph.pipeline.pipeline import Annotations, Pipeline
 from newsgraph.stages.base import Stage
 from newsgraph.stages.registry import added_stages, register_stage
 
-_IN_PROCESS = 8  # batches that take no longer here than workers would to start
+_IN_PROCESS = 8  # batches that take no longer here than workers would to start. They are smaller at a higher effort
 SINGLE_THREADED = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
@@ -37,16 +37,25 @@ class Output(NamedTuple):
     write: Callable[[Any], object]
 
 
+class Task(NamedTuple):
+    """A batch, with what the store knows of how to read it."""
+
+    articles: list[Article]
+    overrides: Overrides
+    efforts: Sequence[Effort]  # of each article
+
+
 class Linked(NamedTuple):
     annotations: Annotations
     records: Any  # encoded, if they were asked for
 
 
 class Pool(NamedTuple):
-    submit: Callable[[list[Article], Overrides], Callable[[], Linked]]  # returns what waits for the result
+    submit: Callable[[Task], Callable[[], Linked]]  # returns what waits for the result
     size: Callable[[], int]
 
 
+TaskOf = Callable[[list[Article]], Task]
 Results = Generator[tuple[Batch[Article], Linked]]
 
 
@@ -54,20 +63,20 @@ def json_lines(_: Sequence[Article], records: Iterator[Json]) -> bytes:
     return msgspec.json.Encoder().encode_lines(records)
 
 
-def link_batch(pipeline: Pipeline, encode: Encode, articles: list[Article], overrides: Overrides) -> Linked:
-    annotations = pipeline.annotate(articles, overrides)
-    return Linked(annotations, encode and encode(articles, pipeline.records(articles, annotations)))
+def link_batch(pipeline: Pipeline, encode: Encode, task: Task) -> Linked:
+    annotations = pipeline.annotate(*task)
+    return Linked(annotations, encode and encode(task.articles, pipeline.records(task.articles, annotations)))
 
 
 def link_batches(
     pipeline: Pipeline,
     batches: Iterator[Batch[Article]],
-    overrides: OverrideSource,
+    task_of: TaskOf,
     workers: int | None,
     encode: Encode,
 ) -> Results:
     def here(batches: Iterable[Batch[Article]]) -> Results:
-        return ((batch, link_batch(pipeline, encode, batch.items, overrides(batch.items))) for batch in batches)
+        return ((batch, link_batch(pipeline, encode, task_of(batch.items))) for batch in batches)
 
     yield from here(islice(batches, 1))  # which also compiles the kernels if need be, once for all workers
     ahead = [] if workers == 1 else list(islice(batches, _IN_PROCESS))
@@ -75,18 +84,16 @@ def link_batches(
         import loky
 
         if (count := workers or loky.cpu_count()) > 1:
-            yield from in_pool(_processes(pipeline, count, encode), chain(ahead, batches), overrides)
+            yield from in_pool(_processes(pipeline, count, encode), chain(ahead, batches), task_of)
             return
     yield from here(chain(ahead, batches))
 
 
-def in_pool(
-    opening: AbstractContextManager[Pool], batches: Iterator[Batch[Article]], overrides: OverrideSource
-) -> Results:
+def in_pool(opening: AbstractContextManager[Pool], batches: Iterator[Batch[Article]], task_of: TaskOf) -> Results:
     pending: deque[tuple[Batch[Article], Callable[[], Linked]]] = deque()
     with opening as pool:
         for batch in batches:
-            pending.append((batch, pool.submit(batch.items, overrides(batch.items))))
+            pending.append((batch, pool.submit(task_of(batch.items))))
             while len(pending) > 2 * pool.size():  # enough to keep all busy; more would only hold memory
                 done, result = pending.popleft()
                 yield done, result()
@@ -102,7 +109,7 @@ def _processes(pipeline: Pipeline, count: int, encode: Encode) -> Iterator[Pool]
     executor = loky.ProcessPoolExecutor(count, initializer=init_worker, initargs=given, env=SINGLE_THREADED)
     submit = partial(executor.submit, _work, pipeline.folders, pipeline.stages, encode)
     try:
-        yield Pool(lambda *batch: submit(*batch).result, lambda: count)
+        yield Pool(lambda task: submit(task).result, lambda: count)
     except BrokenExecutor:
         remedy = f"Run again, with fewer {option('workers')}"
         raise NewsgraphError(f"a worker died, perhaps for lack of memory. {remedy}") from None
@@ -128,7 +135,5 @@ _pipeline = cache(Pipeline)
 
 
 @rare_collections()
-def _work(
-    folders: tuple[Path, Path], stages: tuple[str, ...], encode: Encode, articles: list[Article], overrides: Overrides
-) -> Linked:
-    return link_batch(_pipeline(*folders, stages), encode, articles, overrides)
+def _work(folders: tuple[Path, Path], stages: tuple[str, ...], encode: Encode, task: Task) -> Linked:
+    return link_batch(_pipeline(*folders, stages), encode, task)

@@ -6,7 +6,7 @@ from typing import cast
 
 from newsgraph.core.errors import NotFound
 from newsgraph.core.record_types import StoredArticle
-from newsgraph.core.records import Article, Json
+from newsgraph.core.records import Article
 from newsgraph.graph.annotations.reader import read_annotated
 from newsgraph.graph.annotations.writer import ENTITY
 from newsgraph.graph.search.fulltext import Tag, folded
@@ -14,9 +14,10 @@ from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
 from newsgraph.graph.store.tombstones import TOMBSTONE_OF
 from newsgraph.queries.authors import authors_of
 from newsgraph.queries.labels import entities_of
-from newsgraph.queries.listing import listed
+from newsgraph.queries.listing import list_articles
 from newsgraph.queries.search.parser import quoted, words_of
 from newsgraph.queries.search.query import Hits, entity_tags
+from newsgraph.queries.types import Listed
 
 _COPIES = 20
 _SEEDS = 4  # entities of an article, and as many words, by which others are sought
@@ -41,16 +42,16 @@ def article_page(store: Store, key: int) -> StoredArticle:
         key,
     )
     annotated = read_annotated(store, key, Article(page["text"], page["id"], page["title"], language=page["language"]))
-    entities = entities_of(store, {mention[ENTITY] for mention in annotated.mentions})
+    entities = entities_of(store, {mention[ENTITY] for mention in annotated.mentions}.union(*annotated.maybes.values()))
     ids, names = ({key: entity[column] for key, entity in entities.items()} for column in ("id", "name"))
     query = f"""SELECT id, title, published, source FROM articles WHERE key != ?1 AND story = ?2 AND key IN (
         SELECT ?2 UNION ALL SELECT article FROM search_docs WHERE story = ?2 AND story != article LIMIT {_COPIES})"""
     page["properties"], copies = from_column(page["properties"]), store.rows(query, key, page.pop("story"))
-    page |= record_of(annotated, ids, names)
+    page |= {"effort": annotated.effort, **record_of(annotated, ids, names)}
     return cast(StoredArticle, page | {"authors": authors_of(store, key), "copies": copies})
 
 
-def similar_articles(store: Store, key: int, limit: int) -> list[Json]:
+def similar_articles(store: Store, key: int, limit: int) -> list[Listed]:
     """Other stories, by the cosine of their entities and opening words, among those near it in time that share one."""
     sort_key, story = store.db.execute("SELECT sort_key, story FROM search_docs WHERE article = ?", [key]).fetchone()
     stories = {story: key}
@@ -71,7 +72,8 @@ def similar_articles(store: Store, key: int, limit: int) -> list[Json]:
     given = terms.pop(key)
     cosine = {it: sum(weight[t] for t in own & given) / length[it] / length[key] for it, own in terms.items()}
     best = sorted((other for other in cosine if cosine[other] >= _ALIKE), key=lambda other: -cosine[other])[:limit]
-    return [each | {"similarity": round(cosine[k], 3)} for k, each in zip(best, listed(store, best), strict=True)]
+    listed = zip(best, list_articles(store, best), strict=True)
+    return [each | {"similarity": round(cosine[other], 3)} for other, each in listed]
 
 
 def _seed_queries(store: Store, key: int) -> list[str]:

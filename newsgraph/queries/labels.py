@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from newsgraph.core.errors import NotFound
+from newsgraph.core.record_types import Record
 from newsgraph.graph.search.fulltext import Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.graph.store.ids import key_of
@@ -24,6 +25,12 @@ def entities_of(store: Store, keys: Iterable[int]) -> dict[int, Named]:
         return {}
     rows = store.db.execute(f"SELECT key, id, name, type FROM entities WHERE key {AMONG}", [to_json(wanted)])
     return {key: {"id": id, "name": name, "type": type} for key, id, name, type in rows}
+
+
+def maybe_names(store: Store, record: Record) -> dict[str, str]:
+    """By id, the name of each entity that a mention may mean. One that has just been removed goes by its id."""
+    ids = {id for mention in record["mentions"] for id in mention.get("maybe", ())}
+    return {id: store.value("SELECT name FROM entities WHERE key = ?", key_of(store, id)) or id for id in ids}
 
 
 def most_named(entities: Iterable[str], limit: int) -> dict[int, int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 import msgspec
 
@@ -51,9 +51,6 @@ def list_articles(
             article |= {"excerpt": excerpt(text, 0, 0, around=_OPENING), "marks": []}
         articles.append(article)
     return articles
-
-
-listed: Any = list_articles  # HANDOVER
 
 
 def excerpt(text: str, start: int, end: int, marked: str = "{}", around: int = _AROUND) -> str:

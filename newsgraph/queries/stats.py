@@ -31,6 +31,9 @@ def stats(store: Store) -> Stats:
         db.execute(f"CREATE TEMP TABLE absent AS {_ABSENT}")
         waiting = store.value("SELECT count(*) FROM edges WHERE head IN absent OR tail IN absent")
         linked = store.value("SELECT count(*) FROM mentions WHERE entity NOT NULL AND entity NOT IN absent")
+        unsure = store.value(
+            "SELECT count(*) FROM (SELECT DISTINCT article, field, start FROM maybes WHERE +entity NOT IN absent)"
+        )
         redundant = store.value("SELECT 1 FROM canonical") and store.value(
             "SELECT count(*) FROM merged_edges WHERE redundant AND head NOT IN absent AND tail NOT IN absent"
         )
@@ -45,6 +48,7 @@ def stats(store: Store) -> Stats:
             "stories": store.value("SELECT count(DISTINCT story) FROM articles"),
             "mentions": store.value("SELECT count(*) FROM mentions"),
             "linked_mentions": linked,
+            "unsure_mentions": unsure,
             "topics": store.value("SELECT count(*) FROM topics WHERE articles"),
             "authors": store.value("SELECT count(*) FROM authors"),
             "waiting_edges": waiting,

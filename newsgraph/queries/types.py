@@ -1,12 +1,12 @@
 """What queries take and give, key by key. Each is a plain dict, and the OpenAPI schema derives from this."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import date
-from typing import Annotated, Literal, NamedTuple, NotRequired, TypeVar, cast
+from typing import Annotated, Literal, NotRequired, TypeVar, cast
 
 from typing_extensions import TypedDict  # pydantic refuses typing's on Python 3.11
 
-from newsgraph.core.record_types import ArticleTopic, Sentiment
+from newsgraph.core.record_types import ArticleTopic, Doc, Sentiment
 from newsgraph.core.records import EntityType, Json, Status
 from newsgraph.graph.store.database import Store
 
@@ -19,20 +19,6 @@ Match = Literal["id", "name", "short form", "start", "typo"]
 def select(store: Store, result: type[T], query: str, *parameters: object) -> list[T]:
     """The rows of a query whose columns are a result's keys. mypy cannot check that, so a test does."""
     return cast(list[T], store.rows(query, *parameters))
-
-
-class Doc(NamedTuple):
-    """What OpenAPI says of a key. Unlike pydantic's `Field`, it spares Python callers that import."""
-
-    description: str | None = None
-    like: object = None  # an example
-
-    def keywords(self) -> Json:
-        given = {"description": self.description, "examples": self.like and [self.like]}
-        return {keyword: value for keyword, value in given.items() if value}
-
-    def __get_pydantic_json_schema__(self, schema: object, describe: Callable[[object], Json]) -> Json:
-        return describe(schema) | self.keywords()
 
 
 class Filters(TypedDict, total=False):
@@ -346,6 +332,7 @@ class Stats(TypedDict):
     stories: int
     mentions: int
     linked_mentions: int
+    unsure_mentions: Annotated[int, Doc("Not linked, but they may mean an entity of the graph")]
     topics: int
     authors: int
     waiting_edges: int
@@ -398,6 +385,7 @@ class UnknownName(Count):
     around: list[Identified]
     examples: list[Example]
     namesakes: list[str]  # ids
+    maybe: Annotated[list[Identified], Doc("Entities of the graph that it may mean, the likeliest first")]
 
 
 class Doubt(TypedDict):

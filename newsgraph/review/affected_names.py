@@ -9,16 +9,17 @@ from itertools import chain
 
 import numpy as np
 
-from newsgraph.core.arrays import Ints, numbers_of, owners
+from newsgraph.core.arrays import Ints, numbers_of, owners, take
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.build import build_index
 from newsgraph.graph.index.layout import NAME, UNTYPED, Index
 from newsgraph.graph.index.source import GraphArrays
+from newsgraph.graph.index.usual_meanings import usual_names
 from newsgraph.graph.index.variants import MAX_NAME_TOKENS
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.linking.candidates import find_candidates
-from newsgraph.linking.gazetteer import find_matches
-from newsgraph.linking.spans import Antecedents, Spans
+from newsgraph.linking.gazetteer.matches import find_matches
+from newsgraph.linking.spans import Spans, no_antecedents
 from newsgraph.pipeline.overrides import key_of_name
 from newsgraph.text.tokens import Texts, tokenise
 
@@ -43,7 +44,7 @@ def names_reaching(store: Store, changed: Mapping[int, int]) -> dict[int, int]:
 
 def _ends(given: GraphArrays, revisions: Ints) -> Iterator[tuple[int, int]]:
     """Until "Credit Suisse First Boston" is known, the tagger may take its first or last words for a name."""
-    for name, revision in zip(given.text, revisions[given.posting].tolist(), strict=True):
+    for name, revision in zip(given.text, revisions[given.owner].tolist(), strict=True):
         words = name.split()[:MAX_NAME_TOKENS]
         for cut in range(1, len(words)):
             yield from ((key_of_name(" ".join(end)), revision) for end in (words[:cut], words[cut:]))
@@ -68,8 +69,10 @@ def _as_candidates(index: Index, texts: Texts, keys: Ints) -> tuple[Ints, Ints]:
     count, bounds = len(keys), texts.first_token
     sure, zeros = np.ones(count, np.bool_), np.zeros(count, np.float32)
     types = np.zeros((count, len(TYPES)), np.float32)
-    spans = Spans(bounds[:-1], bounds[1:], np.arange(count), keys, keys, sure, sure, zeros, zeros, zeros, zeros, types)
-    found = find_candidates(index, texts, spans, Antecedents(np.full(count, -1, np.int32), np.zeros(count, np.uint8)))
+    spans = Spans(
+        bounds[:-1], bounds[1:], np.arange(count), keys, keys, sure, sure, ~sure, zeros, zeros, zeros, zeros, types
+    )
+    found = find_candidates(index, texts, spans, no_antecedents(count))
     return found.span, found.posting
 
 
@@ -83,7 +86,11 @@ def _as_parts(index: Index, texts: Texts) -> tuple[Ints, Ints]:
 def _index_input(store: Store, keys: list[int]) -> GraphArrays:
     """Every alias counts as a name and every entity as popular, which gives each all the short forms it can have."""
     count, row = len(keys), {key: at for at, key in enumerate(keys)}
-    names = store.db.execute(_NAMES, [to_json(keys)]).fetchall()
+    names, usual = store.db.execute(_NAMES, [to_json(keys)]).fetchall(), usual_names(store)
+    names += [(key, text[1:]) for key, text in names if text.startswith("$") and text[1:]]  # as in "NYSE: F"
+    usual = take(usual, np.isin(usual.owner, keys))
+    shares = np.append(np.zeros(len(names), np.float32), usual.share)
+    names += zip(usual.owner.tolist(), usual.text.tolist(), strict=True)
     types = dict(store.db.execute(_TYPES, [to_json(keys)]))
     no_edges = np.empty(0, np.int32)
     return GraphArrays(
@@ -92,10 +99,11 @@ def _index_input(store: Store, keys: list[int]) -> GraphArrays:
         description=[""] * count,
         type=np.array([TYPES.index(types[key]) if types.get(key) else UNTYPED for key in keys], np.uint8),
         popularity_pct=np.ones(count, np.float32),
-        posting=np.array([row[key] for key, _ in names], np.int32),
+        owner=np.array([row[key] for key, _ in names], np.int32),
         text=[text for _, text in names],
         flags=np.full(len(names), NAME, np.uint8),
         uses=np.zeros(len(names), np.float32),
+        usual=shares,
         head=no_edges,
         tail=no_edges,
     )

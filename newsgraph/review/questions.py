@@ -13,7 +13,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.iterables import batches
 from newsgraph.core.record_types import Record
 from newsgraph.core.records import FIELDS, Article, Json
-from newsgraph.graph.articles.writer import stored_articles
+from newsgraph.graph.articles.writer import stored_articles, stored_effort
 from newsgraph.graph.decisions.mention_locator import locator_at
 from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnLink, OnMerge, standing
 from newsgraph.graph.store.database import Store
@@ -102,7 +102,8 @@ def _links(store: Store, pipeline: Pipeline, limit: int) -> Iterator[Doubt]:
     for mentions in batches(islice(_uncertain(store, pipeline), _TRIES * limit + len(decided)), 50):
         articles = dict(stored_articles(store, {mention.article for mention in mentions}))
         batch = list(articles.values())
-        records = dict(zip(articles, explaining.records(batch, explaining.annotate(batch)), strict=True))
+        found = explaining.annotate(batch, efforts=[stored_effort(store, article) for article in batch])
+        records = dict(zip(articles, explaining.records(batch, found), strict=True))
         for mention in mentions:
             article = articles[mention.article]
             id, score, others = _proposal(store, mention, article, records[mention.article])
@@ -169,7 +170,10 @@ def _names(store: Store, pipeline: Pipeline) -> Iterator[Doubt]:
         example, proposed = shown["examples"][0], f"a new {shown['type']} (stories: {shown['stories']:,})"
         if shown["namesakes"]:
             proposed += ", but the graph has that name. As the right entity, give an id or the word new"
-        others, article = _listed(store, shown["namesakes"]), example["title"] or example["article"]
+        elif shown["maybe"]:
+            proposed += ", but it may be one of the others. If so, give that as the right entity"
+        known = dict.fromkeys([*shown["namesakes"], *(each["id"] for each in shown["maybe"])])
+        others, article = _listed(store, list(known)), example["title"] or example["article"]
         yield _doubt(question, shown["name"], example["excerpt"], proposed) | {"others": others, "article": article}
 
 

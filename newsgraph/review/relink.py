@@ -3,14 +3,22 @@
 from contextlib import closing
 from dataclasses import dataclass
 
-from newsgraph.core.records import OnProgress, Progress
-from newsgraph.graph.articles.writer import CURRENT_AT, LACKS_A_STAGE, ArticleWriter, RunStamp, stored_articles
+from newsgraph.core.records import Article, Effort, OnProgress, Progress
+from newsgraph.graph.annotations.writer import EFFORT
+from newsgraph.graph.articles.writer import (
+    CURRENT_AT,
+    LACKS_A_STAGE,
+    ArticleWriter,
+    RunStamp,
+    stored_articles,
+    stored_effort,
+)
 from newsgraph.graph.store.database import Store, to_json
 from newsgraph.ingest.articles.batches import in_batches
 from newsgraph.io.batches import Batch
 from newsgraph.pipeline.overrides import OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.pipeline.workers import link_batches
+from newsgraph.pipeline.workers import Task, link_batches
 from newsgraph.review.affected_names import names_reaching
 
 _ALL = "relink all"  # with the models and the revision, the name of such a run among the bookmarks
@@ -40,11 +48,13 @@ def relink(
     everything: bool = False,
     stale: bool = False,
     since: int | None = None,
+    effort: Effort | None = None,
     workers: int | None = None,
 ) -> RelinkReport:
     """With `since` it follows only decisions and the changes after that revision, and leaves the rest for later.
 
     So does `stale`, which reads only what other models read. A run that was stopped goes on from where it was.
+    Without an `effort`, each article keeps its own.
     """
     stamp, override_source = RunStamp(pipeline.version, revision, pipeline.stages), OverrideSource(store)
     bookmark = f"{_ALL} {stamp.model_version} {revision}"
@@ -52,19 +62,26 @@ def relink(
         stored = db.execute(f"SELECT key, {CURRENT_AT} FROM articles").fetchall()
         if everything:
             done = store.value("SELECT row FROM bookmarks WHERE file = ?", bookmark) or 0
-            keys = {key for key, _ in stored if key > done} | _outdated(store, stamp)
+            keys = {key for key, _ in stored if key > done} | _outdated(store, stamp, effort)
         elif stale:
             keys = set(store.column("SELECT key FROM articles WHERE model_version != ?", stamp.model_version))
         elif since is None:
-            keys = _outdated(store, stamp)
+            keys = _outdated(store, stamp, effort)
             keys |= _reached(store, min((seen for key, seen in stored if key not in keys), default=revision))
         else:
             keys = _reached(store, since)
         keys |= set() if stale else _decided(store, override_source)
+
+    def effort_of(article: Article) -> Effort:
+        return effort or stored_effort(store, article)
+
+    def task_of(articles: list[Article]) -> Task:
+        return Task(articles, override_source(articles), list(map(effort_of, articles)))
+
     report, writer = RelinkReport(len(stored)), ArticleWriter(store, stamp)
     articles = (article for _, article in stored_articles(store, sorted(keys)))
-    batches = (Batch("", some) for some in in_batches(articles))
-    with closing(link_batches(pipeline, batches, override_source, workers, False)) as linked:
+    batches = (Batch("", some) for some in in_batches(articles, effort_of))
+    with closing(link_batches(pipeline, batches, task_of, workers, False)) as linked:
         for batch, (annotations, _) in linked:
             report.changed += writer.rewrite(annotations.of(batch.items))
             if everything:  # otherwise an article itself shows that it has been read
@@ -84,11 +101,11 @@ def relink(
     return report
 
 
-def _outdated(store: Store, stamp: RunStamp) -> set[int]:
-    """Those that other models or fewer stages read, or from whose time the log no longer tells what changed."""
-    query = f"""SELECT key FROM articles
-        WHERE model_version != ?1 OR {LACKS_A_STAGE} OR {CURRENT_AT} < min(?2, (SELECT min(revision) FROM changes))"""
-    return set(store.column(query, *stamp.as_columns()))
+def _outdated(store: Store, stamp: RunStamp, effort: Effort | None) -> set[int]:
+    """Those that other models, fewer stages or another effort read, or from whose time the log no longer tells."""
+    query = f"""SELECT key FROM articles WHERE model_version != ?1 OR {LACKS_A_STAGE} OR {EFFORT} != ?4
+        OR {CURRENT_AT} < min(?2, (SELECT min(revision) FROM changes))"""
+    return set(store.column(query, *stamp.as_columns(), effort))
 
 
 def _reached(store: Store, since: int) -> set[int]:
@@ -96,9 +113,13 @@ def _reached(store: Store, since: int) -> set[int]:
     if not (changed := dict(store.db.execute(_CHANGED, [since]))):
         return set()
     keys: set[int] = set()
-    for column, revisions in (("entity", changed), ("name_key", names_reaching(store, changed))):
+    for table, column, revisions in (
+        ("mentions", "entity", changed),
+        ("maybes", "entity", changed),
+        ("mentions", "name_key", names_reaching(store, changed)),
+    ):
         query = f"""SELECT DISTINCT article FROM json_each(?) AS change
-            CROSS JOIN mentions ON {column} = CAST(change.key AS INTEGER)
+            CROSS JOIN {table} ON {column} = CAST(change.key AS INTEGER)
             CROSS JOIN articles ON articles.key = article WHERE {CURRENT_AT} < change.value"""
         keys.update(*store.db.execute(query, [to_json(revisions)]))
     return keys

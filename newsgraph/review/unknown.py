@@ -25,7 +25,7 @@ from newsgraph.queries.types import Example, Identified, UnknownName, select
 MARKED = "«{}»"  # a name in its context
 LATEST = 100_000  # articles among which names are ranked
 _SAMPLED = 30  # stories of a name from which its spellings and neighbours are taken
-_EXAMPLES, _NEIGHBOURS = 3, 5
+_EXAMPLES, _NEIGHBOURS, _MAYBES = 3, 5, 3
 _PERSON = TYPES.index("person")
 
 
@@ -137,6 +137,11 @@ def _described(store: Store, slug: str, group: _Group) -> tuple[OnName, UnknownN
         SELECT entity, count(DISTINCT article) AS shared, total(relevance) AS weight FROM links
         WHERE article {AMONG} GROUP BY entity ORDER BY shared DESC, weight DESC LIMIT {_NEIGHBOURS}
     ) CROSS JOIN entities ON key = entity ORDER BY shared DESC, weight DESC"""
+    maybe = f"""SELECT id, name FROM (
+        SELECT maybes.entity, total(1.0 / (rank + 1)) AS weight
+        FROM maybes CROSS JOIN mentions USING (article, field, start)
+        WHERE article {AMONG} AND +name_key {AMONG} GROUP BY +maybes.entity
+    ) CROSS JOIN entities ON key = entity ORDER BY weight DESC, id LIMIT {_MAYBES}"""
     return OnName(slug, spellings, group.type), {
         "name": spellings[0],
         "type": group.type,
@@ -147,4 +152,5 @@ def _described(store: Store, slug: str, group: _Group) -> tuple[OnName, UnknownN
         "around": select(store, Identified, around, to_json(sample)),
         "examples": examples[:_EXAMPLES],
         "namesakes": [],
+        "maybe": select(store, Identified, maybe, to_json(list(group.articles)), to_json(list(group.keys))),
     }

@@ -38,9 +38,10 @@ class Stage(ABC):
     @staticmethod
     def mentions(batch: LinkedBatch) -> list[list[Mention]]:
         """For each article, as its record has them."""
-        found = Mentions.of(batch)
-        each, (ids, _) = found.by_article(len(batch.articles)), found.ids_and_names(batch.index)
-        return [mentions_in(article, rows, ids) for article, rows in zip(batch.articles, each, strict=True)]
+        found, count = Mentions.of(batch), len(batch.articles)
+        ids, _ = found.ids_and_names(batch.index)
+        each = zip(batch.articles, found.by_article(count), found.maybes_by_article(count), strict=True)
+        return [mentions_in(article, rows, maybes, ids) for article, rows, maybes in each]
 
     def checked(self, batch: LinkedBatch) -> Sequence[Any]:
         """Its predictions, held to `result`, so that JSON, Parquet and the store all give back the same."""

@@ -17,8 +17,8 @@ def record_of(
     annotated: AnnotatedArticle, ids: ByEntity, names: ByEntity, candidates: Iterator[list[Candidate]] | None = None
 ) -> Record:
     """Each mention takes the next of the `candidates`."""
-    article, rows, findings, language, _ = annotated
-    mentions = mentions_in(article, rows, ids)
+    article, rows, findings, language, *_ = annotated
+    mentions = mentions_in(article, rows, annotated.maybes, ids)
     if candidates:
         for mention in mentions:
             mention["candidates"] = next(candidates)

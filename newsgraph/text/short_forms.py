@@ -1,16 +1,39 @@
 """The shorter forms that a name goes by. The index and the linker cut names the same way."""
 
+import numpy as np
+
 from newsgraph.core.arrays import Ints, absorb, absorb_all, mix
-from newsgraph.core.kernels import no_alloc
+from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, write_letters
 from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, Texts, case_of, first_code, key_of
 
 _ARTICLES = keys_of("the")
-_SUFFIXES = keys_of(
+_LEGAL_FORMS = (
     "inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa se spa srl nv bv ab as asa oy "
-    "oyj pty pte pvt kk group holding holdings fc afc jr sr ii iii s"
+    "oyj pty pte pvt kk group holding holdings"
 )
+_GENERATIONS = "jr sr ii iii"
+_SUFFIXES = keys_of(f"{_LEGAL_FORMS} {_GENERATIONS} fc afc s")
+_GENERATION_KEYS = keys_of(_GENERATIONS)
+_PLAIN_LEGAL_FORMS = keys_of("inc corp ltd llc llp plc")  # which are nothing else
+TRADES = (
+    "technologies technology systems software platforms networks communications wireless electronics semiconductor "
+    "devices instruments solutions services industries enterprises international worldwide global brands foods stores "
+    "wholesale motor motors automotive airlines airways energy petroleum resources chemical materials financial "
+    "insurance pharmaceuticals pharma therapeutics laboratories sciences health healthcare entertainment interactive"
+)
+_TRADE_KEYS = keys_of(TRADES)
+_LEGAL_WORDS = frozenset(_LEGAL_FORMS.split())
 _STEM = 5  # letters
+
+
+def has_legal_form(name: str) -> bool:
+    """Whether a name ends as a company's does. A short word must be written as one: SE, but not Se."""
+    rest, _, word = name.rpartition(" ")
+    plain = word.replace(".", "")
+    if plain.lower() not in _LEGAL_WORDS or not rest or rest.islower():
+        return False
+    return not word.islower() or word == "plc" if len(plain) > 2 else word.isupper() or word.endswith(".")
 
 
 @no_alloc
@@ -30,6 +53,32 @@ def core(texts: Texts, first: int, last: int) -> tuple[int, int]:
     while last - first > 1 and (case_of(texts, first) == SIGN or is_among(key_of(texts, first), _ARTICLES)):
         first += 1
     return first, last
+
+
+@kernel
+def with_legal_forms(texts: Texts, last: Ints) -> Ints:
+    """The ends of some names, each moved past the ", Inc." that follows it."""
+    moved, opens = last.copy(), texts.tokens.opens
+    for name, token in enumerate(last):
+        if not opens[token] and first_code(texts, token) == ord(","):
+            token += 1
+        if not opens[token] and is_among(key_of(texts, token), _PLAIN_LEGAL_FORMS):
+            moved[name] = token + 1
+    return moved
+
+
+@no_alloc
+def names_a_trade(texts: Texts, first: int, last: int) -> bool:
+    """Whether these words only say what business a company is in."""
+    while first < last and is_among(key_of(texts, first), _TRADE_KEYS):
+        first += 1
+    return first == last
+
+
+@inlined
+def names_a_generation(texts: Texts, token: int) -> bool:
+    """Whether a token is the "Jr." that tells a son from his father."""
+    return is_among(key_of(texts, token), _GENERATION_KEYS)
 
 
 @no_alloc
@@ -73,3 +122,15 @@ def word_set(texts: Texts, first: int, last: int, letters: Ints) -> int:
             total ^= finish_key(absorb_all(0, letters, 0, length))
             count += 1
     return mix(total, count) if count >= 2 else 0
+
+
+@kernel
+def word_bits(texts: Texts, first: Ints, last: Ints) -> Ints:
+    """For each span, a bit of 63 for each word that is no sign or suffix: names that share words share bits."""
+    bits = np.zeros(len(first), np.int64)
+    for span in range(len(first)):
+        if first[span] < last[span]:
+            start, end = core(texts, first[span], last[span])
+            for token in range(start, end):
+                bits[span] |= (case_of(texts, token) != SIGN) << key_of(texts, token) % 63
+    return bits

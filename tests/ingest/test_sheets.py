@@ -280,3 +280,11 @@ def test_a_load_of_many_sheets_describes_only_the_first(graph, file, caplog):
 )
 def test_a_digest_takes_the_same_sheets(file, content):
     assert list(read_watchlist(Source(file("w.csv", content)))) == ["Apple, Inc.", "Ford"]
+
+
+@pytest.mark.parametrize(
+    ("name", "aliases"), [("SHOP.US", []), ("Shopify (SHOP.US)", ["$SHOP"]), ("AAPL.O", ["$AAPL"])]
+)
+def test_a_name_that_reads_as_a_web_address_is_no_ticker(graph, file, name, aliases):
+    graph.load(file("firms.csv", f"id,name\nf,{name}\n"))
+    assert graph.entity("f")["aliases"] == aliases

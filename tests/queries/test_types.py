@@ -12,6 +12,7 @@ from typing_extensions import is_typeddict
 
 from newsgraph.cli.commands.demo import SAMPLE
 from newsgraph.library import Graph
+from newsgraph.linking import linker
 
 ROOT = Path(__file__).parents[2]
 NEWS = [
@@ -38,13 +39,16 @@ def declared_results():
             yield name, result
 
 
-def test_real_results_have_the_declared_keys_and_no_others(sample, file):
+def test_real_results_have_the_declared_keys_and_no_others(sample, file, monkeypatch):
     sample.set_aspects({"price": "price"})
     sample.load(file("own.csv", "id,name,type,aliases\nms,Microsoft,organization,the\n"))
     sample.load(file("accounts.csv", "handle,network,name,bio\njoberg,x,Jo Berg,Writes on business\n"))
     authors = "Jo Berg", "Al Roy", "Jo Berg"
     sample.link([{"text": it, "author": by, "published": "2024-03-01"} for it, by in zip(NEWS, authors, strict=True)])
     sample.link([{"id": "copy", "text": NEWS[0], "author": "Cy Dee", "published": "2024-03-02"}])
+    with monkeypatch.context() as patch:  # no score is enough for a link, so its names are unsure
+        patch.setattr(linker, "THRESHOLD", 2)
+        sample.link([{"text": "The novelist said that Google had opened an office in Paris."}], effort="fast")
     sample.assign_authors()
     sample.train_vectors(file("many.jsonl", (SAMPLE / "articles.jsonl").read_bytes() * 7), dimensions=8, epochs=1)
     sample.dismiss("Maria Okonkwo")
@@ -79,7 +83,7 @@ def test_real_results_have_the_declared_keys_and_no_others(sample, file):
         "topics": [sample.topics()],
         "totals": [sample.totals()],
         "trends": [sample.trends()],
-        "unknown": [sample.unknown()],
+        "unknown": [sample.unknown(1000)],
     }
     declared = dict(declared_results())
     assert declared.keys() == results.keys()

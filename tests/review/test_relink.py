@@ -35,6 +35,19 @@ def test_a_new_entity_gets_its_earlier_mentions_and_a_removed_one_gives_them_up(
     assert stored(newcomer) == before
 
 
+@pytest.mark.parametrize(
+    ("entity", "text"),
+    [
+        ("Q159433,Minnesota Mining,", "Shares of 3M fell on Monday, a spokesman for 3M Co said."),
+        ("z,Quorvane Labs,$ZYNT", "A spokesman for ZYNT said on Monday that ZYNT would hire."),
+    ],
+)
+def test_a_usual_name_or_a_bare_ticker_leads_to_a_new_entity(graph, file, entity, text):
+    graph.link([{"text": text}, {"text": "Harriet Voss spoke on Monday."}], effort="fast")
+    graph.load(file("more.csv", f"id,name,aliases\n{entity}\n"))
+    assert graph.relink().read == 1
+
+
 def test_an_entity_that_waiting_edges_lead_to_changes_its_neighbours(sample, file):
     sample.load(file("edges.csv", "source,type,target\nQ355,ACQUIRED,late\n"))
     sample.relink()

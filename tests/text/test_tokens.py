@@ -1,4 +1,5 @@
 import random
+import textwrap
 from itertools import pairwise
 
 import pytest
@@ -33,6 +34,10 @@ def key(name):
         "@Harry_Styles| |likes| |$AAPL|,| |not| |US|$|5",
         "Beyonce\u0301| |👍🏽|!!!",
         "北|京|是|。",
+        "Microsoft| |<|MSFT.O|>| |(|7203.T|)| |NYSE|:|BRK.B| |$BRK.B",
+        "Amazon.Com| |ASP.NET| |report.PDF",
+        "Sens.| |Warren|,| |D|-|Mass.|,| |No.| |1| |vs.| |Maj.| |Roe",
+        "Getty| |Images|The| |McDonald| |YouTube| |JPMorgan| |iPhone| |LinkedIn",
     ],
 )
 def test_tokens(cut):
@@ -46,6 +51,48 @@ def test_sentences_end_at_stops_and_lines_but_not_at_abbreviations():
         '"Why?"',
         "Nobody knew.",
     ]
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        "said Ada Quill.|Bo Marsh left in 2019.|Korvane stayed.|Why?|The end.|I know.|JSOC does.",
+        '"It is over," he said, "for good."|The rest left.|"We stay," said Bo.',
+        "It is over.”|The rest left.|“We stay.”",
+        "Amazon.Com, ASP.NET, .NET, J.P.Morgan, St.Louis and Mr.Smith",
+        "See https://a.org/B.Html?Q=1, a.org/News.Today, Annual.Report.pdf or Ada.Quill@a.org",
+        "WASHINGTON (Reuters) - |U.S. President Bo Marsh - Ada's friend - left.",
+        "WASHINGTON/NEW YORK, Jan 5 (Reuters) - |Apple rose.",
+        "NEW YORK—|Apple rose.",
+        "LONDON--|The pound fell.",
+        "BOSTON, Mass. — |The mayor left.",
+        "Washington (CNN)|President Trump left.",
+        "WASHINGTON (AP) _ |The Senate met.",
+        "Two firms — Apple and Intel — rose.",
+        "Mass. Gov. Baker and Reps. Lieu and Roe (D-Ill.) read Roe v. Wade, the No. 1 case.",
+        "She went to Mass. |Bo said No. |Ada lives in Peoria, Ill. |Bo does not.",
+        "He left the U.S. |The U.S. Senate heard Dr. He.",
+        "Apple beats estimates as its sales rise\n|eBay falls after a weak holiday forecast\n|iPhone sales slow",
+        "Apple beats estimates\n|Apple said on Monday that its sales rose by a tenth.",
+        "We need:\n|apples\n|pears\n|- Angela\n|- Merkel",
+        "Angela Merkel\tChancellor of Germany since the autumn\tBerlin\n|Bo Marsh\tFounder\tParis.",
+        "A headline\n|The talks on Monday were led by Angela\nMerkel, who said that they would go on\nas needed.",
+    ],
+)
+def test_sentences(cut):
+    assert sentences(cut.replace("|", "")) == [piece.strip() for piece in cut.split("|")]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\n    ", " \n"])
+def test_wrapped_lines_are_one_sentence_though_each_starts_with_a_capital(end):
+    lines = ["The talks that began in Berlin on Monday were led by Chancellor Angela", "Merkel of Germany."]
+    assert len(sentences(end.join(lines))) == 1
+
+
+@pytest.mark.parametrize("width", [30, 40, 60, 72, 76, 100])
+def test_wrapping_changes_no_sentence(width):
+    text = "Chancellor Angela Merkel met Barack Obama and Emmanuel Macron in New York on Monday. " * 6
+    assert [" ".join(each.split()) for each in sentences(textwrap.fill(text, width))] == sentences(text)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])

@@ -14,14 +14,17 @@ import newsgraph
 from newsgraph.cli.commands.demo import SAMPLE
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article, quiet
+from newsgraph.encoder.windows import sentences_of
 from newsgraph.models import SHIPPED, Models
+from newsgraph.pipeline.pipeline import texts_of
 from newsgraph.stages.keywords import KeywordModel
 from newsgraph.stages.topics.model import TopicModel
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.tokens import tokenise
 from newsgraph.training.build import train_all
-from newsgraph.training.common import datasets
+from newsgraph.training.common import datasets, everyday_news
+from newsgraph.training.common.gold import Gold
 from newsgraph.training.embeddings.shipped import train_embeddings
 from newsgraph.training.relations.datasets import MODEL_LABELS
 from newsgraph.training.sentiment.teacher_labels import teacher_input
@@ -99,9 +102,46 @@ def model_of(graph, name):
 
 def test_links(rebuild):
     taggers = {path.stem for path in SHIPPED.glob("names-*.npz")}
-    graph = rebuild("links", {"lexicon", "headlines", "linker", "relevance", *taggers})
+    graph = rebuild("links", {"lexicon", "linker", "relevance", *taggers})
     assert graph.evaluate(SAMPLE_LINKS)["f1"] > 80
     assert graph.link(SAMPLE / "articles.jsonl").relinked == 20
+
+
+def test_the_encoders_linker(rebuild):
+    graph = rebuild("encoder-linker", {"linker-encoder"})
+    assert "context_fit" in graph.pipeline().linking.encoder_linker.features
+    assert graph.evaluate(SAMPLE_LINKS)["f1"] > 80
+
+
+def test_the_encoder_stays_as_shipped_without_the_teacher(rebuild):
+    assert rebuild("encoder", set()).evaluate(SAMPLE_LINKS)["f1"] > 80
+
+
+def test_the_encoder_from_the_teacher(rebuild, tmp_path, monkeypatch):
+    """A few steps teach little, so this shows only that what is trained also runs."""
+    for module in ("torch", "transformers", "onnx"):
+        pytest.importorskip(module)
+    from newsgraph.training.encoder.network import PRETRAINED
+    from newsgraph.training.ner import teacher, teacher_labels
+
+    monkeypatch.setattr(teacher_labels, "LABELS", tmp_path / "labels.json")
+    monkeypatch.setattr(teacher.Teacher.__init__, "__defaults__", (PRETRAINED,))  # a smaller model
+    monkeypatch.setattr(teacher, "_EPOCHS", 1)
+    pipeline = rebuild("encoder", {"encoder", "entity-encoder"}, teacher=True).pipeline()
+    texts = texts_of([Article("Facebook bought Instagram.", "-")])
+    encoded = pipeline.linking.encoder.read(texts, sentences_of(texts))
+    assert np.exp(encoded.tags).sum(axis=1) == pytest.approx([1] * 4, abs=1e-3)
+    assert np.linalg.norm(pipeline.linking.entity_encoder.vectors(np.array([1])), axis=1) == pytest.approx([1])
+
+
+def test_the_labels_of_everyday_news_keep_the_reserve_apart():
+    def articles(split):
+        lines = gzip.decompress(Path(everyday_news.__file__).with_name(f"everyday-news.{split}.jsonl.gz").read_bytes())
+        return {(row["file"], row["id"]) for row in map(json.loads, lines.splitlines())}
+
+    for split, file in (("train", "train"), ("choose", "choose"), ("report", "report"), ("report", "commonest")):
+        assert {everyday_news.split_of(Gold("", id)) for name, id in articles(file) if "allsides" in name} == {split}
+    assert not [name for name, _ in articles("train") if "bbc" in name or "test" in name or ".dev" in name]
 
 
 def nearest(arrays):
@@ -232,7 +272,9 @@ def test_phrases(rebuild, add):
 
 
 def test_an_unknown_part_is_refused(tmp_path):
-    with pytest.raises(BadInput, match="links, meanings, relations, sentiment, topics, phrases"):
+    with pytest.raises(
+        BadInput, match="links, meanings, encoder, encoder-linker, relations, sentiment, topics, phrases"
+    ):
         train_all(tmp_path, tmp_path, False, quiet, only=["weather"])
 
 

@@ -11,7 +11,7 @@ from newsgraph.api.common import AppExecutors, body_of, takes
 from newsgraph.api.routes.link import MAX_EXPLAINED
 from newsgraph.core.errors import BadInput
 from newsgraph.core.record_types import Mention
-from newsgraph.core.records import MAX_ARTICLE_BYTES
+from newsgraph.core.records import DEFAULT_EFFORT, MAX_ARTICLE_BYTES
 from newsgraph.graph.export.rdf import CLASSES, PREFIXES, iri_of
 from newsgraph.library import Graph
 
@@ -35,7 +35,8 @@ _EXAMPLE = f"""@prefix nif: <{NIF}> .
 async def nif(request: Request, executors: AppExecutors) -> Response:
     """The same document with its names linked. If it marks names itself (GERBIL's D2KB), just those are linked."""
     body = await body_of(request, MAX_ARTICLE_BYTES)
-    return Response(await executors.linking(len(body), _annotated, body), media_type=f"{TURTLE}; charset=utf-8")
+    reply = await executors.linking(len(body), DEFAULT_EFFORT, _annotated, body)
+    return Response(reply, media_type=f"{TURTLE}; charset=utf-8")
 
 
 def _annotated(graph: Graph, body: bytes) -> bytes:

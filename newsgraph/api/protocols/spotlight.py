@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from newsgraph.api.common import AppExecutors, fields, form_of, json_response, takes
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Json
+from newsgraph.core.records import DEFAULT_EFFORT, Json
 from newsgraph.graph.export.rdf import CLASSES, iri_of
 from newsgraph.library import Graph
 from newsgraph.library.queries.entities import popularity
@@ -40,7 +40,7 @@ async def annotate(request: Request, executors: AppExecutors) -> Response:
     wanted = {type.strip().rpartition(":")[2].lower() for type in types.split(",")} - {""}
     resources = [
         resource
-        for resource in await executors.linking(len(text), _resources, text)
+        for resource in await executors.linking(len(text), DEFAULT_EFFORT, _resources, text)
         if float(resource["@similarityScore"]) >= confidence and int(resource["@support"]) >= support
         if not wanted or _is_among(resource, wanted) == (policy != "blacklist")
     ]

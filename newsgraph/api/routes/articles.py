@@ -5,11 +5,11 @@ from typing import Annotated, Any, get_type_hints
 from fastapi import Depends, Query, Request
 from typing_extensions import TypedDict
 
-from newsgraph.api.common import MAX_TEXTS, Router, body_of, takes
+from newsgraph.api.common import EFFORT_HELP, Router, body_of, max_texts, takes
 from newsgraph.api.routes.link import ARTICLES, articles_in
 from newsgraph.core.errors import BadInput
 from newsgraph.core.record_types import StoredArticle
-from newsgraph.core.records import Json
+from newsgraph.core.records import Effort, Json
 from newsgraph.ingest.report import LinkReport
 from newsgraph.library import Graph
 from newsgraph.queries.types import Listed
@@ -23,8 +23,13 @@ Stored: Any = TypedDict("Stored", {name: get_type_hints(LinkReport)[name] for na
 _BODY = takes(ARTICLES, [{"id": "a1", "text": "Facebook bought Instagram."}])
 
 
-async def _upload(request: Request) -> tuple[bytes, str]:
-    return await body_of(request, MAX_TEXTS), request.headers.get("content-type", "")
+async def _upload(
+    request: Request,
+    effort: Annotated[
+        Effort | None, Query(description=f"{EFFORT_HELP}. Default: normal, or a stored article's own")
+    ] = None,
+) -> tuple[bytes, str, Effort | None]:
+    return await body_of(request, max_texts(effort)), request.headers.get("content-type", ""), effort
 
 
 @router.queued("/api/similar", "search")
@@ -44,15 +49,16 @@ def article(graph: Graph, id: str) -> StoredArticle:
 @router.queued("/api/articles", "write", "POST", response_model=Stored, openapi_extra=_BODY)
 def store(
     graph: Graph,
-    upload: Annotated[tuple[bytes, str], Depends(_upload)],
+    upload: Annotated[tuple[bytes, str, Effort | None], Depends(_upload)],
     origin: Annotated[str, Query(min_length=1)] = "api",
     update: bool = False,
 ) -> Json:
     """Link articles and store them: one, a list, or JSON Lines. One that is refused does not hold up the others."""
-    given, _ = articles_in(*upload)
+    body, media_type, effort = upload
+    given, _ = articles_in(body, media_type)
     # Always mappings: `link` takes a bare string for the path of a file.
     articles = [each if isinstance(each, dict) else {"text": each} for each in given]
-    report = graph.link(articles, origin=origin, update=update, workers=1)
+    report = graph.link(articles, origin=origin, update=update, effort=effort, workers=1)
     if report.rejected and report.rejected >= len(articles):
         raise BadInput("; ".join(report.causes))
     return {name: getattr(report, name) for name in _REPORTED}

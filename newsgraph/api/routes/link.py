@@ -5,10 +5,10 @@ from typing import Annotated, Any
 import msgspec
 from fastapi import APIRouter, Query, Request, Response
 
-from newsgraph.api.common import JSON, MAX_TEXTS, AppExecutors, body_of, decoded, fields, takes
+from newsgraph.api.common import EFFORT_HELP, JSON, AppExecutors, body_of, decoded, fields, max_texts, takes
 from newsgraph.core.errors import BadInput
 from newsgraph.core.record_types import Record
-from newsgraph.core.records import Json
+from newsgraph.core.records import DEFAULT_EFFORT, Effort, Json
 from newsgraph.library import Graph
 from newsgraph.stages.records import with_stages
 
@@ -30,14 +30,15 @@ async def link(
     executors: AppExecutors,
     only: Annotated[str, Query(description="Stages, joined by commas", examples=["links,relevance"])] = "",
     explain: bool = False,
+    effort: Annotated[Effort, Query(description=EFFORT_HELP)] = DEFAULT_EFFORT,
 ) -> Response:
     """The record of an article. A list gives a list, and JSON Lines (`application/x-ndjson`) give the same.
 
     Nothing is stored.
     """
-    body = await body_of(request, MAX_EXPLAINED if explain else MAX_TEXTS)
+    body = await body_of(request, MAX_EXPLAINED if explain else max_texts(effort))
     stages, media_type = only.split(",") if only else None, request.headers.get("content-type", "")
-    reply = await executors.linking(len(body), _records, body, media_type, stages, explain)
+    reply = await executors.linking(len(body), effort, _records, body, media_type, stages, explain, effort)
     return Response(reply, media_type=LINES if _is_lines(media_type) else JSON)
 
 
@@ -61,9 +62,11 @@ def _is_lines(media_type: str) -> bool:
     return "ndjson" in media_type or "jsonl" in media_type
 
 
-def _records(graph: Graph, body: bytes, media_type: str, only: list[str] | None, explain: bool) -> bytes:
+def _records(
+    graph: Graph, body: bytes, media_type: str, only: list[str] | None, explain: bool, effort: Effort
+) -> bytes:
     articles, is_batch = articles_in(body, media_type)
     if not is_batch:
-        return msgspec.json.encode(graph.annotate(articles[0], only=only, explain=explain))
-    records = map(msgspec.json.encode, graph.annotate_many(articles, only=only, explain=explain))
+        return msgspec.json.encode(graph.annotate(articles[0], only=only, explain=explain, effort=effort))
+    records = map(msgspec.json.encode, graph.annotate_many(articles, only=only, explain=explain, effort=effort))
     return b"\n".join([*records, b""]) if _is_lines(media_type) else b"[%s]" % b",".join(records)

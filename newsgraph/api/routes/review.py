@@ -7,9 +7,10 @@ from fastapi import Path, Query
 from typing_extensions import TypedDict
 
 from newsgraph.api.common import Limit, Offset, RawBody, Router, decoded, next_cursor, takes
+from newsgraph.core.record_types import Doc
 from newsgraph.library import Graph
 from newsgraph.library.review import ReviewReport, latest_decisions
-from newsgraph.queries.types import Doc, Doubt, ListedDecision
+from newsgraph.queries.types import Doubt, ListedDecision
 
 router = Router(tags=["review"])
 

@@ -16,6 +16,7 @@ from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.core.records import EntityType, Json
 from newsgraph.library import Graph
+from newsgraph.queries.labels import maybe_names
 from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.search.query import MAX_ENTITIES
 from newsgraph.queries.types import FoundEntity
@@ -79,7 +80,8 @@ async def entity(request: Request, executors: AppExecutors, id: str) -> Response
 
 @router.queued("/articles/{id:path}", "search")
 def article(graph: Graph, id: str) -> Response:
-    return page("article", {"article": graph.article(id), "similar": graph.similar_articles(id, 5)})
+    stored, similar = graph.article(id), graph.similar_articles(id, 5)
+    return page("article", {"article": stored, "maybe_names": maybe_names(graph.store, stored), "similar": similar})
 
 
 @router.queued("/topics", "lookup")

@@ -12,7 +12,7 @@ from newsgraph.api.common import in_path
 from newsgraph.api.site import charts
 from newsgraph.core.record_types import Mention, StatedRelation
 from newsgraph.core.records import Json
-from newsgraph.display.wording import heading, pieces, templates, terms, to_text
+from newsgraph.display.wording import heading, pieces, templates, terms, to_text, why_unlinked
 from newsgraph.queries.types import Relation, RelationCount
 from newsgraph.review.unknown import MARKED
 
@@ -44,6 +44,11 @@ def _marked(text: str, mentions: list[Mention], field: str = "text") -> list[tup
     return pieces(text, ((each["start"], each["end"], each) for each in mentions if each.get("field", "text") == field))
 
 
+def _unsure(mentions: list[Mention]) -> list[Mention]:
+    """Each name once, however often it is mentioned."""
+    return list({(each["text"], *each["maybe"]): each for each in mentions if "maybe" in each}.values())
+
+
 def _bracketed(context: str) -> list[tuple[str, bool]]:
     """A review question's context, cut where it marks the name."""
     before, after = map(re.escape, MARKED.split("{}"))
@@ -71,6 +76,8 @@ _TEMPLATES.filters |= {
     "highlighted": lambda text, marks: pieces(text, ((start, end, True) for start, end in marks)),
     "bracketed": _bracketed,
     "claims": _claims,
+    "why_unlinked": why_unlinked,
+    "unsure": _unsure,
     "bars": charts.bars,
     "neighbourhood": charts.neighbourhood,
 }

@@ -10,25 +10,31 @@ from newsgraph.api.routes.link import MAX_EXPLAINED
 from newsgraph.api.routes.review import Kind
 from newsgraph.api.site.rendering import address, html, page
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Json
+from newsgraph.core.records import COST, DEFAULT_EFFORT, EFFORTS, Effort, Json, effort_named
 from newsgraph.library import Graph
+from newsgraph.queries.labels import maybe_names
 
 router = APIRouter()
 
 _ROWS_SHOWN = 500
 _QUESTIONS = 25
+_EXPLAINING = 10  # what an explanation adds to the cost of a text
 _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 _MONTH = 30 * 24 * 3600
 
 
 @router.api_route("/link", methods=["GET", "POST"])
 async def link(request: Request, executors: AppExecutors) -> Response:
-    text = (await form_of(request, MAX_EXPLAINED)).get("text", "").replace("\r\n", "\n")
-    return HTMLResponse(await executors.linking(10 * len(text), _linked, text))
+    form = await form_of(request, MAX_EXPLAINED)
+    text, effort = form.get("text", "").replace("\r\n", "\n"), effort_named(form.get("effort", DEFAULT_EFFORT))
+    size = len(text) + len(text) * _EXPLAINING // COST[effort]
+    return HTMLResponse(await executors.linking(size, effort, _linked, text, effort))
 
 
-def _linked(graph: Graph, text: str) -> str:
-    return html("link", {"text": text, "record": graph.annotate(text, explain=True) if text.strip() else None})
+def _linked(graph: Graph, text: str, effort: Effort) -> str:
+    record = graph.annotate(text, explain=True, effort=effort) if text.strip() else None
+    names = maybe_names(graph.store, record) if record else {}
+    return html("link", {"text": text, "effort": effort, "efforts": EFFORTS, "record": record, "maybe_names": names})
 
 
 @router.api_route("/cypher", methods=["GET", "POST"])

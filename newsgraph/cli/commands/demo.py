@@ -29,6 +29,8 @@ def demo(
     db: Annotated[Path, Option(metavar="DIR", help="The database folder to make.")] = Path("newsgraph-demo"),
 ) -> None:
     """Load a small sample, link it and show the result."""
+    from newsgraph.queries.labels import maybe_names
+
     with newsgraph.open(db) as graph:
         if set(graph.stats()["origins"]) - {_ORIGIN, "direct"}:
             raise BadInput(f"{db} holds data of your own, which the sample would mix with. Choose another --db")
@@ -40,7 +42,7 @@ def demo(
         text = json.loads((SAMPLE / "articles.jsonl").read_bytes().splitlines()[0])["text"]
         print(f"\n{text}\n")
         record = graph.annotate(text)
-        print_record(record, Format.table)
+        print_record(record, maybe_names(graph.store, record), Format.table)
         print()
         print_page(graph.entity(record["entities"][0]["id"]))
         print(f"\n{_QUESTION}\n")

@@ -27,6 +27,7 @@ def link(
     store: Annotated[bool, Option(help="Keep the articles and their links in the graph.")] = True,
     only: Annotated[str, Option(metavar="STAGES", help=f"Run only these of {_STAGES}.")] = "",
     explain: Annotated[bool, Option("--explain", help="Show each name's candidates, and what decided.")] = False,
+    effort: options.LinkEffort = None,
     workers: options.Workers = None,
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Link on this Ray cluster: HOST:PORT or auto.")] = None,
     origin: options.Origin = None,
@@ -42,6 +43,8 @@ def link(
     Reads text files, web pages, feeds, WARC, MediaWiki XML, tweets, and tables (JSON, CSV, Parquet, Excel) with a
     column such as text or body, and optionally id, title, url, published, author, source and language.
     """
+    from newsgraph.queries.labels import maybe_names
+
     if (text is None) == (not paths):
         raise BadParameter("give either files of articles or --text")
     check_paths(paths or (), encoding)
@@ -53,6 +56,7 @@ def link(
             store=store,
             only=words(only) or None,
             explain=explain,
+            effort=effort,
             workers=workers,
             ray=ray,
             origin=origin,
@@ -63,6 +67,8 @@ def link(
             date_order=date_order,
             progress=progress,
         )
-    if shown and report.articles:
-        print_record(json.loads(shown.getvalue()), format)
+        record = json.loads(shown.getvalue()) if shown and report.articles else None
+        names = maybe_names(graph.store, record) if record else {}
+    if record:
+        print_record(record, names, format)
     finish(link_summary(report, store), report)

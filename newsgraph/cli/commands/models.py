@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 import newsgraph
 from newsgraph.cli.commands.queries.authors import assign_topics
 from newsgraph.cli.opening import check_paths, working_on
-from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption
+from newsgraph.cli.options import DEFAULT_DB, EFFORT_HELP, Db, Effort, Encoding, Format, FormatOption
 from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
 from newsgraph.cli.reports import finish, load_summary, training_summary
@@ -156,12 +156,13 @@ def train_summary(
 def evaluate(
     gold: Annotated[list[Path], Argument(metavar="GOLD...", help="Files of labelled documents or authors.")],
     task: Annotated[str, Option(help=f"{', '.join(BUILT_IN_NAMES)}, names, aspects or authors.")] = "links",
+    effort: Annotated[Effort, Option(help=EFFORT_HELP)] = Effort.normal,
     db: Db = DEFAULT_DB,
     format: FormatOption = Format.table,
 ) -> None:
     """Score the models on labelled documents."""
     with working_on(db) as (graph, _):
-        scores = [{"file": path.name} | graph.evaluate(path, task) for path in gold]
+        scores = [{"file": path.name} | graph.evaluate(path, task, effort=effort) for path in gold]
     print_rows(scores, format, as_json=scores[0] if len(scores) == 1 else scores)
 
 

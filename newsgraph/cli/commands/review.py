@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import newsgraph
 from newsgraph.cli.opening import working_on
-from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Workers, words
+from newsgraph.cli.options import DEFAULT_DB, Db, Effort, Encoding, Format, FormatOption, Workers, words
 from newsgraph.cli.output import Row, note, print_rows, printable
 from newsgraph.display.wording import counted
 
@@ -31,10 +31,13 @@ def review_unknown(
         print_rows(map(_flat, names), format, as_json=names)
     else:
         for name in map(_flat, names):
-            print(printable(f"{name['name']}  ({name['type']}; {counted(name['stories'], 'story')})"))
-            for label in filter(name.get, ("aliases", "namesakes", "around", "example")):
+            unsure = "; unsure: it may be in the graph" if name["maybe"] else ""
+            print(printable(f"{name['name']}  ({name['type']}; {counted(name['stories'], 'story')}{unsure})"))
+            for label in filter(name.get, ("aliases", "namesakes", "maybe", "around", "example")):
                 print(printable(f"  {label:<10} {name[label]}"))
     note("`newsgraph review accept NAME` adds one to the graph." if names else "No article has an unknown name.")
+    if any(name["maybe"] for name in names):
+        note("With `--as ID`, it makes an unsure one a name of an entity that the graph has.")
 
 
 def _flat(name: "UnknownName") -> Row:
@@ -43,6 +46,7 @@ def _flat(name: "UnknownName") -> Row:
         "namesakes": ", ".join(name["namesakes"]),
         "around": ", ".join(entity["name"] for entity in name["around"]),
         "example": name["examples"][0]["excerpt"],
+        "maybe": " or ".join(f"{entity['name']} ({entity['id']})" for entity in name["maybe"]),
     }
 
 
@@ -135,6 +139,9 @@ def review_undo(
 def relink(
     all: Annotated[bool, Option("--all", help="Read every article.")] = False,
     stale: Annotated[bool, Option("--stale", help="Read only the articles that other models read.")] = False,
+    effort: Annotated[
+        Effort | None, Option(help="Bring every article to this effort. Default: each keeps its own.")
+    ] = None,
     workers: Workers = None,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -145,7 +152,7 @@ def relink(
     stopped goes on from where it was.
     """
     with working_on(db) as (graph, progress):
-        report = graph.relink(all=all, stale=stale, workers=workers, progress=progress)
+        report = graph.relink(all=all, stale=stale, effort=effort, workers=workers, progress=progress)
     note(f"Read {report.read:,} of {counted(report.articles, 'article')}; {_changed(report.changed)}.")
 
 

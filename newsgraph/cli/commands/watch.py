@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from newsgraph.cli.opening import working_on
-from newsgraph.cli.options import DEFAULT_DB, Columns, DateOrder, Db, Encoding, Origin, Workers, column_pairs
+from newsgraph.cli.options import (
+    DEFAULT_DB,
+    Columns,
+    DateOrder,
+    Db,
+    Encoding,
+    LinkEffort,
+    Origin,
+    Workers,
+    column_pairs,
+)
 from newsgraph.cli.output import note
 from newsgraph.cli.reports import finish, link_summary
 
@@ -25,6 +35,7 @@ def watch(
     ] = None,
     timeout: Annotated[float, Option(min=0.1, metavar="SECONDS", help="The longest that one download may take.")] = 30,
     max_bytes: Annotated[int, Option(min=1, metavar="N", help="The largest download.")] = 10_000_000,
+    effort: LinkEffort = None,
     workers: Workers = None,
     origin: Origin = None,
     encoding: Encoding = "utf-8",
@@ -47,6 +58,7 @@ def watch(
             allow_hosts=allow_host or (),
             timeout=timeout,
             max_bytes=max_bytes,
+            effort=effort,
             workers=workers,
             origin=origin,
             encoding=encoding,

@@ -8,12 +8,13 @@ from typing import Any
 
 from newsgraph.core.findings import Aspect, SentimentResult, Statement, Topic
 from newsgraph.core.records import Article
-from newsgraph.graph.annotations.writer import AnnotatedArticle, MentionFields
+from newsgraph.graph.annotations.writer import EFFORT, AnnotatedArticle, Maybes, MentionFields
 from newsgraph.graph.store.database import Store
 
 
 def read_annotated(store: Store, key: int, article: Article) -> AnnotatedArticle:
-    ((stages, overrides_hash),) = store.db.execute("SELECT stages, overrides_hash FROM articles WHERE key = ?", [key])
+    query = f"SELECT stages, overrides_hash, {EFFORT} FROM articles WHERE key = ?"
+    ((stages, overrides_hash, effort),) = store.db.execute(query, [key])
     rows = map(MentionFields._make, store.db.execute(_of("mentions", MentionFields, "field, start"), [key]))
     mentions = [row._replace(relevance=nan) if row.relevance is None else row for row in rows]
     as_json = dict(store.db.execute("SELECT stage, result FROM stage_results WHERE article = ?", [key]))
@@ -22,7 +23,16 @@ def read_annotated(store: Store, key: int, article: Article) -> AnnotatedArticle
         for name in stages.split(",")
         if name in as_json or name in _READERS
     }
-    return AnnotatedArticle(article, mentions, findings, article.language, overrides_hash)
+    maybes = _maybes(store, key, mentions)
+    return AnnotatedArticle(article, mentions, findings, article.language, overrides_hash, effort, maybes)
+
+
+def _maybes(store: Store, key: int, mentions: list[MentionFields]) -> Maybes:
+    position, maybes = {(each.field, each.start): at for at, each in enumerate(mentions)}, dict[int, list[int]]()
+    query = "SELECT field, start, entity FROM maybes WHERE article = ? ORDER BY field, start, rank"
+    for field, start, entity in store.db.execute(query, [key]):
+        maybes.setdefault(position[field, start], []).append(entity)
+    return maybes
 
 
 def _of(table: str, row: Any, order: str) -> str:

@@ -1,19 +1,29 @@
 """Write the mentions and the analysis of articles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
 from newsgraph.core.findings import Findings
-from newsgraph.core.records import Article
+from newsgraph.core.records import DEFAULT_EFFORT, Article, Effort
 from newsgraph.graph.store.database import NULL, Transaction, to_json
 from newsgraph.graph.store.ids import canonical_keys
 
 # Each has an `article` column. Their rows are replaced, removed and restored with the article.
-ANNOTATION_TABLES = ("mentions", "article_analysis", "aspects", "article_topics", "statements", "stage_results")
+ANNOTATION_TABLES = (
+    "mentions",
+    "maybes",
+    "article_analysis",
+    "aspects",
+    "article_topics",
+    "statements",
+    "stage_results",
+)
 IN_OWN_TABLES = {"relations", "sentiment", "topics", "phrases", "summary"}  # the stages that queries search by
+EFFORT = "coalesce(effort, 'fast')"  # an article's. Format 1 had no other
 
 MentionRows = Sequence[tuple[Any, ...]]  # each of `MentionFields`, but plain, since there are millions
+Maybes = Mapping[int, list[int]]  # the keys of the entities that each unsure mention may mean, by its position
 
 
 class AnnotatedArticle(NamedTuple):
@@ -24,6 +34,8 @@ class AnnotatedArticle(NamedTuple):
     findings: Findings
     language: str | None  # as given, or else as detected
     overrides_hash: int
+    effort: Effort = DEFAULT_EFFORT
+    maybes: Maybes = {}  # noqa: RUF012
 
 
 class MentionFields(NamedTuple):
@@ -56,6 +68,18 @@ def write_mentions(transaction: Transaction, articles: dict[int, AnnotatedArticl
             spellings[name] = fields[field][start:end]
     transaction.insert_rows("mentions", _MENTION_COLUMNS, rows)
     transaction.insert_rows("spellings", "name_key, text", sorted(spellings.items()), "IGNORE")
+
+
+def write_maybes(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:
+    rows = [
+        (key, *each.mentions[position][:2], rank, entity)
+        for key, each in articles.items()
+        for position, entities in each.maybes.items()
+        for rank, entity in enumerate(entities)
+    ]
+    merged = canonical_keys(transaction, {row[-1] for row in rows})
+    rows = [(*row, merged.get(row[-1], row[-1])) for row in rows]
+    transaction.insert_rows("maybes", "article, field, start, rank, source_key, entity", rows)
 
 
 def write_analysis(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:

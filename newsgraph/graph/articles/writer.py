@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from newsgraph.core.records import Article, content_hash
+from newsgraph.core.records import DEFAULT_EFFORT, EFFORTS, Article, Effort, content_hash
 from newsgraph.graph.annotations import writer
 from newsgraph.graph.annotations.topics import write_topics
-from newsgraph.graph.annotations.writer import ANNOTATION_TABLES, AnnotatedArticle, MentionFields
+from newsgraph.graph.annotations.writer import ANNOTATION_TABLES, EFFORT, AnnotatedArticle, MentionFields
 from newsgraph.graph.articles import hooks
 from newsgraph.graph.articles.duplicates import join_story
 from newsgraph.graph.facts.statements import write_statements
@@ -22,10 +22,10 @@ CURRENT_AT = "max(entity_revision, checked_revision)"  # the revision that an ar
 LACKS_A_STAGE = """EXISTS (SELECT 1 FROM json_each('["' || replace(?3, ',', '","') || '"]')
     WHERE NOT instr(',' || stages || ',', ',' || value || ','))"""
 _COLUMNS = """key, origin, arrived, story, content_hash, model_version, entity_revision, stages, overrides_hash,
-    id, title, url, published, author, source, language, properties"""
+    effort, id, title, url, published, author, source, language, properties"""
 _SEE = "INSERT OR IGNORE INTO seen (article) VALUES (?)"  # notes that this run has had it
-_STORED = """SELECT articles.key, id, url, title, origins.name, arrived, story, content_hash, overrides_hash,
-    model_version, entity_revision, stages FROM articles JOIN origins ON origins.key = origin"""
+_STORED = f"""SELECT articles.key, id, url, title, origins.name, arrived, story, content_hash, overrides_hash,
+    model_version, entity_revision, stages, {EFFORT} FROM articles JOIN origins ON origins.key = origin"""
 
 
 class RunStamp(NamedTuple):
@@ -52,6 +52,7 @@ class _StoredVersion(NamedTuple):
     model_version: str
     entity_revision: int
     stages: str
+    effort: Effort
 
 
 def alike(text: str, other: str) -> bool:
@@ -93,13 +94,34 @@ def stored_articles(store: Store, keys: Iterable[int]) -> Iterator[tuple[int, Ar
             yield key, Article(text, id, title, published=published, language=language)
 
 
-class ArticleWriter:
-    """One run of `link`. Each batch is one transaction."""
+def stored_effort(store: Store, article: Article) -> Effort:
+    effort: Effort | None = store.value(f"SELECT {EFFORT} FROM articles WHERE id = ?", article.id)
+    return effort or DEFAULT_EFFORT
 
-    def __init__(self, store: Store, stamp: RunStamp, *, update: bool = False) -> None:
-        self.store, self.stamp, self.update = store, stamp, update
+
+def usual_effort(store: Store, newest: int) -> Effort:
+    """That of most of the newest articles."""
+    query = f"""SELECT used FROM (SELECT {EFFORT} AS used FROM articles ORDER BY key DESC LIMIT ?)
+        GROUP BY used ORDER BY count(*) DESC"""
+    effort: Effort | None = store.value(query, newest)
+    return effort or DEFAULT_EFFORT
+
+
+class ArticleWriter:
+    """One run of `link`. Each batch is one transaction. An article read with less than `effort` is outdated."""
+
+    def __init__(self, store: Store, stamp: RunStamp, *, update: bool = False, effort: Effort | None = None) -> None:
+        self.store, self.stamp, self.update, self.effort = store, stamp, update, effort
         self._written: dict[int, AnnotatedArticle] = {}
         store.temp_table("seen", "(article INTEGER PRIMARY KEY)")
+
+    def effort_for(self, article: Article, overrides_hash: int) -> Effort:
+        """The one that was asked for, or else its own. What replaces a stored version has no less than that had."""
+        if not (stored := self._earlier(article)):
+            return self.effort or DEFAULT_EFFORT
+        if self.effort and self._is_current(stored, content_hash(article), overrides_hash):
+            return self.effort  # it is read only for its record
+        return self._due_effort(stored)
 
     def write(self, batch: Sequence[AnnotatedArticle], origin: str) -> Outcome:
         outcome = Outcome()
@@ -107,7 +129,7 @@ class ArticleWriter:
             drop_tombstone(transaction, "origin", origin)
             origin_key = transaction.origin(origin)
             removed = transaction.tombstones("article", (each.article.id for each in batch))
-            for at, (article, *_, overrides_hash) in enumerate(batch):
+            for at, (article, _, _, _, overrides_hash, *_) in enumerate(batch):
                 if article.id in removed or self._corrects_removed(article):
                     outcome.counts["removed"] += 1
                     continue
@@ -125,8 +147,8 @@ class ArticleWriter:
                 transaction.db.execute(_SEE, [key])
         return outcome
 
-    def counts_if_held(self, articles: Sequence[Article], hash_at: Callable[[int], int]) -> tuple[int, int] | None:
-        """Their mentions and links, if the store has every one just as this run would leave it."""
+    def counts_if_held(self, articles: Sequence[Article], hash_at: Callable[[int], int]) -> dict[str, int] | None:
+        """Their mentions by outcome, if the store has every one just as this run would leave it."""
         keys = []
         for at, article in enumerate(articles):
             stored = self._earlier(article)
@@ -134,14 +156,15 @@ class ArticleWriter:
                 return None
             keys.append(stored.key)
         self.store.db.executemany(_SEE, zip(keys))
-        query = f"SELECT count(*), count(entity) FROM mentions WHERE article {AMONG}"
-        mentions, linked = self.store.db.execute(query, [to_json(keys)]).fetchone()
-        return mentions, linked
+        query = f"""SELECT count(*) AS mentions, count(entity) AS linked,
+            (SELECT count(*) FROM maybes WHERE article {AMONG} AND rank = 0) AS unsure
+            FROM mentions WHERE article {AMONG}"""
+        return self.store.rows(query, *[to_json(keys)] * 2)[0]
 
     def rewrite(self, batch: Sequence[AnnotatedArticle]) -> int:
         """Replace stored articles' annotations, unless they were corrected meanwhile. Returns how many changed."""
-        update = """UPDATE articles SET (model_version, entity_revision, stages, overrides_hash, checked_revision)
-            = (?, ?, ?, ?, 0) WHERE id = ? AND title IS ? AND published IS ?
+        update = """UPDATE articles SET (model_version, entity_revision, stages, overrides_hash, effort)
+            = (?, ?, ?, ?, ?), checked_revision = 0 WHERE id = ? AND title IS ? AND published IS ?
             AND (SELECT text FROM texts WHERE article = key) = ? RETURNING key"""
         stored = "SELECT field, start, end, entity FROM mentions WHERE article = ?"
         changed, stamp = 0, self.stamp.as_columns()
@@ -149,7 +172,8 @@ class ArticleWriter:
             for each in batch:
                 same = each.article.id, each.article.title, each.article.published, each.article.text
                 links = {(it.field, it.start, it.end, it.entity) for it in map(MentionFields._make, each.mentions)}
-                for (key,) in transaction.db.execute(update, [*stamp, each.overrides_hash, *same]).fetchall():
+                read = *stamp, each.overrides_hash, each.effort
+                for (key,) in transaction.db.execute(update, [*read, *same]).fetchall():
                     changed += set(transaction.db.execute(stored, [key])) != links
                     self._written[key] = each
             _delete_annotations(transaction, self._written)
@@ -161,16 +185,20 @@ class ArticleWriter:
         with self.store.write() as transaction:
             self._written = {}
             yield transaction
-            for write in (writer.write_mentions, writer.write_analysis, write_topics, write_statements):
+            writers = writer.write_mentions, writer.write_maybes, writer.write_analysis, write_topics, write_statements
+            for write in writers:
                 write(transaction, self._written)
             hooks.after_write(transaction, self._written)
             transaction.changes.articles.update(self._written)
 
     def _is_current(self, stored: _StoredVersion, hashed: int, overrides_hash: int) -> bool:
-        """Whether it is stored as this run would leave it, or with more stages."""
-        has = stored.content_hash, stored.overrides_hash, stored.model_version, stored.entity_revision
-        due = hashed, overrides_hash, self.stamp.model_version, self.stamp.entity_revision
+        """Whether it is stored as this run would leave it, or with more stages or effort."""
+        has = stored.content_hash, stored.overrides_hash, stored.model_version, stored.entity_revision, stored.effort
+        due = hashed, overrides_hash, self.stamp.model_version, self.stamp.entity_revision, self._due_effort(stored)
         return has == due and set(self.stamp.stages) <= set(stored.stages.split(","))
+
+    def _due_effort(self, stored: _StoredVersion) -> Effort:
+        return max(stored.effort, self.effort or stored.effort, key=EFFORTS.index)
 
     def _earlier(self, article: Article) -> _StoredVersion | None:
         db = self.store.db
@@ -213,7 +241,7 @@ class ArticleWriter:
         arrived = stored.arrived if stored else transaction.revision
         provenance = key, origin, arrived, story, hashed, *self.stamp.as_columns(), annotated.overrides_hash
         given = article.id, article.title, article.url, article.published, article.author, article.source
-        row = *provenance, *given, annotated.language, to_column(article.properties)
+        row = *provenance, annotated.effort, *given, annotated.language, to_column(article.properties)
         transaction.insert_rows("articles", _COLUMNS, [row], "REPLACE")
         db.execute("REPLACE INTO texts (article, text) VALUES (?, ?)", [key, article.text])
         if stored and stored.id != article.id:

@@ -12,6 +12,7 @@ from newsgraph.graph.store.database import Store, to_json
 from newsgraph.graph.store.triples import SYMMETRIC
 
 REVIEW = "review"  # the origin of the names and edges that people accepted
+REFUSED = "refused in review"  # the `reason` in `blocked_aliases` of an alias that a person ruled out
 REVIEW_IS_REMOVED = f"EXISTS (SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = '{REVIEW}')"
 
 

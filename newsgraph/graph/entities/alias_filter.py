@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from newsgraph.graph.decisions.stored import OnAlias, standing
+from newsgraph.graph.decisions.stored import REFUSED, OnAlias, standing
 from newsgraph.graph.entities.matching import named_among
 from newsgraph.graph.store.database import AMONG, SET_META, Store, from_column, to_json
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, WIKIDATA
@@ -16,7 +16,7 @@ from newsgraph.graph.store.ids import CANONICAL_OF_ID, WIKIDATA
 if TYPE_CHECKING:
     from newsgraph.text.lexicon import Lexicon
 
-PLACE, COMMON_WORD, SENTENCE, REFUSED = "place", "common word", "sentence", "refused in review"
+PLACE, COMMON_WORD, SENTENCE = "place", "common word", "sentence"
 
 _FILTERED = "aliases_filtered"  # in `meta`: the revision up to which they are
 _CHUNK = 20_000  # keys

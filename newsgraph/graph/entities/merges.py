@@ -17,7 +17,7 @@ NO_SOURCE = 0  # the origin of what a person or `load --match` said
 
 # A user's own id stays the one that records and queries show.
 _PRECEDENCE = [None, WIKIDATA, CRUNCHBASE, ids.IRI]
-_PASS_LINKS = "UPDATE mentions SET entity = ?1, source_key = ?1 WHERE (entity, source_key) = (?2, ?3) RETURNING article"
+_PASS_LINKS = "UPDATE {} SET entity = ?1, source_key = ?1 WHERE (entity, source_key) = (?2, ?3) RETURNING article"
 
 
 class Reason(StrEnum):
@@ -70,7 +70,9 @@ def settle(transaction: Transaction, keys: Iterable[int]) -> None:
     after = before | {key: new for key, _, new in moves}
     for key, old, new in moves:
         if members[key].best and not members[old].best and after.get(old, old) != new:
-            articles.update(*transaction.db.execute(_PASS_LINKS, [new, after.get(old, old), old]))
+            passing = new, after.get(old, old), old
+            articles.update(*transaction.db.execute(_PASS_LINKS.format("mentions"), passing))
+            transaction.db.execute(_PASS_LINKS.format("maybes"), passing).fetchall()
     transaction.changes.articles |= articles
     edges.after_merge(transaction, articles)
     edge_decisions.after_merge(transaction, {old for _, old, _ in moves})
@@ -194,7 +196,7 @@ def _move(transaction: Transaction, moves: list[tuple[int, int, int]]) -> set[in
     transaction.insert_rows("canonical", "entity, canonical", merged, "REPLACE")
     for move in moves:
         changes.entities.update(move[1:])
-        for table in ("profiles", "aliases"):
+        for table in ("profiles", "aliases", "maybes"):
             db.execute(f"UPDATE {table} SET entity = ?3 WHERE entity = ?2 AND source_key = ?1", move)
         for end in ("head", "tail"):
             query = f"UPDATE edges SET {end} = ?3 WHERE {end} = ?2 AND source_{end} = ?1 RETURNING head, tail"

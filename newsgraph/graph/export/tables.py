@@ -46,4 +46,6 @@ def _written(column: Sequence[Any]) -> Sequence[object]:
 
 
 def _joined(items: list[str]) -> str:
-    return to_json(items) if any("|" in item for item in items) else "|".join(items)
+    """As JSON where `load` would part it otherwise. In a column with no bar, commas and semicolons part too."""
+    marks = "|,;" if len(items) == 1 else "|"
+    return to_json(items) if any(mark in item for item in items for mark in marks) else "|".join(items)

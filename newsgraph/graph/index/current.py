@@ -5,11 +5,12 @@ from pathlib import Path
 from newsgraph.core.records import OnProgress, Progress, quiet
 from newsgraph.graph.index.files import Files
 from newsgraph.graph.index.layout import LAYOUT, Index, mapped
+from newsgraph.graph.index.usual_meanings import table_version
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.generations import Generation, current_generation
 from newsgraph.text.alphabet import TEXT_VERSION
 
-_NAME = f"index-{LAYOUT}.{TEXT_VERSION}"
+_NAME = f"index-{LAYOUT}.{TEXT_VERSION}.{table_version():x}"
 
 
 def current_index(store: Store, progress: OnProgress = quiet) -> Generation:

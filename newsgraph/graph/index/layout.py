@@ -11,7 +11,7 @@ from newsgraph.core.kernels import inlined
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.files import Files, Part
 
-LAYOUT = 7
+LAYOUT = 11
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
 SMALL_GRAPH = 20_000  # keys that are read and indexed whole in a moment
@@ -92,6 +92,7 @@ class Entities(NamedTuple):
     weight: Floats  # from both: how many of its namesakes it is worth
     name_count: Ints
     common: Bools  # whether its name is in small letters, as a common noun's
+    name_bits: Ints  # the `word_bits` of its name
     words: Lists  # the keys of its description's words
     neighbours: Lists  # the best connected first
     credited: Ints  # who gets its links: itself, or its twin on a watch list
@@ -103,6 +104,7 @@ class Postings(NamedTuple):
     entity: Ints
     flags: Ints
     uses: Floats  # how often the name was seen to mean it
+    usual: Floats  # its share of the name in the table of usual meanings
     spellings: Ints  # the `spelling_bits` of each way that it writes the name
     prior: Floats  # what they are ordered by
 
@@ -114,6 +116,7 @@ class Names(NamedTuple):
     bounds: Ints  # of its postings
     weight: Floats  # of all its postings
     uses: Floats
+    usual: Floats
     whole: Ints  # the first posting of the whole name, not of a surname or the like; -1 if there is none
     prefixes: Ints  # a bit for the key of each start of a name, at which a search for longer ones can go on
 
@@ -143,6 +146,7 @@ class Forms(NamedTuple):
     entity: Ints
     flags: Ints
     uses: Floats
+    usual: Floats
     spellings: Ints
 
 

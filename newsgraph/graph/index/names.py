@@ -9,6 +9,8 @@ from newsgraph.graph.index.layout import FIRST_WORDS, GIVEN, NAME, WHOLE, Forms,
 from newsgraph.graph.index.ordering import best_first, packed, starts_of
 from newsgraph.graph.index.variants import ORGANIZATION
 
+_USUAL_PRIOR = np.float32(10_000)  # times as likely is the entity that a name always means in news
+
 
 class Grouped(NamedTuple):
     lookup: Lookup
@@ -22,6 +24,7 @@ class Totals(NamedTuple):
 
     weight: Floats
     uses: Floats
+    usual: Floats
     whole: Ints
 
 
@@ -36,7 +39,7 @@ def take_shadowed(forms: Forms, types: Ints) -> Forms:
     rows = rows[numbers_of(lookup, forms.key[rows]) >= 0]
     forms.flags[rows] ^= FIRST_WORDS
     flags, uses = np.full(len(rows), FIRST_WORDS, np.uint16), np.zeros(len(rows), np.float32)
-    return take(forms, rows)._replace(flags=flags, uses=uses)
+    return take(forms, rows)._replace(flags=flags, uses=uses, usual=uses)
 
 
 def group(forms: Forms) -> Grouped:
@@ -49,10 +52,10 @@ def group(forms: Forms) -> Grouped:
     rows, name = rows[order], name[order[starts]]
     del pairs, order
     flags, spellings = (np.bitwise_or.reduceat(bits[rows], starts) for bits in (forms.flags, forms.spellings))
-    uses = np.add.reduceat(forms.uses[rows], starts)
+    uses, usual = np.add.reduceat(forms.uses[rows], starts), np.maximum.reduceat(forms.usual[rows], starts)
     bounds = group_offsets(name, 0)
     rows = rows[starts]
-    postings = Postings(forms.entity[rows], flags, uses, spellings, uses)
+    postings = Postings(forms.entity[rows], flags, uses, usual, spellings, uses)
     return Grouped(lookup, forms.key[rows[bounds[:-1]]], bounds, postings)
 
 
@@ -60,7 +63,7 @@ def ranked(bounds: Ints, postings: Postings, weights: Floats, ranks: Ints) -> tu
     """Each name's likeliest entity first. The weights and ranks are by entity."""
     name, count = owners(bounds), len(bounds) - 1
     weight = weights[postings.entity] * claim_to_name(postings.flags)
-    prior = weight * (1 + 10 * postings.uses)
+    prior = weight * (1 + 10 * postings.uses) * _USUAL_PRIOR**postings.usual
     rivals = np.flatnonzero((np.diff(bounds) > 1)[name])
     order = np.arange(len(name), dtype=np.int32)
     # A positive float's bits sort as it does.
@@ -69,8 +72,9 @@ def ranked(bounds: Ints, postings: Postings, weights: Floats, ranks: Ints) -> tu
     whole = np.full(count, -1, np.int32)
     rows = np.flatnonzero(postings.flags & WHOLE)[::-1]
     whole[name[rows]] = rows
-    total, uses = (np.bincount(name, each, count).astype(np.float32) for each in (weight[order], postings.uses))
-    return postings, Totals(total, uses, whole)
+    summed = weight[order], postings.uses, postings.usual
+    total, uses, usual = (np.bincount(name, each, count).astype(np.float32) for each in summed)
+    return postings, Totals(total, uses, usual, whole)
 
 
 def given_names(postings: Postings) -> Ints:

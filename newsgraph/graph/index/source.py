@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints, join
+from newsgraph.core.arrays import Floats, Ints, join, take
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, UNTYPED, Ratings
 from newsgraph.graph.index.popularity import popularity_pct_of, rated
+from newsgraph.graph.index.usual_meanings import usual_names
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import WIKIPEDIA
 from newsgraph.graph.store.merge_proposals import watchlist_duplicates
@@ -18,6 +19,13 @@ from newsgraph.graph.store.merge_proposals import watchlist_duplicates
 _CHUNK = 200_000  # keys read at once
 _TYPES = {type: number for number, type in enumerate(TYPES)}
 _KINDS = {"name": NAME, "alias": ALIAS, "demonym": DEMONYM}
+_NAME_CLASSES = "Q202444", "Q12308941", "Q11879590", "Q3409032", "Q101352", "Q4167410", "Q22808320"
+_NAME_DESCRIPTIONS = (
+    *(f"{kind}given name" for kind in ("", "male ", "female ", "unisex ")),
+    *(f"{site} disambiguation page" for site in ("Wikimedia", "Wikipedia")),
+    "family name",
+    "surname",
+)
 
 
 class EntityColumns(NamedTuple):
@@ -32,6 +40,17 @@ class EntityColumns(NamedTuple):
     text: list[str]
     flags: Ints
     uses: Floats
+    usual: Floats
+
+    def with_aliases(self, owner: Ints, text: list[str], usual: Floats | None = None) -> "EntityColumns":
+        zeros = np.zeros(len(owner), np.float32)
+        return self._replace(
+            owner=np.append(self.owner, owner),
+            text=self.text + text,
+            flags=np.append(self.flags, np.full(len(owner), ALIAS, np.uint8)),
+            uses=np.append(self.uses, zeros),
+            usual=np.append(self.usual, zeros if usual is None else usual),
+        )
 
 
 class GraphArrays(NamedTuple):
@@ -41,10 +60,11 @@ class GraphArrays(NamedTuple):
     name: list[str]
     description: list[str]
     type: Ints
-    posting: Ints  # HANDOVER
+    owner: Ints
     text: list[str]
     flags: Ints
     uses: Floats
+    usual: Floats
     popularity_pct: Floats
     head: Ints
     tail: Ints
@@ -64,21 +84,31 @@ def read_graph_arrays(store: Store) -> GraphArrays:
     return GraphArrays._make([*columns, popularity_pct, *read_edges(store), watchlist_duplicates(store)])
 
 
-Material = GraphArrays  # HANDOVER
-read_material = read_graph_arrays  # HANDOVER
-
-
 def read_entities(store: Store, keys: Ints) -> Iterator[EntityColumns]:
     """The keys are sorted, here and below."""
+    usual = usual_names(store)
     for chunk, among in _chunks(keys):
         stated = "key", "id", "name", "coalesce(description, '')", _number("type", _TYPES)
         present, *texts, types = _columns(store, f"entities WHERE key {among}", *stated)
         rows = chunk.searchsorted(present)
         id, name, description = (_spread(len(chunk), rows, column, "", object).tolist() for column in texts)
         stated_names = "entity", "text", _number("kind", _KINDS), "coalesce(count, 0)"
-        owner, text, flags, uses = _columns(store, f"names WHERE entity {among}", *stated_names)
-        names = np.array(owner, np.int32), text, np.array(flags, np.uint8), np.array(uses, np.float32)
-        yield EntityColumns(chunk, id, name, description, _spread(len(chunk), rows, types, UNTYPED, np.uint8), *names)
+        linkable = f"names WHERE entity {among} AND entity NOT IN ({_names_as_such(among)})"
+        owner, text, flags, counts = _columns(store, linkable, *stated_names)
+        uses = np.array(counts, np.float32)
+        names = np.array(owner, np.int32), text, np.array(flags, np.uint8), uses, np.zeros_like(uses)
+        loaded = EntityColumns(
+            chunk, id, name, description, _spread(len(chunk), rows, types, UNTYPED, np.uint8), *names
+        )
+        own = take(usual, np.isin(usual.owner, chunk))
+        yield loaded.with_aliases(own.owner, own.text.tolist(), own.share)
+
+
+def _names_as_such(among: str) -> str:
+    """SQL for Wikidata's items on a name itself. No mention means the given name Ada, or a page that lists Adas."""
+    return f"""SELECT head FROM edges INDEXED BY edges_by_head WHERE head {among} AND type = 'INSTANCE_OF'
+            AND tail IN (SELECT key FROM ids WHERE id IN {_NAME_CLASSES})
+        UNION ALL SELECT entity FROM profiles WHERE entity {among} AND description IN {_NAME_DESCRIPTIONS}"""
 
 
 def read_ratings(store: Store, keys: Ints) -> Ratings:

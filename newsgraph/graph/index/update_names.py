@@ -52,8 +52,8 @@ def rank_all(files: Files) -> None:
 
 def _forms_of(index: Index, keys: Ints, names: Ints) -> Forms:
     starts, ends = index.names.bounds[names], index.names.bounds[names + 1]
-    entity, flags, uses, spellings, _ = take(index.postings, ranges(starts, ends))
-    return Forms(np.repeat(keys, ends - starts), entity, flags, uses, spellings)
+    entity, flags, uses, usual, spellings, _ = take(index.postings, ranges(starts, ends))
+    return Forms(np.repeat(keys, ends - starts), entity, flags, uses, usual, spellings)
 
 
 def _unshadow(files: Files, affected: Ints, changed: Bools) -> Forms:

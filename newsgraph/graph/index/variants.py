@@ -26,7 +26,8 @@ MAX_NAME_TOKENS = 16
 MAX_LETTERS = 48  # of a name in which a typo is looked for
 PERSON, ORGANIZATION, LOCATION, OTHER = (TYPES.index(type) for type in ("person", "organization", "location", "other"))
 _AS_GIVEN = 0
-_FORMS = (_AS_GIVEN, CORE, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET)
+_BRAND = -1  # a core too: the Ford of Ford Motor Company
+_FORMS = (_AS_GIVEN, CORE, _BRAND, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET)
 
 
 class Variants(NamedTuple):
@@ -62,7 +63,7 @@ def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, In
             key[count], start, end = _variant(texts, first, last, form, flags[name], types[name], scratch)
             if not key[count]:
                 continue
-            source[count], kind[count] = name, flags[name] if form == _AS_GIVEN else form
+            source[count], kind[count] = name, flags[name] if form == _AS_GIVEN else CORE if form == _BRAND else form
             if form == CORE and types[name] == ORGANIZATION:  # Boeing is The Boeing Company's name, not a nickname
                 kind[count] |= flags[name] & NAME
             if end > start:
@@ -97,8 +98,14 @@ def _variant(
     capitalised = min(case_of(texts, start), case_of(texts, end - 1)) >= CAPITALISED
     if flag == DEMONYM or final == start or not capitalised:
         return 0, 0, 0
+    if form == _BRAND and type == ORGANIZATION and end < last and short_forms.names_a_trade(texts, start + 1, end):
+        return span_key(texts, start, start + 1), start, start + 1
     if form == SURNAME and flag == NAME and type in (PERSON, UNTYPED) and end - start <= 4:
         return span_key(texts, final, end), final, end
+    if form == SURNAME and flag == NAME and type == ORGANIZATION and end - start == 2 and end < last:
+        return span_key(texts, final, end), final, end  # The Walt Disney Company
+    if form == FIRST_WORDS and flag == NAME and type == PERSON and end - start == 3 and final == start + 2:
+        return span_key(texts, start, final), start, final  # Rafael Correa Delgado
     if form == FIRST_WORDS and flag == NAME and type != PERSON and end - start <= 3:
         stop = final if type == LOCATION else start + 1  # Kherson Oblast; Goldman Sachs
         return span_key(texts, start, stop) if type in (LOCATION, ORGANIZATION, UNTYPED) else 0, start, stop

@@ -10,6 +10,7 @@ RESOLVED = {
     "profiles": {"entity": "source_key"},
     "aliases": {"entity": "source_key"},
     "mentions": {"entity": "source_key"},
+    "maybes": {"entity": "source_key"},
     "edges": {"head": "source_head", "tail": "source_tail"},
 }
 _DUE = [(table, name, canonical_of(f"{table}.{own}")) for table in RESOLVED for name, own in RESOLVED[table].items()]

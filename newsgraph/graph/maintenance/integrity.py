@@ -39,6 +39,8 @@ _BROKEN = {
         EXISTS (SELECT 1 FROM mentions WHERE (article, field, start) = (said.article, head_field, head_start))
         AND EXISTS (SELECT 1 FROM mentions WHERE (article, field, start) = (said.article, tail_field, tail_start))
     )""",
+    "rows of `maybes` belong to no unlinked mention": """maybes WHERE NOT EXISTS (SELECT 1 FROM mentions
+        WHERE (article, field, start) = (maybes.article, maybes.field, maybes.start) AND entity IS NULL)""",
     "results of stages are not JSON": "stage_results WHERE NOT json_valid(result)",
     "ids are merged into one that is not canonical": "canonical WHERE canonical IN (SELECT entity FROM canonical)",
 }

@@ -16,7 +16,7 @@ log = logging.getLogger("newsgraph")
 
 
 def _to_format_2(db: sqlite3.Connection) -> None:
-    """The field's usual terms as names, and the results of any stage. No table is copied, and revisions stay."""
+    """The usual terms as names; efforts, unsure names and any stage's results. No table is copied; revisions stay."""
     _drop(db, "view", "beat tally fresh_cards")
     _drop(db, "trigger", "card_follows_merge index_follows_member beats_before_merge beats_after_merge")
     _drop(db, "trigger", "tallies_drop_empty tallies_before_merge tallies_after_merge")
@@ -44,6 +44,8 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("UPDATE bookmarks SET file = replace(file, ' --', ' ') WHERE file GLOB 'relink --* *'")
 
     _add_column(db, "article_topics", "rank")
+    _add_column(db, "articles", "effort")
+    _add_table(db, "maybes")
     _add_table(db, "stage_results")
     _mark_stages_without_model(db)
 

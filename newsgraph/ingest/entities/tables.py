@@ -19,7 +19,7 @@ from newsgraph.core.records import (
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.sheets.layout import OWN_ALIASES, Layout
 from newsgraph.ingest.entities.sheets.names import names_in
-from newsgraph.ingest.entities.sheets.tickers import is_marked, may_be_ticker, tickers_in
+from newsgraph.ingest.entities.sheets.tickers import is_marked, may_be_ticker, tickers_in, tickers_in_name
 from newsgraph.ingest.entities.vocabulary import type_named
 from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.table_kinds import UNNUMBERED
@@ -110,9 +110,7 @@ def entity(row: Json, prefix: str, value_parser: ValueParser | None = None, layo
     given, value_parser = Cells(row, layout.renamed), value_parser or ValueParser()
     tickers = [ticker for column in layout.tickers if (cell := given.get(column)) for ticker in _tickers(cell)]
     id, name = cells.required(*given.take("id")), cells.name(cells.required(*given.take("name")))
-    # "Apple (NASDAQ: AAPL)", or no name but the ticker.
-    if is_marked(last := name.removesuffix(")").rpartition("(")[2]):
-        tickers += tickers_in(last)
+    tickers += tickers_in_name(name)
     by_id = layout.ids_are_tickers and may_be_ticker(id)
     type = _type(given, layout, listed=bool(tickers or by_id))
     if by_id and type == "organization":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Effort
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.articles.batches import Batches, article_batches, read_articles
 from newsgraph.ingest.options import ReadOptions
@@ -36,9 +37,9 @@ def check_targets(targets: Sequence[str]) -> None:
 
 
 class Watcher:
-    def __init__(self, store: Store, web: Web, options: ReadOptions, encoding: str) -> None:
+    def __init__(self, store: Store, web: Web, options: ReadOptions, encoding: str, effort: Effort) -> None:
         self.web, self.options, self.encoding, self.state = web, options, encoding, WatchState(store)
-        self.sites = Sites(web, self.state, encoding)
+        self.sites, self.effort = Sites(web, self.state, encoding), effort
         web.paused |= self.state.of(_PAUSES)
 
     def poll(self, target: str, link: Link, rejects: Rejects) -> None:
@@ -55,7 +56,7 @@ class Watcher:
     def _folder(self, target: str, link: Link, rejects: Rejects) -> None:
         sources, states = ready_files(Path(target), self.encoding, self.state)
         if sources:
-            link(read_articles(sources, self.options, rejects))
+            link(read_articles(sources, self.options, rejects, self.effort))
         self.state.keep(states)
 
     def _site(self, url: str, link: Link, rejects: Rejects) -> None:
@@ -63,5 +64,6 @@ class Watcher:
         if articles:
             # Not the whole address, which may hold a key.
             origin = self.options.origin or Site.of(url).host
-            link(article_batches([Reader(Source(None, name=url), table_of(articles), as_parsed, origin)], rejects))
+            reader = Reader(Source(None, name=url), table_of(articles), as_parsed, origin)
+            link(article_batches([reader], rejects, self.effort))
         self.state.keep(states)

@@ -17,4 +17,4 @@ def similar_articles(session: Session, id: str, limit: int = 10) -> list[Listed]
     """Other stories that are like a stored article, the most alike first."""
     with in_time(session.store, limit=limit):
         key = articles.article_key(session.store, id)
-        return articles.similar_articles(session.store, key, limit)  # type: ignore[return-value]  # HANDOVER
+        return articles.similar_articles(session.store, key, limit)

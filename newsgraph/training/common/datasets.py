@@ -1,8 +1,9 @@
 """Which files of a data folder the shipped models learn from."""
 
 import re
-from collections.abc import Iterable
-from contextlib import closing
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,8 +15,13 @@ from xopen import xopen
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import TYPES, EntityType, Json, OnProgress
 from newsgraph.graph.index.current import current_index
+from newsgraph.graph.index.source import GraphArrays, read_graph_arrays
 from newsgraph.graph.store.database import Store
+from newsgraph.ingest.load import load
+from newsgraph.io.rejects import Rejects
+from newsgraph.io.sources import find_sources
 from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.training.common.everyday_news import DOUBTFUL, Excerpt, read_articles, read_excerpts, split_of
 from newsgraph.training.common.gold import Gold, read_gold
 from newsgraph.training.common.split import checksum
 
@@ -66,7 +72,22 @@ WORLD_NEWS = "worldwide.train"
 POSTS = ("dong2014.train", "doc-tweeteval.val", "sentfin.train")
 HEADLINES = "labelled/topics/huffpost900.all.jsonl.gz"
 TUNING_FOLDS = 10  # of a set, one of which is left out of training to choose settings on
-_TEACHER_ARTICLES = 2600  # articles, of which the teacher reads the first paragraphs
+# Only their texts are used. By the chance of each in an epoch, which evens out their kinds.
+PLAIN_SETS = {
+    f"labelled/ner/{WORLD_NEWS}": 2.0,
+    "timeseries/dow.news.train": 0.7,
+    "events/fintweets.train": 0.7,
+    "labelled/relations/acquisition-headlines.train": 1.0,
+    "labelled/relations/core.train": 1.0,
+    "labelled/relations/knowledgenet.train": 1.0,
+    "labelled/relations/wiki80.dev": 1.0,
+    "labelled/relations/wiki80.train_10pct": 1.0,
+    "labelled/relations/fewrel.val_wiki": 1.0,
+    HEADLINES.removesuffix(".jsonl.gz"): 0.4,
+    **{f"labelled/sentiment/{file}": 1.0 for file in POSTS},
+}
+_NEWS_CHANCE = 0.4
+_OPENING = 60  # characters
 _TEST_FILES = re.compile(r"test|news-fair|rss-500|tweeki|bbc")
 
 
@@ -80,7 +101,7 @@ class DataFolder:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.graph = folder / "linking" / "kb"
+        self.graph, self.priors = folder / "linking" / "kb", folder / "linking" / "priors"
         parts = "linking/kb", "linking/gold", "labelled/ner", "news"
         if missing := [part for part in parts if not (folder / part).is_dir()]:
             raise BadInput(f"{folder} is not a data folder: it has no {', '.join(missing)}")
@@ -112,9 +133,31 @@ class DataFolder:
         """Only the texts of this set are used: its labels have no licence."""
         return [gold.text for gold in self.names(WORLD_NEWS)]
 
-    def teacher_texts(self) -> list[str]:
-        openings = (gold.text[:cut] if (cut := gold.text.find("\n", 1800)) > 0 else gold.text for gold in self.news)
-        return self.world_news + [text for text in openings if len(text) <= 4000][:_TEACHER_ARTICLES]
+    @cached_property
+    def excerpts(self) -> list[Excerpt]:
+        """The model-labelled passages that may be learned from."""
+        excerpts = read_excerpts(self.folder, "train")
+        return [each for each in excerpts if self._test_sentences.isdisjoint(_sentences(each.article.text))]
+
+    def plain_texts(self) -> Iterator[tuple[str, float]]:
+        """For a teacher to label, each with its chance of being used in an epoch.
+
+        The model-labelled passages are cut out: the linker learns from those how far to trust the other models.
+        """
+        labelled = {each.article.text: each for each in self.excerpts if each.subject != DOUBTFUL}
+        news = [gold for gold in self.news if split_of(gold) == "train"]
+        others = [
+            (self.without_test_sentences(read_articles(self.folder / f"{file}.jsonl.gz")), chance)
+            for file, chance in PLAIN_SETS.items()
+        ]
+        openings = set()
+        for articles, chance in [(news, _NEWS_CHANCE), *others]:
+            for gold in articles:
+                cut = labelled.get(gold.text)
+                text = f"{gold.text[: cut.start]}\n\n{gold.text[cut.end :]}" if cut else gold.text
+                if (opening := gold.text[:_OPENING]) not in openings and text.strip():  # many follow a template
+                    yield (f"{gold.title}\n\n{text}" if gold.title else text), chance
+                openings.add(opening)
 
     def prose(self) -> list[str]:
         """Text to count words in."""
@@ -129,7 +172,20 @@ class DataFolder:
         folders = [self.folder / part for part in ("linking/gold", "labelled/ner", "labelled/sentiment")]
         files = [path for folder in folders for path in folder.glob("*") if _TEST_FILES.search(path.name)]
         files += (self.folder / "labelled" / "relations-gold").glob("*")
-        return {sentence for path in files for gold in read_gold(path) for sentence in _sentences(gold.text)}
+        tested = [gold for path in files for gold in read_gold(path)]
+        tested += [each.alone() for split in ("choose", "report") for each in read_excerpts(self.folder, split)]
+        return {sentence for gold in tested for sentence in _sentences(gold.text)}
+
+
+@contextmanager
+def loaded(paths: list[Path], progress: OnProgress) -> Iterator[Store]:
+    """A scratch store of a graph."""
+    with tempfile.TemporaryDirectory() as scratch, closing(Store(Path(scratch), create=True)) as store:
+        rejects = Rejects(Path(scratch))
+        load(store, find_sources(paths), rejects, progress=progress)
+        if rejects.count:
+            raise BadInput(f"the training graph is broken: {rejects.first_causes[0]}")
+        yield store
 
 
 @dataclass
@@ -141,6 +197,18 @@ class Build:
     out: Path
     teacher: bool  # whether to learn from large models too
     progress: OnProgress
+
+    @cached_property
+    def graph(self) -> GraphArrays:
+        return read_graph_arrays(self.store)
+
+    @cached_property
+    def rich_graph(self) -> GraphArrays:
+        """With Wikipedia's link statistics, if the data folder has them."""
+        if not self.data.priors.is_dir():
+            return self.graph
+        with loaded([self.data.graph, self.data.priors], self.progress) as store:
+            return read_graph_arrays(store)
 
     def pipeline(self) -> Pipeline:
         """With the models that have been rebuilt so far."""

@@ -16,7 +16,8 @@ from newsgraph.core.records import Article, Json, OnProgress, Progress
 from newsgraph.graph.store.database import Store
 from newsgraph.io.sources import Source, find_sources
 from newsgraph.models import Arrays
-from newsgraph.pipeline.pipeline import Pipeline, Stage
+from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.stages.base import Stage
 from newsgraph.stages.phrases import PhraseStage
 from newsgraph.stages.summary import SummaryStage
 from newsgraph.training.common.adopt import Trainer, TrainingReport

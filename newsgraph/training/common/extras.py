@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from newsgraph.core.errors import NewsgraphError
 
-_MODULES = {"train": ["lightgbm"], "teacher": ["torch", "transformers"]}
+_MODULES = {"train": ["lightgbm"], "teacher": ["torch", "transformers", "onnx"]}
 
 
 def require(extra: str) -> None:

@@ -16,13 +16,14 @@ from newsgraph.core.records import RELEVANT, Article, OnProgress, Progress
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.store.database import Store
 from newsgraph.linking import relevance
-from newsgraph.linking.inputs import LinkerInput, gather
-from newsgraph.linking.linker import THRESHOLD
+from newsgraph.linking.inputs import LinkerInput
+from newsgraph.linking.linker import THRESHOLD, Linker
 from newsgraph.models import Arrays
 from newsgraph.models.forest import Forest, probabilities
 from newsgraph.pipeline.apply_overrides import each_override, override_links, override_relevance, tokens_of
 from newsgraph.pipeline.overrides import Overrides, OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline, texts_of
+from newsgraph.text.language import ENGLISH
 from newsgraph.training.common.adopt import Trainer, TrainingReport
 from newsgraph.training.common.extras import require
 from newsgraph.training.common.metrics import percentage
@@ -43,18 +44,19 @@ def train_decisions(store: Store, pipeline: Pipeline, progress: OnProgress) -> l
     require("train")
     progress(Progress("Reading the decided articles"))
     links, ratings = [], []
+    linker = pipeline.linking.encoder_linker  # it is adopted as the user's own, which has the last word at every effort
     for inputs, overrides, folds in _decided(store, pipeline):
-        links.append(_link_cases(pipeline, inputs, overrides, folds))
-        ratings.append(_relevance_cases(pipeline, inputs, overrides, folds))
+        links.append(_link_cases(linker, inputs, overrides, folds))
+        ratings.append(_relevance_cases(linker, inputs, overrides, folds))
     if not links:
         raise BadInput("there are no decisions on links to learn from. Start with `review export`")
     progress(Progress("Training"))
 
     def with_second(second: Forest) -> Arrays:
-        return pipeline.linker._replace(second=second).to_arrays()
+        return linker._replace(second=second).to_arrays()
 
     return [
-        _train(pipeline, "linker", pipeline.linker.second, with_second, join(links), THRESHOLD),
+        _train(pipeline, pipeline.linking.own_linker, linker.second, with_second, join(links), THRESHOLD),
         _train(pipeline, "relevance", pipeline.salience, relevance.to_arrays, join(ratings), RELEVANT),
     ]
 
@@ -67,19 +69,20 @@ def _decided(store: Store, pipeline: Pipeline) -> Iterator[tuple[LinkerInput, Ov
     override_source = OverrideSource(store)
     for batch in batches(stored_articles(store, fold), 200):
         by_tagger: dict[str, dict[int, Article]] = defaultdict(dict)
-        languages = pipeline.annotate([article for _, article in batch]).languages
+        languages = pipeline.at("fast").running(("links",)).annotate([article for _, article in batch]).languages
         for (key, article), language in zip(batch, languages, strict=True):
             by_tagger[pipeline.tagger_language(language)][key] = article
         for language, by_key in by_tagger.items():
             texts = texts_of(articles := list(by_key.values()))
-            inputs = gather(pipeline.index, pipeline.tagger(language), texts, pipeline.lexicon.describe(texts))
+            english = np.full(len(articles), language == ENGLISH)
+            inputs, _ = pipeline.linking.read(texts, pipeline.lexicon.describe(texts), language, english, "normal")
             yield inputs, override_source(articles), np.array([fold[key] for key in by_key])
 
 
-def _link_cases(pipeline: Pipeline, inputs: LinkerInput, overrides: Overrides, folds: Ints) -> _Cases:
-    scored = pipeline.linker.score(inputs)
-    spans, entity = scored.evidence.spans, scored.evidence.candidates.entity
-    article, first, last, key = map(scored.evidence.of_span, (spans.article, spans.first, spans.last, spans.key))
+def _link_cases(linker: Linker, inputs: LinkerInput, overrides: Overrides, folds: Ints) -> _Cases:
+    scored = linker.score(inputs)
+    spans, entity = scored.inputs.spans, scored.inputs.candidates.entity
+    article, first, last, key = map(scored.inputs.of_span, (spans.article, spans.first, spans.last, spans.key))
     answer, disputed = np.full(len(entity), np.nan, np.float32), np.zeros(len(entity), np.bool_)
     for number, override in each_override(overrides):
         start, end = tokens_of(inputs.texts, number, override)
@@ -92,9 +95,9 @@ def _link_cases(pipeline: Pipeline, inputs: LinkerInput, overrides: Overrides, f
     return take(_Cases(scored.features.T, answer, folds[article]), ~disputed | ~np.isnan(answer))
 
 
-def _relevance_cases(pipeline: Pipeline, inputs: LinkerInput, overrides: Overrides, folds: Ints) -> _Cases:
-    links = override_links(pipeline.index, inputs.texts, pipeline.linker.link(inputs), overrides)
-    naming, features = relevance.salience_features(pipeline.index, inputs.texts, links)
+def _relevance_cases(linker: Linker, inputs: LinkerInput, overrides: Overrides, folds: Ints) -> _Cases:
+    links = override_links(inputs.index, inputs.texts, linker.link(inputs), overrides)
+    naming, features = relevance.salience_features(inputs.index, inputs.texts, links)
     answer = np.full(len(naming.article), np.nan, np.float32)
     override_relevance(answer, naming.article, naming.links.entity, overrides)
     return take(_Cases(features.T, answer, folds[naming.article]), np.unique(naming.group, return_index=True)[1])

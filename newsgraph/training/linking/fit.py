@@ -5,23 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints, join
+from newsgraph.core.arrays import Bools, Floats, Ints, join
 from newsgraph.core.records import Json
 from newsgraph.linking.features import feature
 from newsgraph.linking.inputs import LinkerInput
-from newsgraph.linking.linker import FEATURE_NAMES, first_features, second_features
+from newsgraph.linking.linker import Linker, first_features, second_features
 from newsgraph.linking.relevance import salience
 from newsgraph.models.forest import MAX_LEAVES, Forest, probabilities
 
 FOLDS = 4  # of the linker's documents
 # More of these never counts against a candidate, which keeps the model sane on graphs unlike the training one.
 _RISING = """
-    tagged inside_a_name unbroken similarity spelled_so refers_back own_name popularity popularity_share
+    tagged inside_a_name unbroken similarity spelled_so refers_back own_name usual_meaning popularity popularity_share
     popularity_lead prior_lead first_score share_of_scores lead_over_overlapping best_score_of_entity
     score_under_other_names description_lead one_hop one_hop_closeness one_hop_lead two_hops shared_neighbours
-    shared_neighbours_lead mentions mentions_in_the_lead share_of_mentions against_the_most_named spread as_subject ties
+    shared_neighbours_lead beside_a_neighbour context_fit context_fit_of_name context_lead best_context_fit article_fit
+    mentions mentions_in_the_lead share_of_mentions against_the_most_named spread as_subject ties
 """
-_FALLING = "spills_left spills_right namesakes graph_size first_sentence first_position"
+_FALLING = """
+    spills_left spills_right within_a_name namesakes rival_owns_name rivals_under_other_names graph_size
+    first_sentence first_position
+"""
 _SETTINGS = {
     "objective": "binary",
     "min_data_in_leaf": 40,
@@ -44,43 +48,52 @@ _ALWAYS = {"use_missing": False, "deterministic": True, "force_col_wise": True, 
 _ADDED_TREES = 30
 
 
+class Size(NamedTuple):
+    trees: int
+    rate: float
+    leaves: int
+
+
+_FIRST, _RELEVANCE = Size(50, 0.25, 16), Size(120, 0.04, 5)
+FAST, THOROUGH = Size(140, 0.1, 28), Size(400, 0.05, 32)  # of a second forest
+
+
 class Examples(NamedTuple):
     """The candidates of some documents on one graph. The arrays have a row for each."""
 
     inputs: LinkerInput
-    right: Ints
+    right: Bools
     weight: Floats  # 0 where the labels do not say
     fold: Ints  # by document, the same on every graph
 
 
 class Table(NamedTuple):
     features: Floats
-    right: Ints
+    right: Bools
     weight: Floats
     fold: Ints
 
 
-def fit_first(examples: Sequence[Examples]) -> tuple[Forest, list[LinkerInput], list[Table]]:
-    """The first forest, and each set's shortlist as the second must learn it: from scores given to unseen documents."""
-    tables = [Table(first_features(each.inputs), *each[1:]) for each in examples]
-    names = list(feature.functions)
-    by_fold = [_fit(tables, names, set(range(FOLDS)) - {fold}, trees=50, rate=0.25) for fold in range(FOLDS)]
-    shortlists, second_tables = [], []
+def fit_linker(
+    examples: Sequence[Examples], names: list[str], size: Size, folds: Collection[int] = range(FOLDS)
+) -> Linker:
+    """The second forest learns from first scores that were given to unseen documents, as its own will be."""
+    first_names = [name for name in names if name in feature.functions]
+    tables = [Table(first_features(each.inputs, names), *each[1:]) for each in examples]
+    halves = [[fold for fold in folds if fold % 2 != half] for half in range(2)]
+    by_half = [_fit(tables, first_names, others, _FIRST) for others in halves]
+    shortlists = []
     for each, table in zip(examples, tables, strict=True):
-        scores = np.choose(table.fold, [probabilities(forest, table.features) for forest in by_fold])
-        shortlist, features, rows = second_features(each.inputs, table.features, scores)
-        shortlists.append(shortlist)
-        second_tables.append(Table(features, table.right[rows], table.weight[rows], table.fold[rows]))
-    return _fit(tables, names, range(FOLDS), trees=50, rate=0.25), shortlists, second_tables
+        scores = np.choose(table.fold % 2, [probabilities(forest, table.features) for forest in by_half])
+        _, features, rows = second_features(each.inputs, names, table.features, scores)
+        shortlists.append(Table(features, table.right[rows], table.weight[rows], table.fold[rows]))
+    forests = _fit(tables, first_names, folds, _FIRST), _fit(shortlists, names, folds, size)
+    return Linker(names, *forests, np.median(shortlists[0].features, axis=1))
 
 
-def fit_second(tables: Sequence[Table], folds: Collection[int], without: Collection[str] = ()) -> Forest:
-    return _fit(tables, FEATURE_NAMES, folds, trees=140, rate=0.08, leaves=28, without=without)
-
-
-def fit_relevance(features: Floats, right: Ints, weight: Floats) -> Forest:
+def fit_relevance(features: Floats, right: Bools, weight: Floats) -> Forest:
     table = Table(features, right, weight, fold=np.zeros_like(right, int))
-    return _fit([table], list(salience.functions), [0], trees=120, rate=0.04, leaves=5)
+    return _fit([table], list(salience.functions), [0], _RELEVANCE)
 
 
 def boosted(forest: Forest, features: Floats, chances: Floats, weight: Floats) -> Forest:
@@ -97,24 +110,15 @@ def _widened(forest: Forest, width: int) -> Forest:
     return Forest(*(np.pad(part, room, constant_values=value) for part, value in zip(forest, idle, strict=True)))
 
 
-def _fit(
-    tables: Sequence[Table],
-    names: list[str],
-    folds: Collection[int],
-    trees: int,
-    rate: float,
-    without: Collection[str] = (),
-    leaves: int = 16,
-) -> Forest:
+def _fit(tables: Sequence[Table], names: list[str], folds: Collection[int], size: Size) -> Forest:
     parts = []
     for table in tables:
         rows = (table.weight > 0) & np.isin(table.fold, list(folds))
         parts.append((table.features.T[rows], table.right[rows], table.weight[rows]))
     features, right, weight = (np.concatenate(column) for column in zip(*parts, strict=True))
-    features[:, np.isin(names, list(without))] = 0
     signs = [(name in _RISING.split()) - (name in _FALLING.split()) for name in names]
-    settings = _SETTINGS | {"learning_rate": rate, "num_leaves": leaves, "monotone_constraints": signs}
-    return _train(settings, trees, features, right, weight)
+    settings = _SETTINGS | {"learning_rate": size.rate, "num_leaves": size.leaves, "monotone_constraints": signs}
+    return _train(settings, size.trees, features, right, weight)
 
 
 def _train(

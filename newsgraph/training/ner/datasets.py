@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from newsgraph.core.records import TYPES
 from newsgraph.training.common.datasets import MISC, DataFolder, NameSet, Types
+from newsgraph.training.common.everyday_news import DOUBTFUL
 from newsgraph.training.common.gold import Gold
 from newsgraph.training.ner.evaluate import SCORED_TYPES
 from newsgraph.training.ner.examples import Marked, Passage
@@ -41,6 +44,15 @@ def passage_of(gold: Gold, unmarked: Types = (), chance: float = 1.0, unknown: T
             names.append(Marked(start, mention.end, () if common_noun else types))
     marks_handles = any(gold.text.startswith("@", name.start) for name in names)
     return Passage(gold.text, names, unmarked, marks_handles, chance)
+
+
+def everyday_passages(data: DataFolder, chance: float) -> list[Passage]:
+    """A demonym or an exchange is optional as a link, but it is a name all the same."""
+    passages = []
+    for gold in (each.alone() for each in data.excerpts if each.subject != DOUBTFUL):
+        names = [replace(each, optional=False) if each.entity else each for each in gold.mentions]
+        passages.append(passage_of(replace(gold, mentions=names), chance=chance, unknown=TYPES))
+    return passages
 
 
 def passages_of(data: DataFolder, sets: Iterable[NameSet]) -> list[Passage]:

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Ints, group_offsets
-from newsgraph.core.records import TYPES, Article, EntityType
+from newsgraph.core.records import TYPES, EntityType
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.inputs import look_up
 from newsgraph.ner import token_features
 from newsgraph.ner.crf import BEGINS, CONTINUES, OUTSIDE, TAGS
 from newsgraph.ner.tagger import run_starts
 from newsgraph.ner.token_features import Script, TokenFeatures
-from newsgraph.pipeline.pipeline import texts_of
 from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import Lexicon
 from newsgraph.text.tokens import CAPITALISED, HANDLE, UNCASED, Texts, tokenise
@@ -36,8 +35,13 @@ class Passage(NamedTuple):
     chance: float = 1.0  # of being used in an epoch
 
 
+def texts_of_passages(passages: Sequence[Passage]) -> Texts:
+    """Each is the body of an article without a title."""
+    return tokenise([text for passage in passages for text in ("", passage.text)])
+
+
 def examples_of(passages: Sequence[Passage], index: Index, lexicon: Lexicon, script: Script) -> Examples:
-    texts = texts_of([Article(passage.text, "-") for passage in passages])
+    texts = texts_of_passages(passages)
     word_stats = lexicon.describe(texts)
     _, hints = look_up(index, texts, word_stats, script)
     found = token_features.find(texts, word_stats, hints, script)
@@ -61,12 +65,18 @@ def _bits(role: int, types: Sequence[EntityType]) -> int:
 
 
 def allowed_tags(passages: Sequence[Passage], texts: Texts, candidates: TokenFeatures) -> Ints:
-    """A bit for each tag that a candidate token may have. Each passage is the body of an article without a title."""
+    """A bit for each tag that a candidate token may have."""
+    run = np.zeros(len(texts.tokens.word), np.int64)
+    run[candidates.token] = np.cumsum(run_starts(candidates))
+    return tags_of_tokens(passages, texts, run)[candidates.token]
+
+
+def tags_of_tokens(passages: Sequence[Passage], texts: Texts, run: Ints | None = None) -> Ints:
+    """A bit for each tag that a token may have. A name must lie in one `run`: by default, in one sentence."""
     tokens = texts.tokens
+    run = np.cumsum(tokens.opens) if run is None else run
     allowed = np.full(len(tokens.word), 1 << OUTSIDE, np.int32)
     case = texts.words.case[tokens.word]
-    run = np.zeros(len(tokens.word), np.int64)
-    run[candidates.token] = np.cumsum(run_starts(candidates))
     for number, passage in enumerate(passages):
         first, last = texts.first_token[2 * number + 1 : 2 * number + 3]
         if passage.unmarked:
@@ -85,4 +95,4 @@ def allowed_tags(passages: Sequence[Passage], texts: Texts, candidates: TokenFea
                     allowed[end] &= ~_bits(CONTINUES, TYPES)
             else:
                 allowed[start:end] = ANY_TAG
-    return allowed[candidates.token]
+    return allowed

@@ -37,7 +37,7 @@ def train_names(
     code = code_of(language or _language_of(pipeline, passages))
     if not (code.isascii() and code.isalpha() and len(code) <= 3):
         raise BadInput(f"{option('language')} must be a code such as es or pl, not {language!r}")
-    present = pipeline.tagger(pipeline.tagger_language(code))
+    present = pipeline.linking.tagger(pipeline.tagger_language(code))
     return Trainer[Passage, Tagger](
         unit="name",
         size=lambda passage: len(passage.names),

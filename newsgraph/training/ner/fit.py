@@ -106,8 +106,12 @@ def _with_dropout(
     no_hints = [mix(WORD_FEATURES + at, mix(0, 0)) for at in range(HINT_FEATURES)]
     candidates.features[np.repeat(random.random(len(passages)) < 0.35, ends - starts), :HINT_FEATURES] = no_hints
     candidates.features[random.random(len(rows)) < 0.6, -PAIR_FEATURES:] = 0
-    echo = intern(pair_hashes(candidates.echo, candidates.echo))[1]
-    return word_features, candidates._replace(window=window.reshape(len(rows), -1), echo=echo), examples.allowed[rows]
+    first_occurrence = intern(pair_hashes(candidates.first_occurrence, candidates.first_occurrence))[1]
+    return (
+        word_features,
+        candidates._replace(window=window.reshape(len(rows), -1), first_occurrence=first_occurrence),
+        examples.allowed[rows],
+    )
 
 
 def _errors(network: Network, scores: Floats, candidates: TokenFeatures, allowed: Ints) -> tuple[Floats, Floats]:
@@ -131,8 +135,8 @@ def _backward(network: Network, seen: Pass, candidates: TokenFeatures, errors: F
 
     count = len(errors)
     errors = through(network.wide, 1, through(network.output, 2, errors) * (seen.inputs[2] > 0))
-    echoes = np.bincount(candidates.echo).astype(np.float32)[candidates.echo, None]
-    errors = (errors[:count] + errors[count + candidates.echo] / echoes) * (seen.inputs[1][:count] > 0)
+    echoes = np.bincount(candidates.first_occurrence).astype(np.float32)[candidates.first_occurrence, None]
+    errors = (errors[:count] + errors[count + candidates.first_occurrence] / echoes) * (seen.inputs[1][:count] > 0)
     return gradients, through(network.local, 0, errors)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from newsgraph.core.records import TYPES, EntityType, OnProgress
 from newsgraph.graph.index.layout import UNTYPED, Index
-from newsgraph.graph.index.source import Material
+from newsgraph.graph.index.source import GraphArrays
 from newsgraph.ner.tagger import NEUTRAL, Tagger
 from newsgraph.ner.token_features import Script
 from newsgraph.text.language import ENGLISH
@@ -22,7 +22,7 @@ _UNLIKE_OTHERS = ("de", "zh")
 
 @dataclass
 class TaggerTrainer:
-    graph: Material
+    graph: GraphArrays
     index: Index
     lexicon: Lexicon
     progress: OnProgress

@@ -45,6 +45,15 @@ def test_tables_load_back(odd, format):
         assert again.entity("demo-01")["aliases"] == ODD["aliases"]
 
 
+@pytest.mark.parametrize("alias", ["Paris, Texas", "Paris; the other one"])
+def test_a_lone_alias_loads_back_whole(graph, file, alias):
+    graph.load(file("towns.jsonl", [{"id": "p", "name": "City of Paris", "aliases": [alias]}]))
+    files = {file.stem: file for file in graph.export("out", "csv")}
+    with newsgraph.open("again") as again:
+        again.load(files["entities"])
+        assert again.entity("p")["aliases"] == [alias]
+
+
 def test_parquet_is_exact_and_csv_holds_no_formula(odd, tmp_path):
     odd.export("parquet", "parquet")
     odd.export("csv", "csv")

@@ -14,7 +14,7 @@ from newsgraph.graph.store import migrations
 from newsgraph.graph.store.database import FORMAT, STORE_FILE
 from newsgraph.graph.store.schema import blank_store
 
-ADDED = ["stage_results", "article_topics.rank"]  # the tables and columns that format 1 lacks
+ADDED = ["stage_results", "maybes", "article_topics.rank", "articles.effort"]  # what format 1 lacks
 RELEASED = range(1, FORMAT + ("dev" not in newsgraph.__version__ or (FIXTURES / f"{FORMAT}.json").exists()))
 
 

@@ -63,7 +63,7 @@ def print_page(page: "EntityPage") -> None:
     for label, articles in (("About it", page["articles"]), ("Named in passing", page["named_in"])):
         if articles:
             console.print(f"\n{label}", style="bold")
-            print_articles(list(articles[:_ARTICLES_SHOWN]))
+            print_articles(articles[:_ARTICLES_SHOWN])
 
 
 def _with_evidence(edge: "Relation") -> "Text":

@@ -61,7 +61,7 @@ def search(
 
 
 def _print_hits(articles: list["Listed"], format: Format) -> None:
-    print_articles(list(articles)) if format is Format.table else print_rows(articles, format, COLUMNS)
+    print_articles(articles) if format is Format.table else print_rows(articles, format, COLUMNS)
 
 
 def _print_timeline(found: "Timeline", format: Format) -> None:

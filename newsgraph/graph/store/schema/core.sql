@@ -129,7 +129,8 @@ CREATE TABLE articles (
     source           TEXT,
     language         TEXT,
     properties       TEXT,              -- JSON object
-    story            INTEGER NOT NULL   -- the same for all copies of one wire story
+    story            INTEGER NOT NULL,  -- the same for all copies of one wire story
+    effort           TEXT               -- at which it was read. NULL, from format 1, counts as fast
 );
 CREATE INDEX articles_by_url ON articles (url) WHERE url IS NOT NULL;
 CREATE INDEX articles_by_author ON articles (author) WHERE author IS NOT NULL;
@@ -160,6 +161,18 @@ CREATE INDEX mentions_by_entity ON mentions (entity, published, article, relevan
 CREATE INDEX mentions_about ON mentions (entity, published, article, relevance)
     WHERE entity IS NOT NULL AND coalesce(relevance, 1) >= 0.5;
 CREATE INDEX mentions_by_name ON mentions (name_key);
+
+-- The entities that a mention without one may well mean. Most have none: their name is not in the graph.
+CREATE TABLE maybes (
+    article    INTEGER NOT NULL,
+    field      INTEGER NOT NULL,
+    start      INTEGER NOT NULL,
+    rank       INTEGER NOT NULL,  -- the likeliest has 0
+    entity     INTEGER NOT NULL,
+    source_key INTEGER NOT NULL,
+    PRIMARY KEY (article, field, start, rank)
+) WITHOUT ROWID;
+CREATE INDEX maybes_by_entity ON maybes (entity);
 
 -- One way in which each name of `mentions` was written, so that names can be compared without reading the articles.
 CREATE TABLE spellings (name_key INTEGER PRIMARY KEY, text TEXT NOT NULL);
@@ -193,3 +206,4 @@ CREATE TABLE removed_articles AS SELECT 0 AS tombstone, * FROM articles;
 CREATE INDEX removed_articles_by_url ON removed_articles (url);
 CREATE TABLE removed_texts AS SELECT 0 AS tombstone, * FROM texts;
 CREATE TABLE removed_mentions AS SELECT 0 AS tombstone, * FROM mentions;
+CREATE TABLE removed_maybes AS SELECT 0 AS tombstone, * FROM maybes;

@@ -24,6 +24,7 @@ _MARKED = re.compile(
     rf"\$[A-Z][A-Z.-]{{0,9}}|(?i:{_EXCHANGES}) ?: ?{_SYMBOL}|(?![A-Z]\.[^NO]){_SYMBOL}\.(?:{_SUFFIXES})"
     rf"|{_SYMBOL}/? [A-Z]{{2}} (?i:equity)"
 )
+_WEB_NAME = re.compile(r"\w+\.(?:US|UK|CO|ME)")  # markets that are also the endings of companies' names
 _BARE = re.compile(r"[A-Z]{1,5}(?:[./-][A-C])?")
 _NONE = re.compile(
     r"^\W*(n\W?a|null|nan|tb[acd]|nyse|nasdaq)\W*$"
@@ -61,6 +62,12 @@ def tickers_in(cell: str) -> Iterator[str]:
 def is_marked(text: str) -> bool:
     """Whether it can be nothing but a ticker, wherever it stands."""
     return bool(_MARKED.fullmatch(text))
+
+
+def tickers_in_name(name: str) -> Iterator[str]:
+    """Of "Apple (NASDAQ: AAPL)", or of a name that is only a ticker. SHOP.US may well be a company's name."""
+    if is_marked(last := name.removesuffix(")").rpartition("(")[2]) and not _WEB_NAME.fullmatch(name):
+        yield from tickers_in(last)
 
 
 def may_be_ticker(text: str) -> bool:

@@ -4,23 +4,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Bools, Ints, absorb, absorb_all, number_of, numbers_of
+from newsgraph.core.arrays import Bools, Ints, number_of, numbers_of
 from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, NAME, Index
 from newsgraph.graph.index.variants import MAX_LETTERS, MAX_NAME_TOKENS, OTHER, spelling_bits
+from newsgraph.linking.gazetteer.declension import MAX_FORMS, base_forms
+from newsgraph.linking.gazetteer.tickers import ticker_at
 from newsgraph.ner.crf import BEGINS, CONTINUES
 from newsgraph.ner.token_features import Hints
-from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, write_letters
-from newsgraph.text.tokens import CAPITALISED, CAPITALS, NUMBER, UNCASED, Texts, case_of, first_code, key_of
-
-# Case endings of the Germanic, Finnish and Slavic languages, without accents and in Latin letters.
-_ENDINGS = keys_of(
-    "s es ens n in a ia ta na ina lla illa lle ille lta ilta ssa issa sta ista an en on iin ksi iksi "
-    "e i u y oi ei om em ie iem owi yu"
+from newsgraph.text.alphabet import absorb_letters, finish_key, is_among
+from newsgraph.text.sentences import is_dash
+from newsgraph.text.tokens import (
+    CAPITALISED,
+    CAPITALS,
+    MIXED,
+    NUMBER,
+    SIGN,
+    UNCASED,
+    Texts,
+    case_of,
+    first_code,
+    key_of,
 )
-_LONGEST_ENDING, _SHORTEST_STEM = 4, 3
-_EXCHANGES = keys_of("nyse nasdaq amex lse tsx asx hkex otc ticker")
+
+_SEPARATORS = np.array([ord(sign) for sign in "/|()[]<>"])
+_MAX_READINGS = 4  # of the words so far, as written or declined, that a longer name may start with
 # Each of a token's two hints is a class of its match times _POSITIONS, plus its position in the match.
 _POSITIONS = 8
 _COMMON_NOUN, _A_DEMONYM = 6, 7  # classes beside the entity types
@@ -34,6 +43,7 @@ class GazetteerMatches(NamedTuple):
     last: Ints
     key: Ints  # of the graph's name, which the text may inflect
     spelling: Ints
+    ticker: Bools  # whether it is one token that is written as a ticker, without a $
 
 
 @inlined
@@ -52,38 +62,90 @@ def whole_posting(index: Index, key: int) -> int:
 @kernel
 def find_matches(index: Index, texts: Texts, likely: Bools, inflecting: bool) -> GazetteerMatches:
     """Every span that spells a whole name. `likely` tells for each word whether a name may start with it."""
-    text, tokens, case, prefixes = texts.characters, texts.tokens, texts.words.case, index.names.prefixes
+    text, tokens, case = texts.characters, texts.tokens, texts.words.case
     starts = np.flatnonzero((likely | (case == NUMBER))[tokens.word])
     first, last, keys, spelling = np.empty((4, MAX_NAME_TOKENS * len(starts)), np.int64)
-    letters = np.empty(MAX_LETTERS, np.int32)
+    ticker = np.zeros(len(first), np.bool_)
+    letters, forms = np.empty(MAX_LETTERS, np.int32), np.empty((MAX_FORMS, 2), np.int64)
+    readings = np.empty((2, _MAX_READINGS), np.int64)
     count = 0
     for at in range(len(starts)):
         _look_ahead(index, texts, starts, at)
         start = int(starts[at])
-        state = absorb(0, ord("$")) if _is_ticker(index, texts, start) else 0
+        if case[tokens.word[start]] in (CAPITALS, MIXED):
+            key, end = ticker_at(index, texts, start)
+            if key:
+                first[count], last[count], keys[count], ticker[count] = start, start + 1, key, True
+                spelling[count] = spelling_bits(text, tokens.start[start], end)
+                count += 1
+                continue
+        state, live, separated, readings[0, 0] = 0, 1, False, 0
         for token in range(start, start + MAX_NAME_TOKENS):
             if token > start and tokens.opens[token]:
                 break
             word, end = tokens.word[token], tokens.end[token]
             before, state = state, absorb_letters(state, text, tokens.start[token], end)
-            key = written = finish_key(state)
-            if inflecting and case[word] >= CAPITALISED and whole_posting(index, key) < 0:
-                length = write_letters(text, tokens.start[token], end, letters)
-                key, shorter_by = _uninflected(index, before, letters[:length])
-                end -= min(shorter_by, end - tokens.start[token] - 1)
+            separated |= case[word] == SIGN and _separates(texts, token)
+            if inflecting:
+                key, shorter_by, live = _decline(index, texts, token, before, readings, live, letters, forms)
+            else:
+                key, shorter_by, live = finish_key(state), 0, int(_may_go_on(index, state))
             posting = whole_posting(index, key) if state != before else -1
             if posting >= 0:
+                end -= min(max(shorter_by, 0), end - tokens.start[token] - 1)
                 # Keys ignore spaces, so "It is" must not pass for ITIS; nor is a number or one ideograph a name.
                 plausible = likely[word] or (case[word] == NUMBER and token > start)
                 plausible &= case[word] != UNCASED or end - tokens.start[start] > 1
                 bits = spelling_bits(text, tokens.start[start], end)
-                if plausible or (token > start and is_spelled_so(index, posting, bits)):
-                    first[count], last[count], keys[count], spelling[count] = start, token + 1, key, bits
+                if (plausible and not separated) or (token > start and is_spelled_so(index, posting, bits)):
+                    first[count], last[count], keys[count] = start, token + 1, key
+                    spelling[count] = bits if shorter_by >= 0 else index.postings.spellings[posting]
                     count += 1
-            bit = written & (8 * len(prefixes) - 1)  # set if a longer name may start so
-            if not prefixes[bit >> 3] >> (bit & 7) & 1:
+            if not live:
                 break
-    return GazetteerMatches(first[:count], last[:count], keys[:count], spelling[:count])
+    return GazetteerMatches(first[:count], last[:count], keys[:count], spelling[:count], ticker[:count])
+
+
+@inlined
+def _may_go_on(index: Index, state: int) -> bool:
+    """Whether a longer name may start with the letters of this running hash."""
+    bit = finish_key(state) & (8 * len(index.names.prefixes) - 1)
+    return bool(index.names.prefixes[bit >> 3] >> (bit & 7) & 1)
+
+
+@no_alloc
+def _separates(texts: Texts, token: int) -> bool:
+    """Whether a sign parts names, as in a dateline or a credit. Only a name that is spelled with it runs across."""
+    start, end = texts.tokens.start[token], texts.tokens.end[token]
+    return is_among(first_code(texts, token), _SEPARATORS) or is_dash(texts.characters, start, end)
+
+
+@no_alloc
+def _decline(
+    index: Index, texts: Texts, token: int, written: int, readings: Ints, live: int, letters: Ints, forms: Ints
+) -> tuple[int, int, int]:
+    """Carry the first `live` running hashes of `readings[0]` on over a token, as written and in its base forms.
+
+    Returns the key of the first whole name among them; how much shorter it is than the text, or less than 0 if its
+    spelling cannot be had by cutting the text short; and how many readings are left.
+    """
+    text, start, end = texts.characters, texts.tokens.start[token], texts.tokens.end[token]
+    key, shorter_by, count, found = finish_key(0), 0, 0, False
+    for reading in range(live):
+        before = readings[0, reading]
+        forms[0, 0], forms[0, 1], total = absorb_letters(before, text, start, end), 0, 1
+        if case_of(texts, token) >= CAPITALISED:
+            total += base_forms(text, start, end, before, letters, forms[1:])
+        for form in range(total):
+            state = forms[form, 0]
+            if not found and whole_posting(index, finish_key(state)) >= 0:
+                key, shorter_by, found = finish_key(state), forms[form, 1] if before == written else -1, True
+            if count < _MAX_READINGS and _may_go_on(index, state):
+                readings[1, count] = state
+                count += 1
+    for reading in range(count):
+        readings[0, reading] = readings[1, reading]
+    return key, shorter_by, count
 
 
 @inlined
@@ -97,29 +159,6 @@ def _look_ahead(index: Index, texts: Texts, starts: Ints, at: int) -> None:
         expect(names.lookup, finish_key(state))
         prefetch(names.prefixes, finish_key(state) >> 3 & (len(names.prefixes) - 1))
     prefetch(names.whole, number_of(names.lookup, key_of(texts, near)))
-
-
-@no_alloc
-def _is_ticker(index: Index, texts: Texts, token: int) -> bool:
-    """Whether a token is the "AAPL" of "NASDAQ: AAPL", which stands for $AAPL."""
-    if token < 2 or case_of(texts, token) != CAPITALS or first_code(texts, token - 1) != ord(":"):
-        return False
-    if texts.tokens.opens[token] or texts.tokens.opens[token - 1]:
-        return False
-    state = absorb_letters(absorb(0, ord("$")), texts.characters, texts.tokens.start[token], texts.tokens.end[token])
-    return is_among(key_of(texts, token - 2), _EXCHANGES) and whole_posting(index, finish_key(state)) >= 0
-
-
-@no_alloc
-def _uninflected(index: Index, before: int, letters: Ints) -> tuple[int, int]:
-    """The key of the name whose last word these letters inflect, and how much shorter it is: Nokia-n, Moskv-e."""
-    for cut in range(1, min(_LONGEST_ENDING, len(letters) - _SHORTEST_STEM) + 1):
-        if is_among(finish_key(absorb_all(0, letters, len(letters) - cut, len(letters))), _ENDINGS):
-            stem = absorb_all(before, letters, 0, len(letters) - cut)
-            for key, shorter_by in ((finish_key(stem), cut), (finish_key(absorb(stem, ord("a"))), cut - 1)):
-                if whole_posting(index, key) >= 0:
-                    return key, shorter_by
-    return finish_key(0), 0
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The small transformer that reads the sentences of which the fast models are unsure."""

@@ -1,0 +1,74 @@
+"""A vector for each entity, from its name, description, type and neighbours, which fits the contexts that name it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from newsgraph.core.arrays import Floats, Ints, group_offsets, owners
+from newsgraph.encoder.runtime import session
+from newsgraph.graph.index.layout import Entities, Runs
+from newsgraph.models import Models
+from newsgraph.text.embeddings import NO_EMBEDDING, Embeddings
+from newsgraph.text.tokens import tokenise
+
+NAME, DESCRIPTION, NEIGHBOURS = range(3)
+FIELDS = 3
+DIMENSIONS = 128
+_NEIGHBOURS = 12  # the best connected, among which are its classes, its occupations and its country
+_REMEMBERED = 100_000  # vectors
+
+
+class Bags(NamedTuple):
+    """The words that describe some entities."""
+
+    words: Runs  # by entity: rows of the word embeddings
+    field: Ints  # of each word
+    type: Ints  # by entity
+
+
+def bags_of(entities: Entities, keys: Ints, embeddings: Embeddings) -> Bags:
+    around = entities.neighbours.take(keys)
+    near = owners(around.bounds)
+    kept = np.arange(len(near)) - around.bounds[near] < _NEIGHBOURS
+    neighbours, which = np.unique(around.items[kept], return_inverse=True)
+    names = tokenise(entities.name.texts(np.concatenate([keys, neighbours])))
+    name_words = Runs(names.first_token, names.words.key[names.tokens.word])
+    own, described = name_words.take(np.arange(len(keys))), entities.words.take(keys)
+    theirs = name_words.take(len(keys) + which)
+
+    owner = np.concatenate([owners(own.bounds), owners(described.bounds), near[kept][owners(theirs.bounds)]])
+    field = np.repeat([NAME, DESCRIPTION, NEIGHBOURS], [len(each.items) for each in (own, described, theirs)])
+    rows = embeddings.rows(np.concatenate([own.items, described.items, theirs.items]))
+    known = np.flatnonzero(rows != NO_EMBEDDING)
+    order = known[np.argsort(owner[known], kind="stable")]
+    return Bags(Runs(group_offsets(owner[order], len(keys)), rows[order]), field[order], entities.type[keys])
+
+
+class EntityEncoder:
+    """For one revision of the graph. An entity's vector is worked out when it is first a candidate."""
+
+    def __init__(self, models: Models, entities: Entities) -> None:
+        self._session = session(models.paths["entity-encoder"])
+        self._embeddings = Embeddings(models.read("meanings"))
+        self._entities = entities
+        self._known: dict[int, Floats] = {}
+
+    def vectors(self, keys: Ints) -> Floats:
+        """Each has a length of 1."""
+        if len(self._known) > _REMEMBERED:
+            self._known = {}
+        known, wanted = self._known, keys.tolist()  # another thread may start afresh meanwhile
+        if new := sorted(set(wanted).difference(known)):
+            known.update(zip(new, self._encoded(np.array(new)), strict=True))
+        return np.array([known[key] for key in wanted], np.float32).reshape(-1, DIMENSIONS)
+
+    def _encoded(self, keys: Ints) -> list[Floats]:
+        """One at a time, since a matrix product rounds by the shape of its batch."""
+        bags = bags_of(self._entities, keys, self._embeddings)
+        words = self._embeddings.vectors(bags.words.items)
+        fields = np.eye(FIELDS, dtype=np.float32)[bags.field]
+        each = zip(bags.words.bounds[:-1], bags.words.bounds[1:], bags.type.astype(np.int64)[:, None], strict=True)
+        return [
+            self._session.run(None, {"words": words[start:end], "fields": fields[start:end], "type": type})[0][0]
+            for start, end, type in each
+        ]

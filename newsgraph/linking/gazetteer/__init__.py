@@ -1,0 +1,1 @@
+"""Find where a text spells a name of the graph: as it is, declined, or as a ticker."""

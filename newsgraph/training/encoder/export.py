@@ -1,0 +1,110 @@
+"""Write the trained networks as ONNX, with 8-bit weights and ONNX Runtime's fused operators."""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from newsgraph.training.encoder.network import EntityNetwork, TextNetwork
+
+_FUSED = "com.microsoft"
+_WEIGHT_STEPS = 63  # not 127: without VNNI, a processor adds two products in 16 bits, which would overflow
+
+
+def text_model(network: TextNetwork, tokenizer: str) -> bytes:
+    """Its inputs are the fields of a `Window`, and its outputs those of `Encoded`."""
+    graph, embeddings, config = _Graph(), network.bert.embeddings, network.bert.config
+    table, scale = _quantised(_array(embeddings.word_embeddings.weight), axis=1, steps=127)
+    words = graph.op("Cast", graph.op("Gather", table, "pieces"), to=TensorProto.FLOAT)
+    words = graph.op("Mul", words, graph.op("Gather", scale, "pieces"))
+    positions = _array(embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0])
+    positions_used = graph.op("Slice", positions, np.array([0]), graph.op("Shape", "pieces"))
+    given = graph.op("Add", words, graph.op("Gather", _array(network.shapes.weight), "shapes"))
+    given, positions_used = (graph.op("Unsqueeze", each, np.array([0])) for each in (given, positions_used))
+    hidden = graph.normalised(given, positions_used, embeddings.LayerNorm)
+    for layer in network.bert.encoder.layer:
+        attention = layer.attention.self
+        projected = (graph.linear_8_bit(hidden, part) for part in (attention.query, attention.key, attention.value))
+        attended = graph.op("MultiHeadAttention", *projected, domain=_FUSED, num_heads=config.num_attention_heads)
+        output = layer.attention.output
+        hidden = graph.normalised(graph.linear_8_bit(attended, output.dense), hidden, output.LayerNorm)
+        wide = graph.op("Gelu", graph.linear_8_bit(hidden, layer.intermediate.dense), domain=_FUSED)
+        hidden = graph.normalised(graph.linear_8_bit(wide, layer.output.dense), hidden, layer.output.LayerNorm)
+    tokens = graph.op("Gather", graph.op("Squeeze", hidden, np.array([0])), "heads")
+    outputs = {
+        "tags": graph.op("LogSoftmax", graph.linear(tokens, network.tags)),
+        "context": graph.linear(tokens, network.context),
+    }
+    inputs = {"pieces": ["pieces"], "shapes": ["pieces"], "heads": ["tokens"]}
+    return graph.model(inputs, {}, outputs, tokenizer=tokenizer)
+
+
+def entity_model(network: EntityNetwork) -> bytes:
+    """For one entity."""
+    graph = _Graph()
+    read = graph.op("Gelu", graph.linear(graph.op("Concat", "words", "fields", axis=1), network.word), domain=_FUSED)
+    sizes = graph.op("Sqrt", graph.op("Add", graph.op("ReduceSum", "fields", np.array([0])), np.ones(1, np.float32)))
+    sums = graph.op("MatMul", graph.op("Transpose", graph.op("Div", "fields", sizes)), read)
+    hidden = graph.linear(graph.op("Reshape", sums, np.array([1, -1])), network.fields)
+    hidden = graph.op("Add", hidden, graph.op("Gather", _array(network.types.weight), "type"))
+    vector = graph.op("LpNormalization", graph.linear(graph.op("Gelu", hidden, domain=_FUSED), network.output))
+    floats = {"words": ["words", "dimensions"], "fields": ["words", "fields"]}
+    return graph.model({"type": ["one"]}, floats, {"vector": vector})
+
+
+def _array(weights: Any) -> NDArray[np.float32]:
+    array: NDArray[np.float32] = weights.detach().float().cpu().numpy()
+    return array
+
+
+def _quantised(weights: NDArray[np.float32], axis: int, steps: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scale = np.maximum(np.abs(weights).max(axis, keepdims=True), 1e-9) / np.float32(steps)
+    return np.rint(weights / scale).astype(np.int8), scale
+
+
+class _Graph:
+    """Each method adds some nodes, and returns the name of their result."""
+
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        named = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        self.nodes.append(helper.make_node(kind, named, [result := f"value{len(self.nodes)}"], **attributes))
+        return result
+
+    def linear(self, inputs: str, layer: Any) -> str:
+        return self.op("Add", self.op("MatMul", inputs, _array(layer.weight).T), _array(layer.bias))
+
+    def linear_8_bit(self, inputs: str, layer: Any) -> str:
+        weights, scale = _quantised(_array(layer.weight).T, axis=0, steps=_WEIGHT_STEPS)
+        return self.op("DynamicQuantizeMatMul", inputs, weights, scale[0], "", _array(layer.bias), domain=_FUSED)
+
+    def normalised(self, first: str, second: str, norm: Any) -> str:
+        """Their sum."""
+        weights = _array(norm.weight), _array(norm.bias)
+        return self.op("SkipLayerNormalization", first, second, *weights, domain=_FUSED, epsilon=norm.eps)
+
+    def model(
+        self, integers: dict[str, list[str]], floats: dict[str, list[str]], outputs: dict[str, str], **metadata: str
+    ) -> bytes:
+        """The inputs come with the names of their axes."""
+        inputs = [
+            helper.make_tensor_value_info(name, type, axes)
+            for type, shapes in ((TensorProto.INT64, integers), (TensorProto.FLOAT, floats))
+            for name, axes in shapes.items()
+        ]
+        self.nodes += [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
+        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        graph = helper.make_graph(self.nodes, "newsgraph", inputs, results, self.constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=8)
+        onnx.helper.set_model_props(model, metadata)
+        return bytes(model.SerializeToString())
+
+    def _constant(self, array: NDArray[Any]) -> str:
+        self.constants.append(numpy_helper.from_array(array, name := f"constant{len(self.constants)}"))
+        return name
