@@ -40,6 +40,7 @@ class LinkerInput:
     index: Index
     texts: Texts
     word_stats: WordStats
+    english: bool  # whether the English tagger read it
     matches: GazetteerMatches
     tagging: Tagging
     spans: Spans
@@ -118,7 +119,7 @@ def look_up(index: Index, texts: Texts, word_stats: WordStats, script: Script) -
 
 def gather(index: Index, tagger: Tagger, texts: Texts, word_stats: WordStats) -> LinkerInput:
     matches, hints = look_up(index, texts, word_stats, tagger.script)
-    return _input_of(index, texts, word_stats, matches, tagger.tag(texts, word_stats, hints))
+    return _input_of(index, texts, word_stats, tagger.script.english, matches, tagger.tag(texts, word_stats, hints))
 
 
 def with_encoder(
@@ -127,7 +128,7 @@ def with_encoder(
     """With the contexts of the sentences that the encoder read and, if `retag`, with its view of their names."""
     if retag:
         tagging = retagged(inputs.tagging, inputs.texts, encoded.token, encoded.tags)
-        inputs = _input_of(inputs.index, inputs.texts, inputs.word_stats, inputs.matches, tagging)
+        inputs = _input_of(inputs.index, inputs.texts, inputs.word_stats, inputs.english, inputs.matches, tagging)
     first, last = (encoded.token.searchsorted(tokens) for tokens in (inputs.spans.first, inputs.spans.last))
     read = last - first == inputs.spans.last - inputs.spans.first
     vector = np.zeros((len(read), encoded.context.shape[1]), np.float32)
@@ -137,13 +138,13 @@ def with_encoder(
 
 
 def _input_of(
-    index: Index, texts: Texts, word_stats: WordStats, matches: GazetteerMatches, tagging: Tagging
+    index: Index, texts: Texts, word_stats: WordStats, english: bool, matches: GazetteerMatches, tagging: Tagging
 ) -> LinkerInput:
     spans = propose(texts, tagging, matches)
     antecedents = find_antecedents(texts, spans)
     candidates = find_candidates(index, texts, spans, antecedents)
     unread = Contexts(np.zeros_like(spans.tagged), _no_vectors(spans.first), _no_vectors)
-    return LinkerInput(index, texts, word_stats, matches, tagging, spans, antecedents, candidates, unread)
+    return LinkerInput(index, texts, word_stats, english, matches, tagging, spans, antecedents, candidates, unread)
 
 
 def _no_vectors(rows: Ints) -> Floats:

@@ -108,7 +108,8 @@ def second_features(
 def choose(inputs: LinkerInput, scores: Floats) -> Links:
     """The best links that do not overlap, then the tagger's other names as unknown ones."""
     spans, candidates, entities = inputs.spans, inputs.candidates, inputs.index.entities
-    rows = np.flatnonzero(scores >= THRESHOLD)
+    # The other languages' taggers are weaker, so there a name of the graph outranks theirs even if it is unsure.
+    rows = np.flatnonzero(scores >= (THRESHOLD if inputs.english else min(THRESHOLD, _POSSIBLE)))
     rows = rows[np.lexsort((entities.rank[candidates.entity[rows]], -scores[rows]))]
     span, entity = candidates.span[rows], entities.credited[candidates.entity[rows]]
     seeming, known = inputs.types_of_name[span].argmax(axis=1), entities.type[entity]
@@ -116,16 +117,18 @@ def choose(inputs: LinkerInput, scores: Floats) -> Links:
     derived = (seeming == OTHER) & (inputs.index.postings.flags[candidates.posting[rows]] & NAME == 0)
     plain = (inputs.types_of_name[span].max(axis=1) > _PLAIN) & spans.tagged[span]
     type = np.where((known == UNTYPED) | derived | plain, seeming, known)
-    first, last, key = spans.first[span], spans.last[span], spans.key[span]
-    linked = Links(first, last, type, entity, scores[rows], key, no_maybes(len(span)))
+    sure, maybes = scores[rows] >= THRESHOLD, _maybes(inputs, scores)
+    entity, score = np.where(sure, entity, UNLINKED), np.where(sure, scores[rows], 1 - scores[rows])
+    maybe = np.where(sure[:, None], no_maybes(len(span)), maybes[span])
+    linked = Links(spans.first[span], spans.last[span], type, entity, score, spans.key[span], maybe)
 
     names, tagged = inputs.tagging.names, np.flatnonzero(spans.tagged)
     best = np.zeros(len(spans.first), np.float32)
     np.maximum.at(best, candidates.span, scores)
     score = names.score * (1 - best[tagged])
     type = inputs.types_of_name[tagged].argmax(axis=1)
-    nothing, maybe = np.full(len(tagged), UNLINKED), _maybes(inputs, scores)[tagged]
-    unknown = Links(names.first, names.last, type, nothing, score, spans.key[tagged], maybe)
+    nothing = np.full(len(tagged), UNLINKED)
+    unknown = Links(names.first, names.last, type, nothing, score, spans.key[tagged], maybes[tagged])
 
     links = join([linked, unknown])
     kept = np.flatnonzero(_first_come(links.first, links.last, len(inputs.texts.tokens.word)))

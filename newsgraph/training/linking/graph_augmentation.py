@@ -1,7 +1,7 @@
 """Other graphs made from the training one, so that the linker learns to work on those that users have."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ def graph_variants(full: GraphArrays, rich: GraphArrays, documents: Sequence[Gol
     table = bare(_with_formal_names(some(0.4, 0.1, 0)), random)._replace(head=full.head[::3], tail=full.tail[::3])
     yield GraphVariant("directory", _with_lookalikes(table, full, documents), 0.3)
     yield GraphVariant("small graph", _with_duplicates(some(0.5, 0.001, 0.3)), 0.25)
-    yield GraphVariant("watch list", bare(_with_formal_names(some(0.4, 0.0005, 0.3)), random), 0.6)
+    yield GraphVariant("watch list", bare(_mistyped(_with_formal_names(some(0.4, 0.0005, 0.3))), random), 0.6)
     companies = only(full, in_news & (full.type == ORGANIZATION) & (random.random(len(in_news)) < 0.4))
     companies = _as_listed(with_names(companies, companies.flags == NAME))
     yield GraphVariant("portfolio", bare(_with_formal_names(companies), random), 2.5)
@@ -77,7 +77,7 @@ def _with_namesakes(graph: GraphArrays, documents: Sequence[Gold], of_strangers:
         taken = [text for text, draw, share in zip(whole, draws, shares, strict=True) if draw < share]
         others = np.flatnonzero(spare & (graph.type == type))
         chances = degree[others] ** 1.3
-        drawn = (
+        drawn: Iterable[int] = (
             random.choice(others, min(len(taken), len(others)), False, chances / chances.sum()) if len(others) else []
         )
         for key, text in zip(drawn, taken, strict=False):
@@ -145,6 +145,12 @@ def _with_formal_names(graph: GraphArrays) -> GraphArrays:
         elif draw < 0.4 and type == PERSON and rest and " " not in rest:
             text[row] = f"{first} {random.choice(['A.', 'Lee', 'Maria', 'J.'])} {rest}"
     return _renamed(graph, text)
+
+
+def _mistyped(graph: GraphArrays) -> GraphArrays:
+    """With some people as organizations: so a tagger sees a firm that is named after its founders."""
+    drawn = np.random.default_rng(7).random(len(graph.id)) < 0.12
+    return graph._replace(type=np.where(drawn & (graph.type == PERSON), ORGANIZATION, graph.type).astype(np.uint8))
 
 
 def _is_company(graph: GraphArrays, row: int) -> bool:
