@@ -29,8 +29,10 @@ class Bags(NamedTuple):
 def bags_of(entities: Entities, keys: Ints, embeddings: Embeddings) -> Bags:
     around = entities.neighbours.take(keys)
     near = owners(around.bounds)
+    # An update of the index does not put a list in order again when only a neighbour's degree has changed.
+    listed = around.items[np.lexsort((entities.rank[around.items], -entities.degree_pct[around.items], near))]
     kept = np.arange(len(near)) - around.bounds[near] < _NEIGHBOURS
-    neighbours, which = np.unique(around.items[kept], return_inverse=True)
+    neighbours, which = np.unique(listed[kept], return_inverse=True)
     names = tokenise(entities.name.texts(np.concatenate([keys, neighbours])))
     name_words = Runs(names.first_token, names.words.key[names.tokens.word])
     own, described = name_words.take(np.arange(len(keys))), entities.words.take(keys)

@@ -57,11 +57,9 @@ def windows(sentences: Sentences, size: int = WINDOW) -> Iterator[Ints]:
 
 
 def pieces_of(tokenizer: "Tokenizer", texts: Texts, words: Ints) -> Runs:
-    codes = texts.characters.codes
-    spelled = [
-        codes[start:end].tobytes().decode("utf-32-le", "replace")
-        for start, end in zip(texts.words.start[words].tolist(), texts.words.end[words].tolist(), strict=True)
-    ]
+    text = texts.characters.codes.tobytes().decode("utf-32-le", "replace")
+    places = zip(texts.words.start[words].tolist(), texts.words.end[words].tolist(), strict=True)
+    spelled = [text[start:end] for start, end in places]
     encoded = tokenizer.encode(spelled, is_pretokenized=True, add_special_tokens=False)
     by_word: list[list[int]] = [[] for _ in spelled]
     for word, piece in zip(encoded.word_ids, encoded.ids, strict=True):

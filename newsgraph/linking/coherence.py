@@ -47,7 +47,7 @@ class FirstPass:
     @cached_property
     def fit(self) -> Floats:
         """Of each candidate's entity with its span's context, where the encoder read that."""
-        read, vector, _ = self.inputs.contexts
+        read, _, vector, _ = self.inputs.contexts
         return np.where(read[self.span], self.fit_with(vector[self.span]), MISSING)
 
     def fit_with(self, contexts: Floats) -> Floats:

@@ -45,11 +45,6 @@ class LinkingModels:
             return self.fast_linker
         return Linker.from_arrays(self.models.read(ENCODER_LINKER))
 
-    @property
-    def own_linker(self) -> str:
-        """The name under which a linker that the user trains now will have the last word."""
-        return ENCODER_LINKER if self._is_users(ENCODER_LINKER) else FAST_LINKER
-
     @cached_property
     def encoder(self) -> "Encoder":
         from newsgraph.encoder.model import Encoder
@@ -70,7 +65,7 @@ class LinkingModels:
         if effort == "fast" or language != ENGLISH:
             return inputs, self.fast_linker
         encoded = self.encoder.read(texts, sentences_to_read(inputs, self.fast_linker, effort, english))
-        retag = not self._is_users(f"names-{ENGLISH}")
+        retag = not self._is_users(f"names-{ENGLISH}") or self._is_users("encoder")  # as after a whole rebuild
         return with_encoder(inputs, encoded, self.entity_encoder.vectors, retag), self.encoder_linker
 
     def _is_users(self, name: str) -> bool:

@@ -373,7 +373,7 @@ def name_seems_person(e: LinkerInput) -> Column:
 @feature
 def was_read(e: LinkerInput) -> Column:
     """Whether the encoder read the sentence, which makes the beliefs about its names surer."""
-    return e.of_span(e.contexts.read)
+    return e.of_span(e.contexts.retagged)
 
 
 def _seems(type: int) -> Callable[[LinkerInput], Column]:

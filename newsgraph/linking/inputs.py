@@ -31,6 +31,7 @@ class Contexts(NamedTuple):
     """What the encoder made of each span."""
 
     read: Bools
+    retagged: Bools  # read, and the tagger's beliefs corrected
     vector: Floats  # zeros if it was not read
     entity_vectors: Callable[[Ints], Floats]
 
@@ -95,7 +96,7 @@ class LinkerInput:
     @cached_property
     def say(self) -> Floats:
         """How much each span counts, where the mentions of a name are pooled."""
-        return np.where(self.contexts.read, np.float32(_READ_SAY), np.float32(1))
+        return np.where(self.contexts.retagged, np.float32(_READ_SAY), np.float32(1))
 
     @cached_property
     def types_of_name(self) -> Floats:
@@ -134,7 +135,7 @@ def with_encoder(
     vector = np.zeros((len(read), encoded.context.shape[1]), np.float32)
     starts = offsets((last - first)[read])[:-1]
     vector[read] = unit(np.add.reduceat(encoded.context[ranges(first[read], last[read])], starts))
-    return replace(inputs, contexts=Contexts(read, vector, entity_vectors))
+    return replace(inputs, contexts=Contexts(read, read & retag, vector, entity_vectors))
 
 
 def _input_of(
@@ -143,7 +144,8 @@ def _input_of(
     spans = propose(texts, tagging, matches)
     antecedents = find_antecedents(texts, spans)
     candidates = find_candidates(index, texts, spans, antecedents)
-    unread = Contexts(np.zeros_like(spans.tagged), _no_vectors(spans.first), _no_vectors)
+    never = np.zeros_like(spans.tagged)
+    unread = Contexts(never, never, _no_vectors(spans.first), _no_vectors)
     return LinkerInput(index, texts, word_stats, english, matches, tagging, spans, antecedents, candidates, unread)
 
 

@@ -13,7 +13,7 @@ from newsgraph.text.articles import BODY, article_bounds, text_number
 _ALLOWANCE: dict[Effort, tuple[int, float]] = {"normal": (170, 0.17), "full": (0, 1.0)}
 _SENTENCE_COST = 10  # tokens beside its own, or captions and bylines would come first
 _AGAIN = 0.15  # the worth of a name's later mention, beside its first in the body
-_NOTHING = 0.003  # doubt for each token that is not worth reading
+_NOTHING = 0.025  # doubt for each token that is not worth reading. An eighth of it gains nothing on held-out news
 
 
 def sentences_to_read(inputs: LinkerInput, linker: Linker, effort: Effort, english: Bools) -> Sentences:

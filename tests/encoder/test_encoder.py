@@ -38,7 +38,8 @@ def test_normal_reads_the_title_and_the_doubts_of_a_long_article_and_full_reads_
     assert len(chosen(sample, article, "full")) == 122
 
 
-def test_normal_reads_all_of_a_short_article_and_no_more_than_its_share_of_a_long_one(sample):
+def test_normal_reads_all_of_a_short_article_and_no_more_than_its_share_of_a_long_one(sample, monkeypatch):
+    monkeypatch.setattr("newsgraph.linking.sentence_selection._NOTHING", 0)  # any doubt is worth reading
     assert len(chosen(sample, Article(PLAIN * 5, "a"), "normal")) == 5
     text = " ".join(f"Then Zor{'ab' * (number % 7)}{number} met Paris Jordan in May." for number in range(500))
     assert 40 < len(chosen(sample, Article(text, "a"), "normal")) <= 100

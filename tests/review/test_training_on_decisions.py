@@ -40,7 +40,7 @@ def unseen(graph):
 
 def test_a_model_that_wins_on_held_out_decisions_is_adopted(graph, answer):
     town = unseen(graph)["town"]
-    linker, relevance = answer("relevant", lambda: "no" if town else "yes")
+    linker, relevance, _ = answer("relevant", lambda: "no" if town else "yes")
     assert (linker.adopted, relevance.adopted, relevance.before, relevance.after) == (False, True, 50, 100)
     assert unseen(graph) == {"firm": True, "town": not town}
     assert [path.name for path in (graph.folder / "models").iterdir()] == ["relevance.npz"]
@@ -48,15 +48,17 @@ def test_a_model_that_wins_on_held_out_decisions_is_adopted(graph, answer):
 
 
 def test_the_linker_learns_too(graph, answer):
-    linker, relevance = answer("present", lambda: "no")
+    linker, relevance, of_encoder = answer("present", lambda: "no")
     assert (linker.adopted, relevance.examples, relevance.after) == (True, 0, None)
+    assert (of_encoder.model, of_encoder.adopted) == ("linker-encoder", True)
     assert list(unseen(graph)) == ["firm"]
+    assert len(graph.annotate(article("Zyntrel", 99), effort="fast")["entities"]) == 1
 
 
 def test_answers_that_agree_with_the_model_but_for_slips_change_nothing(graph, answer):
     random = Random(0)
     trials = answer("present", lambda: "no" if random.random() < 0.2 else "yes")
-    assert [trial.adopted for trial in trials] == [False, False]
+    assert [trial.adopted for trial in trials] == [False, False, False]
     assert not (graph.folder / "models").exists()
 
 

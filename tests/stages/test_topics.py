@@ -41,7 +41,7 @@ def test_too_little_evidence_gives_none_and_another_language_null(graph):
 
 
 def test_an_entitys_position_in_the_graph_counts(graph, file):
-    text = "Zyntrel Orvane said on Monday that Zyntrel Orvane was ready."
+    text = "On Monday the Zyntrel Orvane said that it was ready."
     graph.load(file("e.csv", "id,name,type\nz,Zyntrel Orvane,organization\nc,professional basketball team,other\n"))
     assert names(graph, text) == []
     graph.load(file("edges.csv", "source,type,target\nz,INSTANCE_OF,c\n"))

@@ -12,10 +12,11 @@ import numpy as np
 from newsgraph.core.arrays import Floats, Ints, join, take
 from newsgraph.core.errors import BadInput
 from newsgraph.core.iterables import batches
-from newsgraph.core.records import RELEVANT, Article, OnProgress, Progress
+from newsgraph.core.records import RELEVANT, Article, Effort, OnProgress, Progress
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.store.database import Store
 from newsgraph.linking import relevance
+from newsgraph.linking.effort_levels import ENCODER_LINKER, FAST_LINKER
 from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.linker import THRESHOLD, Linker
 from newsgraph.models import Arrays
@@ -33,6 +34,8 @@ from newsgraph.training.linking.fit import boosted
 MIN_DECISIONS = 40
 _SURE = 0.85
 
+_Decided = tuple[LinkerInput, Overrides, Ints]  # a batch, its decisions, and each article's fold
+
 
 class _Cases(NamedTuple):
     features: Floats  # a row for each
@@ -43,25 +46,27 @@ class _Cases(NamedTuple):
 def train_decisions(store: Store, pipeline: Pipeline, progress: OnProgress) -> list[TrainingReport]:
     require("train")
     progress(Progress("Reading the decided articles"))
-    links, ratings = [], []
-    linker = pipeline.linking.encoder_linker  # it is adopted as the user's own, which has the last word at every effort
-    for inputs, overrides, folds in _decided(store, pipeline):
-        links.append(_link_cases(linker, inputs, overrides, folds))
-        ratings.append(_relevance_cases(linker, inputs, overrides, folds))
-    if not links:
+    linking = pipeline.linking
+    fast = list(_decided(store, pipeline, "fast"))
+    if not fast:
         raise BadInput("there are no decisions on links to learn from. Start with `review export`")
+    encoded = [batch for batch in _decided(store, pipeline, "normal") if batch[0].english]
+    ratings = join([_relevance_cases(linking.fast_linker, *batch) for batch in fast])
+    linkers = {FAST_LINKER: (linking.fast_linker, fast), ENCODER_LINKER: (linking.encoder_linker, encoded)}
     progress(Progress("Training"))
+    first, *more = [_train_linker(pipeline, name, *own) for name, own in linkers.items() if own[1]]
+    return [first, _train(pipeline, "relevance", pipeline.salience, relevance.to_arrays, ratings, RELEVANT), *more]
 
+
+def _train_linker(pipeline: Pipeline, name: str, linker: Linker, batches: list[_Decided]) -> TrainingReport:
     def with_second(second: Forest) -> Arrays:
         return linker._replace(second=second).to_arrays()
 
-    return [
-        _train(pipeline, pipeline.linking.own_linker, linker.second, with_second, join(links), THRESHOLD),
-        _train(pipeline, "relevance", pipeline.salience, relevance.to_arrays, join(ratings), RELEVANT),
-    ]
+    cases = join([_link_cases(linker, *batch) for batch in batches])
+    return _train(pipeline, name, linker.second, with_second, cases, THRESHOLD)
 
 
-def _decided(store: Store, pipeline: Pipeline) -> Iterator[tuple[LinkerInput, Overrides, Ints]]:
+def _decided(store: Store, pipeline: Pipeline, effort: Effort) -> Iterator[_Decided]:
     """Batches of decided articles, each read by its own language's tagger. The copies of a story share a fold."""
     query = """SELECT key, coalesce((SELECT id FROM articles AS first WHERE first.key = articles.story), id)
         FROM articles WHERE id IN (SELECT article FROM decisions)"""
@@ -75,7 +80,7 @@ def _decided(store: Store, pipeline: Pipeline) -> Iterator[tuple[LinkerInput, Ov
         for language, by_key in by_tagger.items():
             texts = texts_of(articles := list(by_key.values()))
             english = np.full(len(articles), language == ENGLISH)
-            inputs, _ = pipeline.linking.read(texts, pipeline.lexicon.describe(texts), language, english, "normal")
+            inputs, _ = pipeline.linking.read(texts, pipeline.lexicon.describe(texts), language, english, effort)
             yield inputs, override_source(articles), np.array([fold[key] for key in by_key])
 
 
