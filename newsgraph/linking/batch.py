@@ -14,7 +14,7 @@ from newsgraph.linking.linker import Links
 from newsgraph.text.articles import article_of
 from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import WordStats
-from newsgraph.text.tokens import Texts
+from newsgraph.text.tokens import Texts, is_hashtag
 
 
 @dataclass
@@ -60,4 +60,4 @@ def locate(texts: Texts, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:
     """For spans of tokens: the number of the text that each is in, and its offsets there. A hashtag keeps its sign."""
     text = np.searchsorted(texts.first_token, first, "right") - 1
     origin, start = texts.first_character[text], texts.tokens.start[first]
-    return text, start - origin - (texts.characters.codes[start - 1] == ord("#")), texts.tokens.end[last - 1] - origin
+    return text, start - origin - is_hashtag(texts, first), texts.tokens.end[last - 1] - origin

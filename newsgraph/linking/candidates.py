@@ -14,7 +14,7 @@ from newsgraph.linking.gazetteer.matches import is_spelled_so, whole_posting
 from newsgraph.linking.spans import AS_FIRST_WORDS, Antecedents, Spans
 from newsgraph.text import short_forms
 from newsgraph.text.alphabet import finish_key, name_key, unstretched_key, write_letters
-from newsgraph.text.tokens import HANDLE, Texts, case_of, span_key
+from newsgraph.text.tokens import HANDLE, Texts, case_of, is_hashtag, span_key
 
 # How a span leads to a name of the graph: flags, the surest first.
 AS_WRITTEN, TRIMMED, REWORDED, BY_ITS_END, UNINFLECTED, RESPELLED, REFERS_BACK = (1 << bit for bit in range(7))
@@ -74,6 +74,9 @@ def find_candidates(index: Index, texts: Texts, spans: Spans, antecedents: Antec
     inherited = take(own, ranges(starts, ends))
     inherited = inherited._replace(span=np.repeat(short, ends - starts), how=np.full_like(inherited.how, REFERS_BACK))
     found, count = _postings(index, texts, spans, antecedents, _by_span([own, inherited]))
+    # A hashtag cannot hold the spaces of a name, so to lack them is no misspelling.
+    joined = is_hashtag(texts, spans.first) & (spans.last - spans.first > 1)
+    found.spelled_so[:count] |= joined[found.span[:count]] & (found.how[:count] & AS_WRITTEN > 0)
     return take(found, slice(count))
 
 

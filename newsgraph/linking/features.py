@@ -15,7 +15,7 @@ from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, S
 from newsgraph.graph.index.variants import PERSON
 from newsgraph.linking.candidates import AS_WRITTEN, REFERS_BACK
 from newsgraph.linking.inputs import Column, LinkerInput
-from newsgraph.text.tokens import CAPITALISED, SMALL
+from newsgraph.text.tokens import CAPITALISED, SMALL, is_hashtag
 
 Subject = TypeVar("Subject")
 
@@ -164,8 +164,9 @@ def last_word_role(e: LinkerInput) -> Column:
 
 @feature
 def name_before(e: LinkerInput) -> Column:
-    """The tagger's belief that another name ends just before the span."""
-    return e.of_span(e.tagging.inside(e.spans.first - 1) * ~e.texts.tokens.opens[e.spans.first])
+    """The tagger's belief that another name ends just before the span. A hashtag's sign is not another name."""
+    apart = e.texts.tokens.opens[e.spans.first] | is_hashtag(e.texts, e.spans.first)
+    return e.of_span(e.tagging.inside(e.spans.first - 1) * ~apart)
 
 
 @feature

@@ -93,6 +93,12 @@ def key_of(texts: Texts, token: int) -> int:
     return int(texts.words.key[texts.tokens.word[token]])
 
 
+def is_hashtag(texts: Texts, first: Ints) -> Bools:
+    """Whether each token directly follows a hashtag's sign, which is a token of its own."""
+    follows: Bools = texts.characters.codes[texts.tokens.start[first] - 1] == ord("#")
+    return follows
+
+
 @inlined
 def first_code(texts: Texts, token: int) -> int:
     """The code point that a token starts with."""

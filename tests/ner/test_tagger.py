@@ -75,6 +75,7 @@ def test_a_script_that_no_model_knows_gives_no_names(graph, text):
         ("据报道，丰田汽车今年的销量有所增长。", "丰田汽车", "toyota"),
         ("أعلنت شركة تويوتا عن سيارة جديدة هذا العام", "تويوتا", "toyota"),
         ("so proud of #AngelaMerkel today", "#AngelaMerkel", "merkel"),
+        ("great speech by #AngelaMerkel in Berlin", "#AngelaMerkel", "merkel"),
         ("thanks @bundeskanzlerin for the speech", "@bundeskanzlerin", "merkel"),
         ("bought more $NOK this morning", "$NOK", "nokia"),
         ("Shares of the phone maker (NYSE: NOK) fell.", "NOK", "nokia"),
