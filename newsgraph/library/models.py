@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from newsgraph.core.errors import BadInput, option
-from newsgraph.core.records import DEFAULT_EFFORT, Json, OnProgress, quiet
+from newsgraph.core.records import DEFAULT_EFFORT, OnProgress, quiet
 from newsgraph.graph.articles.writer import usual_effort
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.aspects import aspect_list, set_aspects
@@ -13,13 +13,14 @@ from newsgraph.stages.registry import trainer_of
 
 if TYPE_CHECKING:
     from newsgraph.training.common.adopt import TrainingReport
+    from newsgraph.training.common.metrics import Scores
     from newsgraph.training.relations.finetune import RelationReport
     from newsgraph.training.topics.finetune import TopicsReport
 
 DEFAULT_TAXONOMY = "iptc"
 
 
-def evaluate(session: Session, gold: PathLike, task: str = "links", *, effort: str = DEFAULT_EFFORT) -> Json:
+def evaluate(session: Session, gold: PathLike, task: str = "links", *, effort: str = DEFAULT_EFFORT) -> "Scores":
     """Score a task, such as "links", "relations" or "sentiment", on labelled documents."""
     from newsgraph.training.evaluate import evaluate
 

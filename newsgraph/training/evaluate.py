@@ -8,13 +8,13 @@ from pkgutil import resolve_name
 import msgspec
 
 from newsgraph.core.errors import BadInput, option
-from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.registry import stage_classes
 from newsgraph.training.authors.evaluate import evaluate_authors
 from newsgraph.training.common.extractive import overlap
 from newsgraph.training.common.gold import Evaluator, Gold, evaluator
+from newsgraph.training.common.metrics import Scores
 from newsgraph.training.linking.evaluate import evaluate_links, evaluate_relevance
 from newsgraph.training.ner.evaluate import evaluate_names
 
@@ -26,7 +26,7 @@ def tasks() -> dict[str, Evaluator]:
     return found | {"authors": evaluate_authors}
 
 
-def evaluate(store: Store, pipeline: Pipeline, path: Path, task: str) -> Json:
+def evaluate(store: Store, pipeline: Pipeline, path: Path, task: str) -> Scores:
     if task not in (known := tasks()):
         raise BadInput(f"there is no task {task!r}. The tasks are: {', '.join(known)}")
     scores = known[task](pipeline, store, path)

@@ -28,6 +28,7 @@ graph.entity("Q355")["articles"][0]["titel"]
 graph.timeline(langauge="en")
 graph.annotate("Facebook bought Instagram.")["mentons"]
 graph.paths("Q355")
+graph.evaluate("gold.jsonl")["precison"]
 """
 
 
@@ -102,6 +103,6 @@ def test_mypy_finds_a_misspelt_key_a_misspelt_filter_and_a_missing_argument(file
     command = [sys.executable, "-m", "mypy", file("user.py", USER_CODE)]
     output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stdout
     errors = dict(re.findall(r"user\.py:(\d+): error: (.*)", output))
-    assert errors.keys() == {"5", "6", "7", "8"}, output
-    for line, word in {"5": '"titel"', "6": '"langauge"', "7": '"mentons"', "8": "Too few arguments"}.items():
-        assert word in errors[line]
+    assert errors.keys() == {"5", "6", "7", "8", "9"}, output
+    for line, word in enumerate(['"titel"', '"langauge"', '"mentons"', "Too few arguments", '"precison"'], 5):
+        assert word in errors[str(line)]

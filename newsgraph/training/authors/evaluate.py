@@ -6,7 +6,6 @@ from pathlib import Path
 from statistics import mean
 
 from newsgraph.core.errors import BadInput, NotFound
-from newsgraph.core.records import Json
 from newsgraph.graph.authors.accounts import Account
 from newsgraph.graph.store.database import Store
 from newsgraph.ingest.entities.social import social_kind, social_reader
@@ -16,14 +15,14 @@ from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.queries.authors import author_key
 from newsgraph.stages.topics.model import TopicModel
 from newsgraph.stages.topics.stage import MODEL
-from newsgraph.training.common.metrics import summarise
+from newsgraph.training.common.metrics import Scores, summarise
 from newsgraph.training.common.tables import open_table
 
 _STATED = "SELECT 1 FROM accounts CROSS JOIN account_profiles ON account = key WHERE author = ? AND topics NOT NULL"
 _FOUND = "SELECT id FROM interests CROSS JOIN topics ON key = topic WHERE author = ?"
 
 
-def evaluate_authors(pipeline: Pipeline, store: Store, path: Path) -> Json:
+def evaluate_authors(pipeline: Pipeline, store: Store, path: Path) -> Scores:
     """Over the topics that the labels use. An author whose topics were loaded is left out: those are no guess."""
     model = TopicModel(pipeline.models.read(MODEL))
     numbers, gold, unknown = model.numbers(), defaultdict[int, set[str]](set), 0

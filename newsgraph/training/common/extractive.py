@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from newsgraph.core.iterables import batches
-from newsgraph.core.records import Article, Json, OnProgress, Progress
+from newsgraph.core.records import Article, OnProgress, Progress
 from newsgraph.graph.store.database import Store
 from newsgraph.io.sources import Source, find_sources
 from newsgraph.models import Arrays
@@ -23,7 +23,7 @@ from newsgraph.stages.summary import SummaryStage
 from newsgraph.training.common.adopt import Trainer, TrainingReport
 from newsgraph.training.common.batches import BATCH, linked_batches
 from newsgraph.training.common.labelled_articles import Column, Labelled, check_enough, in_english, read_labelled
-from newsgraph.training.common.metrics import Counts, f_score, percentage, summarise
+from newsgraph.training.common.metrics import Counts, Scores, f_score, percentage, summarise
 
 Styled = TypeVar("Styled", PhraseStage, SummaryStage)
 Trained = tuple[Stage, Arrays]  # a stage, and its model file
@@ -40,7 +40,7 @@ class Task:
     texts: Callable[[Article, Any], Iterable[str]]  # of the stage's result
     parts: Callable[[Iterable[str]], Counter[Hashable]]  # that are compared
 
-    def evaluate(self, pipeline: Pipeline, store: Store, path: Path) -> Json:
+    def evaluate(self, pipeline: Pipeline, store: Store, path: Path) -> Scores:
         labelled = in_english(pipeline, read_labelled(find_sources([path]), self.column))
         counts = self.count(pipeline, pipeline.stage(self.stage), labelled)
         return {"documents": len(labelled), **summarise(counts), "mean_f1": round(mean_f1(counts), 1)}

@@ -12,11 +12,11 @@ from newsgraph.graph.store.database import Store
 from newsgraph.io.sources import Source, find_sources
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.training.common.batches import predict
-from newsgraph.training.common.metrics import Counts, summarise
+from newsgraph.training.common.metrics import Counts, Scores, summarise
 from newsgraph.training.common.tables import open_table
 
 Link = tuple[int, int, str | None]  # start, end and entity
-Evaluator = Callable[[Pipeline, Store, Path], Json]
+Evaluator = Callable[[Pipeline, Store, Path], Scores]
 Document = TypeVar("Document", bound=Struct)
 
 
@@ -78,7 +78,7 @@ def documents_of(source: Source, shape: type[Document]) -> list[Document]:
 def evaluator(stage: str, shape: type[Any], count: Callable[[Any, Json], Counts]) -> Evaluator:
     """For a task that is scored from raw text, by counting what is right in each document's record."""
 
-    def evaluate(pipeline: Pipeline, store: Store, path: Path) -> Json:
+    def evaluate(pipeline: Pipeline, store: Store, path: Path) -> Scores:
         documents = read_documents(path, shape)
         return summarise(map(count, documents, predict(pipeline, map(shape.article, documents), stage)))
 

@@ -1,18 +1,41 @@
 """Scores in percent, from counts that are summed over documents."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newsgraph.core.arrays import Floats, Ints
-from newsgraph.core.records import Json
 
 Counts = tuple[int, int, int]  # right, predicted, wanted
 Score = Callable[[NDArray[Any]], Floats]  # of summed counts, or of each of a stack of such sums
 
 _RESAMPLES = 1000
+
+
+class Scores(TypedDict, total=False):
+    """What `evaluate` returns. Each task gives some of these, and every share is in percent."""
+
+    precision: float
+    recall: float
+    f1: float
+    f1_low: float  # its 95% interval
+    f1_high: float
+    gold: int  # how many labels count
+    documents: int  # phrases, summary and topics
+    mean_f1: float  # phrases and summary: over the documents
+    accuracy: float  # sentiment, aspects and topics
+    negative: float  # sentiment and aspects: the F1 of each label
+    neutral: float
+    positive: float
+    forced: float  # topics: the accuracy when only the topics that the labels use compete
+    no_topic: float  # topics: the documents that got none
+    read_as: dict[str, str]  # topics: the topic that stood in for each label that the taxonomy lacks
+    authors: int  # authors: how many were scored,
+    trained_on: int  # left out because their topics were loaded,
+    not_in_graph: int  # and not found
+    macro_f1: float  # authors: over the topics
 
 
 def f_score(counts: Floats, beta: float = 1) -> Floats:
@@ -26,7 +49,7 @@ def percentage(counts: Floats) -> Floats:
     return np.asarray(100 * counts[..., 0] / np.maximum(counts[..., 1], 1))
 
 
-def f1_interval(table: Ints, f1: Score) -> Json:
+def f1_interval(table: Ints, f1: Score) -> Scores:
     """The 95% interval, from resampling the documents, which are the table's rows."""
     random = np.random.default_rng(0)
     samples = np.array([table[random.integers(len(table), size=len(table))].sum(axis=0) for _ in range(_RESAMPLES)])
@@ -34,7 +57,7 @@ def f1_interval(table: Ints, f1: Score) -> Json:
     return {"f1_low": round(low, 1), "f1_high": round(high, 1)}
 
 
-def summarise(counts: Iterable[Counts]) -> Json:
+def summarise(counts: Iterable[Counts]) -> Scores:
     table = np.array(list(counts) or [(0, 0, 0)])
     right, predicted, wanted = table.sum(axis=0).tolist()
     return {

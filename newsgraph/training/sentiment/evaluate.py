@@ -13,7 +13,7 @@ from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.sentiment.network import Network
 from newsgraph.stages.sentiment.stage import SentimentStage, signs
 from newsgraph.training.common.batches import predict
-from newsgraph.training.common.metrics import f1_interval
+from newsgraph.training.common.metrics import Scores, f1_interval
 from newsgraph.training.sentiment.examples import Examples, examples_of
 from newsgraph.training.sentiment.files import read_labels
 from newsgraph.training.sentiment.labels import GoldSentiment, Target
@@ -21,14 +21,14 @@ from newsgraph.training.sentiment.labels import GoldSentiment, Target
 _SIGNS = {name: sign for sign, name in SENTIMENTS.items()}
 
 
-def evaluate_sentiment(pipeline: Pipeline, store: Store, path: Path) -> Json:
+def evaluate_sentiment(pipeline: Pipeline, store: Store, path: Path) -> Scores:
     """From raw text. A target has the sentiment of the mention that overlaps it most, and is neutral if none does."""
     labelled = read_labels(find_sources([path]))
     records = predict(pipeline, map(GoldSentiment.article, labelled), "sentiment")
     return _summary(np.array(list(map(_confusion, labelled, records)), int).reshape(-1, 3, 3))
 
 
-def evaluate_aspects(pipeline: Pipeline, store: Store, path: Path) -> Json:
+def evaluate_aspects(pipeline: Pipeline, store: Store, path: Path) -> Scores:
     """Towards the given terms."""
     examples = examples_of(pipeline, read_labels(find_sources([path])), names=False)
     return _summary(confusions(SentimentStage(pipeline.models).aspect_network, examples))
@@ -64,9 +64,16 @@ def _towards(target: Target, mentions: list[Json]) -> str | None:
     return max((each for each in mentions if fit(each)[0] > 0), key=fit, default={}).get("sentiment")
 
 
-def _summary(table: Ints) -> Json:
+def _summary(table: Ints) -> Scores:
     """F1 is the mean of the three sentiments'."""
     confusion, total = table.sum(axis=0), int(table.sum())
-    each = {name: round(f1, 1) for name, f1 in zip(SENTIMENTS.values(), f1s(confusion).tolist(), strict=True)}
-    overall = {"f1": round(sum(each.values()) / 3, 1)} | f1_interval(table, lambda sums: f1s(sums).mean(axis=-1))
-    return each | overall | {"accuracy": round(100 * int(confusion.trace()) / max(total, 1), 1), "gold": total}
+    negative, neutral, positive = (round(f1, 1) for f1 in f1s(confusion).tolist())
+    return {
+        "negative": negative,
+        "neutral": neutral,
+        "positive": positive,
+        "f1": round((negative + neutral + positive) / 3, 1),
+        **f1_interval(table, lambda sums: f1s(sums).mean(axis=-1)),
+        "accuracy": round(100 * int(confusion.trace()) / max(total, 1), 1),
+        "gold": total,
+    }

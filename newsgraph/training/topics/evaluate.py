@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from newsgraph.core.findings import Topic
-from newsgraph.core.records import Json
 from newsgraph.graph.store.database import Store
 from newsgraph.io.sources import find_sources
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.topics.model import TopicModel
 from newsgraph.stages.topics.stage import TopicStage
 from newsgraph.training.common.labelled_articles import in_english, read_labelled
+from newsgraph.training.common.metrics import Scores
 from newsgraph.training.topics.examples import LABELS, embed, numbered
 
 
-def evaluate_topics(pipeline: Pipeline, store: Store, path: Path) -> Json:
+def evaluate_topics(pipeline: Pipeline, store: Store, path: Path) -> Scores:
     """A label that the taxonomy lacks, as a newspaper's section, is read as the top topic that its name falls under.
 
     `accuracy` is that of the surest topic, and `forced` that of the surest among the topics that the labels use.
@@ -31,13 +31,16 @@ def evaluate_topics(pipeline: Pipeline, store: Store, path: Path) -> Json:
     vectors = embed(pipeline, stage.embeddings, [each.article for each in labelled])
     pairs, used = list(zip(model.topics(vectors), labels, strict=True)), np.unique(np.concatenate(labels))
     forced = used[model.scores(vectors)[:, used].argmax(axis=1)]
-    return {
+    scores: Scores = {
         "documents": len(labelled),
         "accuracy": _percent([is_right(model, found, own) for found, own in pairs]),
         "forced": _percent([topic in own for topic, own in zip(forced.tolist(), labels, strict=True)]),
         "recall": _percent([model.ids[label] in {each.id for each in found} for found, own in pairs for label in own]),
         "no_topic": _percent([not found for found, _ in pairs]),
-    } | ({"read_as": {label: topic.name for label, topic in read_as.items()}} if read_as else {})
+    }
+    if read_as:
+        scores["read_as"] = {label: topic.name for label, topic in read_as.items()}
+    return scores
 
 
 def is_right(model: TopicModel, found: list[Topic], labels: list[int]) -> bool:
