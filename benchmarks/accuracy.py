@@ -163,13 +163,14 @@ def watch_list(graph: Graph, data: Path) -> None:
         head=entities.head[:0],
         tail=entities.tail[:0],
     )
-    for mention in (mention for gold in documents for mention in gold.mentions if mention.entity not in watched):
+    news = [each.in_article() for each in read_excerpts(data, "report")]
+    for mention in (mention for gold in documents + news for mention in gold.mentions if mention.entity not in watched):
         mention.entity = None
     own = listed.flags == NAME
     for ids, kept in (("Wikidata's", own | (listed.usual > 0)), ("its own", own)):
         pipeline = on(graph.pipeline(), graph_augmentation.with_names(listed, kept))
-        for effort in EFFORTS:
-            show(f"{len(watched):,} under {ids} ids, {effort}", scored(pipeline.at(effort), count_links, documents))
+        for (name, texts), effort in product({"public sets": documents, "everyday news": news}.items(), EFFORTS):
+            show(f"under {ids} ids, {name}, {effort}", scored(pipeline.at(effort), count_links, texts))
 
 
 def crunchbase(standard: Graph, data: Path) -> None:

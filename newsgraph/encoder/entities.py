@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints, group_offsets, owners
+from newsgraph.core.arrays import Floats, Ints, group_offsets, owners, unit
 from newsgraph.encoder.runtime import session
-from newsgraph.graph.index.layout import Entities, Runs
+from newsgraph.graph.index.layout import UNTYPED, Entities, Runs
 from newsgraph.models import Models
 from newsgraph.text.embeddings import NO_EMBEDDING, Embeddings
 from newsgraph.text.tokens import tokenise
@@ -14,8 +14,11 @@ from newsgraph.text.tokens import tokenise
 NAME, DESCRIPTION, NEIGHBOURS = range(3)
 FIELDS = 3
 DIMENSIONS = 128
+# Beside the entities' types: those of a person and of an organization that the graph lacks. They have no words.
+STRANGERS = np.array([UNTYPED + 1, UNTYPED + 2])
 _NEIGHBOURS = 12  # the best connected, among which are its classes, its occupations and its country
-_REMEMBERED = 100_000  # vectors
+_REMEMBERED = 50_000  # entities
+_ONE_HOT = np.eye(FIELDS, dtype=np.float32)
 
 
 class Bags(NamedTuple):
@@ -46,31 +49,45 @@ def bags_of(entities: Entities, keys: Ints, embeddings: Embeddings) -> Bags:
     return Bags(Runs(group_offsets(owner[order], len(keys)), rows[order]), field[order], entities.type[keys])
 
 
+class EntityVectors(NamedTuple):
+    """A row for each entity, with a length of 1."""
+
+    context: Floats  # it points towards the encoder's vectors of the contexts that name the entity
+    words: Floats  # the embedding of its description and its neighbours' names; zeros if it has neither
+
+
 class EntityEncoder:
-    """For one revision of the graph. An entity's vector is worked out when it is first a candidate."""
+    """For one revision of the graph. An entity's vectors are worked out when it is first a candidate."""
 
     def __init__(self, models: Models, entities: Entities) -> None:
         self._session = session(models.paths["entity-encoder"])
-        self._embeddings = Embeddings(models.read("meanings"))
+        self.embeddings = Embeddings(models.read("meanings"))
         self._entities = entities
         self._known: dict[int, Floats] = {}
+        nothing = np.zeros(0, np.int64)
+        self.strangers = [self._context_vector(nothing, nothing, type) for type in STRANGERS]
 
-    def vectors(self, keys: Ints) -> Floats:
-        """Each has a length of 1."""
+    def vectors(self, keys: Ints) -> EntityVectors:
         if len(self._known) > _REMEMBERED:
             self._known = {}
         known, wanted = self._known, keys.tolist()  # another thread may start afresh meanwhile
         if new := sorted(set(wanted).difference(known)):
             known.update(zip(new, self._encoded(np.array(new)), strict=True))
-        return np.array([known[key] for key in wanted], np.float32).reshape(-1, DIMENSIONS)
+        both = np.array([known[key] for key in wanted], np.float32).reshape(-1, 2, DIMENSIONS)
+        return EntityVectors(both[:, 0], both[:, 1])
 
-    def _encoded(self, keys: Ints) -> list[Floats]:
+    def _encoded(self, keys: Ints) -> Floats:
         """One at a time, since a matrix product rounds by the shape of its batch."""
-        bags = bags_of(self._entities, keys, self._embeddings)
-        words = self._embeddings.vectors(bags.words.items)
-        fields = np.eye(FIELDS, dtype=np.float32)[bags.field]
-        each = zip(bags.words.bounds[:-1], bags.words.bounds[1:], bags.type.astype(np.int64)[:, None], strict=True)
-        return [
-            self._session.run(None, {"words": words[start:end], "fields": fields[start:end], "type": type})[0][0]
-            for start, end, type in each
-        ]
+        (bounds, rows), field, types = bags_of(self._entities, keys, self.embeddings)
+        each = zip(bounds[:-1], bounds[1:], types, strict=True)
+        context = [self._context_vector(rows[start:end], field[start:end], type) for start, end, type in each]
+        described, around = (
+            self.embeddings.of_runs(np.where(field == own, rows, NO_EMBEDDING), bounds)
+            for own in (DESCRIPTION, NEIGHBOURS)
+        )
+        return np.stack([context, unit(described + around)], axis=1)
+
+    def _context_vector(self, rows: Ints, field: Ints, type: int) -> Floats:
+        given = {"words": self.embeddings.vectors(rows), "fields": _ONE_HOT[field], "type": np.array([type], np.int64)}
+        vector: Floats = self._session.run(None, given)[0][0]
+        return vector

@@ -9,7 +9,7 @@ from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.prefetch import AHEAD, expect, prefetch
 from newsgraph.graph.index.layout import INITIALS, WHOLE, Index
 from newsgraph.graph.index.typos import MIN_LETTERS, near_names
-from newsgraph.graph.index.variants import MAX_LETTERS, spelling_bits
+from newsgraph.graph.index.variants import LOCATION, MAX_LETTERS, ORGANIZATION, spelling_bits
 from newsgraph.linking.gazetteer.matches import is_spelled_so, whole_posting
 from newsgraph.linking.spans import AS_FIRST_WORDS, Antecedents, Spans
 from newsgraph.text import short_forms
@@ -24,6 +24,8 @@ _FORMS = _WHOLE_SPAN, _CORE, _SHORTENED, _WORD_SET, _LAST_WORDS, _STEM = tuple(r
 
 MAX_POSTINGS = 8  # tried for a name as written; fewer by the other routes
 _MAX_OTHERS = 3
+_MAX_ORGANIZATIONS, _MAX_SEARCHED = 8, 64  # further postings, where a place may stand for its team
+_MAY_BE_A_TEAM = 0.1  # the belief that a name is an organization's
 _MAX_ENDING = 3  # letters: Brazil-ian
 _MAX_DROPPED = 4  # tokens before a name: a title or a country
 _MAX_WITH_MIDDLE_NAMES = 4  # tokens
@@ -154,7 +156,7 @@ def _postings(
     index: Index, texts: Texts, spans: Spans, antecedents: Antecedents, routes: Routes
 ) -> tuple[Candidates, int]:
     """The likeliest entities of each route's name, once for each span; and how many rows they fill."""
-    room = MAX_POSTINGS * len(routes.span)
+    room = (MAX_POSTINGS + _MAX_ORGANIZATIONS) * len(routes.span)
     count = first_of_span = 0
     span_of, entity_of, name_of, posting_of = np.empty((4, room), np.int64)
     how_of, similarity, spelled_so = np.empty(room, np.uint8), np.empty(room, np.float32), np.empty(room, np.bool_)
@@ -171,9 +173,15 @@ def _postings(
         # After "Harriet Cook", "Cook" is her and no other Cook.
         may_be_short = spans.tagged[span] and how <= REWORDED and antecedents.way[span] <= AS_FIRST_WORDS
         start = starts[route]
-        end = min(index.names.bounds[name + 1], start + (MAX_POSTINGS if how == AS_WRITTEN else _MAX_OTHERS))
-        for posting in range(start, end):
+        end, further = start + (MAX_POSTINGS if how == AS_WRITTEN else _MAX_OTHERS), 0
+        if may_be_short and spans.types[span, ORGANIZATION] > _MAY_BE_A_TEAM:
+            further = _MAX_ORGANIZATIONS * (index.entities.type[index.postings.entity[start]] == LOCATION)
+        for posting in range(start, min(index.names.bounds[name + 1], start + _MAX_SEARCHED if further else end)):
             flags, entity = index.postings.flags[posting], index.postings.entity[posting]
+            if posting >= end:
+                if not further or index.entities.type[entity] != ORGANIZATION:
+                    continue
+                further -= 1
             if not flags & WHOLE and not may_be_short:
                 continue
             if flags == INITIALS and index.entities.weight[entity] < _KNOWN_BY_INITIALS:

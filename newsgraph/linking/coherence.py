@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints, group_max, group_sum, owners, pair_groups, ranges
+from newsgraph.core.arrays import Floats, Ints, group_max, group_sum, ranges
 from newsgraph.graph.index.layout import MISSING
 from newsgraph.linking.descriptions import description_overlap
 from newsgraph.linking.features import Features
@@ -13,8 +13,6 @@ from newsgraph.linking.hops import Hops, count_hops
 from newsgraph.linking.inputs import Column, LinkerInput
 
 SURE = 0.5
-_LIKELY = 0.2
-_GAP = 1  # tokens between two names that stand side by side
 
 
 @dataclass
@@ -45,25 +43,10 @@ class FirstPass:
         return description_overlap(e.index.entities.words, e.texts, e.word_stats.rarity, e.spans, e.candidates)
 
     @cached_property
-    def fit(self) -> Floats:
-        """Of each candidate's entity with its span's context, where the encoder read that."""
-        read, _, vector, _ = self.inputs.contexts
-        return np.where(read[self.span], self.fit_with(vector[self.span]), MISSING)
-
-    def fit_with(self, contexts: Floats) -> Floats:
-        """Given a vector for each candidate."""
-        return np.asarray(1 + (contexts * self._entity_vectors).sum(axis=1)).round(3)
-
-    @cached_property
-    def _entity_vectors(self) -> Floats:
-        entities, which = np.unique(self.inputs.candidates.entity, return_inverse=True)
-        return self.inputs.contexts.entity_vectors(entities)[which]
-
-    @cached_property
     def elsewhere(self) -> Floats:
         """The sum of the entity's best scores under each of its other names in the article."""
         e = self.inputs
-        same = pair_groups(e.same_entity, e.of_span(e.spans.key))
+        same = e.same_meaning
         share = group_max(self.score, same) / np.bincount(same)[same]
         return (group_sum(share, e.same_entity) - group_sum(share, same)).round(4)
 
@@ -171,24 +154,6 @@ def shared_neighbours(p: FirstPass) -> Column:
 @joint
 def shared_neighbours_lead(p: FirstPass) -> Column:
     return _share(p.hops.shared, p.span)
-
-
-@joint
-def beside_a_neighbour(p: FirstPass) -> Column:
-    """Whether it has an edge to a candidate of the very next name, as in "Manchester, New Hampshire".
-
-    2 if so, 0 if not, and 1 if no name follows.
-    """
-    e = p.inputs
-    likely = np.flatnonzero(p.score >= _LIKELY)
-    apart = (_GAP + 1) * e.spans.article  # the next article's first name follows nothing
-    starts, ends = (e.spans.first + apart)[p.span[likely]], e.of_span(e.spans.last + apart)
-    first, last = starts.searchsorted(ends), starts.searchsorted(ends + _GAP, "right")
-    row, following = np.repeat(np.arange(len(ends)), last - first), e.candidates.entity[likely[ranges(first, last)]]
-    neighbours = e.index.entities.neighbours.take(e.candidates.entity[row])
-    pair = owners(neighbours.bounds)
-    found = np.bincount(row[pair[neighbours.items == following[pair]]], minlength=len(ends)) > 0
-    return p.if_connected(np.where(last > first, 2 * found, 1))
 
 
 def _share(values: Floats, span: Ints) -> Column:

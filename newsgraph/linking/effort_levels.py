@@ -66,7 +66,7 @@ class LinkingModels:
             return inputs, self.fast_linker
         encoded = self.encoder.read(texts, sentences_to_read(inputs, self.fast_linker, effort, english))
         retag = not self._is_users(f"names-{ENGLISH}") or self._is_users("encoder")  # as after a whole rebuild
-        return with_encoder(inputs, encoded, self.entity_encoder.vectors, retag), self.encoder_linker
+        return with_encoder(inputs, encoded, self.entity_encoder, retag), self.encoder_linker
 
     def _is_users(self, name: str) -> bool:
         return self.models.paths[name].parent != SHIPPED

@@ -9,12 +9,13 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, group_max, group_sum
+from newsgraph.core.arrays import Floats, Ints, group_max, group_sum
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, SHORT, UNTYPED, claim_to_name
 from newsgraph.graph.index.variants import PERSON
 from newsgraph.linking.candidates import AS_WRITTEN, REFERS_BACK
 from newsgraph.linking.inputs import Column, LinkerInput
+from newsgraph.text.short_forms import word_bit
 from newsgraph.text.tokens import CAPITALISED, SMALL, is_hashtag
 
 Subject = TypeVar("Subject")
@@ -81,7 +82,7 @@ def spills_right(e: LinkerInput) -> Column:
 @feature
 def inside_a_name_elsewhere(e: LinkerInput) -> Column:
     """The tagger's best belief in the same words anywhere in the article."""
-    return e.of_span(group_max(e.spans.inside * (1 - e.spans.spills_left) * (1 - e.spans.spills_right), e.same_name))
+    return e.of_span(group_max(e.spans.whole, e.same_name))
 
 
 @feature
@@ -228,6 +229,16 @@ def words_in_own_name(e: LinkerInput) -> Column:
 
 
 @feature
+def rarity_of_other_words(e: LinkerInput) -> Column:
+    """Of the span's first or last word, if the entity's name lacks it: "Ivana" is a word, and no typo for "Ivanka"."""
+    rarity, bits = np.full(len(e.candidates.span), MISSING, np.float32), word_bit(e.texts.words.key)
+    for token in (e.spans.first, e.spans.last - 1):
+        lacking = e.of_word(bits, token) & ~e.of_entity(e.index.entities.name_bits) != 0
+        rarity = np.where(lacking, np.maximum(rarity, e.of_word(e.word_stats.rarity, token)), rarity)
+    return rarity
+
+
+@feature
 def words_left_out(e: LinkerInput) -> Column:
     """How many words of the entity's own name the span lacks, such as a middle name."""
     return np.asarray(np.bitwise_count(~e.of_span(e.word_bits) & e.of_entity(e.index.entities.name_bits)))
@@ -282,10 +293,20 @@ def share_of_uses(e: LinkerInput) -> Column:
 
 @feature
 def usual_meaning(e: LinkerInput) -> Column:
-    """How much of this name's use in news means this entity; unknown unless the name is a well-known one."""
+    """How much of this name's use in news means this entity; unknown unless the table lists the two together."""
+    usual = _usual(e)
+    return np.where(usual > 0, usual, MISSING)
+
+
+@feature
+def usual_rivals(e: LinkerInput) -> Column:
+    """How much of this name's use in news means other entities of the graph."""
+    return (e.of_name(e.index.names.usual) - _usual(e)).round(2).clip(0, 1)
+
+
+def _usual(e: LinkerInput) -> Floats:
     usual, spelled_so = e.of_posting(e.index.postings.usual), e.candidates.spelled_so
-    usual = usual * (spelled_so | (group_max(usual * spelled_so, e.candidates.span) == 0))  # La. is not LA
-    return np.where(e.of_name(e.index.names.usual) > 0, usual, MISSING)
+    return np.asarray(usual * (spelled_so | (group_max(usual * spelled_so, e.candidates.span) == 0)))  # La. is not LA
 
 
 @feature
@@ -369,6 +390,33 @@ def type_agreement_of_name(e: LinkerInput) -> Column:
 @feature
 def name_seems_person(e: LinkerInput) -> Column:
     return e.of_span(e.types_of_name[:, PERSON])
+
+
+@feature
+def in_the_next_place(e: LinkerInput) -> Column:
+    """Whether it is a place with an edge to the one that follows, as in "Durango, Colorado"."""
+    return _joined(e, e.adjacent_places.earlier)
+
+
+@feature
+def holds_the_place_before(e: LinkerInput) -> Column:
+    """The same for the state in "Redmond, Washington"."""
+    return _joined(e, e.adjacent_places.later)
+
+
+@feature
+def placed(e: LinkerInput) -> Column:
+    """2 if it has an edge to an adjacent place at any mention of this name, 0 if only its rivals have, and else 1."""
+    own = group_max(np.maximum(in_the_next_place(e), holds_the_place_before(e)), e.same_meaning) == 2
+    return np.where(own, 2, 1 - group_max(own, e.candidates.span))
+
+
+def _joined(e: LinkerInput, side: Ints) -> Column:
+    """2 if so, 0 if not, and 1 if no place stands there."""
+    column = np.ones(len(e.candidates.span), np.int8)
+    column[side] = 0
+    column[side[e.adjacent_places.joined]] = 2
+    return column
 
 
 @feature

@@ -33,6 +33,17 @@ class _Context(NamedTuple):
 
 
 @kernel
+def are_neighbours(neighbours: Lists, first: Ints, second: Ints) -> Bools:
+    """For each pair of entities. A hub lists only some of its neighbours, so both lists are read."""
+    joined = np.zeros(len(first), np.bool_)
+    for pair in range(len(first)):
+        for one, other in ((first[pair], second[pair]), (second[pair], first[pair])):
+            for at in item_range(neighbours, one):
+                joined[pair] |= neighbours.items[at] == other
+    return joined
+
+
+@kernel
 def count_hops(entities: Entities, article: Ints, name: Ints, entity: Ints, sure: Bools) -> Hops:
     """A row for each candidate, by article. The `sure` ones are the context."""
     columns = np.zeros((5, len(entity)), np.float32)

@@ -1,9 +1,8 @@
 """All that is known of a batch before any link is chosen."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +10,10 @@ from numpy.typing import NDArray
 from newsgraph.core.arrays import Bools, Floats, Ints, offsets, pair_groups, ranges, take, unit
 from newsgraph.encoder.outputs import Encoded
 from newsgraph.graph.index.layout import Index
+from newsgraph.graph.index.variants import LOCATION
 from newsgraph.linking.candidates import Candidates, find_candidates
 from newsgraph.linking.gazetteer.matches import GazetteerMatches, find_matches, hints_of
+from newsgraph.linking.hops import are_neighbours
 from newsgraph.linking.spans import Antecedents, Spans, find_antecedents, propose
 from newsgraph.ner.tagger import Tagger, Tagging, retagged
 from newsgraph.ner.token_features import Hints, Script, namelike
@@ -20,10 +21,14 @@ from newsgraph.text.lexicon import WordStats
 from newsgraph.text.short_forms import word_bits
 from newsgraph.text.tokens import CAPITALISED, UNCASED, Texts
 
+if TYPE_CHECKING:
+    from newsgraph.encoder.entities import EntityEncoder
+
 Column = NDArray[Any]
 
 
 _OF_SPANS = "same_name", "say", "types_of_name"  # the cached properties that no candidate changes
+_GAP = 1  # tokens between two names that stand side by side
 _READ_SAY = 4  # unread mentions of a name count for as much as one that the encoder read
 
 
@@ -33,7 +38,15 @@ class Contexts(NamedTuple):
     read: Bools
     retagged: Bools  # read, and the tagger's beliefs corrected
     vector: Floats  # zeros if it was not read
-    entity_vectors: Callable[[Ints], Floats]
+    entities: "EntityEncoder | None"  # None if nothing was read
+
+
+class Adjacent(NamedTuple):
+    """Pairs of candidates whose names stand side by side."""
+
+    earlier: Ints
+    later: Ints
+    joined: Bools  # by an edge
 
 
 @dataclass
@@ -89,6 +102,11 @@ class LinkerInput:
         return pair_groups(self.of_span(self.spans.article), self.candidates.entity)
 
     @cached_property
+    def same_meaning(self) -> Ints:
+        """Groups the candidates that are one entity under one name in one article."""
+        return pair_groups(self.of_span(self.same_name), self.candidates.entity)
+
+    @cached_property
     def word_bits(self) -> Ints:
         """Of each span."""
         return word_bits(self.texts, self.spans.first, self.spans.last)
@@ -107,6 +125,16 @@ class LinkerInput:
         pooled: Floats = (sums / np.bincount(self.same_name, weight)[:, None]).astype(np.float32)
         return pooled.take(self.same_name, axis=0)
 
+    @cached_property
+    def adjacent_places(self) -> Adjacent:
+        rows = np.flatnonzero(self.of_entity(self.index.entities.type) == LOCATION)
+        span, entity = self.candidates.span[rows], self.candidates.entity
+        apart = (_GAP + 1) * self.spans.article[span]  # the next article's first name follows nothing
+        starts, ends = self.spans.first[span] + apart, self.spans.last[span] + apart
+        first, last = starts.searchsorted(ends), starts.searchsorted(ends + _GAP, "right")
+        earlier, later = np.repeat(rows, last - first), rows[ranges(first, last)]
+        return Adjacent(earlier, later, are_neighbours(self.index.entities.neighbours, entity[earlier], entity[later]))
+
     def keeping(self, rows: Ints) -> "LinkerInput":
         kept = replace(self, candidates=take(self.candidates, rows))
         vars(kept).update({name: vars(self)[name] for name in _OF_SPANS if name in vars(self)})
@@ -123,9 +151,7 @@ def gather(index: Index, tagger: Tagger, texts: Texts, word_stats: WordStats) ->
     return _input_of(index, texts, word_stats, tagger.script.english, matches, tagger.tag(texts, word_stats, hints))
 
 
-def with_encoder(
-    inputs: LinkerInput, encoded: Encoded, entity_vectors: Callable[[Ints], Floats], retag: bool = True
-) -> LinkerInput:
+def with_encoder(inputs: LinkerInput, encoded: Encoded, entities: "EntityEncoder", retag: bool = True) -> LinkerInput:
     """With the contexts of the sentences that the encoder read and, if `retag`, with its view of their names."""
     if retag:
         tagging = retagged(inputs.tagging, inputs.texts, encoded.token, encoded.tags)
@@ -135,7 +161,7 @@ def with_encoder(
     vector = np.zeros((len(read), encoded.context.shape[1]), np.float32)
     starts = offsets((last - first)[read])[:-1]
     vector[read] = unit(np.add.reduceat(encoded.context[ranges(first[read], last[read])], starts))
-    return replace(inputs, contexts=Contexts(read, read & retag, vector, entity_vectors))
+    return replace(inputs, contexts=Contexts(read, read & retag, vector, entities))
 
 
 def _input_of(
@@ -145,9 +171,5 @@ def _input_of(
     antecedents = find_antecedents(texts, spans)
     candidates = find_candidates(index, texts, spans, antecedents)
     never = np.zeros_like(spans.tagged)
-    unread = Contexts(never, never, _no_vectors(spans.first), _no_vectors)
+    unread = Contexts(never, never, np.zeros((len(never), 0), np.float32), None)
     return LinkerInput(index, texts, word_stats, english, matches, tagging, spans, antecedents, candidates, unread)
-
-
-def _no_vectors(rows: Ints) -> Floats:
-    return np.zeros((len(rows), 0), np.float32)

@@ -11,7 +11,7 @@ from newsgraph.graph.index.variants import OTHER
 from newsgraph.linking.candidates import AS_WRITTEN
 from newsgraph.linking.coherence import FirstPass, joint
 from newsgraph.linking.consistency import consistent
-from newsgraph.linking.context import contextual
+from newsgraph.linking.context import Fits, contextual
 from newsgraph.linking.features import feature, popularity_share, was_read
 from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.spans import is_identifier
@@ -102,7 +102,10 @@ def second_features(
     inputs = inputs.keeping(rows)
     both, first_pass = np.empty((len(names), len(rows)), np.float32), FirstPass(inputs, scores[rows])
     features.take(rows, axis=1, out=both[: len(features)], mode="clip")
-    return inputs, contextual.fill(first_pass, joint.fill(first_pass, both, names), names), rows
+    joint.fill(first_pass, both, names)
+    if inputs.contexts.entities:
+        contextual.fill(Fits(inputs, inputs.contexts.entities), both, names)
+    return inputs, both, rows
 
 
 def choose(inputs: LinkerInput, scores: Floats) -> Links:

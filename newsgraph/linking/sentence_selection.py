@@ -42,7 +42,7 @@ def _doubt_in(sentences: Sentences, scored: Scored) -> Floats:
     inputs, spans = scored.inputs, scored.inputs.spans
     best = np.zeros(len(spans.first), np.float32)
     np.maximum.at(best, inputs.candidates.span, scored.scores)
-    whole = spans.inside * spans.unbroken * (1 - spans.spills_left) * (1 - spans.spills_right)
+    whole = spans.whole * spans.unbroken
     of_link = np.sqrt((best * (1 - best)).clip(0))
     of_name = np.sqrt((whole * (1 - whole)).clip(0)) + spans.tagged * (1 - spans.types.max(axis=1))
     in_body = spans.first >= inputs.texts.first_token[text_number(spans.article, BODY)]

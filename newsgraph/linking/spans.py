@@ -5,16 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, claim, mix, new_table, slot_of, take
-from newsgraph.core.kernels import inlined, kernel, no_alloc
+from newsgraph.core.kernels import inlined, kernel
 from newsgraph.graph.index.variants import spelling_bits
 from newsgraph.linking.gazetteer.matches import GazetteerMatches
+from newsgraph.linking.gazetteer.tickers import defined_form
 from newsgraph.ner import crf
 from newsgraph.ner.crf import BEGINS, CONTINUES, KINDS, OUTSIDE
 from newsgraph.ner.tagger import Tagging
 from newsgraph.text import short_forms
 from newsgraph.text.alphabet import name_key
 from newsgraph.text.articles import article_of
-from newsgraph.text.tokens import CAPITALS, HANDLE, Texts, case_of, first_code, key_of, span_key
+from newsgraph.text.tokens import CAPITALS, HANDLE, Texts, case_of, span_key
 
 _HOPELESS = 0.003  # the tagger's belief in a match under which it is not worth scoring
 _SURE = 0.9
@@ -36,6 +37,11 @@ class Spans(NamedTuple):
     spills_left: Floats  # and that the name goes on beyond it
     spills_right: Floats
     types: Floats  # a column for each
+
+    @property
+    def whole(self) -> Floats:
+        """The tagger's belief that each is in a name, and that no name goes on beyond it."""
+        return self.inside * (1 - self.spills_left) * (1 - self.spills_right)
 
 
 def propose(texts: Texts, tagging: Tagging, matches: GazetteerMatches) -> Spans:
@@ -137,26 +143,22 @@ def find_antecedents(texts: Texts, spans: Spans) -> Antecedents:
 
 @inlined
 def _add_short_forms(texts: Texts, spans: Spans, span: int, table: Ints, holder: Antecedents, letter: Ints) -> None:
-    """Make a tagged name of several words the holder of its short forms, within its article."""
+    """Make a tagged name the holder of its short forms, within its article."""
+    if not spans.tagged[span]:
+        return
     first, last = short_forms.core(texts, spans.first[span], spans.last[span])
     surname = short_forms.surname_start(texts, first, last)
-    if spans.tagged[span] and surname > first:
+    if surname > first:
         for key, way in (
             (span_key(texts, first, first + 1), AS_FIRST_WORDS),
             (span_key(texts, first, first + min(2, max(last - first - 1, 1))), AS_FIRST_WORDS),
             (short_forms.initials(texts, first, last, letter), AS_INITIALS),
             (span_key(texts, max(min(surname, last - 2), first + 1), last), AS_LAST_WORD),
             (span_key(texts, surname, last), AS_LAST_WORD),
-            (_defined_form(texts, spans.last[span]), AS_DEFINED),
         ):
             slot = claim(table, mix(spans.article[span], key))
             holder.span[slot], holder.way[slot] = span, way
-
-
-@no_alloc
-def _defined_form(texts: Texts, token: int) -> int:
-    """The key of the "(ABC)" that starts at this token, or 0."""
-    if texts.tokens.opens[token] or texts.tokens.opens[token + 1] or texts.tokens.opens[token + 2]:
-        return 0
-    bracketed = first_code(texts, token) == ord("(") and first_code(texts, token + 2) == ord(")")
-    return key_of(texts, token + 1) if bracketed and case_of(texts, token + 1) == CAPITALS else 0
+    defined = defined_form(texts, spans.first[span], spans.last[span])
+    if defined and defined != span_key(texts, first, last):
+        slot = claim(table, mix(spans.article[span], defined))
+        holder.span[slot], holder.way[slot] = span, AS_DEFINED

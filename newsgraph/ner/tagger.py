@@ -14,14 +14,15 @@ from newsgraph.ner.token_features import CHUNK, Hints, Script, TokenFeatures
 from newsgraph.text.alphabet import keys_of
 from newsgraph.text.lexicon import WordStats
 from newsgraph.text.short_forms import with_legal_forms
-from newsgraph.text.tokens import SIGN, UNCASED, Texts
+from newsgraph.text.tokens import SIGN, SMALL, UNCASED, Texts
 
 # Added to the log odds of a gazetteer match in a script without case, if the tagger reads that script, and if not.
 _MATCH_BONUS, _UNREAD_MATCH_BONUS = 5, 20
 # Beside the encoder: the tagger knows the graph and the rest of the article, but it may not veto.
-_TAGGER_WEIGHT, _TAGGER_FLOOR = np.float32(0.8), np.float32(0.02)
+_TAGGER_FLOOR = np.float32(0.02)
 _SURELY_OUTSIDE = 0.999
 _THE = keys_of("the")[0]
+_JOINING = keys_of("v vs of the")
 NEUTRAL = "xx"  # the tagger for the languages that have none of their own
 _NO_COUNTS = np.zeros((0, 0), np.float32)
 
@@ -62,10 +63,10 @@ class Tagger(NamedTuple):
 
 
 def retagged(tagging: Tagging, texts: Texts, read: Ints, tags: Floats) -> Tagging:
-    """With the encoder's log-probabilities for some tokens, which outweigh the tagger's."""
+    """With the encoder's log-probabilities for some tokens, which are added to the tagger's."""
     own, known = tagging.belief[tagging.row[read]], tagging.row[:-1] < len(tagging.belief) - 1
     starts = texts.tokens.opens[read] | (np.diff(read, prepend=-2) != 1)
-    belief = crf.consistent(tags + _TAGGER_WEIGHT * np.log(own + _TAGGER_FLOOR), starts)
+    belief = crf.consistent(tags + np.log(own + _TAGGER_FLOOR), starts)
     known[read] |= belief[:, crf.OUTSIDE] < _SURELY_OUTSIDE
     tokens = np.flatnonzero(known)
     merged = tagging.belief[tagging.row[tokens]]
@@ -81,9 +82,14 @@ def _tagging(texts: Texts, tokens: Ints, belief: Floats, starts: Bools) -> Taggi
 
 
 def names_in(texts: Texts, tokens: Ints, belief: Floats, starts: Bools) -> Names:
-    """A legal form belongs to the name before it. A bracket or a "The" that was left over is no name."""
+    """A legal form joins the name before it, and so does what follows "Roe v." or "Duke of".
+
+    A bracket or a "The" that was left over is no name.
+    """
     names = crf.decode(belief, tokens, starts)
-    last = with_legal_forms(texts, names.last)
+    last, final = with_legal_forms(texts, names.last), texts.tokens.word[names.last - 1]
+    goes_on = np.isin(texts.words.key[final], _JOINING) & (texts.words.case[final] == SMALL)
+    last = np.where(goes_on & (np.roll(names.first, -1) == last), np.roll(last, -1), last)
     names = take(names._replace(last=last), names.first >= np.append(0, np.maximum.accumulate(last))[:-1])
     word = texts.tokens.word[names.first]
     empty = (texts.words.case[word] == SIGN) | (texts.words.key[word] == _THE)

@@ -32,8 +32,11 @@ class Embeddings(Vocabulary):
     def of_phrases(self, phrases: Sequence[str]) -> Floats:
         """A unit vector for each, or zeros if none of its words is known. The product of two is their cosine."""
         texts = tokenise(phrases)
-        rows = self.rows(texts.words.key)[texts.tokens.word]
-        return unit(_sums(self.directions, self.weights, rows, texts.first_token))
+        return self.of_runs(self.rows(texts.words.key)[texts.tokens.word], texts.first_token)
+
+    def of_runs(self, rows: Ints, bounds: Ints) -> Floats:
+        """The same for runs of words, given by their rows."""
+        return unit(_sums(self.directions, self.weights, rows, bounds))
 
 
 @kernel

@@ -1,13 +1,15 @@
 """The shorter forms that a name goes by. The index and the linker cut names the same way."""
 
+from typing import Any
+
 import numpy as np
 
 from newsgraph.core.arrays import Ints, absorb, absorb_all, mix
 from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, write_letters
-from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, Texts, case_of, first_code, key_of
+from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, SMALL, Texts, case_of, first_code, key_of
 
-_ARTICLES = keys_of("the")
+_PREFIXES = keys_of("the fc")
 _LEGAL_FORMS = (
     "inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa se spa srl nv bv ab as asa oy "
     "oyj pty pte pvt kk group holding holdings"
@@ -45,12 +47,12 @@ def unqualified(texts: Texts, first: int, last: int) -> int:
     return last
 
 
-@no_alloc
+@inlined
 def core(texts: Texts, first: int, last: int) -> tuple[int, int]:
     """A name without its article, legal suffix or possessive: "The Boeing Company's" is "Boeing"."""
     while last - first > 1 and (case_of(texts, last - 1) == SIGN or is_among(key_of(texts, last - 1), _SUFFIXES)):
         last -= 1
-    while last - first > 1 and (case_of(texts, first) == SIGN or is_among(key_of(texts, first), _ARTICLES)):
+    while last - first > 1 and (case_of(texts, first) == SIGN or is_among(key_of(texts, first), _PREFIXES)):
         first += 1
     return first, last
 
@@ -91,6 +93,19 @@ def surname_start(texts: Texts, first: int, last: int) -> int:
 
 
 @no_alloc
+def head_end(texts: Texts, first: int, final: int) -> int:
+    """Where the capitalised words that start a name end, before its `final` word. `first` if they are too little.
+
+    One word is enough only before a description: "Wales national rugby team", but not "Bank of America".
+    """
+    end = first
+    while end < final and case_of(texts, end) >= CAPITALISED:
+        end += 1
+    described = case_of(texts, end) == SMALL and texts.tokens.end[end] - texts.tokens.start[end] > 3
+    return end if end - first > 1 or described else first
+
+
+@no_alloc
 def first_and_last(texts: Texts, first: int, last: int) -> int:
     """The key of a name without its middle names."""
     text, tokens = texts.characters, texts.tokens
@@ -125,6 +140,12 @@ def word_set(texts: Texts, first: int, last: int, letters: Ints) -> int:
 
 
 @kernel
+def word_bit(key: Any) -> Any:
+    """Of a word's key, or of each of many."""
+    return 1 << key % 63
+
+
+@kernel
 def word_bits(texts: Texts, first: Ints, last: Ints) -> Ints:
     """For each span, a bit of 63 for each word that is no sign or suffix: names that share words share bits."""
     bits = np.zeros(len(first), np.int64)
@@ -132,5 +153,5 @@ def word_bits(texts: Texts, first: Ints, last: Ints) -> Ints:
         if first[span] < last[span]:
             start, end = core(texts, first[span], last[span])
             for token in range(start, end):
-                bits[span] |= (case_of(texts, token) != SIGN) << key_of(texts, token) % 63
+                bits[span] |= (case_of(texts, token) != SIGN) * word_bit(key_of(texts, token))
     return bits

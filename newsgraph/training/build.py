@@ -14,7 +14,7 @@ from newsgraph.training.common.datasets import Build, DataFolder, loaded
 from newsgraph.training.common.extras import require
 from newsgraph.training.embeddings.shipped import rebuild_embeddings
 from newsgraph.training.encoder.shipped import rebuild_encoder, rebuild_encoder_linker
-from newsgraph.training.linking.shipped import rebuild_linker
+from newsgraph.training.linking.shipped import distil_linker, rebuild_linker
 from newsgraph.training.ner.shipped import rebuild_taggers
 from newsgraph.training.phrases.shipped import rebuild_phrases
 from newsgraph.training.relations.shipped import rebuild_relations
@@ -35,6 +35,7 @@ PARTS: dict[str, Callable[[Build], Mapping[str, Arrays | bytes]]] = {
     "meanings": rebuild_embeddings,
     "encoder": rebuild_encoder,
     "encoder-linker": rebuild_encoder_linker,
+    "fast-linker": distil_linker,
     "relations": rebuild_relations,
     "sentiment": rebuild_sentiment,
     "topics": rebuild_topics,

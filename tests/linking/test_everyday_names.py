@@ -81,13 +81,74 @@ def test_a_given_name_is_no_candidate(known, effort):
 
 @with_the_encoder
 def test_the_context_tells_a_stranger_from_his_famous_namesake(known, effort):
-    def score(text):
-        candidates = known.annotate(text, effort=effort, explain=True)["mentions"][0]["candidates"]
-        return max(each["score"] for each in candidates if each["entity"] == "Q4028")
+    singer = "Paul Simon sang three songs from his new album at the concert."
+    stranger = "Paul Simon, a county health official, said that infections were rising."
+    assert [entities_of("Paul Simon", known, text, effort) for text in (singer, stranger)] == [["Q4028"], [None]]
 
-    singer = score("Paul Simon sang three songs from his new album at the concert.")
-    assert singer >= 0.5
-    assert score("Paul Simon, a county health official, said that infections were rising.") < singer - 0.1
+
+@every_effort
+def test_a_namesake_is_not_linked_where_the_name_seldom_means_him(known, file, effort):
+    known.load(file("more.csv", "id,name,type,aliases\nQ428216,John Gatenby Bolton,person,John Bolton\n"))
+    assert entities_of("John Bolton", known, "John Bolton resigned on Tuesday.", effort) == [None]
+
+
+@pytest.fixture
+def places(known, file):
+    entities = """id,name,type,description,popularity
+        colorado,Colorado,location,state of the United States,600
+        state,Durango,location,state of Mexico,200
+        town,Durango,location,city in the United States,5
+        redmond,Redmond,location,city in the United States,30
+        orleans,New Orleans,location,largest city in Louisiana,500
+        denver,Denver,location,capital city of Colorado,500
+        saints,New Orleans Saints,organization,American football team of the National Football League,100
+        broncos,Denver Broncos,organization,American football team of the National Football League,100"""
+    edges = "town,LOCATED_IN,colorado redmond,LOCATED_IN,Q1223 denver,LOCATED_IN,colorado saints,RELATED_TO,broncos"
+    known.load(file("places.csv", entities.replace("\n        ", "\n")))
+    known.load(file("edges.csv", "source,type,target\n" + edges.replace(" ", "\n")))
+    return known
+
+
+@every_effort
+@pytest.mark.parametrize(
+    ("text", "name", "id"),
+    [
+        ("A retired teacher from Durango, Colorado, asked the first question.", "Durango", "town"),
+        ("The company is based in Redmond, Washington, and has 200 staff.", "Washington", "Q1223"),
+    ],
+)
+def test_a_town_and_its_state_settle_each_other(places, effort, text, name, id):
+    assert entities_of(name, places, text, effort) == [id]
+
+
+@with_the_encoder
+def test_a_town_stands_for_its_team(places, effort):
+    game = "The quarterback threw three touchdown passes as New Orleans beat Denver 31-17 for its fourth straight win."
+    storm = "Heavy rain flooded streets in New Orleans on Sunday."
+    assert [entities_of("New Orleans", places, text, effort) for text in (game, storm)] == [["saints"], ["orleans"]]
+
+
+@every_effort
+def test_doubt_over_a_leading_the_does_not_cost_the_link(known, file, effort):
+    known.load(file("paper.csv", "id,name,type\nQ9684,The New York Times,organization\n"))
+    record = known.annotate("She wrote about it in an opinion piece for The New York Times.", effort=effort)
+    assert [(each["entity"], each["score"] > 0.8) for each in record["mentions"]] == [("Q9684", True)]
+
+
+@every_effort
+@pytest.mark.parametrize(
+    ("text", "name", "id"),
+    [
+        ("Shares of Hasbro (HAS) rose on Monday after the toy maker beat forecasts.", "HAS", "hasbro"),
+        ("Shares of Hasbro (NASDAQ:HAS) rose on Monday.", "HAS", "hasbro"),
+        ("Hong Kong (AFP) - Shares rose on Monday.", "AFP", None),
+        ("ATLANTA (AP) - Shares rose on Monday.", "AP", None),
+    ],
+)
+def test_a_bracket_after_a_name_defines_its_short_form_but_not_in_a_dateline(graph, file, effort, text, name, id):
+    entities = "id,name,type\nhasbro,Hasbro,organization\nhk,Hong Kong,location\natlanta,Atlanta,location\n"
+    graph.load(file("own.csv", entities))
+    assert entities_of(name, graph, text, effort) == [id]
 
 
 @every_effort
@@ -97,6 +158,7 @@ def test_the_context_tells_a_stranger_from_his_famous_namesake(known, effort):
         ("The bill was written by Rep. Ted Lieu last year.", ["Ted Lieu"]),
         ("The round was led by Accel and Index Ventures.", ["Accel", "Index Ventures"]),
         ("Shares of Lumora Health, Inc. rose on Monday.", ["Lumora Health, Inc."]),
+        ("The court may overturn Roe v. Wade this year.", ["Roe v. Wade"]),
         ("Shares of Microsoft <MSFT.O> rose on Monday.", ["Microsoft", "MSFT.O"]),
     ],
 )
@@ -111,7 +173,7 @@ def test_a_name_ends_where_a_reader_ends_it(graph, effort, text, names):
         ("Microsoft shares fell 5%.", "Microsoft"),
         ("Disney said that it would cut 7,000 jobs.", "Disney"),
         ("Analysts expect MSFT to beat its forecast.", "MSFT"),
-        ("Ford recalled 40,000 pickup trucks on Monday.", "Ford"),
+        ("Shares of Ford fell 5% on Monday.", "Ford"),
     ],
 )
 def test_a_sheet_of_legal_names_with_no_types_links_the_short_ones(graph, file, effort, text, name):
@@ -119,6 +181,12 @@ def test_a_sheet_of_legal_names_with_no_types_links_the_short_ones(graph, file, 
     graph.load(file("portfolio.csv", sheet))
     (entity,) = graph.annotate(text, effort=effort)["entities"]
     assert name in entity["name"] or (name, entity["name"]) == ("MSFT", "Microsoft Corporation")
+
+
+@with_the_encoder
+def test_a_company_may_recall_as_a_person_does(graph, file, effort):
+    graph.load(file("watch.csv", "id,name\nford,Ford Motor Company\n"))
+    assert entities_of("Ford", graph, "Ford recalled 40,000 pickup trucks on Monday.", effort) == ["ford"]
 
 
 @with_the_encoder

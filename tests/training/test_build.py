@@ -113,6 +113,11 @@ def test_the_encoders_linker(rebuild):
     assert graph.evaluate(SAMPLE_LINKS)["f1"] > 80
 
 
+def test_the_fast_linker_from_the_full_effort(rebuild):
+    graph = rebuild("fast-linker", {"linker", "relevance"})
+    assert graph.evaluate(SAMPLE_LINKS, effort="fast")["f1"] > 80
+
+
 def test_the_encoder_stays_as_shipped_without_the_teacher(rebuild):
     assert rebuild("encoder", set()).evaluate(SAMPLE_LINKS)["f1"] > 80
 
@@ -131,7 +136,7 @@ def test_the_encoder_from_the_teacher(rebuild, tmp_path, monkeypatch):
     texts = texts_of([Article("Facebook bought Instagram.", "-")])
     encoded = pipeline.linking.encoder.read(texts, sentences_of(texts))
     assert np.exp(encoded.tags).sum(axis=1) == pytest.approx([1] * 4, abs=1e-3)
-    assert np.linalg.norm(pipeline.linking.entity_encoder.vectors(np.array([1])), axis=1) == pytest.approx([1])
+    assert np.linalg.norm(pipeline.linking.entity_encoder.vectors(np.array([1])).context, axis=1) == pytest.approx([1])
 
 
 def test_the_labels_of_everyday_news_keep_the_reserve_apart():
@@ -273,7 +278,7 @@ def test_phrases(rebuild, add):
 
 def test_an_unknown_part_is_refused(tmp_path):
     with pytest.raises(
-        BadInput, match="links, meanings, encoder, encoder-linker, relations, sentiment, topics, phrases"
+        BadInput, match="links, meanings, encoder, encoder-linker, fast-linker, relations, sentiment, topics, phrases"
     ):
         train_all(tmp_path, tmp_path, False, quiet, only=["weather"])
 

@@ -11,7 +11,7 @@ from newsgraph.core.kernels import inlined
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.files import Files, Part
 
-LAYOUT = 11
+LAYOUT = 12
 UNTYPED = len(TYPES)
 MISSING = -1.0  # an unknown popularity is not a low one
 SMALL_GRAPH = 20_000  # keys that are read and indexed whole in a moment

@@ -27,7 +27,8 @@ MAX_LETTERS = 48  # of a name in which a typo is looked for
 PERSON, ORGANIZATION, LOCATION, OTHER = (TYPES.index(type) for type in ("person", "organization", "location", "other"))
 _AS_GIVEN = 0
 _BRAND = -1  # a core too: the Ford of Ford Motor Company
-_FORMS = (_AS_GIVEN, CORE, _BRAND, SURNAME, FIRST_WORDS, NO_MIDDLE_NAME, INITIALS, WORD_SET)
+_HEAD = -2  # first words too: New Orleans (Saints), United States (of America), Wales (national rugby team)
+_FORMS = (_AS_GIVEN, CORE, _BRAND, SURNAME, FIRST_WORDS, _HEAD, NO_MIDDLE_NAME, INITIALS, WORD_SET)
 
 
 class Variants(NamedTuple):
@@ -63,7 +64,8 @@ def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, In
             key[count], start, end = _variant(texts, first, last, form, flags[name], types[name], scratch)
             if not key[count]:
                 continue
-            source[count], kind[count] = name, flags[name] if form == _AS_GIVEN else CORE if form == _BRAND else form
+            source[count] = name
+            kind[count] = flags[name] if form == _AS_GIVEN else _flag_of(form)
             if form == CORE and types[name] == ORGANIZATION:  # Boeing is The Boeing Company's name, not a nickname
                 kind[count] |= flags[name] & NAME
             if end > start:
@@ -83,6 +85,11 @@ def variants(texts: Texts, flags: Ints, types: Ints) -> tuple[Variants, Ints, In
     return found, letters[:letter_count].copy(), prefixes[:prefix_count].copy()
 
 
+@inlined
+def _flag_of(form: int) -> int:
+    return CORE if form == _BRAND else FIRST_WORDS if form == _HEAD else form
+
+
 @no_alloc
 def _variant(
     texts: Texts, first: int, last: int, form: int, flag: int, type: int, scratch: Ints
@@ -95,6 +102,9 @@ def _variant(
         shorter = end - start < last - first and texts.tokens.end[end - 1] - texts.tokens.start[start] > 1
         return span_key(texts, start, end) if shorter else 0, start, end
     final = short_forms.surname_start(texts, start, end)
+    if form == _HEAD and flag == NAME and type in (LOCATION, ORGANIZATION):
+        stop = short_forms.head_end(texts, start, final)
+        return span_key(texts, start, stop) if stop > start else 0, start, stop
     capitalised = min(case_of(texts, start), case_of(texts, end - 1)) >= CAPITALISED
     if flag == DEMONYM or final == start or not capitalised:
         return 0, 0, 0

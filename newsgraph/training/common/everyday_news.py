@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from xopen import xopen
 
-from newsgraph.training.common.gold import Gold, GoldMention, read_documents
+from newsgraph.training.common.gold import Gold, GoldMention, read_documents, read_gold
 from newsgraph.training.common.split import checksum
 
 Split = Literal["train", "choose", "report"]  # for training, for choosing settings, and for the published figures
@@ -32,7 +32,7 @@ class _Plain(Struct):
 class _Labels(Struct):
     file: str  # in the data folder
     id: str | int
-    subject: str  # us, world, business or sport; or DOUBTFUL
+    subject: str  # us, world, business, sport or posts; or DOUBTFUL
     start: int
     end: int
     mentions: list[GoldMention]
@@ -66,6 +66,15 @@ def read_excerpts(folder: Path, split: Split | Literal["commonest"]) -> Iterator
         for article in read_articles(folder / file):
             for found in by_id.get(article.id, ()):
                 yield Excerpt(replace(article, mentions=found.mentions), found.start, found.end, found.subject)
+
+
+def read_written(learner: Literal["taggers", "linkers"]) -> list[Gold]:
+    """Passages that a model wrote, with what real news shows too seldom: strangers, namesakes, and towns as teams.
+
+    The linkers get another half than the taggers and the encoder, or they would trust those too far.
+    """
+    written = read_gold(Path(__file__).with_name("everyday-news.written.jsonl.gz"))
+    return [gold for gold in written if checksum(gold.id) % 2 == (learner == "linkers")]
 
 
 def read_articles(path: Path) -> list[Gold]:

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from newsgraph.core.arrays import Floats, Ints, take
 from newsgraph.core.records import TYPES
-from newsgraph.encoder.entities import DESCRIPTION, NAME, NEIGHBOURS, Bags
+from newsgraph.encoder.entities import DESCRIPTION, NAME, NEIGHBOURS, STRANGERS, Bags
 from newsgraph.encoder.windows import WINDOW, Window, pieces_of, sentences_of, window_of, windows
 from newsgraph.graph.index.layout import UNTYPED
 from newsgraph.text.articles import BODY, text_number
@@ -42,7 +42,7 @@ class Batch(NamedTuple):
     allowed: Ints  # by token
     named: Ints  # the tokens of the mentions whose entity is settled,
     mention: Ints  # and whose each is
-    target: Ints  # by mention: a row of the entities, or STRANGER
+    target: Ints  # by mention: a row of the entities, the last of which are the STRANGERS
     weight: Floats
     words: Ints  # by entity, then by word
     fields: Ints  # -1 for padding
@@ -105,7 +105,9 @@ class Examples:
             np.concatenate(allowed),
             start[owner] + np.arange(len(owner)) - (np.cumsum(sizes) - sizes)[owner],
             owner,
-            np.where(entity >= 0, entities.searchsorted(entity), STRANGER),
+            np.where(
+                entity >= 0, entities.searchsorted(entity), len(entities) + (self.mentions.type[mention] != _PERSON)
+            ),
             self.weight[mention],
             *self._partly_hidden(entities, random),
         )
@@ -150,7 +152,10 @@ class Examples:
         return window_of(self.pieces.take(word), case, opens)
 
     def _partly_hidden(self, entities: Ints, random: np.random.Generator) -> tuple[Ints, Ints, Ints]:
-        """The words, fields and types of some entities. A person's name says little, and would be learned by heart."""
+        """The words, fields and types of some entities and the STRANGERS.
+
+        A person's name says little, and would be learned by heart.
+        """
         bounds, type = self.bags.words.bounds, self.bags.type[entities].astype(np.int64)
         at = bounds[entities, None] + np.arange(_MAX_WORDS)
         fields = self.bags.field.take(at, mode="clip").astype(np.int64)
@@ -159,7 +164,8 @@ class Examples:
         hidden = np.take_along_axis(random.random(chances.shape) < chances, fields, axis=1)
         fields[hidden | (at >= bounds[entities + 1, None]) | (random.random(at.shape) < _HIDDEN_WORD)] = -1
         type[random.random(len(type)) < _HIDDEN_TYPE] = UNTYPED
-        return self.bags.words.items.take(at, mode="clip").astype(np.int64), fields, type
+        words, more = self.bags.words.items.take(at, mode="clip").astype(np.int64), ((0, len(STRANGERS)), (0, 0))
+        return np.pad(words, more), np.pad(fields, more, constant_values=-1), np.append(type, STRANGERS)
 
 
 def _padded(rows: Sequence[Ints], width: int) -> Ints:

@@ -14,7 +14,7 @@ from newsgraph.core.arrays import Floats, Ints
 from newsgraph.core.records import OnProgress
 from newsgraph.encoder.entities import FIELDS
 from newsgraph.training.common.torch_loop import DEVICE, descend, mixed_precision, partial_label_loss
-from newsgraph.training.encoder.examples import STRANGER, Batch, Examples
+from newsgraph.training.encoder.examples import Batch, Examples
 from newsgraph.training.encoder.network import PRETRAINED, EntityNetwork, TextNetwork
 
 _SHARPNESS = 14.0  # turns the cosine of a context and an entity into log odds
@@ -82,8 +82,8 @@ class _Learner(nn.Module):  # type: ignore[misc]
         return partial_label_loss(tags, batch.allowed) + _LINK_WEIGHT * links + _SIMILARITY_WEIGHT * drift
 
     def _link_loss(self, tokens: Any, batch: Any) -> Any:
-        """A mention must fit its entity better than the batch's others, and a stranger must fit none."""
-        if not len(batch.target) or not len(batch.type):
+        """A mention must fit its entity better than the batch's others, and better than a stranger."""
+        if not len(batch.target):
             return 0
         parts = self.text.context(tokens[batch.named]).float()
         contexts = parts.new_zeros(len(batch.target), parts.shape[1]).index_add(0, batch.mention, parts)
@@ -91,7 +91,7 @@ class _Learner(nn.Module):  # type: ignore[misc]
         entities = self.entities(self.word_vectors(batch.words), fields, batch.type)
         odds = _SHARPNESS * (nn.functional.normalize(contexts, dim=-1) @ entities.T).float()
         right = (batch.target[:, None] == torch.arange(len(entities), device=DEVICE)).float()
-        among = nn.functional.cross_entropy(odds, batch.target, ignore_index=STRANGER, reduction="none")
+        among = nn.functional.cross_entropy(odds, batch.target, reduction="none")
         alone = nn.functional.binary_cross_entropy_with_logits(odds + self.bias, right, reduction="none").sum(1)
         return ((among + alone / 2) * batch.weight).sum() / batch.weight.sum()
 

@@ -7,9 +7,8 @@ import torch
 from torch import nn
 from transformers import AutoModel
 
-from newsgraph.encoder.entities import DIMENSIONS, FIELDS
+from newsgraph.encoder.entities import DIMENSIONS, FIELDS, STRANGERS
 from newsgraph.encoder.windows import SHAPES
-from newsgraph.graph.index.layout import UNTYPED
 from newsgraph.ner.crf import TAGS
 from newsgraph.training.common.torch_loop import DEVICE
 
@@ -50,7 +49,7 @@ class EntityNetwork(nn.Module):  # type: ignore[misc]
         self.word = nn.Linear(word_dimensions + FIELDS, _WORD_WIDTH)
         self.fields, self.types = (
             nn.Linear(FIELDS * _WORD_WIDTH, _ENTITY_WIDTH),
-            nn.Embedding(UNTYPED + 1, _ENTITY_WIDTH),
+            nn.Embedding(STRANGERS.max() + 1, _ENTITY_WIDTH),
         )
         self.output = nn.Linear(_ENTITY_WIDTH, DIMENSIONS)
         nn.init.normal_(self.word.weight, std=0.7)  # the words' vectors have a length of 1

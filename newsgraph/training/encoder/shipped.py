@@ -18,11 +18,13 @@ from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import Lexicon
 from newsgraph.training.common.datasets import Build
+from newsgraph.training.common.everyday_news import read_written
 from newsgraph.training.encoder.examples import Examples, Mentions
 from newsgraph.training.encoder.silver import gold_mentions, silver_mentions
 from newsgraph.training.linking import fit as forests
 from newsgraph.training.linking.examples import Document, augmented, everyday_documents, public_documents
 from newsgraph.training.linking.shipped import examples_on_graphs
+from newsgraph.training.ner.datasets import written_passages
 from newsgraph.training.ner.examples import Passage
 from newsgraph.training.ner.teacher_labels import teacher_labelled
 
@@ -57,15 +59,13 @@ def is_the_encoders(document: Document) -> bool:
 def encoder_labels(
     taught: Sequence[Passage], linked: Sequence[Document], linking: LinkingModels, lexicon: Lexicon, words: Embeddings
 ) -> tuple[list[Passage], Mentions, Bags]:
-    passages, gold = gold_mentions([each.gold for each in linked], linking.index, len(taught))
+    documents = [each.gold for each in linked] + read_written("taggers")
+    passages, gold = gold_mentions(documents, linking.index, len(taught))
     mentions = join([silver_mentions(taught, linking, lexicon), gold])
     known = mentions.entity >= 0
     keys, mentions.entity[known] = np.unique(mentions.entity[known], return_inverse=True)
-    return (
-        [*taught, *(each._replace(chance=2) for each in passages)],
-        mentions,
-        bags_of(linking.index.entities, keys, words),
-    )
+    passages = [each._replace(chance=2 if at < len(linked) else 3) for at, each in enumerate(passages)]
+    return [*taught, *passages, *written_passages(taught)], mentions, bags_of(linking.index.entities, keys, words)
 
 
 def rebuild_encoder_linker(build: Build) -> dict[str, Arrays | bytes]:
@@ -90,7 +90,7 @@ class EncodedDocuments:
         self.encoded = linking.encoder.read(self.texts, sentences)
 
     def __call__(self, index: Index) -> LinkerInput:
-        return with_encoder(self._fast(index), self.encoded, EntityEncoder(self.linking.models, index.entities).vectors)
+        return with_encoder(self._fast(index), self.encoded, EntityEncoder(self.linking.models, index.entities))
 
     def _fast(self, index: Index) -> LinkerInput:
         return gather(index, self.linking.tagger(ENGLISH), self.texts, self.word_stats)

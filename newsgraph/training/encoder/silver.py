@@ -1,4 +1,4 @@
-"""Links for the encoder to learn from: the fast linker's sure ones, and Wikipedia's own."""
+"""Links for the encoder to learn from: the present linker's sure ones, and labelled ones."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ import numpy as np
 from newsgraph.core.arrays import join
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import UNTYPED, Index
-from newsgraph.graph.index.variants import ORGANIZATION, OTHER, PERSON
+from newsgraph.graph.index.variants import LOCATION, ORGANIZATION, OTHER, PERSON
 from newsgraph.linking.batch import locate
 from newsgraph.linking.effort_levels import LinkingModels
 from newsgraph.linking.linker import UNLINKED
@@ -32,11 +32,13 @@ def _linked(
 ) -> Iterator[tuple[int, ...]]:
     batch = passages[offset : offset + _BATCH]
     texts = texts_of_passages(batch)
-    inputs, linker = linking.read(texts, lexicon.describe(texts), ENGLISH, np.ones(len(batch), np.bool_), "fast")
+    inputs, linker = linking.read(texts, lexicon.describe(texts), ENGLISH, np.ones(len(batch), np.bool_), "normal")
     links = linker.link(inputs)
     text, start, end = locate(texts, links.first, links.last)
     stranger = np.isin(links.type, (PERSON, ORGANIZATION)) & (links.score >= _SURE_STRANGER)
-    linked = np.where(links.score >= _SURE_LINK, links.entity, UNSETTLED)
+    # An organization that leads to a place is mostly a team that was taken for its town.
+    team = (links.type == ORGANIZATION) & (linking.index.entities.type[links.entity] == LOCATION)
+    linked = np.where((links.score >= _SURE_LINK) & ~team, links.entity, UNSETTLED)
     entity = np.where(links.entity == UNLINKED, np.where(stranger, STRANGER, UNSETTLED), linked)
     places = zip(article_and_field(text)[0].tolist(), start.tolist(), end.tolist(), strict=True)
     entity_at = dict(zip(places, entity.tolist(), strict=True))
@@ -53,10 +55,15 @@ def gold_mentions(documents: Sequence[Gold], index: Index, offset: int) -> tuple
     for number, gold in enumerate(documents, offset):
         done = 0
         for mention in sorted(gold.mentions, key=lambda mention: mention.start):
-            if mention.entity in keys and not mention.optional and done <= mention.start < mention.end:
+            if mention.optional or not done <= mention.start < mention.end:
+                continue
+            if mention.entity in keys:
                 type, written = index.entities.type[keys[mention.entity]], gold.text[mention.start : mention.end]
                 is_name = type != UNTYPED and written.istitle()
                 rows.append((number, mention.start, mention.end, type if is_name else OTHER, keys[mention.entity]))
+                done = mention.end
+            elif mention.type in (TYPES[PERSON], TYPES[ORGANIZATION]) and not gold.partial:
+                rows.append((number, mention.start, mention.end, TYPES.index(mention.type), STRANGER))
                 done = mention.end
     return [Passage(gold.text, [Marked(0, len(gold.text), ())]) for gold in documents], _mentions(iter(rows))
 

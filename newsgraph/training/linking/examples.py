@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from newsgraph.core.arrays import group_sum, pair_groups
+from newsgraph.graph.index.layout import SMALL_GRAPH
 from newsgraph.graph.index.source import GraphArrays
 from newsgraph.graph.index.variants import PERSON
 from newsgraph.linking.batch import locate
@@ -16,16 +18,17 @@ from newsgraph.linking.inputs import LinkerInput
 from newsgraph.text.articles import BODY
 from newsgraph.training.common.augment import recase
 from newsgraph.training.common.datasets import LINK_SETS, DataFolder
-from newsgraph.training.common.everyday_news import DOUBTFUL
+from newsgraph.training.common.everyday_news import DOUBTFUL, read_written
 from newsgraph.training.common.gold import Gold
 from newsgraph.training.common.split import fold_of
 from newsgraph.training.linking.evaluate import counts_against
 from newsgraph.training.linking.fit import FOLDS, Examples
 
-_IN_ARTICLE, _ALONE, _PICKED = 2.5, 1.0, 1.25  # the weights of passages of everyday news
+_IN_ARTICLE, _ALONE, _PICKED, _WRITTEN = 2.5, 1.0, 1.25, 1.75  # the weights of passages of everyday news
 _READ_ON = 2000  # characters after a passage. The rest of its article would only make training slower
 _DISPUTED_WEIGHT = 0.6
-_DEMONYM_WEIGHT = 0.4
+_DEMONYM_WEIGHT = 0.25
+_MOST_USES = 15
 _SHORT = 1000  # characters
 
 
@@ -52,6 +55,7 @@ def everyday_documents(data: DataFolder) -> list[Document]:
         *(Document(each.in_article(_READ_ON), _IN_ARTICLE) for each in drawn),
         *(Document(each.alone(), _ALONE) for each in drawn if each.start),
         *(Document(each.in_article(_READ_ON), _PICKED) for each in data.excerpts if each.subject == DOUBTFUL),
+        *(Document(gold, _WRITTEN) for gold in read_written("linkers")),
     ]
 
 
@@ -111,6 +115,9 @@ class Labels:
         article = inputs.of_span(spans.article)
         firmness = np.where(right > 0, right, np.maximum(wrong, rivals))
         firmness *= inputs.of_span(in_body)
+        if inputs.index.size[0] < SMALL_GRAPH:  # or one much-used wrong match would decide what all like it are worth
+            uses = group_sum(firmness * (right == 0), pair_groups(inputs.of_span(spans.key), candidates.entity))
+            firmness /= np.where(right == 0, np.maximum(uses / _MOST_USES, 1), 1)
         return Examples(inputs, right > 0, weight * self._weights[article] * firmness, self._folds[article])
 
     def _negative_weight(self, document: int, start: int, end: int, surely_a_name: bool) -> float:

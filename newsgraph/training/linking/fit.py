@@ -14,18 +14,13 @@ from newsgraph.linking.relevance import salience
 from newsgraph.models.forest import MAX_LEAVES, Forest, probabilities
 
 FOLDS = 4  # of the linker's documents
-# More of these never counts against a candidate, which keeps the model sane on graphs unlike the training one.
+# More of these never counts against a candidate, which keeps a model sane on graphs unlike the training one.
+# Each such rule costs accuracy, so a linker's other features are free.
 _RISING = """
-    tagged inside_a_name unbroken similarity spelled_so refers_back own_name usual_meaning popularity popularity_share
-    popularity_lead prior_lead first_score share_of_scores lead_over_overlapping best_score_of_entity
-    score_under_other_names description_lead one_hop one_hop_closeness one_hop_lead two_hops shared_neighbours
-    shared_neighbours_lead beside_a_neighbour context_fit context_fit_of_name context_lead best_context_fit article_fit
+    similarity popularity placed one_hop one_hop_closeness two_hops shared_neighbours
     mentions mentions_in_the_lead share_of_mentions against_the_most_named spread as_subject ties
 """
-_FALLING = """
-    spills_left spills_right within_a_name namesakes rival_owns_name rivals_under_other_names graph_size
-    first_sentence first_position
-"""
+_FALLING = "namesakes graph_size first_sentence first_position"
 _SETTINGS = {
     "objective": "binary",
     "min_data_in_leaf": 40,
@@ -54,8 +49,9 @@ class Size(NamedTuple):
     leaves: int
 
 
-_FIRST, _RELEVANCE = Size(50, 0.25, 16), Size(120, 0.04, 5)
-FAST, THOROUGH = Size(140, 0.1, 28), Size(400, 0.05, 32)  # of a second forest
+FAST = Size(50, 0.25, 16), Size(140, 0.12, 28)  # a linker's first forest and its second
+THOROUGH = Size(120, 0.15, 32), Size(500, 0.06, 32)
+_RELEVANCE = Size(120, 0.04, 5)
 
 
 class Examples(NamedTuple):
@@ -75,19 +71,19 @@ class Table(NamedTuple):
 
 
 def fit_linker(
-    examples: Sequence[Examples], names: list[str], size: Size, folds: Collection[int] = range(FOLDS)
+    examples: Sequence[Examples], names: list[str], sizes: tuple[Size, Size], folds: Collection[int] = range(FOLDS)
 ) -> Linker:
     """The second forest learns from first scores that were given to unseen documents, as its own will be."""
     first_names = [name for name in names if name in feature.functions]
     tables = [Table(first_features(each.inputs, names), *each[1:]) for each in examples]
     halves = [[fold for fold in folds if fold % 2 != half] for half in range(2)]
-    by_half = [_fit(tables, first_names, others, _FIRST) for others in halves]
+    by_half = [_fit(tables, first_names, others, sizes[0]) for others in halves]
     shortlists = []
     for each, table in zip(examples, tables, strict=True):
         scores = np.choose(table.fold % 2, [probabilities(forest, table.features) for forest in by_half])
         _, features, rows = second_features(each.inputs, names, table.features, scores)
         shortlists.append(Table(features, table.right[rows], table.weight[rows], table.fold[rows]))
-    forests = _fit(tables, first_names, folds, _FIRST), _fit(shortlists, names, folds, size)
+    forests = _fit(tables, first_names, folds, sizes[0]), _fit(shortlists, names, folds, sizes[1])
     return Linker(names, *forests, np.median(shortlists[0].features, axis=1))
 
 

@@ -16,6 +16,7 @@ from newsgraph.text.short_forms import TRADES, has_legal_form
 from newsgraph.training.common.gold import Gold
 from newsgraph.training.common.split import checksum
 
+_PORTFOLIOS = 3  # each is small, and a few famous firms would decide what one alone teaches
 _WORD = re.compile(r"\w+")
 _COMPANY = re.compile(r"compan|corporation|manufacturer|business|bank|retailer|firm|chain|airline|conglomerate")
 
@@ -31,6 +32,9 @@ def graph_variants(full: GraphArrays, rich: GraphArrays, documents: Sequence[Gol
     named = {mention.entity for gold in documents for mention in gold.mentions}
     random = np.random.default_rng(0)
     in_news = np.array([id in named for id in full.id])
+    # With the namesakes of the people who are named, or a match in a small graph would never be wrong.
+    people = {gold.text[m.start : m.end] for gold in documents for m in gold.mentions if m.type == "person"}
+    in_news[full.owner[[" " in text and text in people for text in full.text]]] = True
 
     def some(share_of_named: float, share_of_rest: float, with_wikidata_ids: float) -> GraphArrays:
         """The table of usual meanings speaks only of Wikidata's ids, and users have their own too."""
@@ -45,9 +49,10 @@ def graph_variants(full: GraphArrays, rich: GraphArrays, documents: Sequence[Gol
     yield GraphVariant("directory", _with_lookalikes(table, full, documents), 0.3)
     yield GraphVariant("small graph", _with_duplicates(some(0.5, 0.001, 0.3)), 0.25)
     yield GraphVariant("watch list", bare(_mistyped(_with_formal_names(some(0.4, 0.0005, 0.3))), random), 0.6)
-    companies = only(full, in_news & (full.type == ORGANIZATION) & (random.random(len(in_news)) < 0.4))
-    companies = _as_listed(with_names(companies, companies.flags == NAME))
-    yield GraphVariant("portfolio", bare(_with_formal_names(companies), random), 2.5)
+    for _ in range(_PORTFOLIOS):
+        companies = only(full, in_news & (full.type == ORGANIZATION) & (random.random(len(in_news)) < 0.4))
+        companies = _as_listed(with_names(companies, companies.flags == NAME))
+        yield GraphVariant("portfolio", bare(_with_formal_names(companies), random), 1.5)
 
 
 def _some_names(graph: GraphArrays, share: float) -> Bools:
@@ -137,7 +142,7 @@ def _with_formal_names(graph: GraphArrays) -> GraphArrays:
         first, _, rest = (name := text[row]).partition(" ")
         if graph.usual[row]:
             continue
-        if (draw := random.random()) < 0.1 and len(name) > 8:
+        if (draw := random.random()) < 0.03 and len(name) > 8:
             at = random.randrange(1, len(name) - 1)
             text[row] = name[:at] + random.choice(["", name[at] * 2, "e"]) + name[at + 1 :]
         elif draw < 0.6 and _is_company(graph, row):
@@ -150,7 +155,9 @@ def _with_formal_names(graph: GraphArrays) -> GraphArrays:
 def _mistyped(graph: GraphArrays) -> GraphArrays:
     """With some people as organizations: so a tagger sees a firm that is named after its founders."""
     drawn = np.random.default_rng(7).random(len(graph.id)) < 0.12
-    return graph._replace(type=np.where(drawn & (graph.type == PERSON), ORGANIZATION, graph.type).astype(np.uint8))
+    drawn &= graph.type == PERSON
+    graph = with_names(graph, (graph.flags == NAME) | ~drawn[graph.owner])  # no such firm has the alias "Obama"
+    return graph._replace(type=np.where(drawn, ORGANIZATION, graph.type).astype(np.uint8))
 
 
 def _is_company(graph: GraphArrays, row: int) -> bool:
@@ -166,7 +173,7 @@ def _as_listed(graph: GraphArrays) -> GraphArrays:
     for row, name in enumerate(graph.text):
         if " " not in name and _is_company(graph, row) and (draw := random.random()) < 0.6:
             founder, trade = random.choice(["Henry", "Otto", "Ada", "Levi"]), random.choice(TRADES.split()).title()
-            core = f"{founder} {name}" if draw < 0.15 else f"{name} {trade}"
+            core = f"{founder} {name}" if draw < 0.25 else f"{name} {trade}"
             text[row] = f"{core} {random.choice(['Inc.', 'Corporation', 'Company'])}"
     return _renamed(graph, text)
 

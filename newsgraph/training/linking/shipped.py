@@ -16,16 +16,28 @@ from newsgraph.models import Arrays
 from newsgraph.models.forest import Forest
 from newsgraph.ner.tagger import Tagger
 from newsgraph.pipeline.pipeline import texts_of
+from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import Lexicon
 from newsgraph.training.common.datasets import RELEVANCE_SETS, Build
 from newsgraph.training.common.gold import Gold
+from newsgraph.training.linking.distil import distilled_documents
 from newsgraph.training.linking.examples import Document, Labels, augmented, everyday_documents, public_documents
 from newsgraph.training.linking.fit import FAST, Examples, fit_linker, fit_relevance
 from newsgraph.training.linking.graph_augmentation import graph_variants
 
 
-def rebuild_linker(build: Build, index: Index, lexicon: Lexicon, tagger: Tagger) -> dict[str, Arrays]:
-    documents = augmented(public_documents(build.data) + everyday_documents(build.data), build.graph)
+def distil_linker(build: Build) -> dict[str, Arrays]:
+    """The fast linker again, now that there is an encoder to teach it."""
+    pipeline = build.pipeline()
+    build.progress(Progress("Linking plain news"))
+    distilled = distilled_documents(pipeline, build.data.plain_texts())
+    return rebuild_linker(build, pipeline.index, pipeline.lexicon, pipeline.linking.tagger(ENGLISH), distilled)
+
+
+def rebuild_linker(
+    build: Build, index: Index, lexicon: Lexicon, tagger: Tagger, distilled: Sequence[Document] = ()
+) -> dict[str, Arrays]:
+    documents = [*augmented(public_documents(build.data) + everyday_documents(build.data), build.graph), *distilled]
     texts = texts_of([each.gold.article() for each in documents])
     word_stats = lexicon.describe(texts)
     examples = examples_on_graphs(

@@ -1,6 +1,6 @@
 """More passages from the labelled ones, showing what those lack."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 
 from newsgraph.core.records import EntityType
@@ -21,7 +21,17 @@ def recased(passages: Iterable[Passage], share: float) -> Iterator[Passage]:
                 yield passage._replace(text=changed, names=[name for name in passage.names if name.start < len(text)])
 
 
-def renamed(passages: Iterable[Passage], names: Mapping[EntityType, Sequence[str]], chance: float) -> Iterator[Passage]:
+def with_other_places(passages: Sequence[Passage], places: Sequence[str], copies: int) -> Iterator[Passage]:
+    """Each place gives way to another, also where it stands for its team, so that only the context tells which."""
+    return renamed([*passages] * copies, {"location": places, "organization": places}, 1, set(places).__contains__)
+
+
+def renamed(
+    passages: Iterable[Passage],
+    names: Mapping[EntityType, Sequence[str]],
+    chance: float,
+    may_change: Callable[[str], bool] = lambda name: bool(name.strip()) and not name.islower() and not name.isupper(),
+) -> Iterator[Passage]:
     """With other names of the same types, so that the tagger must read the context and meets names from everywhere."""
     random = Random(0)
     for passage in passages:
@@ -31,7 +41,7 @@ def renamed(passages: Iterable[Passage], names: Mapping[EntityType, Sequence[str
             if start < done:
                 continue
             text, name = text + passage.text[done:start], passage.text[start:end]
-            if len(types) == 1 and names.get(types[0]) and name.strip() and not name.islower() and not name.isupper():
+            if len(types) == 1 and names.get(types[0]) and may_change(name):
                 other = random.choice(names[types[0]])
                 if types == ("person",):  # a surname stays a surname, and that of the same person
                     stand_ins.setdefault(name.split()[-1], other.split()[-1])

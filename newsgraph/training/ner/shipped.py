@@ -15,7 +15,7 @@ from newsgraph.ner.tagger import Tagger
 from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import Lexicon
 from newsgraph.training.common.datasets import ENGLISH_SETS, OTHER_SETS, Build
-from newsgraph.training.ner.datasets import passages_of
+from newsgraph.training.ner.datasets import passages_of, written_passages
 from newsgraph.training.ner.examples import Passage
 from newsgraph.training.ner.lexicon import count_lexicon
 from newsgraph.training.ner.teacher_labels import teacher_labelled
@@ -34,7 +34,7 @@ def rebuild_taggers(build: Build) -> tuple[dict[str, Arrays], TaggerTrainer, Tag
     labelled = {language: passages_of(data, sets) for language, sets in OTHER_SETS.items()}
     labelled[ENGLISH] = [passage._replace(chance=passage.chance / 4) for passage in english + taught[::3]]
     with threadpool_limits(1):
-        tagger = trainer.english(english, taught)
+        tagger = trainer.english(english + written_passages(english + taught), taught)
         models = {f"names-{code}": each.to_arrays() for code, each in [(ENGLISH, tagger), *trainer.others(labelled)]}
     return models | {"lexicon": lexicon.arrays}, trainer, tagger
 
