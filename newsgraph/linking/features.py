@@ -9,10 +9,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints, group_max, group_sum
+from newsgraph.core.arrays import Bools, Floats, Ints, group_max, group_sum
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import ALIAS, DEMONYM, GIVEN, MISSING, NAME, SHORT, UNTYPED, claim_to_name
-from newsgraph.graph.index.variants import PERSON
+from newsgraph.graph.index.variants import LOCATION, ORGANIZATION, PERSON
 from newsgraph.linking.candidates import AS_WRITTEN, REFERS_BACK
 from newsgraph.linking.inputs import Column, LinkerInput
 from newsgraph.text.short_forms import word_bit
@@ -295,13 +295,22 @@ def share_of_uses(e: LinkerInput) -> Column:
 def usual_meaning(e: LinkerInput) -> Column:
     """How much of this name's use in news means this entity; unknown unless the table lists the two together."""
     usual = _usual(e)
-    return np.where(usual > 0, usual, MISSING)
+    return np.where((usual > 0) & _table_applies(e), usual, MISSING)
 
 
 @feature
 def usual_rivals(e: LinkerInput) -> Column:
     """How much of this name's use in news means other entities of the graph."""
-    return (e.of_name(e.index.names.usual) - _usual(e)).round(2).clip(0, 1)
+    return (e.of_name(e.index.names.usual) - _usual(e)).round(2).clip(0, 1) * _table_applies(e)
+
+
+def _table_applies(e: LinkerInput) -> Bools | bool:
+    """English keeps "Sevilla" for the club. In other languages that says nothing against a well-known town."""
+    if e.english:
+        return True
+    type, weight, span = entity_type(e), popularity(e), e.candidates.span
+    club = group_max(weight * (type == ORGANIZATION) * (_usual(e) > 0), span)
+    return np.asarray((club == 0) | (group_max(weight * (type == LOCATION), span) < club / 2))
 
 
 def _usual(e: LinkerInput) -> Floats:

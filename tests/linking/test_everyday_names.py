@@ -128,6 +128,14 @@ def test_a_town_stands_for_its_team(places, effort):
     assert [entities_of("New Orleans", places, text, effort) for text in (game, storm)] == [["saints"], ["orleans"]]
 
 
+def test_the_club_that_english_calls_roma_does_not_overrule_the_town_in_other_languages(known, file):
+    rows = "Q220,Rome,location,Roma,900\nQ2739,A.S. Roma,organization,,100\nQ495,Turin,location,Torino,500\n"
+    known.load(file("rome.csv", "id,name,type,aliases,popularity\n" + rows))
+    article = {"text": "Ministeren bor i Torino og arbejder i Roma.", "language": "da"}
+    town, club = known.annotate(article, explain=True)["mentions"][-1]["candidates"]
+    assert (town["name"], club["name"], club["score"] < 0.2) == ("Rome", "A.S. Roma", True)
+
+
 @every_effort
 def test_doubt_over_a_leading_the_does_not_cost_the_link(known, file, effort):
     known.load(file("paper.csv", "id,name,type\nQ9684,The New York Times,organization\n"))
