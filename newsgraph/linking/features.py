@@ -301,7 +301,7 @@ def usual_meaning(e: LinkerInput) -> Column:
 @feature
 def usual_rivals(e: LinkerInput) -> Column:
     """How much of this name's use in news means other entities of the graph."""
-    return (e.of_name(e.index.names.usual) - _usual(e)).round(2).clip(0, 1) * _table_applies(e)
+    return np.where(_table_applies(e), (e.of_name(e.index.names.usual) - _usual(e)).round(2).clip(0, 1), 0)
 
 
 def _table_applies(e: LinkerInput) -> Bools | bool:
