@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+from functools import partial
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -126,12 +127,14 @@ def test_the_encoder_from_the_teacher(rebuild, tmp_path, monkeypatch):
     """A few steps teach little, so this shows only that what is trained also runs."""
     for module in ("torch", "transformers", "onnx"):
         pytest.importorskip(module)
+    from newsgraph.training.encoder import fit
     from newsgraph.training.encoder.network import PRETRAINED
     from newsgraph.training.ner import teacher, teacher_labels
 
     monkeypatch.setattr(teacher_labels, "LABELS", tmp_path / "labels.json")
     monkeypatch.setattr(teacher.Teacher.__init__, "__defaults__", (PRETRAINED,))  # a smaller model
     monkeypatch.setattr(teacher, "_EPOCHS", 1)
+    monkeypatch.setattr(fit, "Hyperparams", partial(fit.Hyperparams, epochs=1))
     pipeline = rebuild("encoder", {"encoder", "entity-encoder"}, teacher=True).pipeline()
     texts = texts_of([Article("Facebook bought Instagram.", "-")])
     encoded = pipeline.linking.encoder.read(texts, sentences_of(texts))
