@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from newsgraph.core.records import Status
+from newsgraph.core.record_types import EventDetails
+from newsgraph.core.records import EventStatus, EventType, Status
 
 Findings = dict[str, Any]  # by the name of each stage that ran. None where it has no model for the language
 SENTIMENTS: dict[int, Any] = {-1: "negative", 0: "neutral", 1: "positive"}
@@ -24,6 +25,38 @@ class Statement(NamedTuple):
     date: str | None = None  # ISO 8601, as precise as it was stated
 
 
+class Party(NamedTuple):
+    role: str  # one of the event's ROLES
+    mention: int
+
+
+class Event(NamedTuple):
+    """As one sentence reports it."""
+
+    type: EventType
+    status: EventStatus
+    subject: int  # a position among the article's mentions
+    parties: tuple[Party, ...]
+    score: float
+    field: int  # of the evidence: the sentence
+    start: int
+    end: int
+    amount: float | None
+    currency: str | None  # ISO 4217
+    date: str | None  # ISO 8601, as precise as it was stated
+    details: EventDetails
+
+
+class Quote(NamedTuple):
+    """A direct quotation."""
+
+    field: int
+    start: int
+    end: int
+    speaker: int  # a position among the article's mentions
+    score: float
+
+
 class Aspect(NamedTuple):
     """A mention of one of the user's aspects, such as "battery"."""
 
@@ -34,6 +67,14 @@ class Aspect(NamedTuple):
     end: int
 
 
+class Tones(NamedTuple):
+    """From -1 to 1, beside each sentiment of a `SentimentResult`."""
+
+    article: float
+    mentions: list[float]
+    entities: list[float]
+
+
 class SentimentResult(NamedTuple):
     """Each sentiment is a key of SENTIMENTS."""
 
@@ -41,6 +82,7 @@ class SentimentResult(NamedTuple):
     mentions: list[int]  # towards each mention
     entities: list[int]  # for each mention, towards its entity in the whole article
     aspects: list[Aspect]
+    tones: Tones | None = None  # format 1 stored none
 
 
 class Topic(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict  # pydantic refuses typing's on Python 3.11
 
-from newsgraph.core.records import Effort, EntityType, Json, Status
+from newsgraph.core.records import Effort, EntityType, EventStatus, EventType, Json, Status
 
 Sentiment = Literal["negative", "neutral", "positive"]
 
@@ -22,6 +22,9 @@ class Doc(NamedTuple):
 
     def __get_pydantic_json_schema__(self, schema: object, describe: Callable[[object], Json]) -> Json:
         return describe(schema) | self.keywords()
+
+
+Tone = Annotated[float | None, Doc("From -1 to 1: the probability that it is positive, less that it is negative")]
 
 
 class Span(TypedDict):
@@ -52,6 +55,7 @@ class Mention(Span):
     entity: Annotated[str | None, Doc("Null for a name that is not in the graph, or that has `maybe`")]
     maybe: NotRequired[Annotated[list[str], Doc("If it is unsure: the ids that it may mean, the likeliest first")]]
     sentiment: NotRequired[Sentiment | None]
+    tone: NotRequired[Tone]
     score: float
     candidates: NotRequired[list[Candidate]]  # with `explain`
 
@@ -60,25 +64,59 @@ class LinkedEntity(TypedDict):
     id: str
     name: str
     sentiment: NotRequired[Sentiment | None]
+    tone: NotRequired[Tone]
     relevance: NotRequired[float]
     relevant: NotRequired[bool]
 
 
-class RelationEnd(Span):
+class Name(Span):
+    """One of the article's mentions. For a pronoun it is the name that was meant."""
+
     text: str
     entity: str | None
 
 
 class StatedRelation(TypedDict):
     type: str
-    head: RelationEnd
-    tail: RelationEnd
+    head: Name
+    tail: Name
     score: float
     evidence: Span
     amount: NotRequired[float]
     status: Status
     currency: NotRequired[str]
     date: NotRequired[str]
+
+
+class EventParty(Name):
+    role: str
+
+
+class EventDetails(TypedDict, total=False):
+    series: Annotated[str, Doc("Of a funding round", "B")]
+    valuation: Annotated[float, Doc("In the event's currency")]
+    stake: Annotated[float, Doc("In per cent")]
+    job_title: str
+    jobs: int
+
+
+class ReportedEvent(TypedDict):
+    type: EventType
+    status: EventStatus
+    subject: Name
+    parties: list[EventParty]
+    amount: float | None
+    currency: str | None
+    date: str | None
+    details: EventDetails
+    score: float
+    evidence: Span
+
+
+class Quotation(Span):
+    text: str
+    speaker: Name
+    score: float
 
 
 class AspectMention(Span):
@@ -107,9 +145,12 @@ class Record(TypedDict):
     id: str
     language: str | None
     sentiment: NotRequired[Sentiment | None]
+    tone: NotRequired[Tone]
     mentions: list[Mention]
     entities: list[LinkedEntity]
     relations: NotRequired[list[StatedRelation] | None]
+    events: NotRequired[list[ReportedEvent] | None]
+    quotes: NotRequired[list[Quotation] | None]
     aspects: NotRequired[list[AspectMention]]
     topics: NotRequired[list[ArticleTopic] | None]
     phrases: NotRequired[list[str] | None]

@@ -17,6 +17,44 @@ TYPES: tuple[EntityType, ...] = get_args(EntityType)
 Status = Literal["current", "past", "announced"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
+EventStatus = Literal["rumoured", "announced", "current", "cancelled"]  # `current`: it happened
+EVENT_STATUSES: tuple[EventStatus, ...] = get_args(EventStatus)
+EventType = Literal[
+    "acquisition",
+    "funding",
+    "ipo",
+    "earnings",
+    "guidance",
+    "appointment",
+    "departure",
+    "layoffs",
+    "bankruptcy",
+    "partnership",
+    "contract",
+    "lawsuit",
+    "investigation",
+    "fine",
+    "recall",
+    "launch",
+    "breach",
+]
+EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
+# Of the parties beside an event's subject.
+ROLES: dict[EventType, tuple[str, ...]] = {
+    "acquisition": ("target", "seller"),
+    "funding": ("lead_investor", "investor"),
+    "appointment": ("person",),
+    "departure": ("person",),
+    "partnership": ("partner",),
+    "contract": ("customer",),
+    "lawsuit": ("plaintiff",),
+    "investigation": ("authority",),
+    "fine": ("authority",),
+    "recall": ("product",),
+    "launch": ("product",),
+    "breach": ("attacker",),
+}
+
 Effort = Literal["fast", "normal", "full"]  # how much of an article the encoder reads: none, the doubtful parts, all
 EFFORTS: tuple[Effort, ...] = get_args(Effort)  # the least first
 DEFAULT_EFFORT: Effort = "normal"

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newsgraph.core.arrays import Floats, Ints, group_offsets
-from newsgraph.core.record_types import Mention, Span
+from newsgraph.core.record_types import Mention, Name, Span
 from newsgraph.core.records import TYPES, Article
 from newsgraph.graph.annotations.writer import Maybes, MentionRows
 from newsgraph.graph.index.layout import Index
@@ -81,6 +81,10 @@ def mentions_in(article: Article, rows: MentionRows, maybes: Maybes, ids: ByEnti
         if possible := list(dict.fromkeys(ids[key] for key in keys if key in ids)):  # two may have been merged
             mentions[position]["maybe"] = possible
     return mentions
+
+
+def name_in(mention: Mention) -> Name:
+    return cast(Name, {key: mention.get(key) for key in ("start", "end", "field", "text", "entity") if key in mention})
 
 
 def span(field: int, start: int, end: int) -> Span:

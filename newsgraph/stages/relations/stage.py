@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from functools import reduce
 from itertools import groupby
-from typing import Any, ClassVar, cast
+from typing import ClassVar, cast
 
 import numpy as np
 
 from newsgraph.core.arrays import Floats
 from newsgraph.core.findings import Statement
-from newsgraph.core.record_types import Record, StatedRelation
+from newsgraph.core.record_types import Mention, Record, StatedRelation
 from newsgraph.core.records import STATUSES, Article
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Models
 from newsgraph.stages.base import Stage
-from newsgraph.stages.mentions import span
+from newsgraph.stages.mentions import name_in, span
 from newsgraph.stages.relations.candidates import NAME, Candidates, find_candidates
 from newsgraph.stages.relations.features import features_of
 from newsgraph.stages.relations.lstm import lstm_logits, passages_of
@@ -91,9 +91,8 @@ class RelationStage(Stage):
         return chances(scores.astype(np.float64))
 
 
-def _relation(statement: Statement, mentions: list[Any]) -> StatedRelation:
-    ends = mentions[statement.head], mentions[statement.tail]
-    head, tail = ({key: end[key] for key in ("start", "end", "field", "text", "entity") if key in end} for end in ends)
+def _relation(statement: Statement, mentions: list[Mention]) -> StatedRelation:
+    head, tail = name_in(mentions[statement.head]), name_in(mentions[statement.tail])
     said = {"type": statement.type, "head": head, "tail": tail, "status": statement.status, "score": statement.score}
     terms = {name: value for name in ("amount", "currency", "date") if (value := getattr(statement, name)) is not None}
     return cast(StatedRelation, said | {"evidence": span(statement.field, statement.start, statement.end)} | terms)

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, group_offsets, owners, pair_groups
-from newsgraph.core.findings import SENTIMENTS, Aspect, SentimentResult
+from newsgraph.core.findings import SENTIMENTS, Aspect, SentimentResult, Tones
 from newsgraph.core.record_types import AspectMention, Record
 from newsgraph.core.records import Article
 from newsgraph.linking.batch import LinkedBatch
@@ -55,15 +55,24 @@ class SentimentStage(Stage):
         views = np.column_stack([np.bincount(view, column) / sizes for column in chances[: len(positions)].T])
         viewed = np.empty(len(sizes), np.int32)
         viewed[view] = chains
-        mentions = signs(views)[view[: len(links.first)]].tolist()
-        entities = _overall(views, viewed, len(links.first), _ENTITY_THRESHOLD, _ENTITY_GROWTH)[batch.chains].tolist()
+        of_mentions = views[view[: len(links.first)]]
+        of_chains = _overall(views, viewed, len(links.first), _ENTITY_THRESHOLD, _ENTITY_GROWTH)
+        entities, entity_tones = (each[batch.chains].tolist() for each in of_chains)
+        mentions, tones = signs(of_mentions).tolist(), _rounded(of_mentions[:, 2] - of_mentions[:, 0]).tolist()
 
-        articles = _article_signs(batch, masked, chances[len(positions) :]).tolist()
-        bounds = pairwise(batch.first_link.tolist())
-        each = zip(articles, bounds, self._aspects(batch, masked), batch.english, strict=True)
+        articles, article_tones = (each.tolist() for each in _of_articles(batch, masked, chances[len(positions) :]))
+        own, aspects = [slice(*each) for each in pairwise(batch.first_link.tolist())], self._aspects(batch, masked)
         return [
-            SentimentResult(article, mentions[first:last], entities[first:last], aspects) if english else None
-            for article, (first, last), aspects, english in each
+            SentimentResult(
+                articles[at],
+                mentions[it],
+                entities[it],
+                aspects[at],
+                Tones(article_tones[at], tones[it], entity_tones[it]),
+            )
+            if batch.english[at]
+            else None
+            for at, it in enumerate(own)
         ]
 
     @classmethod
@@ -71,13 +80,19 @@ class SentimentStage(Stage):
         mentions, entities = record["mentions"], record["entities"]
         if found is None:
             for each in (record, *mentions, *entities):
-                each["sentiment"] = None
+                each["sentiment"] = each["tone"] = None
             return
-        record["sentiment"], overall = SENTIMENTS[found.article], {}
-        for mention, own, of_entity in zip(mentions, found.mentions, found.entities, strict=True):
-            mention["sentiment"], overall[mention["entity"]] = SENTIMENTS[own], of_entity
+        record["sentiment"], last = SENTIMENTS[found.article], {}
+        for at, (mention, sign) in enumerate(zip(mentions, found.mentions, strict=True)):
+            mention["sentiment"], last[mention["entity"]] = SENTIMENTS[sign], at
         for entity in entities:
-            entity["sentiment"] = SENTIMENTS[overall[entity["id"]]]
+            entity["sentiment"] = SENTIMENTS[found.entities[last[entity["id"]]]]
+        if tones := found.tones:
+            record["tone"] = tones.article
+            for mention, tone in zip(mentions, tones.mentions, strict=True):
+                mention["tone"] = tone
+            for entity in entities:
+                entity["tone"] = tones.entities[last[entity["id"]]]
         for name, sign, field, start, end in found.aspects:
             text, where = article.fields[field][start:end], span(field, start, end)
             aspect: AspectMention = {"aspect": name, **where, "text": text, "sentiment": SENTIMENTS[sign]}
@@ -100,16 +115,22 @@ def signs(chances: Floats) -> Ints:
     return likeliest
 
 
-def _article_signs(batch: LinkedBatch, masked: Masked, chances: Floats) -> Ints:
+def _of_articles(batch: LinkedBatch, masked: Masked, chances: Floats) -> tuple[Ints, Floats]:
     """From the chances of its sentences."""
     opening = np.append(masked.position, len(masked.word) + 1)[article_bounds(batch.texts)] - 1
     article = owners(np.searchsorted(masked.bounds, opening))
     return _overall(chances, article, len(batch.articles), _ARTICLE_THRESHOLD, _ARTICLE_GROWTH)
 
 
-def _overall(chances: Floats, owner: Ints, count: int, threshold: float, growth: float) -> Ints:
+def _overall(chances: Floats, owner: Ints, count: int, threshold: float, growth: float) -> tuple[Ints, Floats]:
     """Praise and blame cancel out, and one harsh sentence among many plain ones decides nothing."""
     balance = np.bincount(owner, signs(chances) * np.maximum(chances[:, 0], chances[:, 2]), count)
     clear = np.abs(balance) >= threshold * np.bincount(owner, minlength=count) ** growth
     overall: Ints = np.sign(balance).astype(np.int8) * clear
-    return overall
+    tone = np.bincount(owner, chances[:, 2] - chances[:, 0], count) / np.bincount(owner, minlength=count).clip(1)
+    return overall, _rounded(tone)
+
+
+def _rounded(tones: Floats) -> Floats:
+    rounded: Floats = tones.astype(np.float64).round(2) + 0.0  # never -0.0
+    return rounded

@@ -1,0 +1,1 @@
+"""What happened to whom: deals, results, appointments, lawsuits and the like."""
