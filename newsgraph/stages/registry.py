@@ -16,6 +16,7 @@ StageClass = TypeVar("StageClass", bound="type[Stage]")
 BUILT_IN = {  # in the order of the record
     "relations": "newsgraph.stages.relations.stage:RelationStage",
     "events": "newsgraph.stages.events.stage:EventStage",
+    "quotes": "newsgraph.stages.quotes.stage:QuoteStage",
     "sentiment": "newsgraph.stages.sentiment.stage:SentimentStage",
     "topics": "newsgraph.stages.topics.stage:TopicStage",
     "phrases": "newsgraph.stages.phrases:PhraseStage",

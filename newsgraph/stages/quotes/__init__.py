@@ -1,0 +1,1 @@
+"""Who said what: direct quotations and their speakers."""
