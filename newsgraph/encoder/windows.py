@@ -1,21 +1,17 @@
 """What the encoder is given: windows of a few sentences, as word pieces with the case of their words."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Bools, Ints, offsets, ranges
+from newsgraph.core.arrays import Bools, Ints, ranges
+from newsgraph.encoder.word_pieces import END, START
 from newsgraph.graph.index.layout import Runs
 from newsgraph.text.articles import article_of
 from newsgraph.text.tokens import UNCASED, Texts
 
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
-
-WINDOW = 80  # tokens
-MAX_PIECES = 6  # of one word, so that a window always fits the encoder's 512 positions
-UNKNOWN, START, END = 100, 101, 102  # pieces, as BERT numbers them
+WINDOW = 80  # tokens, whose pieces always fit the encoder's 512 positions
 _CASES = UNCASED + 1
 SHAPES = 2 * _CASES + 1  # each case, within a sentence and at its start; and a word's later pieces
 
@@ -56,21 +52,14 @@ def windows(sentences: Sentences, size: int = WINDOW) -> Iterator[Ints]:
         yield np.array(held)
 
 
-def pieces_of(tokenizer: "Tokenizer", texts: Texts, words: Ints) -> Runs:
-    text = texts.characters.codes.tobytes().decode("utf-32-le", "replace")
-    places = zip(texts.words.start[words].tolist(), texts.words.end[words].tolist(), strict=True)
-    spelled = [text[start:end] for start, end in places]
-    encoded = tokenizer.encode(spelled, is_pretokenized=True, add_special_tokens=False)
-    by_word: list[list[int]] = [[] for _ in spelled]
-    for word, piece in zip(encoded.word_ids, encoded.ids, strict=True):
-        by_word[word or 0].append(piece)
-    kept = [each[:MAX_PIECES] or [UNKNOWN] for each in by_word]
-    return Runs(offsets(list(map(len, kept))), np.array([piece for each in kept for piece in each], np.int64))
+def shape_of(case: Ints, opens: Bools) -> Ints:
+    """Of the first piece of each of some tokens."""
+    return case + _CASES * opens.astype(np.int64)
 
 
 def window_of(pieces: Runs, case: Ints, opens: Bools) -> Window:
     """The arguments have a row for each token."""
     heads = 1 + pieces.bounds[:-1]
     shapes = np.full(len(pieces.items) + 2, SHAPES - 1, np.int64)
-    shapes[heads] = case + _CASES * opens
+    shapes[heads] = shape_of(case, opens)
     return Window(np.concatenate([[START], pieces.items, [END]]), shapes, heads)

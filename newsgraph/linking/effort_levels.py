@@ -9,7 +9,7 @@ from newsgraph.graph.index.layout import Index
 from newsgraph.linking.inputs import LinkerInput, gather, with_encoder
 from newsgraph.linking.linker import Linker
 from newsgraph.linking.sentence_selection import sentences_to_read
-from newsgraph.models import SHIPPED, Models
+from newsgraph.models import Models
 from newsgraph.ner.tagger import Tagger
 from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import WordStats
@@ -41,7 +41,7 @@ class LinkingModels:
 
     @cached_property
     def encoder_linker(self) -> Linker:
-        if self._is_users(FAST_LINKER) and not self._is_users(ENCODER_LINKER):
+        if self.models.is_users(FAST_LINKER) and not self.models.is_users(ENCODER_LINKER):
             return self.fast_linker
         return Linker.from_arrays(self.models.read(ENCODER_LINKER))
 
@@ -65,8 +65,7 @@ class LinkingModels:
         if effort == "fast" or language != ENGLISH:
             return inputs, self.fast_linker
         encoded = self.encoder.read(texts, sentences_to_read(inputs, self.fast_linker, effort, english))
-        retag = not self._is_users(f"names-{ENGLISH}") or self._is_users("encoder")  # as after a whole rebuild
+        retag = not self.models.is_users(f"names-{ENGLISH}") or self.models.is_users(
+            "encoder"
+        )  # as after a whole rebuild
         return with_encoder(inputs, encoded, self.entity_encoder, retag), self.encoder_linker
-
-    def _is_users(self, name: str) -> bool:
-        return self.models.paths[name].parent != SHIPPED

@@ -1,5 +1,6 @@
 """The shipped weights, and how model files are written and read. They are plain data or ONNX, never pickles."""
 
+from collections.abc import Callable
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -13,6 +14,7 @@ from newsgraph.core.errors import NewsgraphError
 SHIPPED = Path(__file__).parent
 
 Arrays = dict[str, NDArray[Any]]
+Made = TypeVar("Made")
 Style = TypeVar("Style", bound=NamedTuple)
 
 
@@ -24,6 +26,17 @@ class Models:
         files = (path for home in (SHIPPED, folder) for path in sorted(home.glob("*")))
         self.paths = {path.stem: path for path in files if path.suffix in (".npz", ".onnx", ".tsv")}
         self.text_version = text_version
+        self._made: dict[object, Any] = {}
+
+    def once(self, make: "Callable[[Models], Made]") -> Made:
+        """What several stages need of the files is made for the first that asks."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        made: Made = self._made[make]
+        return made
+
+    def is_users(self, name: str) -> bool:
+        return self.paths[name].parent != SHIPPED
 
     def version(self) -> str:
         """Changes when any model does."""

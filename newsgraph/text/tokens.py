@@ -68,6 +68,11 @@ class Texts(NamedTuple):
     first_token: Ints
 
 
+def spellings(texts: Texts, words: Ints) -> list[str]:
+    places = zip(texts.words.start[words].tolist(), texts.words.end[words].tolist(), strict=True)
+    return [texts.characters.codes[start:end].tobytes().decode("utf-32-le", "replace") for start, end in places]
+
+
 def tokenise(texts: Sequence[str]) -> Texts:
     # The line break after each text lets the kernels look a character ahead.
     text = alphabet.characters("\n".join([*texts, ""]))

@@ -135,7 +135,7 @@ def test_the_encoder_from_the_teacher(rebuild, tmp_path, monkeypatch):
     monkeypatch.setattr(teacher.Teacher.__init__, "__defaults__", (PRETRAINED,))  # a smaller model
     monkeypatch.setattr(teacher, "_EPOCHS", 1)
     monkeypatch.setattr(fit, "Hyperparams", partial(fit.Hyperparams, epochs=1))
-    pipeline = rebuild("encoder", {"encoder", "entity-encoder"}, teacher=True).pipeline()
+    pipeline = rebuild("encoder", {"word-pieces", "encoder", "entity-encoder"}, teacher=True).pipeline()
     texts = texts_of([Article("Facebook bought Instagram.", "-")])
     encoded = pipeline.linking.encoder.read(texts, sentences_of(texts))
     assert np.exp(encoded.tags).sum(axis=1) == pytest.approx([1] * 4, abs=1e-3)

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from newsgraph.core.arrays import Floats, Ints, take
 from newsgraph.core.records import TYPES
 from newsgraph.encoder.entities import DESCRIPTION, NAME, NEIGHBOURS, STRANGERS, Bags
-from newsgraph.encoder.windows import WINDOW, Window, pieces_of, sentences_of, window_of, windows
+from newsgraph.encoder.windows import WINDOW, Window, sentences_of, window_of, windows
+from newsgraph.encoder.word_pieces import WordPieces
 from newsgraph.graph.index.layout import UNTYPED
 from newsgraph.text.articles import BODY, text_number
-from newsgraph.text.tokens import CAPITALISED, CAPITALS, MIXED, SMALL
+from newsgraph.text.tokens import CAPITALISED, CAPITALS, MIXED, SMALL, spellings
 from newsgraph.training.ner.examples import Passage, tags_of_tokens, texts_of_passages
 
 STRANGER, UNSETTLED = -1, -2  # a name that is no entity of the graph, and one of which that is not known
@@ -50,12 +50,12 @@ class Batch(NamedTuple):
 
 
 class Examples:
-    def __init__(self, passages: Sequence[Passage], mentions: Mentions, bags: Bags, tokenizer: Tokenizer) -> None:
+    def __init__(self, passages: Sequence[Passage], mentions: Mentions, bags: Bags, pieces: WordPieces) -> None:
         self.texts, self.mentions, self.bags = texts_of_passages(passages), mentions, bags
         self.allowed = tags_of_tokens(passages, self.texts)
         self.chance = np.array([passage.chance for passage in passages])
         self.sentences = sentences_of(self.texts)
-        self.pieces = pieces_of(tokenizer, self.texts, np.arange(len(self.texts.words.start)))
+        self.pieces = pieces.of_words(spellings(self.texts, np.arange(len(self.texts.words.start))))
         origin = self.texts.first_character[text_number(mentions.passage, BODY)]
         self.first = self.texts.tokens.end.searchsorted(origin + mentions.start, "right")
         self.last = self.texts.tokens.start.searchsorted(origin + mentions.end)

@@ -15,7 +15,7 @@ from newsgraph.core.records import OnProgress
 from newsgraph.encoder.entities import FIELDS
 from newsgraph.training.common.torch_loop import DEVICE, descend, mixed_precision, partial_label_loss
 from newsgraph.training.encoder.examples import Batch, Examples
-from newsgraph.training.encoder.network import PRETRAINED, EntityNetwork, TextNetwork
+from newsgraph.training.encoder.network import PRETRAINED, EntityNetwork, TextNetwork, parameter_groups
 
 _SHARPNESS = 14.0  # turns the cosine of a context and an entity into log odds
 _LINK_WEIGHT, _SIMILARITY_WEIGHT = 0.03, 0.3  # beside the tags' loss
@@ -41,9 +41,7 @@ def fit(
     # A GPU is quicker than one process can make its batches.
     workers = (os.cpu_count() or 1) - 1 if DEVICE == "cuda" else 0
     batches = DataLoader(_Batches(examples, drawn), None, num_workers=workers, pin_memory=DEVICE == "cuda")
-    pretrained = [each for each in learner.text.bert.parameters() if each.requires_grad]
-    new = [each for name, each in learner.named_parameters() if each.requires_grad and ".bert." not in name]
-    groups = [{"params": pretrained}, {"params": new, "lr": _NEW_LAYER_RATE}]
+    groups = parameter_groups(learner, _NEW_LAYER_RATE)
     descend(groups, map(learner, batches), len(drawn), hyperparams.rate, "Training the encoder", progress)
     return learner.text.eval(), learner.entities.eval()
 
@@ -66,7 +64,6 @@ class _Learner(nn.Module):  # type: ignore[misc]
     def __init__(self, hyperparams: Hyperparams, word_vectors: Floats) -> None:
         super().__init__()
         self.text = TextNetwork(hyperparams.pretrained, hyperparams.layers).train()
-        self.text.bert.embeddings.word_embeddings.requires_grad_(False)  # so that rare pieces still fit the rest
         self.original = TextNetwork(hyperparams.pretrained).eval().requires_grad_(False)
         self.entities = EntityNetwork(word_vectors.shape[1])
         self.word_vectors = nn.Embedding.from_pretrained(torch.from_numpy(word_vectors))

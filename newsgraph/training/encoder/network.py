@@ -22,23 +22,38 @@ _SETTINGS = {
 _WORD_WIDTH, _ENTITY_WIDTH = 256, 512
 
 
-class TextNetwork(nn.Module):  # type: ignore[misc]
-    """Some layers of a pretrained BERT, with the case as a further input and a head for each task."""
+class Transformer(nn.Module):  # type: ignore[misc]
+    """Some layers of a pretrained BERT, with each piece's shape as a further input."""
 
-    def __init__(self, pretrained: str, layers: Sequence[int] | None = None) -> None:
+    def __init__(self, pretrained: str, shapes: int, layers: Sequence[int] | None = None) -> None:
         super().__init__()
         self.bert = AutoModel.from_pretrained(pretrained, add_pooling_layer=False, **_SETTINGS)
+        self.bert.embeddings.word_embeddings.requires_grad_(False)  # so that rare pieces still fit the rest
         if layers:
             self.bert.encoder.layer = nn.ModuleList(self.bert.encoder.layer[layer] for layer in layers)
-        width = self.bert.config.hidden_size
-        self.shapes = nn.Embedding(SHAPES, width)
+        self.shapes = nn.Embedding(shapes, self.bert.config.hidden_size)
         nn.init.zeros_(self.shapes.weight)
-        self.tags, self.context = nn.Linear(width, TAGS), nn.Linear(width, DIMENSIONS)
 
     def forward(self, pieces: Any, shapes: Any) -> Any:
         """A vector for each piece. Piece 0 is padding."""
         given = self.bert.embeddings.word_embeddings(pieces) + self.shapes(shapes)
         return self.bert(inputs_embeds=given, attention_mask=pieces > 0).last_hidden_state
+
+
+class TextNetwork(Transformer):
+    """With a head for names and one for links."""
+
+    def __init__(self, pretrained: str, layers: Sequence[int] | None = None) -> None:
+        super().__init__(pretrained, SHAPES, layers)
+        width = self.bert.config.hidden_size
+        self.tags, self.context = nn.Linear(width, TAGS), nn.Linear(width, DIMENSIONS)
+
+
+def parameter_groups(network: nn.Module, new_layer_rate: float) -> list[dict[str, Any]]:
+    """The pretrained layers, which learn at the optimiser's own rate, and the new ones."""
+    learning = [(name, each) for name, each in network.named_parameters() if each.requires_grad]
+    pretrained, new = ([each for name, each in learning if ("bert." in name) == old] for old in (True, False))
+    return [{"params": pretrained}, {"params": new, "lr": new_layer_rate}]
 
 
 class EntityNetwork(nn.Module):  # type: ignore[misc]

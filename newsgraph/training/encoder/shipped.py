@@ -7,6 +7,7 @@ import numpy as np
 from newsgraph.core.arrays import join
 from newsgraph.core.records import Progress
 from newsgraph.encoder.entities import Bags, EntityEncoder, bags_of
+from newsgraph.encoder.word_pieces import WORD_PIECES, WordPieces
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.effort_levels import ENCODER_LINKER, LinkingModels
 from newsgraph.linking.inputs import LinkerInput, gather, with_encoder
@@ -33,9 +34,6 @@ def rebuild_encoder(build: Build) -> dict[str, Arrays | bytes]:
     """It learns from a teacher alone, so without one the shipped one serves."""
     if not build.teacher:
         return {}
-    from tokenizers import Tokenizer
-    from transformers import AutoTokenizer
-
     from newsgraph.training.encoder import export, fit
 
     pipeline, hyperparams = build.pipeline(), fit.Hyperparams()
@@ -43,12 +41,10 @@ def rebuild_encoder(build: Build) -> dict[str, Arrays | bytes]:
     linked = [each for each in public_documents(build.data) if is_the_encoders(each)]
     taught = teacher_labelled(build.data, build.progress)
     labels = encoder_labels(taught, linked, pipeline.linking, pipeline.lexicon, embeddings)
-    tokenizer: Tokenizer = AutoTokenizer.from_pretrained(hyperparams.pretrained).backend_tokenizer
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
+    pieces = export.word_piece_arrays(hyperparams.pretrained)
     word_vectors = embeddings.vectors(np.arange(len(embeddings.weights)))
-    text, entities = fit.fit(Examples(*labels, tokenizer), word_vectors, hyperparams, build.progress)
-    return {"encoder": export.text_model(text, tokenizer.to_str()), "entity-encoder": export.entity_model(entities)}
+    text, entities = fit.fit(Examples(*labels, WordPieces(pieces)), word_vectors, hyperparams, build.progress)
+    return {WORD_PIECES: pieces, "encoder": export.text_model(text), "entity-encoder": export.entity_model(entities)}
 
 
 def is_the_encoders(document: Document) -> bool:
