@@ -97,7 +97,7 @@ def relation_named(store: Store, written: str) -> str:
 
 
 def _evidence(store: Store, edge: int, limit: int, offset: int) -> list[Evidence]:
-    query = """SELECT id AS article, title, url, articles.published, source, quote AS sentence,
+    query = """SELECT id AS article, title, url, articles.published, source, excerpt AS sentence,
             iif(field, 'text', 'title') AS field, start, end, statements.status, score, amount, currency, date,
             (first.article, first.number) != (said.article, said.number) AS repeated
         FROM (SELECT * FROM evidence WHERE edge = ? ORDER BY published DESC, article DESC LIMIT ? OFFSET ?) AS said

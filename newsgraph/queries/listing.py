@@ -20,7 +20,7 @@ _MASK = 2**24 - 1  # of an offset: the first mention comes as one number, one in
 COPIES = """(SELECT count(*) FROM search_docs WHERE story = articles.story AND story != article)
     + EXISTS (SELECT 1 FROM search_docs WHERE article = articles.story AND story = article)"""
 _LISTED = f"""SELECT articles.id, title, url, published, source, author, language, {COPIES}, text, sentiment, (
-        SELECT json_array(count(*), max(score), max(relevance), max(tone),
+        SELECT json_array(count(*), max(score), max(relevance), max(entity_sentiment),
             min(((1 - field) << 48) + (start << 24) + end))
         FROM mentions WHERE article = articles.key AND +entity = ?2 AND ?2 NOT NULL
     )
@@ -35,10 +35,10 @@ def list_articles(
     articles = []
     for *fields, text, sentiment, treatment in store.db.execute(_LISTED, [to_json(keys), entity]):
         article = cast(Listed, dict(zip(_FIELDS, fields, strict=True)))
-        count, score, relevance, tone, first = msgspec.json.decode(treatment)
+        count, score, relevance, towards, first = msgspec.json.decode(treatment)
         if count:
             article |= {"count": count, "score": score, "relevance": relevance}
-        article["sentiment"] = SENTIMENTS.get(tone if count else sentiment)
+        article["sentiment"] = SENTIMENTS.get(towards if count else sentiment)
         if sought and (found := sought.search(folded(text))):
             article["excerpt"] = shown = excerpt(text, *found.span())
             article["marks"] = [list(each.span()) for each in sought.finditer(folded(shown))]

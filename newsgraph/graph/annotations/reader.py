@@ -1,15 +1,16 @@
 """Read back what the pipeline made of a stored article."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from math import nan
 from typing import Any
 
-from newsgraph.core.findings import Aspect, SentimentResult, Statement, Topic
+from newsgraph.core.findings import Aspect, Event, Party, Quote, SentimentResult, Statement, Tones, Topic
 from newsgraph.core.records import Article
 from newsgraph.graph.annotations.writer import EFFORT, AnnotatedArticle, Maybes, MentionFields
-from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.database import Store, from_column
 
 
 def read_annotated(store: Store, key: int, article: Article) -> AnnotatedArticle:
@@ -40,19 +41,46 @@ def _of(table: str, row: Any, order: str) -> str:
     return f"SELECT {', '.join(row._fields)} FROM {table} WHERE article = ? ORDER BY {order}"
 
 
+def _position(field: str, start: str) -> str:
+    """SQL for that of a mention among those of the article of the row `said`."""
+    return f"(SELECT count(*) FROM mentions WHERE article = said.article AND (field, start) < ({field}, {start}))"
+
+
 def _statements(store: Store, key: int) -> list[Statement]:
-    before = "(SELECT count(*) FROM mentions WHERE article = said.article AND (field, start) < ({0}_field, {0}_start))"
-    ends = f"{before.format('head')} AS head, {before.format('tail')} AS tail"
+    ends = f"{_position('head_field', 'head_start')} AS head, {_position('tail_field', 'tail_start')} AS tail"
     table = f"(SELECT *, relation AS type, {ends} FROM statements AS said)"
     return list(map(Statement._make, store.db.execute(_of(table, Statement, "number"), [key])))
 
 
+def _events(store: Store, key: int) -> list[Event]:
+    query = f"""SELECT number, role, {_position("said.field", "said.start")} FROM report_parties AS said
+        WHERE article = ? ORDER BY number, rank"""
+    named = defaultdict(list)
+    for number, role, mention in store.db.execute(query, [key]):
+        named[number].append(Party(role, mention))
+    query = """SELECT type, status, score, field, start, end, amount, currency, date, details FROM reports
+        WHERE article = ? ORDER BY number"""
+    events = []
+    for number, (type, status, *terms, details) in enumerate(store.db.execute(query, [key])):
+        subject, *parties = named[number]
+        events.append(Event._make([type, status, subject.mention, tuple(parties), *terms, from_column(details)]))
+    return events
+
+
+def _quotes(store: Store, key: int) -> list[Quote]:
+    table = f"(SELECT *, {_position('speaker_field', 'speaker_start')} AS speaker FROM quotes AS said)"
+    return list(map(Quote._make, store.db.execute(_of(table, Quote, "number"), [key])))
+
+
 def _sentiment(store: Store, key: int) -> SentimentResult:
-    query = "SELECT {} FROM mentions WHERE article = ? ORDER BY field, start"
-    mentions, entities = (store.column(query.format(column), key) for column in ("sentiment", "tone"))
+    def each(column: str) -> list[Any]:
+        return store.column(f"SELECT {column} FROM mentions WHERE article = ? ORDER BY field, start", key)
+
+    query = "SELECT max(sentiment), max(tone) FROM article_analysis WHERE article = ?"
+    ((sentiment, tone),) = store.db.execute(query, [key])
     aspects = list(map(Aspect._make, store.db.execute(_of("aspects", Aspect, "field, start"), [key])))
-    article = store.value("SELECT sentiment FROM article_analysis WHERE article = ?", key)
-    return SentimentResult(article, mentions, entities, aspects)
+    tones = None if tone is None else Tones(tone, each("tone"), each("entity_tone"))
+    return SentimentResult(sentiment, each("sentiment"), each("entity_sentiment"), aspects, tones)
 
 
 def _topics(store: Store, key: int) -> list[Topic]:
@@ -69,6 +97,8 @@ def _listed(column: str, store: Store, key: int) -> Any:
 # One for each of the writer's IN_OWN_TABLES.
 _READERS: dict[str, Callable[[Store, int], Any]] = {
     "relations": _statements,
+    "events": _events,
+    "quotes": _quotes,
     "sentiment": _sentiment,
     "topics": _topics,
     "phrases": partial(_listed, "phrases"),

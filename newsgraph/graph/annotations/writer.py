@@ -1,10 +1,10 @@
 """Write the mentions and the analysis of articles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from newsgraph.core.findings import Findings
+from newsgraph.core.findings import Findings, SentimentResult
 from newsgraph.core.records import DEFAULT_EFFORT, Article, Effort
 from newsgraph.graph.store.database import NULL, Transaction, to_json
 from newsgraph.graph.store.ids import canonical_keys
@@ -17,9 +17,13 @@ ANNOTATION_TABLES = (
     "aspects",
     "article_topics",
     "statements",
+    "reports",
+    "report_parties",
+    "quotes",
     "stage_results",
 )
-IN_OWN_TABLES = {"relations", "sentiment", "topics", "phrases", "summary"}  # the stages that queries search by
+# The stages that queries search by.
+IN_OWN_TABLES = {"relations", "events", "quotes", "sentiment", "topics", "phrases", "summary"}
 EFFORT = "coalesce(effort, 'fast')"  # an article's. Format 1 had no other
 
 MentionRows = Sequence[tuple[Any, ...]]  # each of `MentionFields`, but plain, since there are millions
@@ -52,7 +56,8 @@ class MentionFields(NamedTuple):
 
 
 ENTITY, RELEVANCE = map(MentionFields._fields.index, ("entity", "relevance"))
-_MENTION_COLUMNS = f"article, {', '.join(MentionFields._fields)}, published, source_key, sentiment, tone"
+_MENTION_COLUMNS = f"""article, {", ".join(MentionFields._fields)}, published, source_key,
+    sentiment, entity_sentiment, tone, entity_tone"""
 
 
 def write_mentions(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:
@@ -60,14 +65,21 @@ def write_mentions(transaction: Transaction, articles: dict[int, AnnotatedArticl
     merged = canonical_keys(transaction, {mention[ENTITY] for each in articles.values() for mention in each.mentions})
     rows, spellings = [], {}
     for key, (article, mentions, findings, *_) in articles.items():
-        fields, published, found = article.fields, article.published or NULL, findings.get("sentiment")
-        sentiments = zip(found.mentions, found.entities, strict=False) if found else repeat((NULL, NULL))
-        for (field, start, end, type, entity, score, name, relevance), both in zip(mentions, sentiments, strict=False):
+        fields, published, views = article.fields, article.published or NULL, _views(findings.get("sentiment"))
+        for (field, start, end, type, entity, score, name, relevance), view in zip(mentions, views, strict=False):
             canonical = merged.get(entity, entity)
-            rows.append((key, field, start, end, type, canonical, score, name, relevance, published, entity, *both))
+            rows.append((key, field, start, end, type, canonical, score, name, relevance, published, entity, *view))
             spellings[name] = fields[field][start:end]
     transaction.insert_rows("mentions", _MENTION_COLUMNS, rows)
     transaction.insert_rows("spellings", "name_key, text", sorted(spellings.items()), "IGNORE")
+
+
+def _views(found: SentimentResult | None) -> Iterable[tuple[float, ...]]:
+    """For each mention, the sentiment and the tone towards it and towards its entity."""
+    if not found:
+        return repeat((NULL,) * 4)
+    tones = (found.tones.mentions, found.tones.entities) if found.tones else (repeat(NULL),) * 2
+    return zip(found.mentions, found.entities, *tones, strict=False)
 
 
 def write_maybes(transaction: Transaction, articles: dict[int, AnnotatedArticle]) -> None:
@@ -87,9 +99,10 @@ def write_analysis(transaction: Transaction, articles: dict[int, AnnotatedArticl
     for key, (_, _, found, *_) in articles.items():
         sentiment, *lists = map(found.get, ("sentiment", "phrases", "summary"))
         if sentiment or any(lists):
-            rows.append((key, sentiment.article if sentiment else NULL, *(to_json(it) if it else NULL for it in lists)))
+            sign, tones = (sentiment.article, sentiment.tones) if sentiment else (NULL, None)
+            rows.append((key, sign, tones.article if tones else NULL, *(to_json(it) if it else NULL for it in lists)))
         aspects += [(key, *aspect) for aspect in sentiment.aspects] if sentiment else []
         others += [(key, name, to_json(it)) for name, it in found.items() if it is None or name not in IN_OWN_TABLES]
     transaction.insert_rows("stage_results", "article, stage, result", others)
-    transaction.insert_rows("article_analysis", "article, sentiment, phrases, summary", rows)
+    transaction.insert_rows("article_analysis", "article, sentiment, tone, phrases, summary", rows)
     transaction.insert_rows("aspects", "article, aspect, sentiment, field, start, end", aspects, "IGNORE")

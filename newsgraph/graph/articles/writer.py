@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from newsgraph.core.records import DEFAULT_EFFORT, EFFORTS, Article, Effort, content_hash
 from newsgraph.graph.annotations import writer
+from newsgraph.graph.annotations.quotes import write_quotes
+from newsgraph.graph.annotations.reports import write_reports
 from newsgraph.graph.annotations.topics import write_topics
 from newsgraph.graph.annotations.writer import ANNOTATION_TABLES, EFFORT, AnnotatedArticle, MentionFields
 from newsgraph.graph.articles import hooks
@@ -23,6 +25,15 @@ LACKS_A_STAGE = """EXISTS (SELECT 1 FROM json_each('["' || replace(?3, ',', '","
     WHERE NOT instr(',' || stages || ',', ',' || value || ','))"""
 _COLUMNS = """key, origin, arrived, story, content_hash, model_version, entity_revision, stages, overrides_hash,
     effort, id, title, url, published, author, source, language, properties"""
+_WRITERS = (
+    writer.write_mentions,
+    writer.write_maybes,
+    writer.write_analysis,
+    write_topics,
+    write_statements,
+    write_reports,
+    write_quotes,
+)
 _SEE = "INSERT OR IGNORE INTO seen (article) VALUES (?)"  # notes that this run has had it
 _STORED = f"""SELECT articles.key, id, url, title, origins.name, arrived, story, content_hash, overrides_hash,
     model_version, entity_revision, stages, {EFFORT} FROM articles JOIN origins ON origins.key = origin"""
@@ -185,8 +196,7 @@ class ArticleWriter:
         with self.store.write() as transaction:
             self._written = {}
             yield transaction
-            writers = writer.write_mentions, writer.write_maybes, writer.write_analysis, write_topics, write_statements
-            for write in writers:
+            for write in _WRITERS:
                 write(transaction, self._written)
             hooks.after_write(transaction, self._written)
             transaction.changes.articles.update(self._written)

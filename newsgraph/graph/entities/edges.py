@@ -107,14 +107,15 @@ def upsert_events(step: Step, events: Sequence[Event]) -> None:
     transaction, keys = step.transaction, step.keys
     by_key = {keys[event.id]: event for event in reversed(events)}
     rows = {key: (key, event.rank, to_json(event.details)) for key, event in by_key.items()}
-    query = "SELECT source_key, rank, details, revision, source_key IN seen_events FROM events WHERE source_key {}"
+    query = """SELECT source_key, rank, details, revision, source_key IN seen_events FROM source_events
+        WHERE source_key {}"""
     stored = transaction.among(query, [key for key in rows if key < keys.first_new]).fetchall()
     for key, rank, details, revision, seen in stored:
         outranked = (rank <= rows[key][1]) if seen or revision > step.since else (rank < rows[key][1])
         if outranked or rows[key] == (key, rank, details):
             del rows[key]
     transaction.insert_rows("seen_events", "source_key", [row[:1] for row in stored], "IGNORE")
-    step.insert("events", "source_key, rank, details", sorted(rows.values()), "REPLACE")
+    step.insert("source_events", "source_key, rank, details", sorted(rows.values()), "REPLACE")
     transaction.changes.entities.update([keys.canonical(by_key[key].entity) for key in rows])
     # The edges that came before it show its details now.
     known = [keys.merged.get(key, key) for key in rows if key < keys.first_new]

@@ -18,7 +18,7 @@ _STALE = {
     "edges": "revision <= :since AND key NOT IN seen_edges",
     "aliases": """revision <= :since AND NOT EXISTS (SELECT 1 FROM seen_aliases AS seen
         WHERE (seen.source_key, seen.origin, seen.alias) = (aliases.source_key, aliases.origin, aliases.alias))""",
-    "events": "revision <= :since AND source_key NOT IN seen_events",
+    "source_events": "revision <= :since AND source_key NOT IN seen_events",
 }
 
 
@@ -29,7 +29,9 @@ def delete_stale(store: Store, origin: str, since: int, *, force: bool) -> tuple
         counts, excess = {}, None
         for table, stale in (_STALE | dict.fromkeys(ACCOUNT_TABLES, UNSTATED)).items():
             shown, rows = ACCOUNT_TABLES.get(table, table), f"{stale} AS stale FROM {table} WHERE origin = :origin"
-            if table == "profiles":  # one that has a record left, perhaps under a new permalink, does not go
+            if table == "source_events":
+                shown = "events"
+            elif table == "profiles":  # one that has a record left, perhaps under a new permalink, does not go
                 shown, rows = "entities", f"min({stale}) AS stale FROM profiles WHERE origin = :origin GROUP BY entity"
             total, going = store.db.execute(f"SELECT count(*), total(stale) FROM (SELECT {rows})", where).fetchone()
             if going:
@@ -55,7 +57,7 @@ def _delete(transaction: Transaction, where: dict[str, int]) -> None:
 
     profiles = deleted("profiles", "entity, source_key, part, name")
     changed.update(*deleted("edges", "head, tail"), *deleted("aliases", "entity"))
-    changed.update(*deleted("events", canonical_of("events.source_key")))
+    changed.update(*deleted("source_events", canonical_of("source_events.source_key")))
     for entity, key, part, name in profiles:
         changed.add(entity)
         record = entity, key, where["origin"]

@@ -19,7 +19,7 @@ class _Report(NamedTuple):
     published: str
     status: Status
     score: float
-    quote: str
+    excerpt: str
     article: str
     story: int
     amount: float | None
@@ -37,7 +37,7 @@ _CHOSEN = " UNION ".join(
     + [_latest(f"INDEXED BY first_reports_of_{term}s WHERE edge = ?1 AND has_{term}", 1) for term in ("amount", "date")]
 )
 _ALL = "SELECT * FROM first_reports WHERE edge = ?1"
-_REPORTS = """SELECT chosen.published, statements.status, score, quote, id, chosen.story, amount, currency, date
+_REPORTS = """SELECT chosen.published, statements.status, score, excerpt, id, chosen.story, amount, currency, date
     FROM ({}) AS chosen CROSS JOIN statements USING (article, number) CROSS JOIN articles ON key = article"""
 _DATES = """SELECT (SELECT min(published) FROM evidence WHERE edge = ?1 AND published > ''),
     (SELECT max(published) FROM evidence WHERE edge = ?1 AND published > ''),
@@ -56,7 +56,7 @@ def aggregate(
     quoted = _surest_of_each_story(reports, status)[:_QUOTED]
     properties: Json = {
         "score": score,
-        "evidence": [each.quote for each in quoted],
+        "evidence": [each.excerpt for each in quoted],
         "articles": [each.article for each in quoted],
         "sentences": sentences,
         "stories": stories,
@@ -72,7 +72,7 @@ def aggregate(
 def _recency(report: _Report) -> tuple[object, ...]:
     """Within a day, and among the undated, a later status wins. The order of storing plays no part."""
     day, order = report.published[:10], STATUS_ORDER.index(report.status)
-    return day, order, report.published, report.score, report.quote, report.article
+    return day, order, report.published, report.score, report.excerpt, report.article
 
 
 def _status(latest_first: list[_Report]) -> Status:

@@ -11,10 +11,11 @@ RESOLVED = {
     "aliases": {"entity": "source_key"},
     "mentions": {"entity": "source_key"},
     "maybes": {"entity": "source_key"},
+    "quotes": {"entity": "source_key"},
     "edges": {"head": "source_head", "tail": "source_tail"},
 }
 _DUE = [(table, name, canonical_of(f"{table}.{own}")) for table in RESOLVED for name, own in RESOLVED[table].items()]
-_DUE += [("mentions", "published", "(SELECT published FROM articles WHERE key = article)")]
+_DUE += [(it, "published", "(SELECT published FROM articles WHERE key = article)") for it in ("mentions", "quotes")]
 _UNSPELT = """SELECT name_key, substr(iif(field, text, title), start + 1, end - start)
     FROM mentions CROSS JOIN articles ON key = article CROSS JOIN texts USING (article)
     WHERE name_key NOT IN (SELECT name_key FROM spellings)"""

@@ -13,7 +13,7 @@ from newsgraph.graph.store.disk_full import room_in
 from newsgraph.graph.store.schema import blank_store
 
 _SHOWN = 5  # of SQLite's complaints
-_OWNED = ("profiles", "aliases", "edges", "events", "articles")
+_OWNED = ("profiles", "aliases", "edges", "source_events", "articles")
 
 # The rows that break each rule.
 _BROKEN = {
@@ -39,6 +39,12 @@ _BROKEN = {
         EXISTS (SELECT 1 FROM mentions WHERE (article, field, start) = (said.article, head_field, head_start))
         AND EXISTS (SELECT 1 FROM mentions WHERE (article, field, start) = (said.article, tail_field, tail_start))
     )""",
+    "reports have no subject": """reports WHERE NOT EXISTS (SELECT 1 FROM report_parties
+        WHERE (article, number, rank) = (reports.article, reports.number, 0))""",
+    "reports have a party that is no mention": """report_parties AS party WHERE NOT EXISTS (SELECT 1 FROM mentions
+        WHERE (article, field, start) = (party.article, party.field, party.start))""",
+    "quotes have a speaker that is no mention": """quotes WHERE NOT EXISTS (SELECT 1 FROM mentions
+        WHERE (article, field, start) = (quotes.article, speaker_field, speaker_start))""",
     "rows of `maybes` belong to no unlinked mention": """maybes WHERE NOT EXISTS (SELECT 1 FROM mentions
         WHERE (article, field, start) = (maybes.article, maybes.field, maybes.start) AND entity IS NULL)""",
     "results of stages are not JSON": "stage_results WHERE NOT json_valid(result)",

@@ -21,7 +21,7 @@ from newsgraph.graph.store.tombstones import hashed_url
 
 PATIENCE = 60  # seconds for which readers of an earlier revision are waited for
 
-_OF_ENTITY = {table: ["source_key"] for table in ("profiles", "aliases", "events")}
+_OF_ENTITY = {table: ["source_key"] for table in ("profiles", "aliases", "source_events")}
 _OF_ENTITY["edges"] = ["source_head", "source_tail"]
 _SOURCE_KEYS = "SELECT :key UNION SELECT entity FROM canonical WHERE canonical = :key"
 _ARTICLES: dict[Kind, str] = {"article": "id = :id", "origin": "origin = :key", "entity": "0"}

@@ -27,7 +27,7 @@ KEY_OF: dict[Kind, str] = {
     "origin": "SELECT key FROM origins WHERE name = ?",
 }
 OF_ARTICLES = (*ANNOTATION_TABLES, "texts")
-OF_ORIGINS = ("profiles", "aliases", "edges", "events", "merges", *ACCOUNT_TABLES)
+OF_ORIGINS = ("profiles", "aliases", "edges", "source_events", "merges", *ACCOUNT_TABLES)
 _OF_ORIGIN = "article IN (SELECT key FROM articles WHERE origin = :key)"
 _ROWS: dict[Kind, dict[str, str]] = {
     "article": dict.fromkeys(OF_ARTICLES, "article = :key") | {"articles": "key = :key"},
@@ -134,7 +134,7 @@ def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
     changes.entities.update(keys("profiles", "entity"), keys("aliases", "entity"))
     changes.entities.update(keys("edges", "head"), keys("edges", "tail"))
     if kind == "origin":
-        changes.entities.update(keys("events", canonical_of("source_key")))
+        changes.entities.update(keys("source_events", canonical_of("source_key")))
         settle(transaction, keys("profiles", "source_key") + keys("merges", "source_key") + keys("merges", "other"))
         settle_removal(transaction, tombstone)
 

@@ -146,7 +146,7 @@ MENTIONS = EdgeKind(
         "score": Property(float, "round(max(score), 4)"),
         "relevance": Property(float, "max(relevance)"),
         "relevant": Property(bool, f"max(relevance) >= {RELEVANT}"),
-        "sentiment": _sentiment("sign(sum(tone))"),
+        "sentiment": _sentiment("sign(sum(entity_sentiment))"),
     },
 )
 

@@ -31,6 +31,8 @@ class Tag(StrEnum):
     about = "a"
     positive = "p"
     negative = "n"
+    quoted = "q"
+    event = "e"  # then a type, and in a second tag the key of a party too
 
 
 def sort_key_at(moment: datetime) -> int:

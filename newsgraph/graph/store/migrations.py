@@ -16,7 +16,7 @@ log = logging.getLogger("newsgraph")
 
 
 def _to_format_2(db: sqlite3.Connection) -> None:
-    """The usual terms as names; efforts, unsure names and any stage's results. No table is copied; revisions stay."""
+    """The usual terms as names; tables and columns for what is new. No table is copied, and revisions stay."""
     _drop(db, "view", "beat tally fresh_cards")
     _drop(db, "trigger", "card_follows_merge index_follows_member beats_before_merge beats_after_merge")
     _drop(db, "trigger", "tallies_drop_empty tallies_before_merge tallies_after_merge")
@@ -24,17 +24,20 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     _drop(db, "index", "witnesses_by_story witnesses_by_status witnesses_of_amounts witnesses_of_dates")
 
     _rename_table(db, "cards", "search_docs")
+    _rename_table(db, "events", "source_events")
     _rename_table(db, "gists", "article_analysis")
     _rename_table(db, "set_aside", "blocked_aliases")
     _rename_table(db, "tallies", "rollups")
     _rename_table(db, "verdicts", "edge_decisions")
     _rename_table(db, "witnesses", "first_reports")
 
-    _rename_columns(db, "profiles aliases events merges mentions", member="source_key")
+    _rename_columns(db, "profiles aliases source_events merges mentions", member="source_key")
     _rename_columns(db, "edges edge_decisions", own_head="source_head", own_tail="source_tail")
     _rename_columns(db, "profiles articles", digest="content_hash")
     _rename_columns(db, "articles", models="model_version", facts="entity_revision")
     _rename_columns(db, "articles", decided="overrides_hash", checked="checked_revision")
+    _rename_columns(db, "mentions", tone="entity_sentiment")
+    _rename_columns(db, "statements", quote="excerpt")
     _rename_columns(db, "decisions", verdict="body")
     _rename_columns(db, "interests", standing="influence")
     _rename_columns(db, "search_docs", place="sort_key", labels="article_tags", members="entity_tags")
@@ -43,10 +46,14 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("UPDATE meta SET name = 'aliases_filtered' WHERE name = 'tidied'")
     db.execute("UPDATE bookmarks SET file = replace(file, ' --', ' ') WHERE file GLOB 'relink --* *'")
 
-    _add_column(db, "article_topics", "rank")
-    _add_column(db, "articles", "effort")
-    _add_table(db, "maybes")
-    _add_table(db, "stage_results")
+    _add_columns(db, "article_analysis", "tone")
+    _add_columns(db, "article_topics", "rank")
+    _add_columns(db, "articles", "effort")
+    _add_columns(db, "extracted", "withheld")
+    _add_columns(db, "mentions", "tone entity_tone")
+    _add_columns(db, "rollups", "toned tone_sum", "NOT NULL DEFAULT 0")
+    _add_tables(db, "maybes stage_results quotes reports report_parties")
+    _add_tables(db, "events event_parties event_evidence")
     _mark_stages_without_model(db)
 
 
@@ -126,19 +133,20 @@ def _prefixes(db: sqlite3.Connection, table: str) -> list[str]:
     return ["", "removed_"] if _exists(db, f"removed_{table}") else [""]
 
 
-def _add_table(db: sqlite3.Connection, table: str) -> None:
-    """As the schema has it."""
+def _add_tables(db: sqlite3.Connection, tables: str) -> None:
+    """As the schema has them."""
     with blank_store() as blank:
-        for (sql,) in blank.execute("SELECT sql FROM sqlite_schema WHERE name IN (?1, 'removed_' || ?1)", [table]):
-            db.execute(sql)
+        for table in tables.split():
+            for (sql,) in blank.execute("SELECT sql FROM sqlite_schema WHERE name IN (?1, 'removed_' || ?1)", [table]):
+                db.execute(sql)
 
 
-def _add_column(db: sqlite3.Connection, table: str, column: str) -> None:
-    """With the type that the schema gives it, where it must be the last, and have no constraint."""
+def _add_columns(db: sqlite3.Connection, table: str, columns: str, constraint: str = "") -> None:
+    """With the types that the schema gives them, where they must be the last."""
     with blank_store() as blank:
-        for name in (prefix + table for prefix in _prefixes(db, table)):
-            ((type,),) = blank.execute("SELECT type FROM pragma_table_info(?) WHERE name = ?", [name, column])
-            db.execute(f"ALTER TABLE {name} ADD {column} {type}")
+        for prefix, column in product(_prefixes(db, table), columns.split()):
+            ((type,),) = blank.execute("SELECT type FROM pragma_table_info(?) WHERE name = ?", [prefix + table, column])
+            db.execute(f"ALTER TABLE {prefix}{table} ADD {column} {type} {constraint}")
 
 
 def _rename_table(db: sqlite3.Connection, old: str, new: str) -> None:

@@ -51,17 +51,17 @@ FROM edges;
 -- The edges that were loaded or accepted, with both ends in the graph. Models learn from these alone.
 CREATE TEMP VIEW trusted_relations AS
 SELECT key, origin, head, type, tail, statement, status, predicate, stated_by, coalesce((
-    SELECT json_patch(details, coalesce(edge.properties, '{}')) FROM events WHERE source_key = edge.source_tail
+    SELECT json_patch(details, coalesce(edge.properties, '{}')) FROM source_events WHERE source_key = edge.source_tail
 ), properties) AS properties
 FROM merged_edges AS edge
 WHERE EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)
   AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.tail)
   AND NOT redundant;
 
--- The extracted edges that nobody has rejected, with both ends in the graph.
+-- The extracted edges that are neither rejected nor withheld, with both ends in the graph.
 CREATE TEMP VIEW news_relations AS
 SELECT * FROM extracted AS edge
-WHERE accepted IS NOT 0
+WHERE accepted IS NOT 0 AND withheld IS NULL
   AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)
   AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.tail)
   AND NOT EXISTS (SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = 'extracted');
@@ -82,7 +82,16 @@ SELECT CAST(-key AS INTEGER), (SELECT key FROM origins WHERE name = 'extracted')
     CAST('extracted' AS TEXT), status, predicate, CAST(NULL AS INTEGER), properties
 FROM news_relations;
 
+-- The events that nobody has rejected, with their subject in the graph.
+CREATE TEMP VIEW news_events AS
+SELECT * FROM events AS event
+WHERE accepted IS NOT 0
+  AND EXISTS (SELECT 1 FROM profiles WHERE entity = event.subject)
+  AND NOT EXISTS (SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = 'extracted');
+
 -- Mentions of entities that are in the graph.
 CREATE TEMP VIEW links AS
-SELECT article, field, start, end, type, entity, score, name_key, relevance, published, sentiment, tone FROM mentions
+SELECT article, field, start, end, type, entity, score, name_key, relevance, published,
+    sentiment, entity_sentiment, tone, entity_tone
+FROM mentions
 WHERE entity IS NOT NULL AND EXISTS (SELECT 1 FROM profiles WHERE entity = mentions.entity);

@@ -47,7 +47,7 @@ def _profile(store: Store, key: int) -> Profile:
     ).fetchall()
     properties = {name: value for _, stated in profiles for name, value in from_column(stated).items()}
     others = db.execute(
-        """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN events ON source_key = entity
+        """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN source_events ON source_key = entity
         WHERE canonical = ? ORDER BY json_extract(details, '$.date'), id""",
         [key],
     ).fetchall()

@@ -14,7 +14,11 @@ from newsgraph.graph.store import migrations
 from newsgraph.graph.store.database import FORMAT, STORE_FILE
 from newsgraph.graph.store.schema import blank_store
 
-ADDED = ["stage_results", "maybes", "article_topics.rank", "articles.effort"]  # what format 1 lacks
+ADDED = [  # what format 1 lacks
+    *["stage_results", "maybes", "quotes", "reports", "report_parties", "article_topics.rank", "articles.effort"],
+    *["article_analysis.tone", "mentions.tone", "mentions.entity_tone", "rollups.toned", "rollups.tone_sum"],
+    *["events", "event_parties", "event_evidence", "extracted.withheld"],
+]
 RELEASED = range(1, FORMAT + ("dev" not in newsgraph.__version__ or (FIXTURES / f"{FORMAT}.json").exists()))
 
 
@@ -35,15 +39,15 @@ def definitions(db):
     return {name: re.findall(r"\w+|[^\w\s\"]", re.sub("--.*", "", sql)) for name, sql in rows}
 
 
-def rows_of(db):
-    """Those of every table but `meta`, under no name, and without what format 2 adds."""
+def rows_of(db, added=()):
+    """Those of every table but `meta`, under no name, and without some tables and columns."""
 
     def kept(table):
         columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])]
-        return ", ".join(name for name in columns if f"{table.removeprefix('removed_')}.{name}" not in ADDED)
+        return ", ".join(name for name in columns if f"{table.removeprefix('removed_')}.{name}" not in added)
 
     listed = db.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT IN ('meta', 'search')")
-    tables = [name for (name,) in listed if name.removeprefix("removed_") not in ADDED]
+    tables = [name for (name,) in listed if name.removeprefix("removed_") not in added]
     return sorted(repr(db.execute(f"SELECT {kept(table)} FROM {table}").fetchall()) for table in tables)
 
 
@@ -74,7 +78,7 @@ def test_format_1_keeps_every_row_and_the_revisions_that_derived_copies_record()
         rows, meta = rows_of(db), dict(db.execute("SELECT * FROM meta"))
     with newsgraph.open("old") as graph:
         store = graph.store
-        assert rows_of(store.db) == rows
+        assert rows_of(store.db, ADDED) == rows
         assert (store.id, store.revision, store.entity_revision) == (
             meta["id"],
             meta["revision"],

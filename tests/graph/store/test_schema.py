@@ -51,7 +51,7 @@ def test_the_sort_key_and_its_day(graph, write, published, minute):
 def test_the_tags(graph, write, sentiment, tags):
     write(topics=[Topic("sport", "sport", 0.9, "sport", None)], language="PT-br", source="O Público")
     graph.store.db.execute("INSERT INTO article_analysis (article, sentiment) VALUES (1, ?)", [sentiment])
-    graph.store.db.execute("UPDATE mentions SET tone = ?", [sentiment])
+    graph.store.db.execute("UPDATE mentions SET entity_sentiment = ?", [sentiment])
     assert set(
         graph.store.value("SELECT article_tags || ' ' || entity_tags FROM fresh_search_docs").lower().split()
     ) == {

@@ -1,9 +1,10 @@
--- The analysis of an article as a whole. A sentiment is -1, 0 or 1.
+-- The analysis of an article as a whole. A sentiment is -1, 0 or 1, and a tone anything between.
 CREATE TABLE article_analysis (
     article   INTEGER PRIMARY KEY,
     sentiment INTEGER,
     phrases   TEXT,                -- JSON list
-    summary   TEXT                 -- JSON list of [start, end] in the text
+    summary   TEXT,                -- JSON list of [start, end] in the text
+    tone      REAL
 );
 
 CREATE TABLE aspects (

@@ -80,8 +80,8 @@ CREATE INDEX edges_by_tail ON edges (tail);
 CREATE UNIQUE INDEX edges_by_statement ON edges (source_head, source_tail, type, origin, statement)
     WHERE stated_by IS NULL;
 
--- Funding rounds and the like. An event's id is merged into its entity's, so an edge to it arrives there.
-CREATE TABLE events (
+-- A source's funding rounds and the like. The id of one is merged into its entity's, so an edge to it arrives there.
+CREATE TABLE source_events (
     source_key INTEGER PRIMARY KEY,
     origin     INTEGER NOT NULL,
     rank       INTEGER NOT NULL,
@@ -142,19 +142,21 @@ CREATE TABLE sketches (sentence INTEGER NOT NULL, article INTEGER NOT NULL, PRIM
 CREATE TABLE texts (article INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
 CREATE TABLE mentions (
-    article    INTEGER NOT NULL,
-    field      INTEGER NOT NULL,  -- a position in records.FIELDS
-    start      INTEGER NOT NULL,
-    end        INTEGER NOT NULL,
-    type       INTEGER NOT NULL,  -- a position in records.TYPES
-    entity     INTEGER,
-    score      REAL NOT NULL,
-    name_key   INTEGER NOT NULL,
-    relevance  REAL,              -- of its entity to its article; NULL if that stage did not run
-    published  TEXT,
-    source_key INTEGER,
-    sentiment  INTEGER,           -- -1, 0 or 1, towards this mention; NULL if that stage did not run
-    tone       INTEGER,           -- the same, towards its entity in the whole article
+    article          INTEGER NOT NULL,
+    field            INTEGER NOT NULL,  -- a position in records.FIELDS
+    start            INTEGER NOT NULL,
+    end              INTEGER NOT NULL,
+    type             INTEGER NOT NULL,  -- a position in records.TYPES
+    entity           INTEGER,
+    score            REAL NOT NULL,
+    name_key         INTEGER NOT NULL,
+    relevance        REAL,              -- of its entity to its article; NULL if that stage did not run
+    published        TEXT,
+    source_key       INTEGER,
+    sentiment        INTEGER,           -- -1, 0 or 1, towards this mention; NULL if that stage did not run
+    entity_sentiment INTEGER,           -- the same, towards its entity in the whole article
+    tone             REAL,              -- this and the next from -1 to 1, beside those two. Format 1 had none
+    entity_tone      REAL,
     PRIMARY KEY (article, field, start)
 ) WITHOUT ROWID;
 CREATE INDEX mentions_by_entity ON mentions (entity, published, article, relevance) WHERE entity IS NOT NULL;
@@ -200,7 +202,7 @@ CREATE TABLE tombstones (
 CREATE TABLE removed_profiles AS SELECT 0 AS tombstone, * FROM profiles;
 CREATE TABLE removed_aliases AS SELECT 0 AS tombstone, * FROM aliases;
 CREATE TABLE removed_edges AS SELECT 0 AS tombstone, * FROM edges;
-CREATE TABLE removed_events AS SELECT 0 AS tombstone, * FROM events;
+CREATE TABLE removed_source_events AS SELECT 0 AS tombstone, * FROM source_events;
 CREATE TABLE removed_merges AS SELECT 0 AS tombstone, * FROM merges;
 CREATE TABLE removed_articles AS SELECT 0 AS tombstone, * FROM articles;
 CREATE INDEX removed_articles_by_url ON removed_articles (url);

@@ -8,27 +8,31 @@ CREATE TABLE rollups (
     negative INTEGER NOT NULL,     -- articles, by their sentiment towards the entity
     neutral  INTEGER NOT NULL,
     positive INTEGER NOT NULL,
+    toned    INTEGER NOT NULL DEFAULT 0,  -- articles that have a tone
+    tone_sum INTEGER NOT NULL DEFAULT 0,  -- in thousandths, so that it does not depend on the order of adding
     PRIMARY KEY (entity, day)
 ) WITHOUT ROWID;
 
 -- A procedure: to insert a row counts an indexed article in (1) or out (-1), for one entity or (NULL) for all.
 CREATE VIEW update_rollups (article, sign, entity) AS SELECT 0, 0, 0 WHERE 0;
 CREATE TRIGGER rollup_counts INSTEAD OF INSERT ON update_rollups BEGIN
-    INSERT INTO rollups (entity, day, articles, stories, mentions, negative, neutral, positive)
+    INSERT INTO rollups (entity, day, articles, stories, mentions, negative, neutral, positive, toned, tone_sum)
     SELECT
         entity, (sort_key >> 32) / 1440, NEW.sign, NEW.sign * (story = article), NEW.sign * named,
-        NEW.sign * (tone IS -1), NEW.sign * (tone IS 0), NEW.sign * (tone IS 1)
+        NEW.sign * (sentiment IS -1), NEW.sign * (sentiment IS 0), NEW.sign * (sentiment IS 1),
+        NEW.sign * (tone NOT NULL), NEW.sign * coalesce(round(1000 * tone), 0)
     FROM search_docs CROSS JOIN (
-        SELECT entity, count(*) AS named, max(tone) AS tone FROM mentions
+        SELECT entity, count(*) AS named, max(entity_sentiment) AS sentiment, max(entity_tone) AS tone FROM mentions
         WHERE article = NEW.article AND +entity = coalesce(NEW.entity, entity) GROUP BY +entity
         UNION ALL
-        SELECT 0, 0, (SELECT sentiment FROM article_analysis WHERE article = NEW.article) WHERE NEW.entity IS NULL
+        SELECT 0, 0, max(sentiment), max(tone) FROM article_analysis WHERE article = NEW.article
     )
-    WHERE article = NEW.article
+    WHERE article = NEW.article AND (entity OR NEW.entity IS NULL)
     ON CONFLICT DO UPDATE SET
         articles = articles + excluded.articles, stories = stories + excluded.stories,
         mentions = mentions + excluded.mentions, negative = negative + excluded.negative,
-        neutral = neutral + excluded.neutral, positive = positive + excluded.positive;
+        neutral = neutral + excluded.neutral, positive = positive + excluded.positive,
+        toned = toned + excluded.toned, tone_sum = tone_sum + excluded.tone_sum;
 END;
 
 CREATE TRIGGER rollups_drop_empty AFTER UPDATE ON rollups WHEN NEW.articles = 0 BEGIN

@@ -5,7 +5,7 @@ CREATE TABLE search_docs (
     article      INTEGER PRIMARY KEY,
     sort_key     INTEGER NOT NULL,  -- the minute of publication (0 if unknown) times 2^32, plus the article's key
     story        INTEGER NOT NULL,
-    article_tags TEXT NOT NULL,     -- tags for its sentiment, language, source and topics: see `Tag`
+    article_tags TEXT NOT NULL,     -- tags for its sentiment, language, source, topics and events: see `Tag`
     entity_tags  TEXT NOT NULL,     -- tags for the ids that it names, which a merge does not change
     entities     TEXT NOT NULL,     -- the canonical keys of those, joined by spaces
     title        TEXT,              -- this and the text with their characters set apart, in a script without spaces
@@ -27,14 +27,25 @@ SELECT
         || coalesce(' l' || hex(lower(substr(language, 1, instr(replace(language, '_', '-') || '-', '-') - 1))), '')
         || coalesce(' o' || nullif(hex(lower(source)), ''), '')
         || coalesce((SELECT ' ' || group_concat('t' || topic, ' ') FROM article_topics WHERE article = key), '')
+        || coalesce((SELECT replace(group_concat(DISTINCT ' e' || type), ',', '') FROM reports WHERE article = key), '')
         AS article_tags,
     coalesce((
         SELECT group_concat(tags, ' ') FROM (
             SELECT 'm' || source_key
                 || iif(max(coalesce(relevance, 1)) >= 0.5, ' a' || source_key, '')
-                || CASE max(tone) WHEN 1 THEN ' p' || source_key WHEN -1 THEN ' n' || source_key ELSE '' END AS tags
+                || CASE max(entity_sentiment) WHEN 1 THEN ' p' || source_key WHEN -1 THEN ' n' || source_key ELSE '' END
+                AS tags
             FROM mentions WHERE article = key AND source_key NOT NULL GROUP BY source_key
         )
+    ), '') || coalesce((
+        SELECT replace(group_concat(DISTINCT ' q' || speaker.source_key), ',', '')
+        FROM quotes CROSS JOIN mentions AS speaker
+        ON (speaker.article, speaker.field, speaker.start) = (quotes.article, speaker_field, speaker_start)
+        WHERE quotes.article = key
+    ), '') || coalesce((
+        SELECT replace(group_concat(DISTINCT ' e' || reports.type || source_key), ',', '')
+        FROM report_parties CROSS JOIN mentions USING (article, field, start) CROSS JOIN reports USING (article, number)
+        WHERE report_parties.article = key
     ), '') AS entity_tags,
     coalesce((SELECT replace(group_concat(DISTINCT entity), ',', ' ') FROM mentions WHERE article = key), '') AS entities
 FROM articles;

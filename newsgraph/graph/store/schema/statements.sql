@@ -16,7 +16,7 @@ CREATE TABLE statements (
     currency   TEXT,
     date       TEXT,
     sentence   INTEGER NOT NULL,   -- a hash, the same wherever the sentence is repeated
-    quote      TEXT NOT NULL,      -- the sentence, or a part of a very long one
+    excerpt    TEXT NOT NULL,      -- the sentence, or a part of a very long one
     PRIMARY KEY (article, number)
 );
 
@@ -39,7 +39,8 @@ CREATE TABLE extracted (
     score      REAL,
     since      TEXT,              -- when its status was first published
     accepted   INTEGER,           -- 0 if it is rejected, and NULL if nobody has decided
-    properties TEXT               -- JSON object
+    properties TEXT,              -- JSON object
+    withheld   TEXT               -- why it is not in the graph: disputed or cancelled
 );
 CREATE UNIQUE INDEX extracted_by_head ON extracted (head, tail, relation);
 CREATE INDEX extracted_by_tail ON extracted (tail);
