@@ -9,6 +9,7 @@ import numpy as np
 from newsgraph.core.arrays import Bools, Ints, group_offsets
 from newsgraph.core.records import Article, Json
 from newsgraph.graph.index.layout import Index
+from newsgraph.linking.boilerplate import Detector
 from newsgraph.linking.coreference import Coreference, chains_of, resolve_coreference
 from newsgraph.linking.linker import Links
 from newsgraph.text.articles import article_of
@@ -25,6 +26,7 @@ class LinkedBatch:
     texts: Texts
     word_stats: WordStats
     links: Links
+    detector: Detector
     explanations: Iterable[list[Json]] | None = None  # of each link
 
     @cached_property
@@ -36,6 +38,11 @@ class LinkedBatch:
     def sentences(self) -> Ints:
         """The first token of each, and one more."""
         return np.flatnonzero(self.texts.tokens.opens)
+
+    @cached_property
+    def boilerplate(self) -> Bools:
+        """For each sentence, whether it is a caption, a credit, a teaser or the like."""
+        return self.detector.find(self.texts, self.word_stats, self.english)
 
     @cached_property
     def first_link(self) -> Ints:

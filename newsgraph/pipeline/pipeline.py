@@ -17,7 +17,7 @@ from newsgraph.core.memory import keep_freed_memory
 from newsgraph.core.records import DEFAULT_EFFORT, Article, Effort, effort_named
 from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.index.layout import Index, mapped
-from newsgraph.linking import relevance
+from newsgraph.linking import boilerplate, relevance
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.effort_levels import LinkingModels
 from newsgraph.linking.explanation import explain
@@ -78,6 +78,7 @@ class Pipeline:
         self.models = Models(models, TEXT_VERSION)
         self.lexicon = Lexicon(self.models.read("lexicon"))
         self.salience = relevance.from_arrays(self.models.read("relevance"))
+        self.detector = boilerplate.Detector.from_arrays(self.models.read(boilerplate.MODEL))
         self._loaded: dict[type[Stage], Stage] = {}
         self.linking = LinkingModels(self.models, self.index)
         self._blas = ThreadpoolController()
@@ -165,7 +166,7 @@ class Pipeline:
         inputs, linker = self.linking.read(texts, word_stats, tagger, np.equal(languages, ENGLISH), self.effort)
         links = override_links(self.index, texts, linker.link(inputs), overrides)
         why = explain(linker, inputs, links) if EXPLAIN in self.stages else None
-        return LinkedBatch(articles, languages, self.index, texts, word_stats, links, why)
+        return LinkedBatch(articles, languages, self.index, texts, word_stats, links, self.detector, why)
 
     def _predict(self, batch: LinkedBatch, overrides: Overrides) -> tuple[Mentions, list[Findings]]:
         findings: list[Findings] = [{} for _ in batch.articles]

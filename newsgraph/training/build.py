@@ -10,6 +10,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.records import OnProgress
 from newsgraph.models import Arrays, write_model
 from newsgraph.text.alphabet import TEXT_VERSION
+from newsgraph.training.boilerplate.shipped import rebuild_boilerplate
 from newsgraph.training.common.datasets import Build, DataFolder, loaded
 from newsgraph.training.common.extras import require
 from newsgraph.training.embeddings.shipped import rebuild_embeddings
@@ -32,6 +33,7 @@ def _rebuild_links(build: Build) -> dict[str, Arrays]:
 # Each gives its models by their files' names, and may use those of the parts before it.
 PARTS: dict[str, Callable[[Build], Mapping[str, Arrays | bytes]]] = {
     "links": _rebuild_links,
+    "boilerplate": rebuild_boilerplate,
     "meanings": rebuild_embeddings,
     "encoder": rebuild_encoder,
     "encoder-linker": rebuild_encoder_linker,

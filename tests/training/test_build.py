@@ -280,9 +280,8 @@ def test_phrases(rebuild, add):
 
 
 def test_an_unknown_part_is_refused(tmp_path):
-    with pytest.raises(
-        BadInput, match="links, meanings, encoder, encoder-linker, fast-linker, relations, sentiment, topics, phrases"
-    ):
+    parts = "links, boilerplate, meanings, encoder, encoder-linker, fast-linker, relations, sentiment, topics, phrases"
+    with pytest.raises(BadInput, match=parts):
         train_all(tmp_path, tmp_path, False, quiet, only=["weather"])
 
 

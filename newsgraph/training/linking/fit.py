@@ -1,4 +1,4 @@
-"""Fit the forests of the linker and of relevance with LightGBM."""
+"""Fit the forests of the linker, of relevance and of boilerplate with LightGBM."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, join
 from newsgraph.core.records import Json
+from newsgraph.linking.boilerplate import cue
 from newsgraph.linking.features import feature
 from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.linker import Linker, first_features, second_features
@@ -19,6 +20,7 @@ FOLDS = 4  # of the linker's documents
 _RISING = """
     similarity popularity placed one_hop one_hop_closeness two_hops shared_neighbours
     mentions mentions_in_the_lead share_of_mentions against_the_most_named spread as_subject ties
+    own_score score_before score_after first_score_of_line last_score_of_line
 """
 _FALLING = "namesakes graph_size first_sentence first_position"
 _SETTINGS = {
@@ -52,6 +54,7 @@ class Size(NamedTuple):
 FAST = Size(50, 0.25, 16), Size(140, 0.12, 28)  # a linker's first forest and its second
 THOROUGH = Size(120, 0.15, 32), Size(500, 0.06, 32)
 _RELEVANCE = Size(120, 0.04, 5)
+_BOILERPLATE = Size(60, 0.15, 12)
 
 
 class Examples(NamedTuple):
@@ -90,6 +93,11 @@ def fit_linker(
 def fit_relevance(features: Floats, right: Bools, weight: Floats) -> Forest:
     table = Table(features, right, weight, fold=np.zeros_like(right, int))
     return _fit([table], list(salience.functions), [0], _RELEVANCE)
+
+
+def fit_boilerplate(features: Floats, right: Bools) -> Forest:
+    table = Table(features, right, np.ones(len(right)), fold=np.zeros_like(right, int))
+    return _fit([table], list(cue.functions), [0], _BOILERPLATE)
 
 
 def boosted(forest: Forest, features: Floats, chances: Floats, weight: Floats) -> Forest:
