@@ -55,6 +55,7 @@ def test_a_line_of_boilerplate_is_flagged_and_the_story_is_not(flagged, line):
     "line",
     [
         "She wrote on Twitter that the deal was done.",
+        "Getty Images bought a rival in 2021.",
         "High prices contributed to the loss.",
         "Acme has 4 million subscribers.",
     ],

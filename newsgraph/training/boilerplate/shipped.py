@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -15,7 +14,8 @@ from newsgraph.models import Arrays
 from newsgraph.pipeline.pipeline import texts_of
 from newsgraph.text.lexicon import Lexicon, WordStats
 from newsgraph.text.tokens import Texts
-from newsgraph.training.boilerplate.labels import Labelled, labelled_sentences, read_labels
+from newsgraph.training.boilerplate.examples import training_examples
+from newsgraph.training.boilerplate.labels import Labelled, labelled_sentences
 from newsgraph.training.common.datasets import Build
 from newsgraph.training.common.split import fold_of
 from newsgraph.training.linking.fit import fit_boilerplate
@@ -23,7 +23,6 @@ from newsgraph.training.linking.fit import fit_boilerplate
 _FOLDS = 4
 _PENALTY = 0.1  # on the squares of the weights
 _STEPS = 64  # in a weight of 1. Rounding to these makes the file small
-_HEADED = 7  # one article in so many is shown with its title as its first line
 
 
 class _Fold(NamedTuple):
@@ -35,17 +34,13 @@ class _Fold(NamedTuple):
 
 
 def rebuild_boilerplate(build: Build) -> dict[str, Arrays]:
-    labelled = read_labels(build.data.folder, "train")
-    allowed = {gold.id for gold in build.data.without_test_sentences(each.gold for each in labelled)}
-    detector = fit_detector([each for each in labelled if each.gold.id in allowed], build.pipeline().lexicon)
-    return {MODEL: detector.to_arrays()}
+    return {MODEL: fit_detector(training_examples(build.data), build.pipeline().lexicon).to_arrays()}
 
 
 def fit_detector(labelled: Sequence[Labelled], lexicon: Lexicon) -> Detector:
     """The forest learns from scores that were given to unseen articles, as its own will be."""
-    shown = [_headed(each) if number % _HEADED == 0 else each for number, each in enumerate(labelled)]
     folds = [
-        _fold([each for each in shown if fold_of(each.gold.id, _FOLDS) == fold], lexicon) for fold in range(_FOLDS)
+        _fold([each for each in labelled if fold_of(each.gold.id, _FOLDS) == fold], lexicon) for fold in range(_FOLDS)
     ]
     features = []
     for fold in folds:
@@ -53,16 +48,6 @@ def fit_detector(labelled: Sequence[Labelled], lexicon: Lexicon) -> Detector:
         features.append(features_of(scored_sentences(fold.texts, fold.word_stats, weights))[:, fold.sentences])
     forest = fit_boilerplate(np.hstack(features), np.concatenate([fold.boilerplate for fold in folds]))
     return Detector(_fit_weights(folds), forest)
-
-
-def _headed(labelled: Labelled) -> Labelled:
-    """As in a file of plain text, whose first line is a headline and no teaser."""
-    gold, starts, boilerplate = labelled
-    if not gold.title:
-        return labelled
-    head = f"{gold.title.strip()}\n\n"
-    moved = [0, *(start + len(head) for start in starts)]
-    return Labelled(replace(gold, text=head + gold.text, title=None), moved, [False, *boilerplate])
 
 
 def _fold(labelled: Sequence[Labelled], lexicon: Lexicon) -> _Fold:
