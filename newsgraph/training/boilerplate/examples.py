@@ -15,6 +15,7 @@ from newsgraph.training.common.gold import Gold
 _CLEAN_SETS = {
     "timeseries/dow.news.train": 2000,
     "events/fintweets.train": 1000,
+    "labelled/relations/core.train": 1500,
     "labelled/relations/knowledgenet.train": 600,
     "linking/gold/wned-wiki": 200,
 }

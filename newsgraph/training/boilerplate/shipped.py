@@ -21,7 +21,7 @@ from newsgraph.training.common.split import fold_of
 from newsgraph.training.linking.fit import fit_boilerplate
 
 _FOLDS = 4
-_PENALTY = 0.1  # on the squares of the weights
+_PENALTY = 0.3  # on the squares of the weights
 _STEPS = 64  # in a weight of 1. Rounding to these makes the file small
 
 
