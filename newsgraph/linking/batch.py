@@ -9,7 +9,7 @@ import numpy as np
 from newsgraph.core.arrays import Bools, Ints, group_offsets
 from newsgraph.core.records import Article, Json
 from newsgraph.graph.index.layout import Index
-from newsgraph.linking.boilerplate import Detector
+from newsgraph.linking.boilerplate import Detector, by_token
 from newsgraph.linking.coreference import Coreference, chains_of, resolve_coreference
 from newsgraph.linking.linker import Links
 from newsgraph.text.articles import article_of
@@ -43,6 +43,11 @@ class LinkedBatch:
     def boilerplate(self) -> Bools:
         """For each sentence, whether it is a caption, a credit, a teaser or the like."""
         return self.detector.find(self.texts, self.word_stats, self.english)
+
+    @cached_property
+    def in_boilerplate(self) -> Bools:
+        """For each token."""
+        return by_token(self.texts, self.boilerplate)
 
     @cached_property
     def first_link(self) -> Ints:

@@ -23,7 +23,8 @@ from newsgraph.text.sentences import is_at, kind_at
 from newsgraph.text.tokens import CAPITALISED, CAPITALS, SIGN, SMALL, Texts, case_of
 
 MODEL = "boilerplate"
-THRESHOLD = 0.7  # above a half, since a true sentence that is flagged loses its facts
+THRESHOLD = 0.8  # well above a half, since a true sentence that is flagged loses its facts
+_DOUBTFUL = 0.3
 BUCKETS = 2**16
 _HASHES = 5  # of each token
 _CLUSTER_BITS = 2  # dropped from a word's path among the clusters
@@ -89,13 +90,13 @@ class Detector(NamedTuple):
     forest: Forest
 
     def find(self, texts: Texts, word_stats: WordStats, english: Bools) -> Bools:
-        """For each sentence. A title is never boilerplate, nor is any of a body that would keep no statement."""
+        """For each sentence. A title is never boilerplate, nor is any of a body without a plain statement."""
         sentences = scored_sentences(texts, word_stats, self.weights)
-        found = probabilities(self.forest, features_of(sentences)) >= THRESHOLD
-        statements = ~found & sentences.layout.stopped & (sentences.length >= _STATEMENT)
+        chance = probabilities(self.forest, features_of(sentences))
+        statements = (chance < _DOUBTFUL) & sentences.layout.stopped & (sentences.length >= _STATEMENT)
         article, field = article_and_field(sentences.text)
-        kept: Bools = found & (field == BODY) & english[article] & (group_sum(statements, sentences.text) > 0)
-        return kept
+        judged = (field == BODY) & english[article] & (group_sum(statements, sentences.text) > 0)
+        return np.asarray(judged & (chance >= THRESHOLD))
 
     def to_arrays(self) -> Arrays:
         return {"features": np.array(list(cue.functions)), "weights": self.weights, **self.forest._asdict()}
@@ -105,6 +106,11 @@ class Detector(NamedTuple):
         if arrays.pop("features").tolist() != list(cue.functions):
             raise outdated("the boilerplate model")
         return cls(arrays.pop("weights"), Forest(**arrays))
+
+
+def by_token(texts: Texts, flags: Bools) -> Bools:
+    """Each sentence's flag, for each of its tokens."""
+    return np.repeat(flags, np.diff(np.flatnonzero(texts.tokens.opens)))
 
 
 def scored_sentences(texts: Texts, word_stats: WordStats, weights: Floats) -> Sentences:

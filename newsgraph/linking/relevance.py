@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints, group_max, group_sum, pair_groups, take
+from newsgraph.core.arrays import Bools, Floats, Ints, group_max, group_sum, pair_groups, take
 from newsgraph.graph.index.layout import Index
+from newsgraph.graph.index.variants import LOCATION, ORGANIZATION
 from newsgraph.linking.features import Features
 from newsgraph.linking.hops import count_hops
 from newsgraph.linking.inputs import Column
@@ -22,11 +23,15 @@ _PREPOSITIONS = keys_of("in at from near of on to by for with")
 
 @dataclass
 class LinkedMentions:
-    """The links of a batch. A feature has a value for each, which is the same for one entity in one article."""
+    """The links of a batch outside its boilerplate.
+
+    A feature has a value for each, which is the same for one entity in one article.
+    """
 
     index: Index
     texts: Texts
     links: Links
+    in_boilerplate: Bools  # for each token. These count in no position or length
 
     @cached_property
     def article(self) -> Ints:
@@ -41,13 +46,17 @@ class LinkedMentions:
         return self.total(np.ones(len(self.group)))
 
     @cached_property
+    def skipped(self) -> Ints:
+        return np.flatnonzero(self.in_boilerplate)
+
+    @cached_property
     def position(self) -> Ints:
         """In tokens from the start of the title."""
-        return self.links.first - article_bounds(self.texts)[self.article]
+        return self.rank(self.links.first) - self.rank(article_bounds(self.texts))[self.article]
 
     @cached_property
     def length(self) -> Ints:
-        return np.diff(article_bounds(self.texts))[self.article]
+        return np.diff(self.rank(article_bounds(self.texts)))[self.article]
 
     @cached_property
     def sentence(self) -> Ints:
@@ -55,10 +64,14 @@ class LinkedMentions:
         title, body = (self.texts.first_token[text_number(self.article, field)] for field in (TITLE, BODY))
         copy_end = body + (body - title)
         repeated = (self.word_at(title) == self.word_at(body)) & (self.word_at(body - 1) == self.word_at(copy_end - 1))
-        repeated &= (body > title) & (copy_end <= title + self.length)
-        starts = np.flatnonzero(self.texts.tokens.opens)
+        repeated &= (body > title) & (copy_end <= article_bounds(self.texts)[self.article + 1])
+        starts = np.flatnonzero(self.texts.tokens.opens[:-1] & ~self.in_boilerplate)
         before = starts.searchsorted(np.where(repeated, copy_end, body))
         return np.asarray(starts.searchsorted(self.links.first, "right") - before).clip(0)
+
+    def rank(self, tokens: Ints) -> Ints:
+        """Among the tokens that count."""
+        return tokens - self.skipped.searchsorted(tokens)
 
     def total(self, values: Column) -> Floats:
         return group_sum(values, self.group)
@@ -153,17 +166,32 @@ def article_length(m: LinkedMentions) -> Column:
     return m.length
 
 
-def salience_features(index: Index, texts: Texts, links: Links) -> tuple[LinkedMentions, Floats]:
-    """For the mentions that are linked."""
-    linked = LinkedMentions(index, texts, take(links, links.entity != UNLINKED))
+def salience_features(index: Index, texts: Texts, links: Links, in_boilerplate: Bools) -> tuple[LinkedMentions, Floats]:
+    linked = LinkedMentions(index, texts, take(links, _counted(texts, links, in_boilerplate)), in_boilerplate)
     return linked, salience.fill(linked, np.empty((len(salience), len(linked.links.first)), np.float32))
 
 
-def relevance(forest: Forest, index: Index, texts: Texts, links: Links) -> Floats:
-    """For each mention, its entity's relevance to its article; NaN if it has none."""
-    scores = np.full(len(links.first), np.nan, np.float32)
-    scores[links.entity != UNLINKED] = probabilities(forest, salience_features(index, texts, links)[1])
-    return scores
+def relevance(forest: Forest, index: Index, texts: Texts, links: Links, in_boilerplate: Bools) -> Floats:
+    """For each mention, its entity's relevance to its article: NaN if it has none, 0 if only boilerplate names it."""
+    counted, features = salience_features(index, texts, links, in_boilerplate)
+    scores = np.zeros(len(links.first), np.float32)
+    scores[links.first.searchsorted(counted.links.first)] = probabilities(forest, features)
+    scores = group_max(scores, pair_groups(article_of(texts, links.first), links.entity))
+    return np.where(links.entity == UNLINKED, np.float32(np.nan), scores)
+
+
+def _counted(texts: Texts, links: Links, in_boilerplate: Bools) -> Bools:
+    return np.asarray((links.entity != UNLINKED) & ~in_boilerplate[links.first] & ~_is_credit(texts, links))
+
+
+def _is_credit(texts: Texts, links: Links) -> Bools:
+    """The agency of a dateline that no dash parts from its sentence: "(CNN) The", "Washington (CNN) The"."""
+    tokens, codes = texts.tokens, texts.characters.codes
+    before, after = (codes[tokens.start.take(token, mode="clip")] for token in (links.first - 1, links.last))
+    bracketed = (before == ord("(")) & (after == ord(")")) & ~tokens.opens[links.first] & ~tokens.opens[links.last]
+    first, last, type = (np.roll(column, 1) for column in (links.first, links.last, links.type))  # of the name before
+    placed = tokens.opens[first] & (last == links.first - 1) & (type == LOCATION)
+    return np.asarray(bracketed & (links.type == ORGANIZATION) & (tokens.opens[links.first - 1] | placed))
 
 
 def to_arrays(forest: Forest) -> Arrays:

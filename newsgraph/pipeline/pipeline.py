@@ -175,7 +175,7 @@ class Pipeline:
                 own[name] = result
         found = Mentions.of(batch)
         if "relevance" in self.stages:
-            about = relevance.relevance(self.salience, self.index, batch.texts, batch.links)
+            about = relevance.relevance(self.salience, self.index, batch.texts, batch.links, batch.in_boilerplate)
             override_relevance(about, found.article, found.entity, overrides)
             found = found._replace(relevance=about.astype(np.float64).round(3))
         return found, findings

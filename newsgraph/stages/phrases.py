@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints, Lookup, claim, mix, new_table, number_of
+from newsgraph.core.arrays import Bools, Floats, Ints, Lookup, claim, mix, new_table, number_of
 from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.records import TYPES
 from newsgraph.linking.batch import LinkedBatch
@@ -91,7 +91,7 @@ class PhraseStage(Stage):
 
     def predict(self, batch: LinkedBatch) -> list[list[str] | None]:
         words, weights = self.keywords.describe(batch.texts), _Weights.of(self.style)
-        first, last, bounds = _phrases(batch.texts, words, weights, batch.links, batch.first_link)
+        first, last, bounds = _phrases(batch.texts, words, weights, batch.links, batch.first_link, batch.in_boilerplate)
         fields = fields_of(batch.articles)
         spans = zip(*(column.tolist() for column in batch.locate(first, last)), strict=True)
         phrases = [" ".join(fields[text][start:end].split()) for text, start, end in spans]
@@ -100,13 +100,15 @@ class PhraseStage(Stage):
 
 
 @kernel
-def _phrases(texts: Texts, words: Keywords, weights: _Weights, links: Links, first_link: Ints) -> tuple[Ints, ...]:
+def _phrases(
+    texts: Texts, words: Keywords, weights: _Weights, links: Links, first_link: Ints, in_boilerplate: Bools
+) -> tuple[Ints, ...]:
     """The spans of each article's best phrases, and where each article's start among them."""
     first, last = np.empty((2, PHRASES * article_count(texts)), np.int64)
     bounds = np.zeros(article_count(texts) + 1, np.int64)
     shown_in = np.full(len(words.stem), -1, np.int32)
     for article in range(article_count(texts)):
-        counts = _count(texts, words, weights, links, first_link[article], article)
+        counts = _count(texts, words, weights, links, first_link[article], article, in_boilerplate)
         scores = _scores(texts, weights, counts)
         kept = bounds[article]
         while kept < bounds[article] + PHRASES and len(scores):
@@ -121,7 +123,9 @@ def _phrases(texts: Texts, words: Keywords, weights: _Weights, links: Links, fir
 
 
 @kernel
-def _count(texts: Texts, words: Keywords, weights: _Weights, links: Links, link: int, article: int) -> _Counts:
+def _count(
+    texts: Texts, words: Keywords, weights: _Weights, links: Links, link: int, article: int, in_boilerplate: Bools
+) -> _Counts:
     """Every name of an article, from its first link on, and every noun with up to two of the words that qualify it."""
     start = article_tokens(texts, article).start
     end = min(article_tokens(texts, article).stop, start + _MAX_TOKENS)
@@ -130,7 +134,11 @@ def _count(texts: Texts, words: Keywords, weights: _Weights, links: Links, link:
     while token < end:
         floor = token if texts.tokens.opens[token] else floor
         early = weights.by_position[token - start]
-        if link < len(links.first) and links.first[link] == token:
+        named = link < len(links.first) and links.first[link] == token
+        if in_boilerplate[token]:
+            token, link = token + 1, link + named
+            continue
+        if named:
             floor = links.last[link]
             key = links.key[link] if links.entity[link] == UNLINKED else mix(links.entity[link], 0)
             row = _add_use(counts, key, token, floor, early * weights.by_type[links.type[link]])

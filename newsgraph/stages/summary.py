@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints
+from newsgraph.core.arrays import Floats, Ints, take
 from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.core.record_types import (
     Record,
@@ -47,6 +47,13 @@ class SummaryStyle(NamedTuple):
     leaning: float = 0.85  # for what needs the sentence before it
 
 
+class _Sentences(NamedTuple):
+    """Those that are no boilerplate, as spans of tokens."""
+
+    first: Ints
+    last: Ints
+
+
 class SummaryStage(Stage):
     name = "summary"
     tasks: ClassVar = {"summary": "newsgraph.training.summary.evaluate:SUMMARY.evaluate"}
@@ -68,11 +75,12 @@ class SummaryStage(Stage):
 
     def best(self, batch: LinkedBatch, most: int) -> list[list[tuple[int, int]] | None]:
         """For each article, so many sentences, the best first."""
-        sentences, texts = batch.sentences, batch.texts
-        titles = sentences.searchsorted(article_bounds(texts))
-        bodies = sentences.searchsorted(texts.first_token[text_number(np.arange(len(batch.articles)), BODY)])
+        texts, story = batch.texts, np.flatnonzero(~batch.boilerplate)
+        sentences = _Sentences(batch.sentences[story], batch.sentences[story + 1])
+        titles = sentences.first.searchsorted(article_bounds(texts))
+        bodies = sentences.first.searchsorted(texts.first_token[text_number(np.arange(len(batch.articles)), BODY)])
         chosen, bounds = _choose(texts, self.keywords.describe(texts), self.style, sentences, titles, bodies, most)
-        _, start, end = batch.locate(sentences[chosen], sentences[chosen + 1])
+        _, start, end = batch.locate(*take(sentences, chosen))
         spans = list(zip(start.tolist(), end.tolist(), strict=True))
         each = zip(pairwise(bounds.tolist()), batch.english.tolist(), strict=True)
         return [spans[first:last] if english else None for (first, last), english in each]
@@ -80,7 +88,7 @@ class SummaryStage(Stage):
 
 @kernel
 def _choose(
-    texts: Texts, words: Keywords, style: SummaryStyle, sentences: Ints, titles: Ints, bodies: Ints, most: int
+    texts: Texts, words: Keywords, style: SummaryStyle, sentences: _Sentences, titles: Ints, bodies: Ints, most: int
 ) -> tuple[Ints, Ints]:
     """The chosen sentences, and where each article's start among them. `titles` and `bodies` are first sentences."""
     chosen, bounds = np.empty(most * len(bodies), np.int64), np.zeros(len(bodies) + 1, np.int64)
@@ -88,11 +96,12 @@ def _choose(
     stems = Runs(np.zeros(_MAX_SENTENCES + 1, np.int32), np.empty(_MAX_SENTENCES * _LONGEST, np.int32))
     for article, body in enumerate(bodies):
         scores = np.empty(min(titles[article + 1] - body, _MAX_SENTENCES), np.float32)
-        tokens = range(sentences[titles[article]], sentences[body + len(scores)])
-        for token in tokens:
-            uses[words.stem[texts.tokens.word[token]]] += style.title if token < sentences[body] else 1
+        read = range(titles[article], body + len(scores))
+        for sentence in read:
+            for token in range(sentences.first[sentence], sentences.last[sentence]):
+                uses[words.stem[texts.tokens.word[token]]] += style.title if sentence < body else 1
         for at in range(len(scores)):
-            first, last = sentences[body + at], sentences[body + at + 1]
+            first, last = sentences.first[body + at], sentences.last[body + at]
             fitness = _fitness(texts, style, first, last) * (1 + style.early / (4 + at)) / (1 + at / style.fade)
             scores[at] = _content(texts, words, first, last if fitness else first, uses, marks, stems, at) * fitness
         kept = bounds[article]
@@ -102,8 +111,9 @@ def _choose(
             kept += 1
             _drop_repeats(stems.items, stems.bounds, scores, best, marks)
         bounds[article + 1] = kept
-        for token in tokens:
-            uses[words.stem[texts.tokens.word[token]]] = 0
+        for sentence in read:
+            for token in range(sentences.first[sentence], sentences.last[sentence]):
+                uses[words.stem[texts.tokens.word[token]]] = 0
     return chosen[: bounds[-1]], bounds
 
 

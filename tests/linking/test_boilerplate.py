@@ -81,3 +81,30 @@ def test_only_english_is_judged(flagged):
 def test_the_batch_makes_no_difference(flagged):
     articles = [article(), *(article(line, LEAD, line, END, line) for line in BOILERPLATE), article()]
     assert flagged(*articles) == [sentence for each in articles for sentence in flagged(each)]
+
+
+STORY = [
+    "Microsoft said on Monday that it would cut prices for cloud storage.",
+    "The price of cloud storage has halved in five years, and Microsoft expects it to fall further.",
+]
+AROUND = [
+    "Mark Zuckerberg speaks about virtual reality in Paris, May 4, 2018. (Bo Marsh/Reuters)",
+    "Related: Facebook and Microsoft bet on virtual reality",
+    "Follow us on Facebook for more on virtual reality.",
+]
+
+
+def test_boilerplate_keeps_its_links_and_counts_for_nothing(sample):
+    plain = sample.annotate("\n\n".join(STORY))
+    padded = sample.annotate("\n\n".join([AROUND[0], STORY[0], AROUND[1], STORY[1], AROUND[2]]))
+    relevance = {entity["name"]: entity["relevance"] for entity in padded["entities"]}
+    assert relevance["Facebook"] == relevance["Mark Zuckerberg"] == 0
+    assert relevance["Microsoft"] == plain["entities"][0]["relevance"] > 0.5
+    assert [each["text"] for each in padded["summary"]] == [each["text"] for each in plain["summary"]] != []
+    assert sorted(padded["phrases"]) == sorted(plain["phrases"])
+
+
+@pytest.mark.parametrize("dateline", ["(Facebook) ", "Paris (Facebook) ", "PARIS (Facebook) - "])
+def test_an_article_is_not_about_the_agency_of_its_dateline(sample, dateline):
+    entities = sample.annotate(dateline + "\n\n".join(STORY))["entities"]
+    assert {entity["name"]: entity["relevance"] for entity in entities}["Facebook"] == 0

@@ -23,6 +23,8 @@ from newsgraph.stages.topics.model import TopicModel
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.tokens import tokenise
+from newsgraph.training.boilerplate import examples as boilerplate_examples
+from newsgraph.training.boilerplate.labels import Labelled
 from newsgraph.training.build import train_all
 from newsgraph.training.common import datasets, everyday_news
 from newsgraph.training.common.gold import Gold
@@ -263,10 +265,18 @@ def test_topics(rebuild, add, taxonomy):
     assert [graph.annotate(text)["topics"][0]["name"] for text in texts] == ["sport", "human interest"]
 
 
-@pytest.mark.parametrize("part", ["relations", "topics"])
+@pytest.mark.parametrize("part", ["boilerplate", "relations", "topics"])
 def test_a_part_says_when_the_news_that_was_model_labelled_is_missing(data, relation_sets, taxonomy, tmp_path, part):
-    with pytest.raises(BadInput, match=f"lacks the news in which {part} were model-labelled"):
+    with pytest.raises(BadInput, match=f"lacks the news in which {part} (was|were) model-labelled"):
         train_all(data, tmp_path / "out", False, quiet, only=[part])
+
+
+def test_boilerplate(rebuild, add, monkeypatch):
+    story, line = "Apple opened a shop in Paris on Monday. It has forty staff.", "Wibble wobble by Bo Marsh"
+    labelled = [Labelled(Gold(f"{story}\n\n{line}", n), [0, len(story) + 2], [False, True]) for n in range(200)]
+    monkeypatch.setattr(boilerplate_examples, "read_labels", lambda *_: labelled)
+    batch = rebuild("boilerplate", {"boilerplate"}).pipeline().linked([Article(f"{story}\n\n{line}", "-")])
+    assert batch.boilerplate.tolist() == [False, False, True]
 
 
 def test_phrases(rebuild, add):

@@ -16,6 +16,7 @@ from newsgraph.core.records import RELEVANT, Article, Effort, OnProgress, Progre
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.store.database import Store
 from newsgraph.linking import relevance
+from newsgraph.linking.boilerplate import by_token
 from newsgraph.linking.effort_levels import ENCODER_LINKER, FAST_LINKER
 from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.linker import THRESHOLD, Linker
@@ -51,7 +52,7 @@ def train_decisions(store: Store, pipeline: Pipeline, progress: OnProgress) -> l
     if not fast:
         raise BadInput("there are no decisions on links to learn from. Start with `review export`")
     encoded = [batch for batch in _decided(store, pipeline, "normal") if batch[0].english]
-    ratings = join([_relevance_cases(linking.fast_linker, *batch) for batch in fast])
+    ratings = join([_relevance_cases(pipeline, *batch) for batch in fast])
     linkers = {FAST_LINKER: (linking.fast_linker, fast), ENCODER_LINKER: (linking.encoder_linker, encoded)}
     progress(Progress("Training"))
     first, *more = [_train_linker(pipeline, name, *own) for name, own in linkers.items() if own[1]]
@@ -100,9 +101,12 @@ def _link_cases(linker: Linker, inputs: LinkerInput, overrides: Overrides, folds
     return take(_Cases(scored.features.T, answer, folds[article]), ~disputed | ~np.isnan(answer))
 
 
-def _relevance_cases(linker: Linker, inputs: LinkerInput, overrides: Overrides, folds: Ints) -> _Cases:
-    links = override_links(inputs.index, inputs.texts, linker.link(inputs), overrides)
-    naming, features = relevance.salience_features(inputs.index, inputs.texts, links)
+def _relevance_cases(pipeline: Pipeline, inputs: LinkerInput, overrides: Overrides, folds: Ints) -> _Cases:
+    links = override_links(inputs.index, inputs.texts, pipeline.linking.fast_linker.link(inputs), overrides)
+    boilerplate = pipeline.detector.find(inputs.texts, inputs.word_stats, np.full(len(folds), inputs.english))
+    naming, features = relevance.salience_features(
+        inputs.index, inputs.texts, links, by_token(inputs.texts, boilerplate)
+    )
     answer = np.full(len(naming.article), np.nan, np.float32)
     override_relevance(answer, naming.article, naming.links.entity, overrides)
     return take(_Cases(features.T, answer, folds[naming.article]), np.unique(naming.group, return_index=True)[1])

@@ -69,7 +69,8 @@ def train_relevance(rated: Sequence[Gold], index: Index, lexicon: Lexicon, tagge
     shown = [(gold, article) for gold in rated for article in _layouts(gold)]
     texts = texts_of([article for _, article in shown])
     links = linker.link(gather(index, tagger, texts, lexicon.describe(texts)))
-    naming, features = relevance.salience_features(index, texts, links)
+    no_boilerplate = np.zeros(len(texts.tokens.word), np.bool_)  # the rated texts have next to none
+    naming, features = relevance.salience_features(index, texts, links, no_boilerplate)
     rows = np.unique(naming.group, return_index=True)[1]
     salient = [{each.entity: each.salient for each in gold.entities} for gold, _ in shown]
     ids = index.entities.id.texts(naming.links.entity[rows])
