@@ -12,7 +12,7 @@ import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, group_sum, mix, owners
 from newsgraph.core.kernels import inlined, kernel
-from newsgraph.linking.features import Features
+from newsgraph.linking.features.registry import Features
 from newsgraph.linking.inputs import Column
 from newsgraph.models import Arrays, outdated
 from newsgraph.models.forest import Forest, probabilities

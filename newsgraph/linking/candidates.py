@@ -151,6 +151,19 @@ def _look_ahead(index: Index, starts: Ints, route: int) -> None:
     prefetch(index.postings.spellings, posting)
 
 
+@no_alloc
+def _add_teams(index: Index, start: int, stop: int, tried: Ints, size: int) -> int:
+    """Where a name means a place first, try the organizations further down its postings too. Returns the new size."""
+    if index.entities.type[index.postings.entity[start]] != LOCATION:
+        return size
+    most = size + _MAX_ORGANIZATIONS
+    for posting in range(start + size, min(stop, start + _MAX_SEARCHED)):
+        if size < most and index.entities.type[index.postings.entity[posting]] == ORGANIZATION:
+            tried[size] = posting
+            size += 1
+    return size
+
+
 @kernel
 def _postings(
     index: Index, texts: Texts, spans: Spans, antecedents: Antecedents, routes: Routes
@@ -160,7 +173,7 @@ def _postings(
     count = first_of_span = 0
     span_of, entity_of, name_of, posting_of = np.empty((4, room), np.int64)
     how_of, similarity, spelled_so = np.empty(room, np.uint8), np.empty(room, np.float32), np.empty(room, np.bool_)
-    starts = index.names.bounds[routes.name]
+    starts, tried = index.names.bounds[routes.name], np.empty(MAX_POSTINGS + _MAX_ORGANIZATIONS, np.int64)
     for route in range(len(routes.span)):
         _look_ahead(index, starts, route)
         span, name, how = routes.span[route], routes.name[route], routes.how[route]
@@ -172,16 +185,15 @@ def _postings(
             bits = spelling_bits(texts.characters, texts.tokens.start[first], texts.tokens.end[last - 1])
         # After "Harriet Cook", "Cook" is her and no other Cook.
         may_be_short = spans.tagged[span] and how <= REWORDED and antecedents.way[span] <= AS_FIRST_WORDS
-        start = starts[route]
-        end, further = start + (MAX_POSTINGS if how == AS_WRITTEN else _MAX_OTHERS), 0
+        start, stop = starts[route], index.names.bounds[name + 1]
+        size = min(stop - start, MAX_POSTINGS if how == AS_WRITTEN else _MAX_OTHERS)
+        for at in range(size):
+            tried[at] = start + at
         if may_be_short and spans.types[span, ORGANIZATION] > _MAY_BE_A_TEAM:
-            further = _MAX_ORGANIZATIONS * (index.entities.type[index.postings.entity[start]] == LOCATION)
-        for posting in range(start, min(index.names.bounds[name + 1], start + _MAX_SEARCHED if further else end)):
+            size = _add_teams(index, start, stop, tried, size)
+        for at in range(size):
+            posting = tried[at]
             flags, entity = index.postings.flags[posting], index.postings.entity[posting]
-            if posting >= end:
-                if not further or index.entities.type[entity] != ORGANIZATION:
-                    continue
-                further -= 1
             if not flags & WHOLE and not may_be_short:
                 continue
             if flags == INITIALS and index.entities.weight[entity] < _KNOWN_BY_INITIALS:

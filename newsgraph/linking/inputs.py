@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from newsgraph.core.arrays import Bools, Floats, Ints, offsets, pair_groups, ranges, take, unit
+from newsgraph.core.arrays import Bools, Floats, Ints, group_max, offsets, pair_groups, ranges, take, unit
 from newsgraph.encoder.outputs import Encoded
 from newsgraph.graph.index.layout import Index
 from newsgraph.graph.index.variants import LOCATION
@@ -126,6 +126,12 @@ class LinkerInput:
         return pooled.take(self.same_name, axis=0)
 
     @cached_property
+    def usual(self) -> Floats:
+        """Each candidate's share of its name's use, by the table of usual meanings. "La." is not "LA"."""
+        usual, spelled_so = self.of_posting(self.index.postings.usual), self.candidates.spelled_so
+        return np.asarray(usual * (spelled_so | (group_max(usual * spelled_so, self.candidates.span) == 0)))
+
+    @cached_property
     def adjacent_places(self) -> Adjacent:
         rows = np.flatnonzero(self.of_entity(self.index.entities.type) == LOCATION)
         span, entity = self.candidates.span[rows], self.candidates.entity
@@ -134,6 +140,21 @@ class LinkerInput:
         first, last = starts.searchsorted(ends), starts.searchsorted(ends + _GAP, "right")
         earlier, later = np.repeat(rows, last - first), rows[ranges(first, last)]
         return Adjacent(earlier, later, are_neighbours(self.index.entities.neighbours, entity[earlier], entity[later]))
+
+    @cached_property
+    def in_the_next_place(self) -> Ints:
+        return self._joined(self.adjacent_places.earlier)
+
+    @cached_property
+    def holds_the_place_before(self) -> Ints:
+        return self._joined(self.adjacent_places.later)
+
+    def _joined(self, side: Ints) -> Ints:
+        """For each candidate: 2 if it has an edge to the place beside it, 0 if not, and 1 if no place stands there."""
+        column = np.ones(len(self.candidates.span), np.int8)
+        column[side] = 0
+        column[side[self.adjacent_places.joined]] = 2
+        return column
 
     def keeping(self, rows: Ints) -> "LinkerInput":
         kept = replace(self, candidates=take(self.candidates, rows))

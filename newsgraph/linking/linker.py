@@ -9,10 +9,12 @@ from newsgraph.core.kernels import kernel
 from newsgraph.graph.index.layout import NAME, UNTYPED
 from newsgraph.graph.index.variants import OTHER
 from newsgraph.linking.candidates import AS_WRITTEN
-from newsgraph.linking.coherence import FirstPass, joint
 from newsgraph.linking.consistency import consistent
-from newsgraph.linking.context import Fits, contextual
-from newsgraph.linking.features import feature, popularity_share, was_read
+from newsgraph.linking.features.agreement import was_read
+from newsgraph.linking.features.coherence import FirstPass, joint
+from newsgraph.linking.features.context import Fits, contextual
+from newsgraph.linking.features.local import feature
+from newsgraph.linking.features.priors import popularity_share
 from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.spans import is_identifier
 from newsgraph.models import Arrays, outdated

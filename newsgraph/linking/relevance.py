@@ -8,7 +8,7 @@ import numpy as np
 from newsgraph.core.arrays import Bools, Floats, Ints, group_max, group_sum, pair_groups, take
 from newsgraph.graph.index.layout import Index
 from newsgraph.graph.index.variants import LOCATION, ORGANIZATION
-from newsgraph.linking.features import Features
+from newsgraph.linking.features.registry import Features
 from newsgraph.linking.hops import count_hops
 from newsgraph.linking.inputs import Column
 from newsgraph.linking.linker import UNLINKED, Links

@@ -7,8 +7,8 @@ import numpy as np
 from newsgraph.core.arrays import Bools, Floats, Ints, claim, mix, new_table, slot_of, take
 from newsgraph.core.kernels import inlined, kernel
 from newsgraph.graph.index.variants import spelling_bits
+from newsgraph.linking.abbreviations import defined_form
 from newsgraph.linking.gazetteer.matches import GazetteerMatches
-from newsgraph.linking.gazetteer.tickers import defined_form
 from newsgraph.ner import crf
 from newsgraph.ner.crf import BEGINS, CONTINUES, KINDS, OUTSIDE
 from newsgraph.ner.tagger import Tagging

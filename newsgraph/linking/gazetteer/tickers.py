@@ -6,16 +6,14 @@ from newsgraph.graph.index.layout import Index
 from newsgraph.graph.index.variants import spelling_bits
 from newsgraph.text import short_forms
 from newsgraph.text.alphabet import absorb_letters, finish_key, is_among, keys_of, name_key
-from newsgraph.text.sentences import is_dash
-from newsgraph.text.tokens import CAPITALISED, CAPITALS, Texts, case_of, first_code, key_of, span_key
+from newsgraph.text.tokens import CAPITALISED, Texts, case_of, first_code, key_of, span_key
 
 _EXCHANGES = keys_of(
     "nyse nysearca nysemkt nyseamerican nasdaq nasdaqgs nasdaqgm nasdaqcm amex bats cboe otc otcqx otcqb otcmkts "
     "lse lon tsx tsxv tse cse asx hkex sehk nse bse fse xetra euronext omx ticker"
 )
 _US_SUFFIXES = keys_of("o oq n")
-_POSSESSIVE = keys_of("s")[0]
-_LONGEST_EXCHANGE, _LONGEST_NAME = 3, 6  # tokens
+LONGEST_EXCHANGE, _LONGEST_NAME = 3, 6  # tokens
 
 
 @no_alloc
@@ -23,7 +21,7 @@ def ticker_at(index: Index, texts: Texts, token: int) -> tuple[int, int]:
     """The key of the graph's name that a token is the ticker for, or 0; and where that name ends in the text."""
     text, start, end = texts.characters, int(texts.tokens.start[token]), int(texts.tokens.end[token])
     dot = end - 2 if text.codes[end - 2] == ord(".") else end - 3 if text.codes[end - 3] == ord(".") else end
-    bracketed, listed = _is_bracketed(texts, token), _follows_exchange(texts, token)
+    bracketed, listed = _is_bracketed(texts, token), follows_exchange(texts, token)
     if start < dot < end and text.codes[end - 1] != ord(".") and (bracketed or listed or dot - start >= 3):
         # Keys ignore stops, so the whole of F.N would be $FN.
         stops = (dot, end) if is_among(name_key(text, dot, end), _US_SUFFIXES) else (end, dot)
@@ -39,34 +37,6 @@ def ticker_at(index: Index, texts: Texts, token: int) -> tuple[int, int]:
         if _posting(index, key) >= 0 and (listed or _follows_own_name(index, texts, token - 1, key)):
             return key, end
     return 0, end
-
-
-@no_alloc
-def defined_form(texts: Texts, first: int, last: int) -> int:
-    """The key of the "(ABC)" or "(NYSE: ABC)" that follows a name, or 0. The "(AP)" of a dateline defines nothing."""
-    tokens = texts.tokens
-    bracket = last + (not tokens.opens[last] and key_of(texts, last) == _POSSESSIVE)
-    if tokens.opens[bracket] or first_code(texts, bracket) != ord("("):
-        return 0
-    for token in range(bracket + 1, bracket + 3 + _LONGEST_EXCHANGE):
-        if tokens.opens[token] or tokens.opens[token + 1]:
-            break
-        if first_code(texts, token + 1) != ord(")"):
-            continue
-        dateline = token + 2 < len(tokens.word) and is_dash(
-            texts.characters, tokens.start[token + 2], tokens.end[token + 2]
-        )
-        abbreviates = token == bracket + 1 and not dateline and _shares_an_initial(texts, token, first, last)
-        is_defined = case_of(texts, token) == CAPITALS and (abbreviates or _follows_exchange(texts, token))
-        return key_of(texts, token) if is_defined else 0
-    return 0
-
-
-@inlined
-def _shares_an_initial(texts: Texts, token: int, first: int, last: int) -> bool:
-    while first < last and first_code(texts, first) != first_code(texts, token):
-        first += 1
-    return first < last
 
 
 @inlined
@@ -90,12 +60,12 @@ def _is_bracketed(texts: Texts, token: int) -> bool:
 
 
 @no_alloc
-def _follows_exchange(texts: Texts, token: int) -> bool:
+def follows_exchange(texts: Texts, token: int) -> bool:
     """After "NYSE:", or after "(NYSE American:", whose bracket tells it from the "NYSE Chief:" of a headline."""
     opens = texts.tokens.opens
     if opens[token] or first_code(texts, token - 1) != ord(":"):
         return False
-    for word in range(token - 2, token - 2 - _LONGEST_EXCHANGE, -1):
+    for word in range(token - 2, token - 2 - LONGEST_EXCHANGE, -1):
         if opens[word + 1]:
             break
         if is_among(key_of(texts, word), _EXCHANGES):

@@ -8,7 +8,7 @@ import numpy as np
 from newsgraph.core.arrays import Bools, Floats, Ints, join
 from newsgraph.core.records import Json
 from newsgraph.linking.boilerplate import cue
-from newsgraph.linking.features import feature
+from newsgraph.linking.features.local import feature
 from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.linker import Linker, first_features, second_features
 from newsgraph.linking.relevance import salience

@@ -8,7 +8,7 @@ import numpy as np
 from newsgraph.core.arrays import Floats, Ints, group_max, group_sum, ranges
 from newsgraph.graph.index.layout import MISSING
 from newsgraph.linking.descriptions import description_overlap
-from newsgraph.linking.features import Features
+from newsgraph.linking.features.registry import Features
 from newsgraph.linking.hops import Hops, count_hops
 from newsgraph.linking.inputs import Column, LinkerInput
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, group_max, group_sum, offsets, ranges, take, unit
 from newsgraph.graph.index.layout import MISSING
-from newsgraph.linking.features import Features
+from newsgraph.linking.features.registry import Features
 from newsgraph.linking.inputs import Column, LinkerInput
 from newsgraph.text.articles import article_bounds
 
