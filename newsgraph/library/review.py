@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import OnProgress, effort_named, entity_type, quiet
-from newsgraph.graph.decisions.stored import Decision, OnEdge, OnName
+from newsgraph.graph.decisions.stored import Decision, OnEdge, OnEvent, OnName
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.session import Session
 from newsgraph.queries.facts import fact_of, fact_page, keys_to_review
@@ -212,7 +212,7 @@ def _applied(session: Session, change: Callable[[], list[Decision]], progress: O
     with session.changing("articles", progress):
         with session.changing("entities"):
             changed = change()
-        if changed and all(isinstance(each, OnEdge) for each in changed):
+        if changed and all(isinstance(each, OnEdge | OnEvent) for each in changed):
             # An edge's ends may be in most of the articles, and it seldom tips a link. That can wait for `relink`.
             return ReviewReport(len(changed), 0)
         with session.pinned(progress) as (pipeline, revision):

@@ -7,9 +7,9 @@ from newsgraph.core.errors import BadInput, NotFound
 from newsgraph.core.records import RELATIONS
 from newsgraph.graph.facts.aggregate import STATUS_ORDER
 from newsgraph.graph.facts.edge_decisions import ACCEPTED
-from newsgraph.graph.facts.edges import KEY_OF_TRIPLE
+from newsgraph.graph.facts.withholding import DISPUTED
 from newsgraph.graph.store.database import Store, from_column
-from newsgraph.graph.store.triples import SYMMETRIC, canonical_triple
+from newsgraph.graph.store.triples import KEY_OF_TRIPLE, SYMMETRIC, canonical_triple
 from newsgraph.queries.labels import entity_key
 from newsgraph.queries.types import Evidence, Fact, FactPage, Quote, select
 
@@ -57,7 +57,8 @@ def facts(
 
 def keys_to_review(store: Store, limit: int = -1, offset: int = 0) -> list[int]:
     """The edges that nobody has decided and no source confirms: the least sure, and the most repeated, first."""
-    query = f"""SELECT key FROM news_relations AS fact WHERE accepted IS NULL AND NOT EXISTS ({_SOURCES})
+    query = f"""SELECT key FROM news_facts AS fact
+        WHERE accepted IS NULL AND coalesce(withheld, '{DISPUTED}') = '{DISPUTED}' AND NOT EXISTS ({_SOURCES})
         ORDER BY (1.01 - score) * min(sentences, {_WELL_KNOWN}) DESC, key LIMIT ? OFFSET ?"""
     return store.column(query, limit, offset)
 

@@ -8,8 +8,22 @@ from newsgraph.core.records import content_hash
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.decisions import stored
 from newsgraph.graph.decisions.mention_locator import spans_of
-from newsgraph.graph.decisions.stored import REVIEW, Decision, Entry, OnAlias, OnEdge, OnLink, OnMerge, OnName, entries
+from newsgraph.graph.decisions.stored import (
+    REVIEW,
+    Decision,
+    Entry,
+    OnAlias,
+    OnEdge,
+    OnEvent,
+    OnLink,
+    OnMerge,
+    OnName,
+    entries,
+)
 from newsgraph.graph.entities import merges
+from newsgraph.graph.events import decisions as event_decisions
+from newsgraph.graph.events.identity import described
+from newsgraph.graph.events.lookup import event_key
 from newsgraph.graph.facts import edge_decisions
 from newsgraph.graph.store.database import AMONG, Store, Transaction, to_json
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, Keys
@@ -25,8 +39,7 @@ def record(store: Store, decisions: Mapping[str, Decision], source: str) -> list
     with store.write() as transaction:
         for where, decision in decisions.items():
             earlier = stored.latest_on(store, decision)
-            overridden = isinstance(decision, OnEdge) and edge_decisions.is_overridden(transaction, decision)
-            if earlier == decision and not overridden:
+            if earlier == decision and not _is_overridden(transaction, decision):
                 continue
             row = *stored.address(decision), to_json(decision), transaction.revision, source
             transaction.insert_rows("decisions", "kind, subject, article, body, made, source", [row])
@@ -38,6 +51,13 @@ def record(store: Store, decisions: Mapping[str, Decision], source: str) -> list
     return recorded
 
 
+def on_event(store: Store, id: str, holds: bool) -> OnEvent:
+    with store.snapshot():
+        if (key := event_key(store, id)) is None:
+            raise NotFound(f"there is no event {id!r}. `events` lists their ids")
+        return event_decisions.decision_on(store, key, holds)
+
+
 def undo(store: Store, numbers: Sequence[int], sheet: str | None) -> list[Decision]:
     """These decisions, those of a sheet, or else the latest that were made together. Any that they replaced return."""
     with store.write() as transaction:
@@ -45,7 +65,7 @@ def undo(store: Store, numbers: Sequence[int], sheet: str | None) -> list[Decisi
         for entry in reversed(chosen):
             stood = stored.latest_on(store, entry.decision)
             transaction.db.execute("DELETE FROM decisions WHERE key = ?", [entry.number])
-            if (stands := stored.latest_on(store, entry.decision)) != stood or isinstance(stood, OnEdge):
+            if (stands := stored.latest_on(store, entry.decision)) != stood or isinstance(stood, OnEdge | OnEvent):
                 _apply(store, transaction, stood, stands)
     return [entry.decision for entry in chosen]
 
@@ -72,6 +92,12 @@ def has_lapsed(store: Store, decision: Decision) -> bool:
         return False
     articles = stored_articles(store, [store.value("SELECT key FROM articles WHERE id = ?", decision.article)])
     return not any(span for _, article in articles for span in spans_of(article, decision.locator))
+
+
+def _is_overridden(transaction: Transaction, decision: Decision) -> bool:
+    if isinstance(decision, OnEvent):
+        return event_decisions.is_overridden(transaction, decision)
+    return isinstance(decision, OnEdge) and edge_decisions.is_overridden(transaction, decision)
 
 
 def _chosen(store: Store, numbers: Sequence[int], sheet: str | None) -> list[Entry]:
@@ -109,6 +135,8 @@ def _apply(store: Store, transaction: Transaction, old: Decision | None, new: De
             if new and new.holds:
                 _resume(store, transaction)
             edge_decisions.apply_decision(store, transaction, question)
+        case OnEvent():
+            event_decisions.apply_decisions(transaction)
 
 
 def _resume(store: Store, transaction: Transaction) -> None:
@@ -146,6 +174,9 @@ def _in_words(decision: Decision) -> str:
             return f"{decision.entity} {verb} {decision.other}"
         case OnEdge():
             return f"{decision.entity} {decision.relation} {decision.other} is {'right' if decision.holds else 'wrong'}"
+        case OnEvent():
+            event = f"the {decision.type} of {decision.entity}{described(decision.qualifier, decision.days[0])}"
+            return f"{event} is {'right' if decision.holds else 'wrong'}"
         case OnAlias():
             return f"{decision.alias!r} {verb} a name of {decision.entity}"
         case OnName():

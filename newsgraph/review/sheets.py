@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from newsgraph.core.errors import BadInput
-from newsgraph.graph.decisions.stored import DECODER, Decision
+from newsgraph.graph.decisions.stored import DECODER, Decision, OnEvent
 from newsgraph.graph.export.formula_escape import no_formula
 from newsgraph.io.archives import members
 from newsgraph.io.delimited import delimited_table
@@ -107,6 +107,8 @@ def question_of(ref: str) -> Decision:
         question: Decision = DECODER.decode(zlib.decompressobj().decompress(packed, 2**20))
     except (ValueError, zlib.error, msgspec.DecodeError):
         raise BadInput("it is not as `review export` wrote it, so the row's question is unknown") from None
+    if isinstance(question, OnEvent):
+        raise BadInput("no sheet asks about an event")
     return question
 
 

@@ -15,9 +15,9 @@ from newsgraph.core.errors import NotFound
 from newsgraph.core.records import TYPES, EntityType
 from newsgraph.graph.articles.writer import stored_articles
 from newsgraph.graph.decisions.stored import OnName, standing
-from newsgraph.graph.entities.matching import plain_name
 from newsgraph.graph.index.layout import WHOLE, Index
 from newsgraph.graph.store.database import AMONG, Store, to_json
+from newsgraph.graph.store.plain_names import plain_name
 from newsgraph.pipeline.overrides import key_of_name
 from newsgraph.queries.listing import excerpt
 from newsgraph.queries.types import Example, Identified, UnknownName, select

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from newsgraph.core.records import EntityType, Status
+from newsgraph.core.records import EntityType, EventType, Status
 from newsgraph.graph.store.database import Store, to_json
 from newsgraph.graph.store.triples import SYMMETRIC
 
@@ -104,7 +104,21 @@ class OnEdge(_Decision, tag="edge", frozen=True):
         return self.relation, sorted(ends) if self.relation in SYMMETRIC else ends
 
 
-Decision = OnLink | OnName | OnMerge | OnAlias | OnEdge
+class OnEvent(_Decision, tag="event", frozen=True):
+    """Whether an event is right."""
+
+    entity: str  # its subject
+    type: EventType
+    qualifier: str
+    days: tuple[int, int]  # of its first and last report
+    party: str | None = None  # the entity whose name is in the qualifier
+
+    @property
+    def subject(self) -> object:
+        return self.entity, self.type, self.qualifier, self.days
+
+
+Decision = OnLink | OnName | OnMerge | OnAlias | OnEdge | OnEvent
 Kind = TypeVar("Kind", OnLink, OnName, OnMerge, OnAlias, OnEdge)
 DECODER = msgspec.json.Decoder(Decision)
 

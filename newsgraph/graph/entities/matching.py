@@ -1,6 +1,5 @@
 """Find the entities that two sources both describe, where they share no identifier."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
@@ -11,11 +10,9 @@ from newsgraph.core.records import Json
 from newsgraph.graph.entities.merges import NO_SOURCE, Reason, insert_claim, settle
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
 from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, canonical_keys, canonical_of
+from newsgraph.graph.store.plain_names import plain_name
 
 _MOST_PROPOSED = 3  # that are proposed for one entity
-_LEGAL_FORM = re.compile(
-    r"^the |( (inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|sa|se|nv|group|holdings?))+$"
-)
 _SITE_COLUMNS = ("website", "domain", "homepage", "homepage_url", "url", "web")
 _BRANDS = frozenset(["organization", "product"])  # Facebook is either, by the source
 _START = 3  # letters by which SQL picks the names worth comparing
@@ -76,11 +73,6 @@ def named_among(store: Store, names: Iterable[str]) -> str:
 def _among(keys: set[int] | None) -> str:
     """Written out, since SQLite pushes no subquery down into a view."""
     return "1" if keys is None else f"entity IN ({', '.join(map(str, sorted(keys)))})"
-
-
-def plain_name(name: str) -> str:
-    """Its words in small letters, without an article or a legal form."""
-    return _LEGAL_FORM.sub("", " ".join(re.findall(r"\w+", name.casefold().replace(".", ""))))
 
 
 def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterator[Claim]:

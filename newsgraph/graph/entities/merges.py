@@ -7,7 +7,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from newsgraph.core.errors import BadInput, NotFound
-from newsgraph.graph.facts import edge_decisions, edges
+from newsgraph.graph.articles import hooks
+from newsgraph.graph.facts import edge_decisions
 from newsgraph.graph.store import ids
 from newsgraph.graph.store.database import Store, Transaction
 from newsgraph.graph.store.ids import CRUNCHBASE, STAND_INS, WIKIDATA, authority, canonical_keys
@@ -56,6 +57,7 @@ class _Member:
 
 def settle(transaction: Transaction, keys: Iterable[int]) -> None:
     """Follow a change in the merges or profiles of these keys. The result does not depend on the order of loading."""
+    hooks.follow_entities(transaction)
     claims, reached = _claims_around(transaction, set(keys))
     if not reached:
         return
@@ -74,7 +76,7 @@ def settle(transaction: Transaction, keys: Iterable[int]) -> None:
             articles.update(*transaction.db.execute(_PASS_LINKS.format("mentions"), passing))
             transaction.db.execute(_PASS_LINKS.format("maybes"), passing).fetchall()
     transaction.changes.articles |= articles
-    edges.after_merge(transaction, articles)
+    hooks.after_merge(transaction, articles)
     edge_decisions.after_merge(transaction, {old for _, old, _ in moves})
 
 

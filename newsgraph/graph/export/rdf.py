@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from newsgraph.core.records import Json
 from newsgraph.graph.projection import items
-from newsgraph.graph.projection.kinds import EDGES, ENTITY, NODES, RELATION, NodeKind
+from newsgraph.graph.projection.kinds import EDGES, ENTITY, NODES, PARTY_TO, RELATION, NodeKind
 from newsgraph.graph.store.database import Store, from_column, to_json
 from newsgraph.graph.store.ids import EVENT, IRI, WIKIDATA, authority
 
@@ -116,15 +116,19 @@ def _edges(store: Store, key: int) -> Json:
 
 
 def _news(store: Store) -> Iterator[Node]:
-    """Articles, authors and topics, with their edges. They are blank nodes, which `load` takes for no entities."""
+    """Articles, authors, topics and events, with their edges. As blank nodes, `load` takes them for no entities."""
     for kind in (kind for kind in NODES if kind is not ENTITY):
         for node in items.nodes(store, kind):
             yield _named(kind, node.id) | _node({"ng:kind": kind.label} | _stated(node.properties, kind.properties))
     for edge in (edge for edge in EDGES if edge is not RELATION):
         for arc in items.arcs(store, edge):
-            tail = _named(edge.tail.kind, arc.tail)
-            details = _node({"ng:type": arc.type, "ng:tail": tail} | _stated(arc.properties, edge.properties))
-            yield _named(edge.head.kind, arc.head) | _node({f"ng:{arc.type}": tail, "ng:edge": details})
+            head, tail = _named(edge.head.kind, arc.head), _named(edge.tail.kind, arc.tail)
+            # What is said of an entity is loaded back, so a party's edge is written from its event.
+            owner, name, end, other = (
+                (tail, "party", "head", head) if edge is PARTY_TO else (head, arc.type, "tail", tail)
+            )
+            details = _node({"ng:type": arc.type, f"ng:{end}": other} | _stated(arc.properties, edge.properties))
+            yield owner | _node({f"ng:{name}": other, "ng:edge": details})
 
 
 def _named(kind: NodeKind, id: str) -> Node:

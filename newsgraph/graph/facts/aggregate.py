@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from newsgraph.core.records import Json, Status
 from newsgraph.graph.store.database import to_json
@@ -11,8 +11,22 @@ from newsgraph.graph.store.database import to_json
 STATUS_ORDER: tuple[Status, ...] = ("announced", "current", "past")
 
 MAX_REPORTS = 20  # of each status
-_QUOTED = 5
+_SHOWN = 5  # sentences
 CORROBORATION_WEIGHT = 0.5  # of each story after the surest: a model that errs on one tends to err on the next
+
+
+class Scored(Protocol):
+    """A first report, of a fact or of an event."""
+
+    @property
+    def status(self) -> str: ...
+    @property
+    def score(self) -> float: ...
+    @property
+    def story(self) -> int: ...
+
+
+Report = TypeVar("Report", bound=Scored)
 
 
 class _Report(NamedTuple):
@@ -50,14 +64,13 @@ def aggregate(
     """The edge's status and score, when that status was first published, and its properties as JSON."""
     rows = db.execute(_REPORTS.format(_ALL if sentences <= MAX_REPORTS else _CHOSEN), [edge])
     reports = sorted(map(_Report._make, rows), key=_recency, reverse=True)
-    status, surest = _status(reports), _surest_of_each_story(reports)
+    status, score = _status(reports), combined_score(reports)
     first, last, since = db.execute(_DATES, [edge, status]).fetchone()
-    score = _score([each.score for each in surest])
-    quoted = _surest_of_each_story(reports, status)[:_QUOTED]
+    shown = best_evidence(reports, status)
     properties: Json = {
         "score": score,
-        "evidence": [each.excerpt for each in quoted],
-        "articles": [each.article for each in quoted],
+        "evidence": [each.excerpt for each in shown],
+        "articles": [each.article for each in shown],
         "sentences": sentences,
         "stories": stories,
         "first_published": first,
@@ -82,15 +95,19 @@ def _status(latest_first: list[_Report]) -> Status:
     return "current" if settled == "current" else latest
 
 
-def _surest_of_each_story(reports: Iterable[_Report], status: Status | None = None) -> list[_Report]:
+def best_evidence(reports: Iterable[Report], status: str) -> list[Report]:
+    return _surest_of_each_story(reports, status)[:_SHOWN]
+
+
+def combined_score(reports: Iterable[Scored]) -> float:
+    """A damped noisy-OR over their stories."""
+    surest, *others = (each.score for each in _surest_of_each_story(reports))
+    return round(1 - (1 - surest) * prod(1 - CORROBORATION_WEIGHT * score for score in others), 4)
+
+
+def _surest_of_each_story(reports: Iterable[Report], status: str | None = None) -> list[Report]:
     """The surest first, but those of this status before the rest."""
-    by_story: dict[int, _Report] = {}
+    by_story: dict[int, Report] = {}
     for report in sorted(reports, key=lambda each: (each.status != status, -each.score)):
         by_story.setdefault(report.story, report)
     return list(by_story.values())
-
-
-def _score(surest_first: list[float]) -> float:
-    """A damped noisy-OR."""
-    surest, *others = surest_first
-    return round(1 - (1 - surest) * prod(1 - CORROBORATION_WEIGHT * score for score in others), 4)

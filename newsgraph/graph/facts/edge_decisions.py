@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from newsgraph.graph.decisions.stored import REVIEW, REVIEW_IS_REMOVED, OnEdge, latest_entry, standing
-from newsgraph.graph.facts.edges import KEY_OF_TRIPLE, reaggregate
+from newsgraph.graph.facts.edges import reaggregate
+from newsgraph.graph.facts.withholding import after_entity_change, log_deal
 from newsgraph.graph.store.database import Store, Transaction
 from newsgraph.graph.store.ids import Keys, canonical_of
-from newsgraph.graph.store.triples import SYMMETRIC, Triple, canonical_triple, type_and_predicate
+from newsgraph.graph.store.triples import KEY_OF_TRIPLE, SYMMETRIC, Triple, canonical_triple, type_and_predicate
 
 ACCEPTED = "accepted "  # with its relation, the statement of an accepted edge. views.sql has it too
 ACCEPTED_EDGES = f"""edges WHERE origin = (SELECT key FROM origins WHERE name = '{REVIEW}')
@@ -75,3 +76,5 @@ def _enforce(transaction: Transaction, facts: Iterable[Triple]) -> None:
         )
         transaction.changes.entities.update(*accepted)
         transaction.at_end[reaggregate].update(*db.execute(KEY_OF_TRIPLE, fact))
+        transaction.at_end[after_entity_change].update(fact[:2])
+        log_deal(transaction, fact)

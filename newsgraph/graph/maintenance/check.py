@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple, TypeVar
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.graph.authors import rebuild as authorship
 from newsgraph.graph.entities import alias_filter
+from newsgraph.graph.events import decisions as event_decisions
+from newsgraph.graph.events import evidence
 from newsgraph.graph.facts import edge_decisions, edges
 from newsgraph.graph.maintenance import denormalized
 from newsgraph.graph.maintenance.integrity import damage
@@ -19,11 +21,25 @@ T = TypeVar("T")
 
 _OF_EDGES = {
     "extracted edges": """SELECT head, tail, relation, type, predicate, sentences, stories, status, score, since,
-        accepted, properties FROM extracted""",
+        accepted, properties, withheld FROM extracted""",
     "pieces of evidence": "SELECT * FROM evidence",
     "first reports": "SELECT * FROM first_reports",
+    "grounds of disputes": "SELECT * FROM consulted",
     "decisions on edges": "SELECT * FROM edge_decisions",
     "accepted edges": f"SELECT head, tail, statement, status FROM {edge_decisions.ACCEPTED_EDGES}",
+}
+_BY_ID = "LEFT JOIN (SELECT key AS event, id FROM events) USING (event)"  # a rebuild gives other keys
+_OF_EVENTS = {
+    "events": """SELECT id, type, subject, qualifier, sentences, stories, status, score, date, amount, currency,
+        details, first_published, last_published, evidence, accepted, relation, tail, count(*) OVER (PARTITION BY id)
+        FROM events""",
+    "parties": f"SELECT id, rank, role, entity, name, type, date FROM event_parties {_BY_ID}",
+    "counts of parties": f"SELECT id, role, entity, name, linked, reports FROM party_counts {_BY_ID}",
+    "days of reports": f"SELECT id, subject, type, day, stated, amount, qualifier, reports FROM report_days {_BY_ID}",
+    "pieces of evidence": f"""SELECT id, article, number, part, sentence, article_id, story, published, status,
+        repeated, has_amount, has_date, has_details, parties, (SELECT day FROM report_days WHERE key = report_day)
+        FROM event_evidence {_BY_ID}""",
+    "decisions on events": "SELECT * FROM event_decisions",
 }
 
 
@@ -64,6 +80,10 @@ def _tables(store: Store) -> list[Part]:
     def part(name: str, verify: Callable[[Transaction], list[str]], rebuild: Callable[[Transaction], None]) -> Part:
         return Part(name, partial(_writing, store, verify), partial(_writing, store, rebuild))
 
+    def rebuild_events(transaction: Transaction) -> None:
+        evidence.rebuild(transaction)
+        event_decisions.apply_decisions(transaction)
+
     def rebuild_edges(transaction: Transaction) -> None:
         edge_decisions.rebuild(store, transaction)
         edges.rebuild(transaction)
@@ -74,6 +94,7 @@ def _tables(store: Store) -> list[Part]:
 
     return [
         part("denormalized columns", denormalized.verify, denormalized.rebuild),
+        part("events", partial(rebuild_diff, rebuild=rebuild_events, parts=_OF_EVENTS), rebuild_events),
         part("extracted edges", partial(rebuild_diff, rebuild=rebuild_edges, parts=_OF_EDGES), rebuild_edges),
         part("authors", authorship.verify, authorship.rebuild),
         part("search index and rollups", lambda each: fulltext.verify(each) + rollups.verify(each), rebuild_search),

@@ -7,7 +7,8 @@ from pathlib import Path
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound, option
 from newsgraph.core.records import Json
 from newsgraph.graph.authors.accounts import accounts_named
-from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnName, entries
+from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnEvent, OnName, entries
+from newsgraph.graph.events.decisions import apply_decisions
 from newsgraph.graph.facts.edges import reaggregate
 from newsgraph.graph.facts.statements import EXTRACTED
 from newsgraph.graph.maintenance.remove import KEY_OF, OF_ARTICLES, OF_ORIGINS, Kind, take_out, tombstone_of
@@ -142,11 +143,12 @@ def _erase_loaded(store: Store, transaction: Transaction, kind: Kind, where: Jso
         transaction.among("DELETE FROM edge_decisions WHERE decision {}", about)
         facts = store.column("SELECT key FROM extracted WHERE head = ?1 OR tail = ?1", key)
         transaction.at_end[reaggregate].update(facts)
+        apply_decisions(transaction)
 
 
 def _is_about(store: Store, decision: Decision, entity: int) -> bool:
-    """Its names or its edges."""
-    if not isinstance(decision, OnName | OnAlias | OnEdge):
+    """Its names, its edges or its events."""
+    if not isinstance(decision, OnName | OnAlias | OnEdge | OnEvent):
         return False
-    ids = [decision.entity, decision.other] if isinstance(decision, OnEdge) else [decision.entity]
-    return any(store.value(CANONICAL_OF_ID, id) == entity for id in ids)
+    ids = [getattr(decision, name, None) for name in ("entity", "other", "party")]
+    return any(store.value(CANONICAL_OF_ID, id) == entity for id in ids if id)

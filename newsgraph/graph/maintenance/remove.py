@@ -59,12 +59,12 @@ def take_out(store: Store, transaction: Transaction, kind: Kind, id: str) -> dic
         copied = f"SELECT :tombstone, {_columns(store, table)} FROM {table} WHERE {condition}"
         db.execute(f"INSERT INTO removed_{table} (tombstone, {_columns(store, table)}) {copied}", where)
         moved[table] = db.execute(f"DELETE FROM {table} WHERE {condition}", where).rowcount
-    if not any(moved.values()) and not _hidden_edges(transaction, where["tombstone"]):
+    summary = _summary(transaction, where["tombstone"])
+    if not any(moved.values()) and not summary:
         hint = ". `stats` lists the origins" if kind == "origin" else ""
         raise NotFound(f"there is no {kind} {id!r}{hint}")
     if kind == "origin":  # or a stopped load of it would go on after what is now gone
         db.execute("DELETE FROM bookmarks")
-    summary = _summary(transaction, where["tombstone"])
     _note(transaction, where["tombstone"], kind)
     if (kind, id) == ("origin", REVIEW):  # its edges count as accepted no more
         edge_decisions.rebuild(store, transaction)
@@ -129,6 +129,8 @@ def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:
         return [key for (key,) in transaction.db.execute(query, [tombstone])]
 
     changes = transaction.changes
+    hooks.follow_entities(transaction)
+    changes.events.update(_hidden_events(transaction, tombstone))
     changes.extracted.update(_hidden_edges(transaction, tombstone))
     changes.articles.update(keys("articles", "key"))
     changes.entities.update(keys("profiles", "entity"), keys("aliases", "entity"))
@@ -145,11 +147,18 @@ def _summary(transaction: Transaction, tombstone: int) -> dict[str, int]:
         query = f"SELECT count({'DISTINCT entity' if table == 'profiles' else '*'}) FROM removed_{table}"
         (counts[shown],) = transaction.db.execute(f"{query} WHERE tombstone = ?", [tombstone]).fetchone()
     counts["edges"] += len(_hidden_edges(transaction, tombstone))
+    counts["events"] = len(_hidden_events(transaction, tombstone))
     return {shown: count for shown, count in counts.items() if count}
 
 
 def _hidden_edges(transaction: Transaction, tombstone: int) -> list[tuple[int, int]]:
     """Extracted edges follow their articles, so the tombstone of their origin owns no rows. It only hides them."""
     query = """SELECT head, tail FROM tombstones CROSS JOIN extracted
-        WHERE tombstones.key = ? AND kind = 'origin' AND id = ? AND accepted IS NOT 0"""
+        WHERE tombstones.key = ? AND kind = 'origin' AND id = ? AND accepted IS NOT 0 AND withheld IS NULL"""
     return transaction.db.execute(query, [tombstone, EXTRACTED]).fetchall()
+
+
+def _hidden_events(transaction: Transaction, tombstone: int) -> list[str]:
+    query = """SELECT events.id FROM tombstones CROSS JOIN events
+        WHERE tombstones.key = ? AND kind = 'origin' AND tombstones.id = ? AND accepted IS NOT 0"""
+    return [id for (id,) in transaction.db.execute(query, [tombstone, EXTRACTED])]

@@ -18,7 +18,7 @@ from newsgraph.graph.neo4j.server import Server, Statement
 from newsgraph.graph.neo4j.writer import State, another_store, read_state, writing
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.items import Scope
-from newsgraph.graph.projection.kinds import EDGES, NODES, EdgeKind, End, NodeKind
+from newsgraph.graph.projection.kinds import EDGES, EVENT, NODES, EdgeKind, End, NodeKind
 from newsgraph.graph.store.database import Store
 
 log = logging.getLogger("newsgraph")
@@ -115,6 +115,8 @@ class _Comparison:
     def _put_nodes(self) -> Iterator[list[Statement]]:
         for kind in NODES:
             ids = None if self.scope is None else self.scope[kind]
+            if self.scope is not None and kind is EVENT:
+                ids = self.scope[kind] | self.scope.updated_events
             for nodes in batches(items.nodes(self.store, kind, ids), CHUNK):
                 yield self.nodes.put(kind, nodes, absent=self.empty)
                 self._advance(len(nodes))

@@ -11,7 +11,7 @@ import msgspec
 
 from newsgraph.core.records import Json
 from newsgraph.graph.authors.authorship import ALL_AUTHORS
-from newsgraph.graph.projection.kinds import ARTICLE, AUTHOR, EDGES, ENTITY, TOPIC, EdgeKind, End, Kind, NodeKind
+from newsgraph.graph.projection.kinds import ARTICLE, AUTHOR, EDGES, ENTITY, EVENT, TOPIC, EdgeKind, End, Kind, NodeKind
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
 
 T = TypeVar("T")
@@ -20,6 +20,7 @@ K = TypeVar("K")
 OWN_PREFIX = "newsgraph_"  # of the properties that newsgraph keeps for itself
 HOME = f"{OWN_PREFIX}home"  # the further property of a node or an edge that was read from a user's Neo4j
 ENDS = ("source", "type", "target")  # an edge's first columns in a table
+MANY_REPORTS = 200  # from which a copy keeps the edges of an event that has got one more
 _CHUNK = 2_000  # rows: few enough to stay in the cache
 _NUMBERS: dict[type, Any] = {
     int: Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)],
@@ -35,6 +36,7 @@ class Scope(defaultdict[NodeKind, set[str]]):
     def __init__(self, ids: Mapping[NodeKind, set[str]] = {}) -> None:
         super().__init__(set, ids)
         self.all_authors = False
+        self.updated_events: set[str] = set()  # of these only the properties may differ, and their edges are many
 
     def add_unlogged(self, store: Store, held: Callable[[NodeKind], Iterable[str]]) -> None:
         """What only a look at the copy can tell. `held` gives the ids that it has."""
@@ -141,6 +143,7 @@ def scope_since(store: Store, revision: int, *, extracted: bool = True) -> Scope
         changes.articles.remove(ALL_AUTHORS)
         scope.all_authors = True
     scope[TOPIC].update(store.column("SELECT id FROM topics WHERE revision > ?", revision))
+    _add_events(store, revision, scope)
     tables = {ENTITY: ["ids"], ARTICLE: ["articles", "removed_articles"]}
     for kind, keys in ((ENTITY, changes.entities), (ARTICLE, changes.articles)):
         query = " UNION ALL ".join(f"SELECT key, id FROM {table} WHERE key {AMONG}" for table in tables[kind])
@@ -152,6 +155,14 @@ def scope_since(store: Store, revision: int, *, extracted: bool = True) -> Scope
         query = _select(edge, [implied.id], [f"{other.id} {AMONG}"])
         scope[implied.kind].update(store.column(query, to_json(scope[other.kind])))
     return scope
+
+
+def _add_events(store: Store, revision: int, scope: Scope) -> None:
+    logged = "SELECT key FROM changes WHERE revision > ? AND kind = ?"
+    replaced, updated = (set(store.column(logged, revision, kind)) for kind in ("event", "updated event"))
+    large = f"SELECT id FROM events WHERE id {AMONG} AND sentences > {MANY_REPORTS}"
+    scope.updated_events.update(store.column(large, to_json(updated - replaced)))
+    scope[EVENT] = (replaced | updated) - scope.updated_events
 
 
 def implied_ends() -> Iterator[tuple[EdgeKind, End, End]]:

@@ -4,9 +4,10 @@ A property or a kind that is added here reaches both back ends and every export,
 """
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, get_type_hints
 
 from newsgraph.core.findings import SENTIMENTS
+from newsgraph.core.record_types import EventDetails
 from newsgraph.core.records import RELATIONS, RELEVANT, TYPES, content_hash
 from newsgraph.graph.annotations.topics import IN_USE
 
@@ -59,6 +60,14 @@ def _sentiment(column: str) -> Property:
     return Property(str, f"CASE {column} {cases} END")
 
 
+def _detail(name: str, type: type) -> Property:
+    value = f"json_extract(details, '$.{name}')"
+    return Property(type, f"CAST({value} AS REAL)" if type is float else value)
+
+
+_UNLINKED = """(SELECT json_group_array(role || ': ' || name) FROM (
+    SELECT role, name FROM event_parties WHERE event = news_events.key AND entity IS NULL ORDER BY rank))"""
+
 ENTITY = NodeKind(
     name="entities",
     label="Entity",
@@ -95,6 +104,8 @@ ARTICLE = NodeKind(
         "language": Property(str, "language"),
         "origin": Property(str, "origins.name"),
         "sentiment": _sentiment("article_analysis.sentiment"),
+        "tone": Property(float, "article_analysis.tone"),
+        "story": Property(int, "story"),
         "phrases": Property(list, "coalesce(phrases, '[]')"),
     },
     further="articles.properties",
@@ -113,6 +124,27 @@ TOPIC = NodeKind(
     label="Topic",
     rows=f"(SELECT * FROM topics WHERE {IN_USE}) AS topics",
     properties={name: Property(str, f"topics.{name}") for name in ("id", "name", "parent", "root")},
+)
+
+EVENT = NodeKind(
+    name="events",
+    label="Event",
+    rows="news_events",
+    indexed=("id", "type", "date"),
+    properties={
+        **{name: Property(str, f"news_events.{name}") for name in ("id", "type", "status", "date")},
+        "amount": Property(float, "amount"),
+        "currency": Property(str, "currency"),
+        **{name: _detail(name, type) for name, type in get_type_hints(EventDetails).items()},
+        "unlinked": Property(list, _UNLINKED),
+        "score": Property(float, "score"),
+        "stories": Property(int, "stories"),
+        "sentences": Property(int, "sentences"),
+        "first_published": Property(str, "first_published"),
+        "last_published": Property(str, "last_published"),
+        "evidence": Property(list, "(SELECT json_group_array(json_extract(value, '$[1]')) FROM json_each(evidence))"),
+        "review": Property(str, "iif(accepted, 'accepted', NULL)"),
+    },
 )
 
 RELATION = EdgeKind(
@@ -147,6 +179,7 @@ MENTIONS = EdgeKind(
         "relevance": Property(float, "max(relevance)"),
         "relevant": Property(bool, f"max(relevance) >= {RELEVANT}"),
         "sentiment": _sentiment("sign(sum(entity_sentiment))"),
+        "tone": Property(float, "max(entity_tone)"),
     },
 )
 
@@ -177,8 +210,39 @@ INTERESTED_IN = EdgeKind(
     properties={"score": Property(float, "score")},
 )
 
-NODES = (ENTITY, ARTICLE, AUTHOR, TOPIC)
-EDGES = (RELATION, MENTIONS, WROTE, ABOUT, INTERESTED_IN)
+PARTY_TO = EdgeKind(
+    name="parties",
+    types=("PARTY_TO",),
+    head=End(ENTITY, "ids.id"),
+    tail=End(EVENT, "news_events.id"),
+    rows="event_parties JOIN news_events ON news_events.key = event JOIN ids ON ids.key = entity",
+    properties={"role": Property(str, "role")},
+)
+
+REPORTS = EdgeKind(
+    name="reports",
+    types=("REPORTS",),
+    head=End(ARTICLE, "articles.id"),
+    tail=End(EVENT, "news_events.id"),
+    rows="""event_evidence AS said JOIN news_events ON news_events.key = event
+        JOIN articles ON articles.key = said.article
+        JOIN reports ON (reports.article, reports.number) = (said.article, said.number)""",
+    grouped_by="said.article, event",
+    properties={"count": Property(int, "count(*)"), "score": Property(float, "max(reports.score)")},
+)
+
+QUOTES = EdgeKind(
+    name="quotes",
+    types=("QUOTES",),
+    head=End(ARTICLE, "articles.id"),
+    tail=End(ENTITY, "ids.id"),
+    rows="""quotes JOIN articles ON articles.key = article JOIN ids ON ids.key = quotes.entity
+        AND EXISTS (SELECT 1 FROM profiles WHERE entity = quotes.entity)""",
+    properties={"text": Property(str, "text"), "score": Property(float, "score")},
+)
+
+NODES = (ENTITY, ARTICLE, AUTHOR, TOPIC, EVENT)
+EDGES = (RELATION, MENTIONS, WROTE, ABOUT, INTERESTED_IN, PARTY_TO, REPORTS, QUOTES)
 KINDS: tuple[Kind, ...] = (*NODES, *EDGES)
 
 # An entity's second label, where a node may have several.

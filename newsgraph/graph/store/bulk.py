@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 
 from filelock import FileLock, Timeout
 
-from newsgraph.graph.store.database import Store, Transaction
+from newsgraph.graph.store.database import VIEWS, Store, Transaction
 from newsgraph.graph.store.disk_full import room_in
 
 _CACHE = 3 * 2**20  # kilobytes at most: the pages that a transaction changes should not be written before its end
@@ -66,5 +66,6 @@ def articles_in_bulk(store: Store) -> Iterator[Store]:
     """News is read while it is stored, and the run may last for days, so its waits and its memory are bounded."""
     with in_bulk(store) as bulk:
         bulk.longest = _NEWS_WAITS
-        bulk.db.executescript(f"PRAGMA cache_size = -{_NEWS_CACHE}; PRAGMA temp_store = MEMORY")
+        # To change where temporary things are kept drops them all.
+        bulk.db.executescript(f"PRAGMA cache_size = -{_NEWS_CACHE}; PRAGMA temp_store = MEMORY; {VIEWS}")
         yield bulk

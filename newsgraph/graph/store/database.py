@@ -26,6 +26,7 @@ from newsgraph.graph.store.migrations import format_of, is_old, migrate
 
 APPLICATION_ID = int.from_bytes(b"NWSG")
 STORE_FILE = "store.sqlite"
+VIEWS = Path(__file__).with_name("views.sql").read_text()
 LOG_LIMIT = 20_000  # revisions kept; a copy that is further behind is rebuilt
 PATIENCE = 3600  # seconds that a writer waits for another's transaction
 BULK = 50_000  # changed entities from which one "rebuild" is logged instead of their keys
@@ -63,9 +64,11 @@ class Changes:
     articles: set[int] = field(default_factory=set)
     rebuild: bool = False  # too much changed to list
     extracted: set[tuple[int, int]] = field(default_factory=set)  # the ends of such edges, which linking does not see
+    events: set[str] = field(default_factory=set)  # the ids of those that came or went, or whose edges changed
+    updated_events: set[str] = field(default_factory=set)  # no edge changed but those of the changed articles
 
     def __bool__(self) -> bool:
-        return bool(self.rebuild or self.entities or self.articles or self.extracted)
+        return any(vars(self).values())
 
 
 @dataclass
@@ -275,9 +278,12 @@ class Store:
         changes.rebuild |= len(changes.entities) > BULK
         if changes.rebuild:
             self.db.execute("DELETE FROM changes")
-            entries = [("rebuild", 0)]
+            entries: list[tuple[str, int | str]] = [("rebuild", 0)]
         else:
-            entries = [("entity", key) for key in changes.entities] + [("article", key) for key in changes.articles]
+            entries = [("entity", key) for key in changes.entities]
+            entries += [("article", key) for key in changes.articles]
+            entries += [("event", id) for id in changes.events]
+            entries += [("updated event", id) for id in changes.updated_events - changes.events]
             entries += [("edge", head * _KEYS + tail) for head, tail in changes.extracted]
         self.db.executemany(f"INSERT INTO changes (revision, kind, key) VALUES ({revision}, ?, ?)", entries)
         logged = 1 if changes.rebuild else int(self.meta("logged_revisions")) + 1
@@ -327,7 +333,7 @@ class Store:
                 migrate(db, path)
         db.executescript(
             "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -131072; PRAGMA wal_autocheckpoint = 20000;"
-            f"PRAGMA journal_size_limit = {2**27}; {Path(__file__).with_name('views.sql').read_text()}"
+            f"PRAGMA journal_size_limit = {2**27}; {VIEWS}"
         )
         return db
 

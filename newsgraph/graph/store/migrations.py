@@ -53,7 +53,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     _add_columns(db, "mentions", "tone entity_tone")
     _add_columns(db, "rollups", "toned tone_sum", "NOT NULL DEFAULT 0")
     _add_tables(db, "maybes stage_results quotes reports report_parties")
-    _add_tables(db, "events event_parties event_evidence")
+    _add_tables(db, "consulted events event_parties event_evidence event_decisions party_counts report_days")
     _mark_stages_without_model(db)
 
 

@@ -7,6 +7,7 @@ from newsgraph.core.records import RELATIONS
 from newsgraph.graph.store.ids import canonical_of
 
 SYMMETRIC = ("COMPETES_WITH", "PARTNERS_WITH", "SPOUSE_OF")  # views.sql has them too
+KEY_OF_TRIPLE = "SELECT key FROM extracted WHERE (head, tail, relation) = (?, ?, ?)"
 
 
 class Triple(NamedTuple):

@@ -58,13 +58,16 @@ WHERE EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)
   AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.tail)
   AND NOT redundant;
 
--- The extracted edges that are neither rejected nor withheld, with both ends in the graph.
-CREATE TEMP VIEW news_relations AS
+-- The extracted edges that nobody has rejected, with both ends in the graph.
+CREATE TEMP VIEW news_facts AS
 SELECT * FROM extracted AS edge
-WHERE accepted IS NOT 0 AND withheld IS NULL
+WHERE accepted IS NOT 0
   AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.head)
   AND EXISTS (SELECT 1 FROM profiles WHERE entity = edge.tail)
   AND NOT EXISTS (SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = 'extracted');
+
+-- Those that the graph has.
+CREATE TEMP VIEW news_relations AS SELECT * FROM news_facts WHERE withheld IS NULL;
 
 -- Both kinds. An accepted edge shows once: as extracted, for as long as it has evidence.
 -- SQLite joins each half by its indexes only while their columns have the same affinity, hence the casts.
@@ -82,10 +85,16 @@ SELECT CAST(-key AS INTEGER), (SELECT key FROM origins WHERE name = 'extracted')
     CAST('extracted' AS TEXT), status, predicate, CAST(NULL AS INTEGER), properties
 FROM news_relations;
 
--- The events that nobody has rejected, with their subject in the graph.
+-- The events that nobody has rejected, with their subject in the graph. A deal shares the fate of its edge.
 CREATE TEMP VIEW news_events AS
 SELECT * FROM events AS event
-WHERE accepted IS NOT 0
+WHERE coalesce(
+    accepted,
+    (SELECT holds FROM edge_decisions WHERE (head, tail, relation) = (subject, event.tail, event.relation)
+        ORDER BY decision DESC),
+    (SELECT withheld IS NOT 'disputed' FROM extracted WHERE (head, tail, relation) = (subject, event.tail, event.relation)),
+    1
+  )
   AND EXISTS (SELECT 1 FROM profiles WHERE entity = event.subject)
   AND NOT EXISTS (SELECT 1 FROM tombstones WHERE kind = 'origin' AND id = 'extracted');
 

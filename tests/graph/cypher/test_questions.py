@@ -26,7 +26,7 @@ def bylines(sample):
 
 def test_each_has_an_answer_on_the_sample(sample):
     answered = answers(sample)
-    assert len(answered) == 18
+    assert len(answered) == 19
     assert [question for question, rows in answered.items() if not rows] == []
     assert {"week": "2016-12-05", "articles": 1} in answered["How does its coverage run, week by week?"]
 

@@ -14,6 +14,7 @@ from newsgraph.core.errors import BadInput, NotFound
 from newsgraph.graph.export.rdf import PREFIXES
 
 TABLES = {"entities", "articles", "authors", "topics", "relations", "mentions", "wrote", "about", "interests"}
+TABLES |= {"events", "parties", "reports", "quotes"}
 ODD = {
     "id": "demo-01",  # an article's too
     "name": '=SUM(1) <b> & "Zyntrel"',

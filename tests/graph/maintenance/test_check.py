@@ -50,7 +50,7 @@ def test_a_damaged_file_is_found_and_rebuilt(sample, kind, part):
 
 def test_copies_that_missed_a_change_are_found(sample):
     sample.query(QUESTION)
-    sample.store.db.execute("DELETE FROM profiles WHERE name = 'Instagram'")
+    sample.store.db.execute("DELETE FROM profiles WHERE name = 'Seattle'")
     assert states(sample) == {"linking index": "rebuilt", "embedded Cypher database": "rebuilt"}
 
 

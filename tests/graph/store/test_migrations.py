@@ -17,7 +17,8 @@ from newsgraph.graph.store.schema import blank_store
 ADDED = [  # what format 1 lacks
     *["stage_results", "maybes", "quotes", "reports", "report_parties", "article_topics.rank", "articles.effort"],
     *["article_analysis.tone", "mentions.tone", "mentions.entity_tone", "rollups.toned", "rollups.tone_sum"],
-    *["events", "event_parties", "event_evidence", "extracted.withheld"],
+    *["events", "event_parties", "event_evidence", "event_decisions", "party_counts", "report_days"],
+    *["consulted", "extracted.withheld"],
 ]
 RELEASED = range(1, FORMAT + ("dev" not in newsgraph.__version__ or (FIXTURES / f"{FORMAT}.json").exists()))
 

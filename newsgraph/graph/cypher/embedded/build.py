@@ -27,7 +27,7 @@ from newsgraph.graph.facts.statements import EXTRACTED
 from newsgraph.graph.projection import items
 from newsgraph.graph.projection.columns import Columns, columns_of, common_type, table_of
 from newsgraph.graph.projection.items import Scope
-from newsgraph.graph.projection.kinds import EDGES, ENTITY, KINDS, NODES, RELATION, EdgeKind, End, Kind, NodeKind
+from newsgraph.graph.projection.kinds import EDGES, ENTITY, EVENT, KINDS, NODES, RELATION, EdgeKind, End, Kind, NodeKind
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.generations import Generation
 
@@ -122,8 +122,15 @@ class _Draft:
             self._copy(node, self._read(node, {End(node, node.id): scope[node]}))
         for edge in EDGES:
             self._copy(edge, chain(self._around(edge, scope), self._between(ends) if edge is RELATION else ()))
+        for event in items.nodes(self.store, EVENT, scope.updated_events):
+            self._update_properties(EVENT, event)
         self._check(kept)
         return True
+
+    def _update_properties(self, kind: NodeKind, node: items.Node) -> None:
+        names = [name for name in kind.properties if name != "id"]
+        values = ", ".join(f"n.{name} = {f'${name}' if name in node.properties else 'NULL'}" for name in names)
+        self.run(f"MATCH (n:{kind.label} {{id: $id}}) SET {values}", **node.properties)
 
     def _check(self, kept: dict[Kind, int]) -> None:
         for kind in KINDS:

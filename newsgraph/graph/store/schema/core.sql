@@ -6,8 +6,8 @@ CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 -- What changed in each revision, so that derived copies can catch up. Old revisions are trimmed.
 CREATE TABLE changes (
     revision INTEGER NOT NULL,
-    kind     TEXT NOT NULL,     -- entity, article, edge (an extracted one) or rebuild
-    key      INTEGER NOT NULL,
+    kind     TEXT NOT NULL,     -- entity, article, edge (an extracted one), event, updated event or rebuild
+    key      INTEGER NOT NULL,  -- of an event, its id
     PRIMARY KEY (revision, kind, key)
 ) WITHOUT ROWID;
 
@@ -182,7 +182,7 @@ CREATE TABLE spellings (name_key INTEGER PRIMARY KEY, text TEXT NOT NULL);
 -- What people decided. Of those on one subject the latest stands, so to delete it is to undo it.
 CREATE TABLE decisions (
     key     INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind    TEXT NOT NULL,     -- link, name, merge, alias or edge
+    kind    TEXT NOT NULL,     -- link, name, merge, alias, edge or event
     subject TEXT NOT NULL,     -- JSON. For a link: article, field, hash of the sentence, span in it
     article TEXT,              -- its id, for a link
     body    TEXT NOT NULL,     -- JSON object

@@ -40,7 +40,7 @@ CREATE TABLE extracted (
     since      TEXT,              -- when its status was first published
     accepted   INTEGER,           -- 0 if it is rejected, and NULL if nobody has decided
     properties TEXT,              -- JSON object
-    withheld   TEXT               -- why it is not in the graph: disputed or cancelled
+    withheld   TEXT               -- why it is not in the graph: disputed, or its event is cancelled or rejected
 );
 CREATE UNIQUE INDEX extracted_by_head ON extracted (head, tail, relation);
 CREATE INDEX extracted_by_tail ON extracted (tail);
@@ -86,6 +86,10 @@ BEGIN UPDATE extracted SET stories = stories + 1 WHERE key = new.edge; END;
 CREATE TRIGGER story_goes AFTER DELETE ON first_reports
 WHEN NOT EXISTS (SELECT 1 FROM first_reports WHERE edge = old.edge AND story = old.story)
 BEGIN UPDATE extracted SET stories = stories - 1 WHERE key = old.edge; END;
+
+-- The entities, besides its ends, on whose loaded edges it rests whether an edge is disputed.
+CREATE TABLE consulted (edge INTEGER NOT NULL, entity INTEGER NOT NULL, PRIMARY KEY (edge, entity)) WITHOUT ROWID;
+CREATE INDEX consulted_by_entity ON consulted (entity);
 
 -- The decisions on edges that stand, with canonical keys and source keys as in `edges`.
 CREATE TABLE edge_decisions (
