@@ -122,7 +122,10 @@ def _recency(report: _Report) -> tuple[object, ...]:
 
 
 def _values(db: sqlite3.Connection, event: int, reports: list[_Report]) -> _Values:
-    status = status_after((each.status, each.story) for each in reversed(reports))
+    earliest_first = reports[::-1]
+    if all(each.status != "current" for each in reports):  # an undated cancellation then follows what it cancels
+        earliest_first.sort(key=lambda each: each.status == "cancelled" and not each.published)
+    status = status_after((each.status, each.story) for each in earliest_first)
     first, last, since = db.execute(_DATES, [event, status]).fetchone()
     date = _date([each.date for each in reports if each.date and each.status == status], since)
     details: Json = {}

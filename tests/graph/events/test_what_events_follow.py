@@ -38,6 +38,13 @@ def test_to_recall_an_agreement_revives_nothing(wire):
     assert (wire.event["status"], wire.event["date"], wire.edges) == ("cancelled", "2024-01-02", [])
 
 
+@pytest.mark.parametrize(("dated", "status"), [("a", "cancelled"), ("ac", "current")])
+def test_an_undated_cancellation_ends_a_deal_unless_that_was_closed(wire, dated, status):
+    wire.say("Acme drops Bolt", "acquisition", "cancelled")
+    report(wire, dated)
+    assert wire.event["status"] == status
+
+
 def test_the_edge_returns_when_its_cancellation_goes_or_a_person_accepts_it(wire):
     report(wire, "ax")
     wire.graph.remove(article="day2")

@@ -165,5 +165,7 @@ def test_neo4j_admin_imports_the_files_and_sync_carries_on(odd, neo4j, dump, tmp
     # What the files cannot hold: empty lists, and the one property with brackets in its name.
     ((unaliased,),) = neo4j.run("MATCH (e:Entity) WHERE e.aliases IS NULL RETURN count(e)")
     ((phraseless,),) = neo4j.run("MATCH (a:Article) WHERE a.phrases IS NULL RETURN count(a)")
-    assert odd.sync().counts == Counter({("entities", "changed"): unaliased + 1, ("articles", "changed"): phraseless})
+    ((all_linked,),) = neo4j.run("MATCH (e:Event) WHERE e.unlinked IS NULL RETURN count(e)")
+    changed = {"entities": unaliased + 1, "articles": phraseless, "events": all_linked}
+    assert odd.sync().counts == Counter({(kind, "changed"): count for kind, count in changed.items()})
     assert dump() == synced
