@@ -25,6 +25,7 @@ CREATE TABLE events (
 CREATE INDEX events_by_id ON events (id);
 CREATE INDEX events_by_date ON events (date);
 CREATE INDEX events_by_type ON events (type, date);
+CREATE INDEX events_by_status ON events (status, date);
 CREATE INDEX events_by_edge ON events (subject, tail) WHERE tail IS NOT NULL;
 
 CREATE TABLE event_parties (

@@ -9,13 +9,14 @@ CREATE TABLE quotes (
     speaker_start INTEGER NOT NULL,
     score         REAL NOT NULL,
     text          TEXT NOT NULL,
+    name          TEXT NOT NULL,  -- the fullest that the article has for the speaker
     entity        INTEGER,
     source_key    INTEGER,
     published     TEXT,
     PRIMARY KEY (article, number)
 );
-CREATE INDEX quotes_by_speaker ON quotes (entity, published) WHERE entity IS NOT NULL;
-CREATE INDEX quotes_by_date ON quotes (published) WHERE entity IS NOT NULL;
+CREATE INDEX quotes_by_speaker ON quotes (entity, published, article) WHERE entity IS NOT NULL;
+CREATE INDEX quotes_by_date ON quotes (published, article);
 
 CREATE TABLE removed_quotes AS SELECT 0 AS tombstone, * FROM quotes;
 
