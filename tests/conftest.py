@@ -8,7 +8,7 @@ import pytest
 
 import newsgraph
 from newsgraph.cli.commands.demo import SAMPLE
-from newsgraph.core.findings import Findings, SentimentResult, Statement, Topic
+from newsgraph.core.findings import Event, Findings, Party, Quote, SentimentResult, Statement, Tones, Topic
 from newsgraph.core.records import Article
 from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
@@ -87,17 +87,31 @@ def run():
     return command
 
 
+def reported(text, given):
+    """Takes an event's options out of those given. The names after its subject have the `roles`."""
+    parties = tuple(Party(role, at) for at, role in enumerate(given.pop("roles", ()), 1))
+    terms = [given.pop(name, None) for name in ("amount", "currency", "date")] + [given.pop("details", {})]
+    return Event(given.pop("event"), given.pop("status", "current"), 0, parties, 0.9, 1, 0, len(text), *terms)
+
+
 @pytest.fixture
 def wire(graph, file):
-    """Stores an article in a graph of five entities, with findings that the test chooses, through the real writer."""
+    """Stores an article in a graph of five entities, with findings that the test chooses, through the real writer.
+
+    Its first name is the subject of its `event`, and says all that stands in “ and ”. Zed is a name without an entity.
+    """
     graph.load(file("firms.csv", ENTITIES), file("edges.csv", EDGES))
 
     def store(id, text, published=None, *, tone=0, relevance=0.9, topic=None, states=None, language="en", **fields):
-        names = re.finditer(r"\b(Acme|Bolt|Cork|Ann|Oslo)\b", text)
+        events = [reported(text, fields)] if "event" in fields else []
+        names = re.finditer(r"\b(Acme|Bolt|Cork|Ann|Oslo|Zed)\b", text)
         mentions = [(1, *name.span(), 1, key_of(graph.store, name[0].lower()), 0.9, 0, relevance) for name in names]
+        signs, tones = [tone] * len(mentions), [0.6 * tone] * len(mentions)
         findings = Findings(
             relations=[Statement(states, 0, 1, "current", 0.9, 1, 0, len(text))] if states else [],
-            sentiment=SentimentResult(tone, [tone] * len(mentions), [tone] * len(mentions), []),
+            events=events,
+            quotes=[Quote(1, *quote.span(1), 0, 0.9) for quote in re.finditer("“(.+?)”", text)],
+            sentiment=SentimentResult(tone, signs, signs, [], Tones(0.6 * tone, tones, tones)),
             topics=[Topic(f"t:{topic}", topic, 0.9, topic, None)] if topic else [],
         )
         read = AnnotatedArticle(Article(text, id, published=published, **fields), mentions, findings, language, 0)

@@ -1,7 +1,5 @@
-"""A search's articles for a spreadsheet, or for a feed reader."""
+"""A search's articles for a feed reader."""
 
-import csv
-import io
 import re
 from datetime import UTC, datetime
 from urllib.parse import urlencode
@@ -12,23 +10,13 @@ from fastapi import Request, Response
 
 from newsgraph.api.common import in_path
 from newsgraph.core.records import Json
-from newsgraph.display.wording import COLUMNS, web_address
-from newsgraph.graph.export.formula_escape import no_formula
-from newsgraph.library import Graph
+from newsgraph.display.wording import web_address
 from newsgraph.queries.dates import minute_of
 from newsgraph.queries.types import Results
 
 ATOM = "application/atom+xml"
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-def spreadsheet(graph: Graph, limit: int, options: Json) -> tuple[bytes, str | None]:
-    """The file, and the cursor of the next."""
-    found, table = graph.search(limit=limit, **options), io.StringIO()
-    rows = ([article.get(column) for column in COLUMNS] for article in found["articles"])
-    csv.writer(table).writerows([COLUMNS, *([no_formula(c) if isinstance(c, str) else c for c in row] for row in rows)])
-    return table.getvalue().encode("utf-8-sig"), found["next"]  # by the mark, Excel knows that it is UTF-8
 
 
 def atom(request: Request, found: Results, filters: Json) -> Response:

@@ -25,7 +25,19 @@ from newsgraph.cli.commands import (
     vectors,
     watch,
 )
-from newsgraph.cli.commands.queries import authors, digest, entities, facts, paths, search, stats, topics, trends
+from newsgraph.cli.commands.queries import (
+    authors,
+    digest,
+    entities,
+    events,
+    facts,
+    paths,
+    quotes,
+    search,
+    stats,
+    topics,
+    trends,
+)
 from newsgraph.core.errors import NewsgraphError, show_flags
 
 
@@ -38,12 +50,14 @@ def _register(group: typer.Typer, *commands: Callable[..., None]) -> None:
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 _register(app, demo.demo, load.load, link.link, watch.watch, merge.merge, cypher.query, cypher.sync, export.export)
 _register(app, entities.show, stats.stats, search.search, trends.trends, paths.paths, digest.digest)
-_register(app, facts.facts, facts.evidence, aspects.aspects, topics.topics, authors.authors, review.relink)
+_register(app, facts.facts, facts.evidence, events.events, events.event, quotes.quotes)
+_register(app, aspects.aspects, topics.topics, authors.authors, review.relink)
 _register(app, maintenance.remove, maintenance.check, maintenance.backup, vectors.similar, serve.serve, models.evaluate)
 
-_review = typer.Typer(no_args_is_help=True, help="Add unknown names, and correct links and edges from a spreadsheet.")
+_review = typer.Typer(no_args_is_help=True, help="Add unknown names, and correct links, edges and events.")
 _register(_review, review.review_unknown, review.review_accept, review.review_dismiss, review.review_edge)
-_register(_review, review.review_export, review.review_import, review.review_list, review.review_undo)
+_register(_review, review.review_event, review.review_export, review.review_import)
+_register(_review, review.review_list, review.review_undo)
 app.add_typer(_review, name="review")
 
 _train = typer.Typer(no_args_is_help=True, help="Train models. `train DATA` is short for `train all DATA`.")

@@ -37,6 +37,9 @@ DateOrder = Annotated[
 ]
 LinkEffort = Annotated[Effort | None, Option(help=f"{EFFORT_HELP} Default: normal, or a stored article's own.")]
 Limit = Annotated[int, Option(min=1, max=10**9, metavar="N", help="How many to list.")]
+LimitOrAll = Annotated[int | None, Option(min=1, max=10**9, metavar="N", help="The most to list. Default: all.")]
+Since = Annotated[str | None, Option(metavar="DATE", help="A year, a month, a day or a time.")]
+Until = Annotated[str | None, Option(metavar="DATE", help="It is included.")]
 RowsEach = Annotated[int, Option(min=1, max=1000, metavar="N", help="Rows of each list.")]
 Workers = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: every core.")]
 

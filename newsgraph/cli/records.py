@@ -1,16 +1,17 @@
-"""Print an article's record, or a list of articles."""
+"""Print an article's record, or a list of articles, events or quotes."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from newsgraph.cli.options import Format
 from newsgraph.cli.output import Row, print_json, print_pairs, print_rows, printable
-from newsgraph.display.wording import byline, terms, why_unlinked
+from newsgraph.display.events import event_date, event_line, reported_in
+from newsgraph.display.wording import byline, counted, leaning, terms, why_unlinked
 
 if TYPE_CHECKING:
     from newsgraph.core.record_types import Record
-    from newsgraph.queries.types import Listed
+    from newsgraph.queries.types import Event, Listed, MergedEvent, Quote
 
 _CANDIDATES_SHOWN = 5
 
@@ -27,6 +28,7 @@ def print_record(record: "Record", maybe_names: Mapping[str, str], format: Forma
     columns += ["sentiment"] * any(mention.get("sentiment") for mention in mentions)
     columns += ["candidates"] * (explained and format is Format.csv)
     columns += ["maybe"] * (bool(maybe_names) and format is Format.csv)
+    columns += ["tone"] * any(mention.get("tone") is not None for mention in mentions)
     rows = [{**entities.get(mention["entity"], {}), **mention} for mention in mentions]
     for row in rows:
         if not row["entity"] and format is Format.table:
@@ -46,7 +48,7 @@ def print_articles(articles: list["Listed"]) -> None:
     lines = []
     for article in articles:
         day, *details = byline(article)
-        details += [tone for tone in ("negative", "positive") if tone == article["sentiment"]]
+        details += [leaning(article)] * (article["sentiment"] in ("negative", "positive"))
         excerpt = Text(printable(article["excerpt"]), "dim")
         for start, end in article["marks"]:
             excerpt.stylize("not dim bold", start, end)
@@ -55,16 +57,40 @@ def print_articles(articles: list["Listed"]) -> None:
     print_pairs(lines)
 
 
-def _findings(record: Row) -> list[tuple[str, str]]:
+def print_events(events: Sequence["Event"]) -> None:
+    for event in events:
+        print(printable(event_headline(event)))
+        print(printable("    “{sentence}” ({article})".format(**event["evidence"][0])))
+
+
+def event_headline(event: "MergedEvent") -> str:
+    stories, score = counted(event["stories"], "story"), f"score {event['score']:.2f}"
+    details = [event["status"], event_date(event), stories, score, event["review"]]
+    return f"{event['summary']}  ({'; '.join(filter(None, details))})  {event['id']}"
+
+
+def print_quotes(quotes: Sequence["Quote"]) -> None:
+    for quote in quotes:
+        day, speaker = (quote["published"] or "undated")[:10], quote["speaker"]
+        who = speaker["name"] + (f" [{speaker['id']}]" if speaker["id"] else "")
+        print(printable(f"{day:<10}  {who}  ({'; '.join(filter(None, [quote['source'], quote['article']]))})"))
+        print(printable(f"    “{quote['text']}”"))
+
+
+def _findings(record: "Record") -> list[tuple[str, str]]:
     from newsgraph.core.record_types import Record
 
     lines = []
     for relation in record.get("relations") or ():
-        head, tail = (relation[end]["text"] for end in ("head", "tail"))
+        head, tail = relation["head"]["text"], relation["tail"]["text"]
         said = ", ".join([*terms(relation), f"score {relation['score']:.2f}"])
         lines.append(("relation", f"{head} {relation['type']} {tail} ({said})"))
+    for event in reported_in(record):
+        said = ", ".join(filter(None, [event["status"], event["date"], f"score {event['score']:.2f}"]))
+        lines.append(("event", f"{event_line(event)} ({said})"))
+    lines += [("quote", f"{quote['speaker']['text']}: “{quote['text']}”") for quote in record.get("quotes") or ()]
     lines += [
-        ("sentiment", record.get("sentiment") or ""),
+        ("sentiment", leaning(record)),
         ("aspects", ", ".join(f"{each['aspect']} ({each['sentiment']})" for each in record.get("aspects") or ())),
         ("topics", "; ".join(f"{each['name']} ({each['score']:.2f})" for each in record.get("topics") or ())),
         ("phrases", ", ".join(record.get("phrases") or ())),

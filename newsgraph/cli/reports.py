@@ -53,9 +53,11 @@ def link_summary(report: "LinkReport", stored: bool) -> str:
     rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words > 100_000 else ""
     absent = report.mentions - report.linked - report.unsure
     others = f" Of the other names, {report.unsure:,} unsure and {absent:,} not in the graph." if report.unsure else ""
+    found = f" Found {counted(report.events, 'report')} of events and {counted(report.quotes, 'quote')}."
     return (
         f"Linked {report.linked:,} of {counted(report.mentions, 'name')} in {counted(report.articles, 'article')} "
         f"in {report.seconds:.1f} s{rate}{_asides(outcomes, report)}{'' if stored else '; nothing stored'}.{others}"
+        f"{found if report.events or report.quotes else ''}"
     )
 
 

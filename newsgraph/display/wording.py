@@ -4,16 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from newsgraph.display.events import event_date
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 AnyEdge = Mapping[str, Any]  # a fact, a step of a path, or a relation of an entity or of a record
 
-# Of an article in a table.
-COLUMNS = (
-    *("id", "published", "title", "source", "author", "url", "language"),
-    *("sentiment", "relevance", "copies", "excerpt"),
-)
 # Each type of edge as a heading on its head's page, and on its tail's.
 _HEADINGS = {
     "FOUNDED_BY": ("Founded by", "Founder of"),
@@ -79,6 +76,16 @@ def why_unlinked(mention: Mapping[str, Any], names: Mapping[str, str]) -> str:
     return f"unsure: maybe {maybe}" if maybe else "not in the graph"
 
 
+def leaning(judged: Mapping[str, Any]) -> str:
+    """Its sentiment with its tone, as far as it has them: "negative -0.62"."""
+    tone = judged.get("tone")
+    return " ".join(filter(None, [judged.get("sentiment"), None if tone is None else signed(tone)]))
+
+
+def signed(tone: float) -> str:
+    return f"{tone:+.2f}" if round(tone, 2) else "0.00"
+
+
 def byline(article: Mapping[str, Any]) -> list[str]:
     copies = article["copies"] > 1 and counted(article["copies"], "copy")
     return list(filter(None, [(article["published"] or "undated")[:10], article["source"], copies]))
@@ -123,5 +130,6 @@ def templates(package: str) -> "Environment":
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters |= {it.__name__: it for it in (heading, verb, counted, terms, byline, web_address, markdown)}
+    filters = heading, verb, counted, terms, event_date, leaning, signed, byline, web_address, markdown
+    environment.filters |= {it.__name__: it for it in filters}
     return environment

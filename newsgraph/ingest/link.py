@@ -118,6 +118,8 @@ class LinkRun:
         self.report.add(
             {"mentions": len(linked), "linked": int(linked.sum()), "unsure": len(annotations.mentions.unsure())}
         )
+        for stage in ("events", "quotes"):
+            self.report.add({stage: sum(len(found.get(stage) or ()) for found in annotations.findings)})
         self.report.without_relations += sum(found.get("relations", ()) is None for found in annotations.findings)
 
 

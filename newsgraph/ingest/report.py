@@ -54,6 +54,8 @@ class LinkReport(Report):
     mentions: int = 0
     linked: int = 0  # mentions with an entity
     unsure: int = 0  # mentions without one, which may yet mean one of the graph's
+    events: int = 0  # as the records have them: one for each sentence that reports one
+    quotes: int = 0
     skipped: int = 0  # records of an archive or a wiki that are no articles
     without_relations: int = 0  # articles in a language that has no relation model
     new: int = 0

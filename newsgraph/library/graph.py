@@ -7,7 +7,20 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from newsgraph.graph.neo4j.settings import Settings
 from newsgraph.io.sources import PathLike
 from newsgraph.library import aspects, cypher, export, link, load, maintenance, merge, models, review, vectors, watch
-from newsgraph.library.queries import articles, authors, digest, entities, facts, paths, search, stats, topics, trends
+from newsgraph.library.queries import (
+    articles,
+    authors,
+    digest,
+    entities,
+    events,
+    facts,
+    paths,
+    quotes,
+    search,
+    stats,
+    topics,
+    trends,
+)
 from newsgraph.library.session import Session
 
 P = ParamSpec("P")
@@ -73,6 +86,9 @@ class Graph:
     digest = _method(digest.digest)
     fact = _method(facts.fact)
     facts = _method(facts.facts)
+    event = _method(events.event)
+    events = _method(events.events)
+    quotes = _method(quotes.quotes)
     topic = _method(topics.topic)
     topics = _method(topics.topics)
     assign_authors = _method(authors.assign_authors)
@@ -97,6 +113,7 @@ class Graph:
     answer = _method(review.answer)
     doubtful_edges = _method(review.doubtful_edges)
     decide_edge = _method(review.decide_edge)
+    decide_event = _method(review.decide_event)
     export_review = _method(review.export_review)
     import_review = _method(review.import_review)
     decisions = _method(review.decisions)

@@ -115,6 +115,13 @@ def decide_edge(session: Session, head: str, relation: str, tail: str, holds: bo
     return _decide(session, {f"{head} {relation} {tail}": decision}, "edge", quiet)
 
 
+def decide_event(session: Session, id: str, holds: bool) -> ReviewReport:
+    """Mark an event as accepted, or reject it, so that it stays out of the graph whatever later articles say."""
+    from newsgraph.review.decisions import on_event
+
+    return _decide(session, {id: on_event(session.store, id, holds)}, "event", quiet)
+
+
 def export_review(
     session: Session, path: PathLike, *, limit: int = 100, kinds: Collection[str] | None = None
 ) -> dict[str, int]:

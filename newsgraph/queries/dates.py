@@ -26,3 +26,18 @@ def minute_of(written: str | date, keyword: str, *, end: bool = False) -> dateti
     rest = [year, month, monthrange(year, month)[1], 23, 59] if end else [year, month, 1, 0, 0]
     year, month, day, hour, minute = parts + rest[len(parts) :]
     return datetime(year, month, day, hour, minute)
+
+
+def minutes_between(since: str | date | None, until: str | date | None) -> tuple[datetime | None, datetime | None]:
+    """The first and the last of a period, where it has them."""
+    first = minute_of(since, "since") if since else None
+    last = minute_of(until, "until", end=True) if until else None
+    if first and last and first > last:
+        raise BadSearch(f"since ({since}) is later than until ({until})")
+    return first, last
+
+
+def published_between(since: str | date | None, until: str | date | None) -> tuple[str, str]:
+    """Bounds for an article's `published`. As in a search, "2024-03" stands for the first minute of March."""
+    first, last = (minute.isoformat(timespec="minutes") if minute else "" for minute in minutes_between(since, until))
+    return re.sub(r"(-01){0,2}T00:00$", "", first), f"{last}~"

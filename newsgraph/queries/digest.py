@@ -1,4 +1,4 @@
-"""What is new about some entities: their stories, and the edges that articles have added."""
+"""What is new about some entities: their stories, and the events and edges that articles have added."""
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.dates import minute_of
 from newsgraph.queries.entities.coverage import ABOUT
+from newsgraph.queries.events import EventFilter, events
 from newsgraph.queries.facts import facts
 from newsgraph.queries.labels import entities_of
 from newsgraph.queries.listing import list_articles
@@ -29,9 +30,12 @@ def digest(store: Store, entities: Iterable[int], name: str, since: str | date, 
     for key, entity in named.items():
         stories = _stories(store, key, period)
         edges = facts(store, key, new=True, since=period.since, after_revision=period.after, limit=limit)
-        if stories or edges:
+        new = EventFilter(key, since=period.since, after_revision=period.after, undated=period.after is not None)
+        happened = events(store, new, limit)
+        if stories or edges or happened:
             articles = list_articles(store, stories[:limit], key)
-            sections.append({**entity, "articles": articles, "more": len(stories) - len(articles), "edges": edges})
+            more = len(stories) - len(articles)
+            sections.append({**entity, "articles": articles, "more": more, "events": happened, "edges": edges})
     sections.sort(key=lambda each: (-len(each["articles"]) - each["more"] - len(each["edges"]), each["name"]))
     last = datetime.fromtimestamp((period.after or 0) // 10**6, UTC)
     return {

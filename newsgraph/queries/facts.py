@@ -11,7 +11,7 @@ from newsgraph.graph.facts.withholding import DISPUTED
 from newsgraph.graph.store.database import Store, from_column
 from newsgraph.graph.store.triples import KEY_OF_TRIPLE, SYMMETRIC, canonical_triple
 from newsgraph.queries.labels import entity_key
-from newsgraph.queries.types import Evidence, Fact, FactPage, Quote, select
+from newsgraph.queries.types import Evidence, Excerpt, Fact, FactPage, select
 
 _DAY = "coalesce(since, date(fact.revision / 1000000, 'unixepoch'))"  # an undated fact counts from when it was stored
 _STAGE = f"instr('{' '.join(STATUS_ORDER)}', {{}}.status)"
@@ -76,7 +76,8 @@ def fact_page(store: Store, head: str, relation: str, tail: str, *, limit: int =
 def fact_of(store: Store, key: int) -> Fact:
     (fact,) = store.rows(
         f"""SELECT head, relation, type, predicate, tail, status, score, stories, sentences, {_DAY} AS since,
-            (SELECT json_group_array(name) FROM origins WHERE key IN ({_SOURCES})) AS known_to, properties
+            (SELECT json_group_array(name) FROM origins WHERE key IN ({_SOURCES})) AS known_to, withheld,
+            properties
         FROM extracted AS fact WHERE key = ?""",
         key,
     )
@@ -84,8 +85,8 @@ def fact_of(store: Store, key: int) -> Fact:
         fact[end], *_ = store.rows("SELECT id, name, type FROM entities WHERE key = ?", fact[end])
     properties = from_column(fact.pop("properties"))
     fact |= {"known_to": sorted(json.loads(fact["known_to"]))} | {name: properties.get(name) for name in _PROPERTIES}
-    quotes = zip(properties["articles"], properties["evidence"], strict=True)
-    return cast(Fact, fact | {"evidence": [Quote(article=article, sentence=sentence) for article, sentence in quotes]})
+    said = zip(properties["articles"], properties["evidence"], strict=True)
+    return cast(Fact, fact | {"evidence": [Excerpt(article=article, sentence=sentence) for article, sentence in said]})
 
 
 def relation_named(store: Store, written: str) -> str:

@@ -9,7 +9,7 @@ from newsgraph.graph.search.fulltext import Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.graph.store.ids import key_of
 from newsgraph.graph.store.tombstones import TOMBSTONE_OF_ENTITY
-from newsgraph.queries.types import Named, TopicCount
+from newsgraph.queries.types import LinkedOrNamed, Named, TopicCount
 
 
 def entity_key(store: Store, id: str) -> int:
@@ -25,6 +25,11 @@ def entities_of(store: Store, keys: Iterable[int]) -> dict[int, Named]:
         return {}
     rows = store.db.execute(f"SELECT key, id, name, type FROM entities WHERE key {AMONG}", [to_json(wanted)])
     return {key: {"id": id, "name": name, "type": type} for key, id, name, type in rows}
+
+
+def linked_or_named(entity: Named | None, name: str | None) -> LinkedOrNamed:
+    """`name` is as an article has it, for one that is not in the graph."""
+    return {**entity} if entity else {"id": None, "name": name or "", "type": None}
 
 
 def maybe_names(store: Store, record: Record) -> dict[str, str]:

@@ -3,12 +3,13 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from newsgraph.core.errors import BadInput
 from newsgraph.graph.store.database import Store
 
 SECONDS = 10.0
+_PAGE = 1000  # items of a list
 _STEPS = 5000  # of SQLite's, between two looks at the clock
 
 
@@ -31,6 +32,18 @@ def in_time(store: Store, **counts: int | None) -> Iterator[None]:
             raise BadSearch(f"the search took over {SECONDS:g} seconds. Add dates, or use rarer words") from None
         finally:
             db.set_progress_handler(None, 0)
+
+
+def listing(store: Store, limit: int | None, offset: int) -> AbstractContextManager[object]:
+    """Read one revision. A page of a list has a search's time, and a longer list takes as long as it needs."""
+    check_page(limit, offset)
+    return in_time(store) if limit is not None and limit <= _PAGE else store.snapshot()
+
+
+def check_page(limit: int | None, offset: int) -> None:
+    for name, count in (("limit", limit or 0), ("offset", offset)):
+        if count < 0:
+            raise BadInput(f"{name} must be 0 or more, not {count}")
 
 
 def at_least_one(**counts: int | None) -> None:

@@ -19,8 +19,8 @@ _MASK = 2**24 - 1  # of an offset: the first mention comes as one number, one in
 # How many articles tell the story of the one that is called `articles`.
 COPIES = """(SELECT count(*) FROM search_docs WHERE story = articles.story AND story != article)
     + EXISTS (SELECT 1 FROM search_docs WHERE article = articles.story AND story = article)"""
-_LISTED = f"""SELECT articles.id, title, url, published, source, author, language, {COPIES}, text, sentiment, (
-        SELECT json_array(count(*), max(score), max(relevance), max(entity_sentiment),
+_LISTED = f"""SELECT articles.id, title, url, published, source, author, language, {COPIES}, text, sentiment, tone, (
+        SELECT json_array(count(*), max(score), max(relevance), max(entity_sentiment), max(entity_tone),
             min(((1 - field) << 48) + (start << 24) + end))
         FROM mentions WHERE article = articles.key AND +entity = ?2 AND ?2 NOT NULL
     )
@@ -31,14 +31,15 @@ _LISTED = f"""SELECT articles.id, title, url, published, source, author, languag
 def list_articles(
     store: Store, keys: Sequence[int], entity: int | None = None, sought: re.Pattern[str] | None = None
 ) -> list[Listed]:
-    """In the same order. With an entity, each says how it treats it, and `sentiment` is towards it."""
+    """In the same order. With an entity, each says how it treats it, and `sentiment` and `tone` are towards it."""
     articles = []
-    for *fields, text, sentiment, treatment in store.db.execute(_LISTED, [to_json(keys), entity]):
+    for *fields, text, sentiment, tone, treatment in store.db.execute(_LISTED, [to_json(keys), entity]):
         article = cast(Listed, dict(zip(_FIELDS, fields, strict=True)))
-        count, score, relevance, towards, first = msgspec.json.decode(treatment)
+        count, score, relevance, *towards, first = msgspec.json.decode(treatment)
         if count:
             article |= {"count": count, "score": score, "relevance": relevance}
-        article["sentiment"] = SENTIMENTS.get(towards if count else sentiment)
+            sentiment, tone = towards
+        article["sentiment"], article["tone"] = SENTIMENTS.get(sentiment), tone
         if sought and (found := sought.search(folded(text))):
             article["excerpt"] = shown = excerpt(text, *found.span())
             article["marks"] = [list(each.span()) for each in sought.finditer(folded(shown))]

@@ -15,6 +15,7 @@ from newsgraph.queries.types import Point, Timeline, Unit
 # The longest span in days for which each is chosen, and its own length.
 UNITS: dict[Unit, tuple[float, int]] = {"day": (92, 1), "week": (730, 7), "month": (12 * 366, 28), "year": (inf, 365)}
 MAX_POINTS = 10_000
+TONE_SCALE = 1000  # the rollups add tones up in thousandths
 _STRAY = 0.01  # of the articles: so few at the start, perhaps misdated, may not double the length of a chart
 
 
@@ -25,6 +26,8 @@ class Days(NamedTuple):
     articles: Sequence[int] = ()
     negative: Sequence[int] = ()
     positive: Sequence[int] = ()
+    toned: Sequence[int] = ()  # articles that have a tone
+    tone_sum: Sequence[int] = ()
     neutral: Sequence[int] = ()
     stories: Sequence[int] = ()
     mentions: Sequence[int] = ()
@@ -43,7 +46,8 @@ def series(days: Days, unit: str | None = None) -> Timeline:
     """Without a unit, one is chosen to fit, and stray early or future dates are counted as `outside`."""
     if unit is not None and unit not in UNITS:
         raise BadSearch(f"there is no unit {unit!r}. They are: {', '.join(UNITS)}")
-    articles, negative, positive = ([0, *accumulate(each)] for each in (days.articles, days.negative, days.positive))
+    columns = days.articles, days.negative, days.positive, days.toned, days.tone_sum
+    articles, *others = ([0, *accumulate(each)] for each in columns)
     first, end, total = bisect_left(days.day, 1), len(days.day), articles[-1]
     undated, points = articles[first], list[Point]()
     if first < end:
@@ -58,10 +62,15 @@ def series(days: Days, unit: str | None = None) -> Timeline:
         names, starts = _periods(unit, _start(unit, days.day[first]), _start(unit, days.day[end - 1]))
         bounds = [bisect_left(days.day, start) for start in starts]
         for period, (start, stop) in zip(names, pairwise(bounds), strict=True):
-            whole, low, high = (sums[stop] - sums[start] for sums in (articles, negative, positive))
-            points.append({"period": period, "articles": whole, "negative": low, "positive": high})
+            whole, low, high, toned, tone_sum = [sums[stop] - sums[start] for sums in (articles, *others)]
+            tone = mean_tone(toned, tone_sum)
+            points.append({"period": period, "articles": whole, "negative": low, "positive": high, "tone": tone})
         total -= articles[bounds[-1]] - articles[bounds[0]]
     return {"unit": unit or "day", "points": points, "undated": undated, "outside": total - undated}
+
+
+def mean_tone(toned: int, tone_sum: int) -> float | None:
+    return round(tone_sum / toned) / TONE_SCALE if toned else None
 
 
 def _start(unit: str, day: int) -> int:

@@ -44,6 +44,8 @@ def stats(store: Store) -> Stats:
             "entities": store.value("SELECT count(DISTINCT entity) FROM profiles"),
             "edges": totals["edges"] - waiting - (redundant or 0) + extracted - accepted,
             "extracted_edges": extracted,
+            "events": store.value("SELECT count(*) FROM news_events"),
+            "quotes": store.value("SELECT count(*) FROM quotes"),
             "articles": totals["articles"],
             "stories": store.value("SELECT count(DISTINCT story) FROM articles"),
             "mentions": store.value("SELECT count(*) FROM mentions"),

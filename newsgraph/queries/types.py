@@ -6,14 +6,15 @@ from typing import Annotated, Literal, NotRequired, TypeVar, cast
 
 from typing_extensions import TypedDict  # pydantic refuses typing's on Python 3.11
 
-from newsgraph.core.record_types import ArticleTopic, Doc, Sentiment
-from newsgraph.core.records import EntityType, Json, Status
+from newsgraph.core.record_types import ArticleTopic, Doc, EventDetails, Sentiment, Tone
+from newsgraph.core.records import EntityType, EventStatus, EventType, Json, Status
 from newsgraph.graph.store.database import Store
 
 T = TypeVar("T")
 Direction = Literal["out", "in"]
 Unit = Literal["day", "week", "month", "year"]
 Match = Literal["id", "name", "short form", "start", "typo"]
+MeanTone = Annotated[float | None, Doc("The mean of its articles' tones, from -1 to 1")]
 
 
 def select(store: Store, result: type[T], query: str, *parameters: object) -> list[T]:
@@ -28,6 +29,8 @@ class Filters(TypedDict, total=False):
     about: Annotated[bool, Doc("It must be about them")]
     topic: Annotated[str | None, Doc("An id or a name")]
     sentiment: Annotated[str | None, Doc("Towards any `entity`")]
+    event: Annotated[str | None, Doc("A type of event that it reports, with any `entity` as a party")]
+    speaker: Annotated[str | None, Doc("The id of an entity that it quotes", "Q36215")]
     source: Annotated[str | None, Doc("Its publisher")]
     author: Annotated[str | None, Doc("Words of the byline")]
     language: Annotated[str | None, Doc("A code such as en")]
@@ -84,6 +87,7 @@ class Listed(Headline):
     language: str | None
     copies: Annotated[int, Doc("How many articles tell its story", 1)]
     sentiment: Annotated[Sentiment | None, Doc("Towards the entity, if one was asked for", "neutral")]
+    tone: Tone
     excerpt: Annotated[str, Doc(like="Facebook has agreed to buy Instagram …")]
     marks: Annotated[list[list[int]], Doc("Where the excerpt has what was looked for", [[0, 8]])]
     count: NotRequired[Annotated[int, Doc("Its mentions of the entity")]]
@@ -105,6 +109,7 @@ class Point(TypedDict):
     articles: int
     negative: int
     positive: int
+    tone: MeanTone
 
 
 class Timeline(TypedDict):
@@ -119,6 +124,7 @@ class Breakdown(TypedDict):
     counted: Annotated[int, Doc("The newest hits, up to 1,000")]
     entities: list[EntityCount]
     topics: list[TopicCount]
+    events: Annotated[list[Count], Doc("By type, as the filter `event` finds them")]
     sources: list[Count]
     authors: list[Count]
     languages: list[Count]
@@ -170,6 +176,7 @@ class Coverage(TypedDict):
     story_count: int
     mention_count: int
     sentiment: dict[str, int]
+    tone: MeanTone
     timeline: Timeline
     articles: Annotated[list[Listed], Doc("Those about it, by rank")]
     named_in: Annotated[list[Listed], Doc("The latest that only name it")]
@@ -183,12 +190,99 @@ class Profile(Named):
     origins: list[str]
     same_as: list[str]
     twins: Annotated[list[PossibleDuplicate], Doc("Namesakes in other sources that may be this entity")]
-    events: list[Json]
+    events: Annotated[list[Json], Doc("The funding rounds, IPOs and funds that its sources list")]
+
+
+class Excerpt(TypedDict):
+    article: Annotated[str, Doc(like="demo-01")]
+    sentence: Annotated[str, Doc(like="Facebook has agreed to buy Instagram.")]
+
+
+class Citation(TypedDict):
+    """A passage's article, and where in it the passage stands."""
+
+    article: Annotated[str, Doc(like="demo-01")]
+    title: str | None
+    url: str | None
+    published: str | None
+    source: str | None
+    field: Literal["title", "text"]
+    start: int
+    end: int
+
+
+class Report(Citation):
+    sentence: str
+    repeated: Annotated[bool, Doc("Whether another article had the sentence first")]
+
+
+class LinkedOrNamed(TypedDict):
+    id: Annotated[str | None, Doc("Null for a name that is not linked", "Q209330")]
+    name: Annotated[str, Doc(like="Instagram")]
+    type: EntityType | None
+
+
+class Party(LinkedOrNamed):
+    role: Annotated[str, Doc(like="target")]
+
+
+class EventTerms(TypedDict):
+    status: EventStatus
+    score: float
+    amount: float | None
+    currency: str | None
+    details: EventDetails
+
+
+class EventEvidence(Report, EventTerms):
+    date: Annotated[str | None, Doc("If the sentence states one")]
+
+
+class MergedEvent(EventTerms):
+    """What all the reports of one event come to."""
+
+    id: str
+    summary: Annotated[str, Doc(like="Facebook to acquire Instagram for $1B")]
+    type: EventType
+    date: Annotated[str | None, Doc("As precise as it was stated, or else when its status was first published")]
+    date_stated: Annotated[bool, Doc("If not, the event may be far older than its `date`")]
+    subject: Named
+    parties: list[Party]
+    stories: int
+    sentences: int
+    first_published: str | None
+    last_published: str | None
+    review: Literal["accepted", "rejected"] | None
+
+
+class Event(MergedEvent):
+    evidence: Annotated[list[Excerpt], Doc("The surest sentence of each of a few stories")]
+
+
+class EventPage(MergedEvent):
+    evidence: Annotated[list[EventEvidence], Doc("A page of all of it, the latest first")]
+
+
+class EventCount(TypedDict):
+    type: EventType
+    count: int
+    counted_all: bool
+
+
+class Quote(Citation):
+    text: str
+    speaker: LinkedOrNamed
+    score: float
+    marks: Annotated[list[list[int]], Doc("Where the text has the words that were looked for")]
 
 
 class EntityPage(Profile, Coverage):
     relations: list[Relation]
     relation_counts: list[RelationCount]
+    reported_events: Annotated[list[Event], Doc("The latest that articles report")]
+    event_counts: list[EventCount]
+    quotes: Annotated[list[Quote], Doc("The latest")]
+    more_quotes: bool
     co_mentioned: list[Companion]
     similar: list[Peer]
     topics: list[TopicCount]
@@ -208,11 +302,6 @@ class Trends(TypedDict):
     entities: list[Rising]
 
 
-class Quote(TypedDict):
-    article: Annotated[str, Doc(like="demo-01")]
-    sentence: Annotated[str, Doc(like="Facebook has agreed to buy Instagram.")]
-
-
 class Claim(TypedDict):
     status: Status
     score: float
@@ -221,15 +310,8 @@ class Claim(TypedDict):
     date: str | None
 
 
-class Evidence(Quote, Claim):
-    title: str | None
-    url: str | None
-    published: str | None
-    source: str | None
-    field: Literal["title", "text"]
-    start: int
-    end: int
-    repeated: Annotated[bool, Doc("Whether another article had the sentence first")]
+class Evidence(Report, Claim):
+    pass
 
 
 class ExtractedEdge(Claim):
@@ -245,10 +327,11 @@ class ExtractedEdge(Claim):
     first_published: str | None
     last_published: str | None
     review: str | None
+    withheld: Annotated[Literal["disputed", "cancelled"] | None, Doc("Why it is kept out of the graph, if it is")]
 
 
 class Fact(ExtractedEdge):
-    evidence: Annotated[list[Quote], Doc("The surest sentence of each of a few stories")]
+    evidence: Annotated[list[Excerpt], Doc("The surest sentence of each of a few stories")]
 
 
 class FactPage(ExtractedEdge):
@@ -258,6 +341,7 @@ class FactPage(ExtractedEdge):
 class DigestSection(Named):
     articles: list[Listed]
     more: int  # stories that are not listed
+    events: list[Event]
     edges: list[Fact]
 
 
@@ -328,6 +412,8 @@ class Stats(TypedDict):
     entities: int
     edges: int
     extracted_edges: int
+    events: int
+    quotes: Annotated[int, Doc("Copies included")]
     articles: int
     stories: int
     mentions: int

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PAGES = ["/", "/search", "/facts", "/topics", "/paths", "/link", "/cypher", "/review", "/nowhere"]
+PAGES = ["/", "/search", "/events", "/quotes", "/facts", "/topics", "/paths", "/link", "/cypher", "/review", "/nowhere"]
 
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="chromium is not installed")
 expect.set_options(timeout=60_000)
@@ -105,5 +105,5 @@ def test_no_page_is_wider_than_a_phone_and_dark_is_dark(sample, visit):
 
 def test_an_empty_graph_says_what_to_do(graph, visit):
     page = visit(graph)
-    assert [page.goto(path).status for path in reversed(PAGES)] == [404] + [200] * 8
+    assert [page.goto(path).status for path in reversed(PAGES)] == [404] + [200] * 10
     expect(page.locator("pre")).to_contain_text("newsgraph load")

@@ -82,7 +82,8 @@ def test_what_came_from_the_data_stays_text(graph, wire, file):
     odd = {"id": f"../{MARKUP}", "name": MARKUP, "description": MARKUP, "home": "javascript:alert(1)", MARKUP: MARKUP}
     graph.load(file("odd.jsonl", [odd]), file("more.jsonl", [{"source": "acme", "type": MARKUP, "target": odd["id"]}]))
     fields = {"title": f"={MARKUP}", "source": MARKUP, "author": MARKUP, "url": " JavaScript:alert(1)"}
-    wire(odd["id"], f"Acme {MARKUP} bought Bolt.\x0b", "2024-01-01", states="ACQUIRED", topic=MARKUP, **fields)
+    fields |= {"event": "appointment", "roles": ["person"], "details": {"job_title": MARKUP}}
+    wire(odd["id"], f"Acme “{MARKUP}” bought Bolt.\x0b", "2024-01-01", states="ACQUIRED", topic=MARKUP, **fields)
     api, waiting, seen = client(graph), ["/", "/entities/acme", f"/search?q={MARKUP}", f"/link?text={MARKUP}"], set()
     while waiting:  # every page that these lead to, one of each kind of query
         reply = api.get(waiting.pop(), headers={"accept": "text/html"})
@@ -101,6 +102,8 @@ def test_what_came_from_the_data_stays_text(graph, wire, file):
         "entities",
         "articles",
         "search",
+        "events",
+        "quotes",
         "facts",
         "fact",
         "paths",

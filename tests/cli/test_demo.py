@@ -1,3 +1,4 @@
+import re
 import select
 import socket
 from pathlib import Path
@@ -6,8 +7,13 @@ SAMPLE_LINKS = Path(__file__).parents[1] / "data" / "sample-links.jsonl"
 
 
 def test_demo_links_the_sample_and_can_run_twice(run):
-    assert "Q355" in run("demo").stdout
-    assert "20 unchanged" in run("demo").stderr
+    first, second = run("demo"), run("demo")
+    assert "Q355" in first.stdout
+    assert "Facebook to acquire Instagram for $1B" in first.stdout
+    assert "Mark Zuckerberg [Q36215]" in first.stdout.partition("The latest quotes")[2]
+    assert "20 unchanged" in second.stderr
+    found = r"Found \d+ reports of events and 3 quotes"
+    assert re.search(found, first.stderr)[0] == re.search(found, second.stderr)[0]
 
 
 def test_demo_leaves_a_users_neo4j_alone(run, monkeypatch):

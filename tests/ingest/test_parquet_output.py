@@ -26,6 +26,7 @@ def test_parquet_holds_every_field_of_the_records(sample, tmp_path, monkeypatch)
     rows = pq.read_table(tmp_path / "out.parquet").drop_columns(["published", "month"]).to_pylist()
     records = map(json.loads, lines.getvalue().splitlines())
     assert len(rows) == 20
+    assert all(any(row[key] for row in rows) for key in ("events", "quotes", "tone"))
     assert {row["id"]: filled(row) for row in rows} == {record["id"]: filled(record) for record in records}
 
 

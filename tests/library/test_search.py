@@ -178,10 +178,20 @@ def test_a_timeline_is_the_same_from_the_rollups_and_from_the_index(news):
     rolled, walked = news.timeline(entity="acme", unit="month"), news.timeline("Acme", unit="month")
     assert rolled == walked
     assert rolled["points"] == [
-        {"period": "2024-01", "articles": 1, "negative": 1, "positive": 0},
-        {"period": "2024-02", "articles": 1, "negative": 0, "positive": 1},
+        {"period": "2024-01", "articles": 1, "negative": 1, "positive": 0, "tone": -0.6},
+        {"period": "2024-02", "articles": 1, "negative": 0, "positive": 1, "tone": 0.6},
     ]
     assert (news.timeline()["undated"], news.timeline(since="2024")["undated"]) == (1, 0)
+
+
+def test_tone_is_towards_the_entity_and_a_broad_search_goes_without(news, monkeypatch):
+    assert [article["tone"] for article in news.search(entity="acme")["articles"]] == [0.6, -0.6]
+    assert news.entity("bolt")["tone"] == 0.6
+    assert news.entity("ann")["tone"] is None
+    assert news.timeline("deal", entity="bolt")["points"][0]["tone"] == 0.6
+    assert news.timeline("deal")["points"][0]["tone"] == 0.3
+    monkeypatch.setattr(breakdowns, "TONED", 1)
+    assert news.timeline("deal")["points"][0]["tone"] is None
 
 
 def test_a_timeline_says_when_it_stopped_counting(news, monkeypatch):

@@ -18,7 +18,18 @@ from newsgraph.stages.records import with_stages
 router = Router(tags=["articles"])
 
 # The part of a `LinkReport` that a reply has.
-_REPORTED = ("articles", "new", "corrected", "relinked", "unchanged", "removed", "rejected", "causes")
+_REPORTED = (
+    "articles",
+    "new",
+    "corrected",
+    "relinked",
+    "unchanged",
+    "removed",
+    "rejected",
+    "causes",
+    "events",
+    "quotes",
+)
 Stored: Any = TypedDict("Stored", {name: get_type_hints(LinkReport)[name] for name in _REPORTED})  # type: ignore[misc]
 _BODY = takes(ARTICLES, [{"id": "a1", "text": "Facebook bought Instagram."}])
 

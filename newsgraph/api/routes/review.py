@@ -32,6 +32,11 @@ class _OnEdge(msgspec.Struct):
     holds: bool
 
 
+class _OnEvent(msgspec.Struct):
+    id: str
+    holds: bool
+
+
 class Decisions(TypedDict):
     decisions: list[ListedDecision]
     next: str | None
@@ -43,9 +48,10 @@ class Decided(TypedDict):
     numbers: Annotated[list[int], Doc("To undo them by")]
 
 
-_, _BODIES = msgspec.json.schema_components([_Answer, _OnEdge])
+_, _BODIES = msgspec.json.schema_components([_Answer, _OnEdge, _OnEvent])
 _ANSWERS = {"type": "array", "items": _BODIES["_Answer"]}, [{"ref": "as /api/review gave it", "present": False}]
 _EDGE = _BODIES["_OnEdge"], {"head": "Q355", "type": "ACQUIRED", "tail": "Q209330", "holds": True}
+_EVENT = _BODIES["_OnEvent"], {"id": "as /api/events gave it", "holds": False}
 
 
 @router.queued("/api/review", "bulk")
@@ -74,6 +80,13 @@ def decide_edge(graph: Graph, body: RawBody) -> ReviewReport:
     """Accept or reject any extracted edge."""
     edge = decoded(body, _OnEdge)
     return graph.decide_edge(edge.head, edge.type, edge.tail, edge.holds)
+
+
+@router.queued("/api/decisions/event", "write", "POST", openapi_extra=takes(*_EVENT))
+def decide_event(graph: Graph, body: RawBody) -> ReviewReport:
+    """Accept or reject an event."""
+    event = decoded(body, _OnEvent)
+    return graph.decide_event(event.id, event.holds)
 
 
 @router.queued("/api/decisions/{number}", "write", "DELETE")

@@ -6,18 +6,24 @@ from fastapi import Query, Request, Response
 from pydantic import ConfigDict, Field, create_model
 
 from newsgraph.api.common import AppExecutors, Router, json_response
-from newsgraph.api.feeds import ATOM, atom, spreadsheet
-from newsgraph.core.errors import BadInput
+from newsgraph.api.feeds import ATOM, atom
+from newsgraph.api.lists import LIMIT, MAX_PAGE, MAX_ROWS, PAGE, Sheet, csv_file, csv_reply, page_size
 from newsgraph.core.record_types import Sentiment
-from newsgraph.core.records import Json
+from newsgraph.core.records import EventType, Json
+from newsgraph.display.tables import ARTICLE_COLUMNS
 from newsgraph.library import Graph
 from newsgraph.queries.types import Breakdown, Filters, Results, Timeline, Unit
 
 router = Router(tags=["articles"])
 
-MAX_PAGE, MAX_ROWS = 100, 10_000  # articles of a page, and of a CSV file
+_SHEET = Sheet("articles", ARTICLE_COLUMNS)
 # The type and default of each filter that is not a plain string in a URL.
-_IN_URL = {"entity": (list[str], []), "about": (bool, False), "sentiment": (Literal["", Sentiment], "")}
+_IN_URL = {
+    "entity": (list[str], []),
+    "about": (bool, False),
+    "sentiment": (Literal["", Sentiment], ""),
+    "event": (Literal["", EventType], ""),
+}
 
 
 def _parameter(name: str) -> Any:
@@ -46,7 +52,7 @@ class PageParams(FilterParams):  # type: ignore[misc]
 
 
 class SearchParams(PageParams):
-    limit: int | None = Field(None, ge=1, le=MAX_ROWS, description="Default 20, at most 100. For CSV, 10,000")
+    limit: int | None = LIMIT
     format: Literal["json", "csv", "atom"] = "json"
 
 
@@ -62,24 +68,25 @@ class BreakdownParams(FilterParams):  # type: ignore[misc]
 async def search(request: Request, executors: AppExecutors, wanted: Annotated[SearchParams, Query()]) -> Response:
     """Articles by their words and what was found in them, each story once: as JSON, CSV or an Atom feed."""
     if wanted.format == "csv":
-        table, following = await executors.run("bulk", spreadsheet, wanted.limit or MAX_ROWS, wanted.options())
-        headers = {"content-disposition": 'attachment; filename="articles.csv"'}
-        if following:
-            headers["link"] = f'<{request.url.include_query_params(cursor=following)}>; rel="next"'
-        return Response(table, headers=headers, media_type="text/csv")
-    if (limit := wanted.limit or (MAX_PAGE if wanted.format == "atom" else 20)) > MAX_PAGE:
-        raise BadInput(f"limit: a page has at most {MAX_PAGE} articles. Follow its cursor, or ask for format=csv")
+        file, following = await executors.run("bulk", _spreadsheet, wanted.limit or MAX_ROWS, wanted.options())
+        return csv_reply(request, _SHEET, file, following)
+    limit = page_size(wanted.limit or (MAX_PAGE if wanted.format == "atom" else PAGE), _SHEET.name)
     found = await executors.run("search", Graph.search, limit=limit, **wanted.options())
     return atom(request, found, wanted.filters()) if wanted.format == "atom" else json_response(found)
 
 
+def _spreadsheet(graph: Graph, limit: int, options: Json) -> tuple[bytes, str | None]:
+    found = graph.search(limit=limit, **options)
+    return csv_file(_SHEET, found["articles"]), found["next"]
+
+
 @router.queued("/api/timeline", "search")
 def timeline(graph: Graph, wanted: Annotated[TimelineParams, Query()]) -> Timeline:
-    """A search's articles over time, with their sentiment."""
+    """A search's articles over time, with their sentiment and tone."""
     return graph.timeline(**wanted.model_dump())
 
 
 @router.queued("/api/breakdown", "search")
 def breakdown(graph: Graph, wanted: Annotated[BreakdownParams, Query()]) -> Breakdown:
-    """The commonest entities, topics, sources, authors and languages of a search's newest 1,000 articles."""
+    """The commonest entities, topics, events, sources, authors and languages of a search's newest 1,000 articles."""
     return graph.breakdown(**wanted.model_dump())

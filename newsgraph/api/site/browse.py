@@ -7,19 +7,24 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 
 from newsgraph.api.common import AppExecutors, Offset, Router
+from newsgraph.api.lists import Lister, ListParams, page_of
 from newsgraph.api.routes.authors import author
 from newsgraph.api.routes.entities import moved
+from newsgraph.api.routes.events import EventParams, event
 from newsgraph.api.routes.facts import fact, facts
+from newsgraph.api.routes.quotes import QuoteParams
 from newsgraph.api.routes.search import PageParams
 from newsgraph.api.routes.trends import Days
 from newsgraph.api.site.rendering import page
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.core.records import EntityType, Json
 from newsgraph.library import Graph
-from newsgraph.queries.labels import maybe_names
+from newsgraph.library.queries.entities import key_named
+from newsgraph.queries.events import event_ids
+from newsgraph.queries.labels import entities_of, maybe_names
 from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.search.query import MAX_ENTITIES
-from newsgraph.queries.types import FoundEntity
+from newsgraph.queries.types import FoundEntity, Named
 
 router = Router()
 
@@ -36,6 +41,7 @@ def home(graph: Graph, days: Days = None, type: EntityType | None = None) -> Res
         "chosen": {"days": days, "type": type},
         "timeline": graph.timeline(),
         "latest": graph.search(limit=8, until=trends["until"])["articles"] or graph.search(limit=8)["articles"],
+        "events": graph.events(since=trends["since"], limit=5),
         "facts": graph.facts(since=trends["since"], limit=5),
         "topics": graph.breakdown(limit=8, until=trends["until"])["topics"],
     }
@@ -57,19 +63,27 @@ def _named(graph: Graph, name: str) -> list[FoundEntity]:
 
 def _search(graph: Graph, wanted: PageParams, entities: list[FoundEntity]) -> Response:
     """A search that makes no sense keeps its form, so that it can be mended."""
-    shown: Json = {"asked": wanted.options(), "q": wanted.q, "named": [], "error": None}
+    shown: Json = {"asked": wanted.options(), "q": wanted.q, "named": [], "speaker": None, "error": None}
     try:
         wanted.entity = [graph.identify(entity) for entity in wanted.entity if entity.strip()]
-        shown["named"] = [graph.entity(id, limit=1) for id in wanted.entity[:MAX_ENTITIES]]
+        shown["named"] = [_identified(graph, id) for id in wanted.entity[:MAX_ENTITIES]]
+        if wanted.speaker:
+            shown["speaker"] = _identified(graph, wanted.speaker)
+            wanted.speaker = shown["speaker"]["id"]
         shown |= {"asked": wanted.options(), "found": graph.search(**wanted.options())}
     except (BadInput, NotFound) as error:
-        return page("search", shown | {"error": str(error)}, 404 if isinstance(error, NotFound) else 400)
+        return _with_problem("search", shown, error)
     shown |= {"entities": entities, "timeline": None, "breakdown": None}
     with suppress(BadSearch):  # too broad to count in time
         breakdown, timeline = graph.breakdown(limit=8, **wanted.filters()), graph.timeline(**wanted.filters())
         names = {topic["id"]: topic["name"] for topic in breakdown["topics"]}
         shown |= {"breakdown": breakdown, "timeline": timeline, "topic": names.get(wanted.topic, wanted.topic)}
     return page("search", shown)
+
+
+def _identified(graph: Graph, entity: str) -> Named:
+    key = key_named(graph.session, entity)
+    return entities_of(graph.store, [key])[key]
 
 
 @router.get("/entities/{id:path}")
@@ -81,7 +95,8 @@ async def entity(request: Request, executors: AppExecutors, id: str) -> Response
 @router.queued("/articles/{id:path}", "search")
 def article(graph: Graph, id: str) -> Response:
     stored, similar = graph.article(id), graph.similar_articles(id, 5)
-    return page("article", {"article": stored, "maybe_names": maybe_names(graph.store, stored), "similar": similar})
+    names, ids = maybe_names(graph.store, stored), event_ids(graph.store, id)
+    return page("article", {"article": stored, "maybe_names": names, "event_ids": ids, "similar": similar})
 
 
 @router.queued("/topics", "lookup")
@@ -112,6 +127,38 @@ def fact_page(graph: Graph, head: str, type: str, tail: str, cursor: Offset = "0
     return page("fact", {"fact": found, "next": found["next"]})
 
 
+@router.queued("/events", "search")
+def events_page(graph: Graph, wanted: Annotated[EventParams, Query()]) -> Response:
+    return _list_page(graph, "events", Graph.events, wanted)
+
+
+@router.queued("/events/{id}", "lookup")
+def event_page(graph: Graph, id: str, cursor: Offset = "0") -> Response:
+    return page("event", {"event": event(graph, id, _LISTED, cursor)})
+
+
+@router.queued("/quotes", "search")
+def quotes_page(graph: Graph, wanted: Annotated[QuoteParams, Query()]) -> Response:
+    return _list_page(graph, "quotes", Graph.quotes, wanted)
+
+
+def _list_page(graph: Graph, name: str, lister: Lister, wanted: ListParams) -> Response:
+    """Filters that make no sense keep their form, so that they can be mended."""
+    shown: Json = {"entity": None, "error": None}
+    try:
+        if wanted.entity.strip():
+            shown["entity"] = _identified(graph, wanted.entity)
+            wanted.entity = shown["entity"]["id"]
+        shown["found"], shown["next"] = page_of(graph, lister, wanted, _LISTED)
+    except (BadInput, NotFound) as error:
+        return _with_problem(name, shown | {"asked": wanted.filters()}, error)
+    return page(name, shown | {"asked": wanted.filters()})
+
+
+def _with_problem(name: str, shown: Json, error: NewsgraphError) -> Response:
+    return page(name, shown | {"error": str(error)}, 404 if isinstance(error, NotFound) else 400)
+
+
 @router.queued("/paths", "search")
 def paths(
     graph: Graph, source: Annotated[str, Query(alias="from")] = "", target: Annotated[str, Query(alias="to")] = ""
@@ -121,5 +168,5 @@ def paths(
         if source and target:
             shown["paths"] = graph.paths(graph.identify(source), graph.identify(target), 8)
     except NewsgraphError as error:
-        return page("paths", shown | {"error": str(error)}, 404 if isinstance(error, NotFound) else 400)
+        return _with_problem("paths", shown, error)
     return page("paths", shown)

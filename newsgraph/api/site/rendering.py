@@ -11,7 +11,8 @@ from newsgraph import __version__
 from newsgraph.api.common import in_path
 from newsgraph.api.site import charts
 from newsgraph.core.record_types import Mention, StatedRelation
-from newsgraph.core.records import Json
+from newsgraph.core.records import EVENT_STATUSES, EVENT_TYPES, Json
+from newsgraph.display.events import event_pieces, money, reported_in
 from newsgraph.display.wording import heading, pieces, templates, terms, to_text, why_unlinked
 from newsgraph.queries.types import Relation, RelationCount
 from newsgraph.review.unknown import MARKED
@@ -64,9 +65,20 @@ def _claims(relations: list[StatedRelation]) -> list[StatedRelation]:
     return list(first.values())
 
 
-_FOLDERS = {"entity": "/entities/", "article": "/articles/", "topic": "/topics/", "author": "/authors/"}
+_FOLDERS = {
+    "entity": "/entities/",
+    "event": "/events/",
+    "article": "/articles/",
+    "topic": "/topics/",
+    "author": "/authors/",
+}
 _TEMPLATES = templates("newsgraph.api.site")
-_TEMPLATES.globals |= {"address": address, "version": __version__}
+_TEMPLATES.globals |= {
+    "address": address,
+    "version": __version__,
+    "EVENT_TYPES": EVENT_TYPES,
+    "EVENT_STATUSES": EVENT_STATUSES,
+}
 _TEMPLATES.filters |= {f"{kind}_url": lambda id, at=at: at + in_path(id) for kind, at in _FOLDERS.items()}
 _TEMPLATES.filters |= {
     "number": "{:,}".format,
@@ -76,6 +88,10 @@ _TEMPLATES.filters |= {
     "highlighted": lambda text, marks: pieces(text, ((start, end, True) for start, end in marks)),
     "bracketed": _bracketed,
     "claims": _claims,
+    "reported": reported_in,
+    "event_pieces": event_pieces,
+    "event_name": lambda type: "IPO" if type == "ipo" else type.capitalize(),
+    "money": money,
     "why_unlinked": why_unlinked,
     "unsure": _unsure,
     "bars": charts.bars,

@@ -12,12 +12,13 @@ from newsgraph.cli.commands.queries.entities import print_page
 from newsgraph.cli.options import Format
 from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.progress import progress_shown
-from newsgraph.cli.records import print_record
+from newsgraph.cli.records import print_events, print_quotes, print_record
 from newsgraph.cli.reports import link_summary, load_summary
 from newsgraph.core.errors import BadInput
 
 SAMPLE = Path(newsgraph.__file__).parent / "sample"
 _ORIGIN = "sample"
+_LISTED = 3
 _QUESTION = """MATCH (buyer:Entity)-[:ACQUIRED]->(target:Entity)<-[:MENTIONS]-(article:Article)
 RETURN buyer.name AS buyer, target.name AS target, count(DISTINCT article) AS articles
 ORDER BY articles DESC, target LIMIT 5"""
@@ -45,6 +46,10 @@ def demo(
         print_record(record, maybe_names(graph.store, record), Format.table)
         print()
         print_page(graph.entity(record["entities"][0]["id"]))
+        print("\nThe latest events")
+        print_events(graph.events(limit=_LISTED))
+        print("\nThe latest quotes")
+        print_quotes(graph.quotes(limit=_LISTED))
         print(f"\n{_QUESTION}\n")
         print_rows(graph.query(_QUESTION), Format.table)
     where = f"--db {shlex.quote(str(db))}"
@@ -53,6 +58,7 @@ def demo(
 Try next:
   newsgraph link {where} --no-store --text "{_NAMESAKES}"
   newsgraph show {where} Jaguar
+  newsgraph events {where} --type acquisition --since 2016
   newsgraph query {where} "MATCH (a)-[:FOUNDED_BY]->(b) RETURN DISTINCT a.name, b.name LIMIT 10"
   newsgraph serve {where}
 Then with your own files:

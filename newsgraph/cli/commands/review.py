@@ -83,8 +83,22 @@ def review_edge(
     """Accept or reject one extracted edge, as `facts` lists it."""
     with working_on(db) as (graph, _):
         report = graph.decide_edge(graph.identify(head), relation, graph.identify(tail), holds)
-    decided = "accepted" if holds else "rejected"
-    note(f"The edge is {decided}{'' if report.decisions else ' already'}.{_undoing(report.decisions)}")
+    _note_decided("edge", holds, report.decisions)
+
+
+def review_event(
+    id: Annotated[str, Argument(metavar="ID", help="As `events` lists it.")],
+    holds: Annotated[bool, Option("--accept/--reject", help="Mark it as right, or keep it out of the graph.")],
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Accept or reject one event."""
+    with working_on(db) as (graph, _):
+        report = graph.decide_event(id, holds)
+    _note_decided("event", holds, report.decisions)
+
+
+def _note_decided(what: str, holds: bool, decisions: int) -> None:
+    note(f"The {what} is {'accepted' if holds else 'rejected'}{'' if decisions else ' already'}.{_undoing(decisions)}")
 
 
 def review_export(
@@ -130,7 +144,7 @@ def review_undo(
     sheet: Annotated[str | None, Option(metavar="FILE", help="Every decision from a sheet of this name.")] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Take back decisions. Default: those of the last import, accept, dismiss or edge."""
+    """Take back decisions. Default: those of the last import, accept, dismiss, edge or event."""
     with working_on(db) as (graph, progress):
         report = graph.undo(*numbers or (), sheet=sheet, progress=progress)
     note(f"Undid {counted(report.decisions, 'decision')}; {_changed(report.changed)}.")

@@ -159,7 +159,7 @@ class ArticleWriter:
         return outcome
 
     def counts_if_held(self, articles: Sequence[Article], hash_at: Callable[[int], int]) -> dict[str, int] | None:
-        """Their mentions by outcome, if the store has every one just as this run would leave it."""
+        """Their mentions by outcome, events and quotes, if the store has every one just as this run would leave it."""
         keys = []
         for at, article in enumerate(articles):
             stored = self._earlier(article)
@@ -168,9 +168,11 @@ class ArticleWriter:
             keys.append(stored.key)
         self.store.db.executemany(_SEE, zip(keys))
         query = f"""SELECT count(*) AS mentions, count(entity) AS linked,
-            (SELECT count(*) FROM maybes WHERE article {AMONG} AND rank = 0) AS unsure
+            (SELECT count(*) FROM maybes WHERE article {AMONG} AND rank = 0) AS unsure,
+            (SELECT count(*) FROM reports WHERE article {AMONG}) AS events,
+            (SELECT count(*) FROM quotes WHERE article {AMONG}) AS quotes
             FROM mentions WHERE article {AMONG}"""
-        return self.store.rows(query, *[to_json(keys)] * 2)[0]
+        return self.store.rows(query, *[to_json(keys)] * 4)[0]
 
     def rewrite(self, batch: Sequence[AnnotatedArticle]) -> int:
         """Replace stored articles' annotations, unless they were corrected meanwhile. Returns how many changed."""

@@ -27,7 +27,7 @@ def digest(
     deliver: Callable[[Digest], object] | None = None,
     dry_run: bool = False,
 ) -> Digest:
-    """The new stories and edges of some entities: a file or a list of ids and names, or all of an origin.
+    """The new stories, events and edges of some entities: a file or a list of ids and names, or all of an origin.
 
     `since="last"` gives what has arrived since the last digest of this `name`, by default the file's or the
     origin's. That mark moves once `deliver` has taken the digest without raising, and not in a `dry_run`.

@@ -1,16 +1,13 @@
 """The facts that articles state."""
 
-from contextlib import nullcontext
 from datetime import date
 
 from newsgraph.library.queries.entities import key_named
 from newsgraph.library.session import Session
 from newsgraph.queries import facts as queries
 from newsgraph.queries.dates import iso_date
-from newsgraph.queries.limits import in_time
+from newsgraph.queries.limits import listing
 from newsgraph.queries.types import Fact, FactPage
-
-_PAGE = 1000  # up to so many facts are given a search's time. A longer list takes as long as it needs
 
 
 def facts(
@@ -31,7 +28,7 @@ def facts(
     store, relation = session.store, type and queries.relation_named(session.store, type)
     key = None if entity is None else key_named(session, entity)
     start = None if since is None else iso_date(since, "since")
-    with in_time(store) if limit is not None and limit <= _PAGE else nullcontext():
+    with listing(store, limit, offset):
         return queries.facts(store, key, relation=relation, new=new, since=start, limit=limit, offset=offset)
 
 

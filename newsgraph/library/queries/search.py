@@ -23,8 +23,8 @@ def search(
 ) -> Results:
     """A page of "articles", their "total", and the cursor of the "next" page. Each story is listed once.
 
-    The filters are `entity` (ids), `about`, `topic`, `sentiment`, `source`, `author`, `language`, `since` and
-    `until`. `order` may be "relevance", and `copies` lists every copy of a story.
+    The filters are `entity` (ids), `about`, `topic`, `sentiment`, `event` (a type), `speaker` (an id), `source`,
+    `author`, `language`, `since` and `until`. `order` may be "relevance", and `copies` lists every copy of a story.
     """
     with in_time(session.store, limit=limit):
         return results(hits_of(session.store, q, filters), order, limit, cursor, fold=not copies)
@@ -33,12 +33,12 @@ def search(
 def timeline(
     session: Session, /, q: str | None = None, *, unit: str | None = None, **filters: Unpack[Filters]
 ) -> Timeline:
-    """How many articles a search finds in each "day", "week", "month" or "year", with their sentiment."""
+    """How many articles a search finds in each "day", "week", "month" or "year", with their sentiment and tone."""
     with in_time(session.store):
         return breakdowns.timeline(hits_of(session.store, q, filters), unit)
 
 
 def breakdown(session: Session, /, q: str | None = None, *, limit: int = 10, **filters: Unpack[Filters]) -> Breakdown:
-    """The commonest entities, topics, sources, authors and languages of a search's newest 1,000 articles."""
+    """The commonest entities, topics, events, sources, authors and languages of a search's newest 1,000 articles."""
     with in_time(session.store, limit=limit):
         return breakdowns.breakdown(hits_of(session.store, q, filters), limit)

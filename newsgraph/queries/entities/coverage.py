@@ -9,7 +9,7 @@ from newsgraph.core.records import RELEVANT
 from newsgraph.graph.search.fulltext import day_of
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.listing import list_articles
-from newsgraph.queries.series import Days, daily_counts, series, today
+from newsgraph.queries.series import Days, daily_counts, mean_tone, series, today
 from newsgraph.queries.types import Coverage
 
 LATEST = 50  # stories among which a page looks
@@ -48,6 +48,7 @@ def coverage(store: Store, entity: int, recent: list[SearchDoc], limit: int) -> 
         "story_count": len({doc.story for doc in recent}) if whole else max(sum(days.stories), 1),
         "mention_count": sum(days.mentions),
         "sentiment": {name: sum(getattr(days, name)) for name in ("negative", "neutral", "positive")},
+        "tone": mean_tone(sum(days.toned), sum(days.tone_sum)),
         "timeline": series(days),
         "articles": [each | {"rank": ranks[key]} for key, each in zip(best, shown, strict=False)],
         "named_in": shown[len(best) :],

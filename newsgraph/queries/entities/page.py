@@ -6,10 +6,13 @@ from newsgraph.graph.store.merge_proposals import PROPOSED
 from newsgraph.queries.authors import leaders_on
 from newsgraph.queries.entities.coverage import article_count, coverage, latest, originals
 from newsgraph.queries.entities.neighbours import neighbours_of, page_order, resembling, without_home
+from newsgraph.queries.events import latest_events
 from newsgraph.queries.labels import entities_of, entity_key, main_topics, most_named
+from newsgraph.queries.quotes import latest_quotes
 from newsgraph.queries.types import Companion, EntityPage, PossibleDuplicate, Profile, select
 
 _LISTED = 10  # entities, topics and authors of each list
+_LATEST = 5  # events, and quotes
 
 
 def entity_page(store: Store, id: str, limit: int) -> EntityPage:
@@ -25,10 +28,16 @@ def entity_page(store: Store, id: str, limit: int) -> EntityPage:
         alike = resembling(store, key, edges, peers)
         named |= entities_of(store, alike.keys() - named.keys())
         kin = [other for other in alike if other in named and named[other]["type"] == page["type"]]
+        events, event_counts = latest_events(store, key, _LATEST)
+        quotes, more_quotes = latest_quotes(store, key, _LATEST)
         return {
             **page,
             "relations": sorted((edge for _, edge in edges), key=page_order),
             "relation_counts": relation_counts,
+            "reported_events": events,
+            "event_counts": event_counts,
+            "quotes": quotes,
+            "more_quotes": more_quotes,
             **coverage(store, key, recent, limit),
             "co_mentioned": [Companion(**named[it], stories=n) for it, n in together.items() if it in named][:_LISTED],
             "similar": [{**named[other], "score": alike[other]} for other in kin[:_LISTED]],

@@ -1,18 +1,19 @@
-"""Count a search's articles: over time, and by entity, topic, source, author, language and sentiment."""
+"""Count a search's articles: over time, and by entity, topic, event, source, author, language and sentiment."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from newsgraph.core.findings import SENTIMENTS
 from newsgraph.graph.authors.bylines import people_in
-from newsgraph.graph.search.fulltext import KEY_BITS, MINUTES, day_of
+from newsgraph.graph.search.fulltext import KEY_BITS, MINUTES, Tag, day_of
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.queries.labels import entities_of, main_topics, most_named
-from newsgraph.queries.search.query import Hits
-from newsgraph.queries.series import Days, daily_counts, series
+from newsgraph.queries.search.query import Hits, source_keys
+from newsgraph.queries.series import TONE_SCALE, Days, daily_counts, series
 from newsgraph.queries.types import Breakdown, Count, EntityCount, Timeline
 
 CHARTED = 100_000  # the newest hits of a search that the rollups cannot answer
+TONED = 2_000  # hits up to which such a search has tones, which are read article by article
 SAMPLED = 1_000  # the newest hits, which a breakdown counts
 
 
@@ -25,9 +26,24 @@ def timeline(hits: Hits, unit: str | None) -> Timeline:
         del articles[min(articles)]  # of which only a part was counted
     order = sorted(articles)
     charted = hits._replace(first=max(hits.first, min(order, default=0) * MINUTES << KEY_BITS))
-    columns = articles, *(_by_day(charted.with_sentiment(name)) for name in ("negative", "positive"))
-    days = Days(order, *([column[day] for day in order] for column in columns))
+    negative, positive = (_by_day(charted.with_sentiment(name)) for name in ("negative", "positive"))
+    tones = _tones(hits) if articles.total() <= TONED and counted_all else (Counter[int](), Counter[int]())
+    days = Days(order, *([column[day] for day in order] for column in (articles, negative, positive, *tones)))
     return series(days, unit) | {"counted_all": counted_all}
+
+
+def _tones(hits: Hits) -> tuple[Counter[int], Counter[int]]:
+    """By day, as the rollups have them: how many articles have a tone, and the sum of those."""
+    if hits.entities:
+        query = f"SELECT max(entity_tone) FROM mentions WHERE article = articles.key AND +entity = {hits.entities[0]}"
+    else:
+        query = "SELECT tone FROM article_analysis WHERE article = articles.key"
+    toned, sums = Counter[int](), Counter[int]()
+    for sort_key, tone in hits.docs(TONED, f"sort_key, ({query})"):
+        if tone is not None:
+            toned[day_of(sort_key)] += 1
+            sums[day_of(sort_key)] += round(TONE_SCALE * tone)
+    return toned, sums
 
 
 def _by_day(hits: Hits) -> Counter[int]:
@@ -36,8 +52,8 @@ def _by_day(hits: Hits) -> Counter[int]:
 
 
 def breakdown(hits: Hits, limit: int) -> Breakdown:
-    docs = hits.docs(SAMPLED, "sort_key, entities, article_tags, source, author, language")
-    sort_keys, entities, tags, sources, authors, languages = zip(*docs, strict=True) if docs else [()] * 6
+    docs = hits.docs(SAMPLED, "sort_key, entities, article_tags, entity_tags, source, author, language")
+    sort_keys, entities, tags, entity_tags, sources, authors, languages = zip(*docs, strict=True) if docs else [()] * 7
     counts = most_named(entities, 2 * limit + len(hits.entities))
     named, sample = entities_of(hits.store, counts), hits._replace(first=min(sort_keys, default=hits.first))
     others = [EntityCount(**named[key], articles=n) for key, n in counts.items() if key in named.keys() - hits.entities]
@@ -47,11 +63,21 @@ def breakdown(hits: Hits, limit: int) -> Breakdown:
         "counted": len(docs),
         "entities": others[:limit],
         "topics": main_topics(hits.store, tags, limit),
+        "events": _commonest(_event_types(hits, tags, entity_tags), limit),
         "sources": _commonest(sources, limit),
         "authors": _commonest(people, limit),
         "languages": _commonest(languages, limit),
         "sentiment": {name: sample.with_sentiment(name).count(SAMPLED) for name in SENTIMENTS.values()},
     }
+
+
+def _event_types(hits: Hits, article_tags: Iterable[str], entity_tags: Iterable[str]) -> Iterator[str]:
+    """Of each article, those to which all the search's entities are parties."""
+    parties = [source_keys(hits.store, entity) for entity in hits.entities]
+    for tags, of_entities in zip(article_tags, entity_tags, strict=True):
+        for tag in tags.split():
+            if tag[0] == Tag.event and all(any(f" {tag}{key} " in f"{of_entities} " for key in it) for it in parties):
+                yield tag[1:]
 
 
 def _commonest(names: Iterable[str | None], limit: int) -> list[Count]:

@@ -20,6 +20,19 @@ class Query(NamedTuple):
     match: str
     negated: bool = False  # it stands for the articles that do not match, which FTS5 cannot say by itself
     sought: tuple[str, ...] = ()  # a regular expression for each phrase, to find it in a folded text
+    pattern: str = ""  # one that says of a folded text what `match` says of an article
+
+    @property
+    def excludes(self) -> bool:
+        return self.negated or ") NOT (" in self.match
+
+    def matches(self, text: str) -> bool:
+        return bool(re.match(self.pattern, folded(text), re.DOTALL)) != self.negated
+
+
+def finder(query: Query | None) -> re.Pattern[str] | None:
+    """Finds its words in a folded text, the longest first."""
+    return re.compile("|".join(sorted(query.sought, key=len, reverse=True))) if query and query.sought else None
 
 
 def words_of(text: str) -> list[str]:
@@ -46,11 +59,14 @@ def parse(text: str) -> Query | None:
 
 
 def all_of(queries: list[Query]) -> Query:
-    wanted, unwanted = ([each.match for each in queries if each.negated == side] for side in (False, True))
+    wanted, unwanted = ([each for each in queries if each.negated == side] for side in (False, True))
     sought = tuple(phrase for each in queries for phrase in each.sought)
     if not wanted:
-        return Query(f"({' OR '.join(unwanted)})", True, sought)
-    return Query(f"(({' AND '.join(wanted)}){''.join(f' NOT {each}' for each in unwanted)})", False, sought)
+        match, pattern = " OR ".join(each.match for each in unwanted), "|".join(each.pattern for each in unwanted)
+        return Query(f"({match})", True, sought, f"(?:{pattern})")
+    match = f"({' AND '.join(each.match for each in wanted)})" + "".join(f" NOT {each.match}" for each in unwanted)
+    pattern = "".join(f"(?{'!' if each.negated else '='}{each.pattern})" for each in queries)
+    return Query(f"({match})", False, sought, pattern)
 
 
 def _inverse(query: Query) -> Query:
@@ -116,4 +132,4 @@ def _phrase(written: str, fields: str) -> Query:
         raise BadSearch(f"{written}: a * needs {MIN_STEM} letters before it")
     before, after = ("", "") if spaced(written) else (r"\b", r"(?!\w)")
     sought = before + r"[\W_]*".join(re.escape(folded(word)) for word in words) + (r"\w*" if open_ended else after)
-    return Query(f"({fields}: {quoted(words)}{'*' * open_ended})", False, (sought,))
+    return Query(f"({fields}: {quoted(words)}{'*' * open_ended})", False, (sought,), f".*?{sought}")

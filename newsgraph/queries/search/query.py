@@ -8,10 +8,11 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.findings import SENTIMENTS
 from newsgraph.graph.search.fulltext import KEY_BITS, KEY_MASK, Tag, sort_key_at
 from newsgraph.graph.store.database import Store
-from newsgraph.queries.dates import minute_of
+from newsgraph.queries.dates import minutes_between
+from newsgraph.queries.events import event_type
 from newsgraph.queries.labels import entity_key
 from newsgraph.queries.limits import BadSearch
-from newsgraph.queries.search.parser import Query, all_of, parse, quoted, words_of
+from newsgraph.queries.search.parser import Query, all_of, finder, parse, quoted, words_of
 from newsgraph.queries.topics import topic_key
 from newsgraph.queries.types import Filters
 
@@ -69,16 +70,18 @@ def hits_of(store: Store, q: str | None, filters: Filters) -> Hits:
     parts += [entity_tags(store, Tag.about if about else Tag.named, key) for key in entities]
     if all(part.negated for part in parts):
         parts.append(_tagged(Tag.every))
-    sought = re.compile("|".join(sorted(words.sought, key=len, reverse=True))) if words and words.sought else None
-    first, last = _sort_key_range(*dates)
+    first, last = sort_key_range(*dates)
     whole_days = all(len(str(bound or "")) <= len("2024-03-31") for bound in dates)
-    return Hits(store, all_of(parts).match, first, last, entities, sought, in_rollups and whole_days)
+    return Hits(store, all_of(parts).match, first, last, entities, finder(words), in_rollups and whole_days)
 
 
-def entity_tags(store: Store, kind: Tag, entity: int) -> Query:
+def entity_tags(store: Store, kind: str, entity: int) -> Query:
+    return _tagged(*(f"{kind}{key}" for key in source_keys(store, entity)))
+
+
+def source_keys(store: Store, entity: int) -> list[int]:
     """Articles are tagged by the id that they were linked to, which may have been merged since."""
-    merged = store.column("SELECT entity FROM canonical WHERE canonical = ?", entity)
-    return _tagged(*(f"{kind}{key}" for key in (entity, *merged)))
+    return [entity, *store.column("SELECT entity FROM canonical WHERE canonical = ?", entity)]
 
 
 def _tagged(*tags: str) -> Query:
@@ -87,6 +90,11 @@ def _tagged(*tags: str) -> Query:
 
 def _queries(store: Store, filters: Filters, entities: tuple[int, ...]) -> list[Query]:
     queries = _sentiment(store, sentiment, entities) if (sentiment := filters.get("sentiment")) else []
+    if event := filters.get("event"):
+        kind = Tag.event + event_type(event)
+        queries += [entity_tags(store, kind, key) for key in entities] or [_tagged(kind)]
+    if speaker := filters.get("speaker"):
+        queries.append(entity_tags(store, Tag.quoted, entity_key(store, speaker)))
     if topic := filters.get("topic"):
         queries.append(_tagged(f"{Tag.topic}{topic_key(store, topic)}"))
     if source := filters.get("source"):
@@ -112,10 +120,8 @@ def _sentiment(store: Store, name: str, entities: tuple[int, ...]) -> list[Query
     return [rated, *(each._replace(negated=True) for each in leaning)]
 
 
-def _sort_key_range(since: str | date | None, until: str | date | None) -> tuple[int, int]:
+def sort_key_range(since: str | date | None, until: str | date | None) -> tuple[int, int]:
     """An undated article is within no dates."""
-    first = sort_key_at(minute_of(since, "since")) if since else bool(until) << KEY_BITS
-    last = sort_key_at(minute_of(until, "until", end=True)) | KEY_MASK if until else MAX_SORT_KEY
-    if first > last:
-        raise BadSearch(f"since ({since}) is later than until ({until})")
-    return first, last
+    first, last = minutes_between(since, until)
+    lowest = sort_key_at(first) if first else bool(last) << KEY_BITS
+    return lowest, sort_key_at(last) | KEY_MASK if last else MAX_SORT_KEY

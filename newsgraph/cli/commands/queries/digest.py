@@ -12,7 +12,8 @@ from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format
 from newsgraph.cli.output import note, print_rows, printable
 from newsgraph.core.errors import BadInput
-from newsgraph.display.wording import COLUMNS, counted, templates
+from newsgraph.display.tables import ARTICLE_COLUMNS
+from newsgraph.display.wording import counted, templates
 
 if TYPE_CHECKING:
     from newsgraph.queries.types import Digest
@@ -71,4 +72,4 @@ def _print_digest(found: "Digest", format: DigestFormat) -> None:
         sys.stdout.write(printable(templates("newsgraph.display").get_template(name).render(found), lines=True))
     else:
         rows = ({**it, "entity": of["id"], "name": of["name"]} for of in found["entities"] for it in of["articles"])
-        print_rows(rows, Format(format), ["entity", "name", *COLUMNS], as_json=found)
+        print_rows(rows, Format(format), ["entity", "name", *ARTICLE_COLUMNS], as_json=found)

@@ -11,12 +11,13 @@ from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
 from newsgraph.cli.output import Row, note, plain_console, print_pairs, print_rows, printable, sparkline
 from newsgraph.cli.records import print_articles
 from newsgraph.core.errors import NotFound
-from newsgraph.display.wording import counted, terms
+from newsgraph.display.events import event_date
+from newsgraph.display.wording import counted, signed, terms
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from newsgraph.queries.types import EntityPage, FoundEntity, Relation
+    from newsgraph.queries.types import EntityPage, Event, FoundEntity, Relation
 
 _ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN, _POINTS_SHOWN = 12, 8, 5, 40
 
@@ -24,7 +25,7 @@ _ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN, _POINTS_SHOWN = 12, 8, 5, 40
 def show(
     entity: Annotated[str, Argument(metavar="ID_OR_NAME")], db: Db = DEFAULT_DB, format: FormatOption = Format.table
 ) -> None:
-    """Show an entity's facts and the articles that are about it."""
+    """Show an entity's facts, events and quotes, and the articles that are about it."""
     namesakes: list[FoundEntity] = []
     with newsgraph.open(db, create=False) as graph:
         try:
@@ -56,6 +57,7 @@ def print_page(page: "EntityPage") -> None:
         heading += f", copies of {counted(page['story_count'], 'story')}"
     console.print(f"\n{heading}")
     print_pairs(_coverage(page))
+    _print_events_and_quotes(page)
     if stated := [edge for edge in page["relations"] if edge["stated"]]:
         console.print("\nWhat the news says", style="bold")
         stated.sort(key=lambda edge: -edge["properties"]["stories"])
@@ -66,12 +68,37 @@ def print_page(page: "EntityPage") -> None:
             print_articles(articles[:_ARTICLES_SHOWN])
 
 
+def _print_events_and_quotes(page: "EntityPage") -> None:
+    console, events, counts = plain_console(), page["reported_events"], page["event_counts"]
+    if events:
+        console.print("\nEvents", style="bold")
+        print_pairs([(event_date(event), _event_with_evidence(event)) for event in events])
+    if more := sum(each["count"] for each in counts) - len(events):
+        at_least = "" if counts[0]["counted_all"] else "over "
+        console.print(f"and {at_least}{more:,} more, which `newsgraph events` lists", style="dim")
+    if page["quotes"]:
+        console.print("\nQuotes", style="bold")
+        print_pairs(
+            [((it["published"] or "undated")[:10], f"“{it['text']}” ({it['article']})") for it in page["quotes"]]
+        )
+    if page["more_quotes"]:
+        console.print("and more, which `newsgraph quotes` lists", style="dim")
+
+
+def _event_with_evidence(event: "Event") -> "Text":
+    said = f"{event['status']}, {counted(event['stories'], 'story')}"
+    return _above(f"{event['summary']} ({said})", event["evidence"][0]["sentence"])
+
+
 def _with_evidence(edge: "Relation") -> "Text":
+    said = ", ".join([*terms(edge), counted(edge["properties"]["stories"], "story")])
+    return _above(f"{edge['entity']['name']} ({said})", edge["properties"]["evidence"][0])
+
+
+def _above(claim: str, sentence: str) -> "Text":
     from rich.text import Text
 
-    said = ", ".join([*terms(edge), counted(edge["properties"]["stories"], "story")])
-    quotes = ((f"\n“{printable(quote)}”", "dim") for quote in edge["properties"]["evidence"][:1])
-    return Text.assemble(printable(f"{edge['entity']['name']} ({said})"), *quotes)
+    return Text.assemble(printable(claim), (f"\n“{printable(sentence)}”", "dim"))
 
 
 def _coverage(page: "EntityPage") -> list[tuple[str, str]]:
@@ -80,6 +107,7 @@ def _coverage(page: "EntityPage") -> list[tuple[str, str]]:
         chart = sparkline([point["articles"] for point in points])
         lines.append((f"by {page['timeline']['unit']}", f"{points[0]['period']} {chart} {points[-1]['period']}"))
     lines.append(("sentiment", ", ".join(f"{count:,} {name}" for name, count in page["sentiment"].items() if count)))
+    lines.append(("tone", "" if page["tone"] is None else signed(page["tone"])))
     lists: tuple[Sequence[Row], ...] = page["topics"], page["co_mentioned"], page["similar"], page["authors"]
     for label, listed in zip(("topics", "named with", "similar", "authors"), lists, strict=True):
         lines.append((label, ", ".join(each["name"] for each in listed[:_ENDS_SHOWN])))
@@ -120,10 +148,12 @@ def _some(texts: list[str], total: int, most: int) -> str:
 
 
 def _csv_rows(page: "EntityPage") -> list[Row]:
-    own = "name", "type", "description", "popularity"
+    own = "name", "type", "description", "popularity", "tone"
     rows: list[tuple[str, object, str | None]] = [(name, page.get(name), page["id"]) for name in own]
     rows += [("alias", alias, None) for alias in page["aliases"]]
     rows += [(name, value, None) for name, value in page["properties"].items()]
     rows += [(_label(edge), edge["entity"]["name"], edge["entity"]["id"]) for edge in page["relations"]]
+    rows += [("event", event["summary"], event["id"]) for event in page["reported_events"]]
+    rows += [("quote", quote["text"], quote["article"]) for quote in page["quotes"]]
     rows += [("article", article["title"] or article["excerpt"], article["id"]) for article in page["articles"]]
     return [{"fact": fact, "value": value, "id": id} for fact, value, id in rows if value is not None]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from newsgraph.cli.opening import working_on
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption, LimitOrAll
 from newsgraph.cli.output import Row, note, print_rows, printable
 from newsgraph.display.wording import counted
 
@@ -24,7 +24,7 @@ def facts(
     new: Annotated[bool, Option("--new", help="Only what the loaded sources lack.")] = False,
     since: Annotated[str | None, Option(metavar="DATE", help="Only what became news on this date or later.")] = None,
     type: Annotated[str | None, Option("--type", metavar="TYPE", help="Only this type, such as ACQUIRED.")] = None,
-    limit: Annotated[int | None, Option(min=1, metavar="N", help="The most to list. Default: all.")] = None,
+    limit: LimitOrAll = None,
     db: Db = DEFAULT_DB,
     format: FormatOption = Format.table,
 ) -> None:
@@ -68,6 +68,7 @@ def _headline(fact: "ExtractedEdge") -> str:
         f"score {fact['score']:.2f}",
         counted(fact["stories"], "story"),
         fact["review"],
+        fact["withheld"] and f"withheld as {fact['withheld']}",
         fact["known_to"] and f"also in {', '.join(fact['known_to'])}",
     ]
     day = fact["since"][:10] if fact["first_published"] else "undated"

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from newsgraph.cli.opening import working_on
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption, Limit
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption, Limit, Since, Until
 from newsgraph.cli.output import note, print_rows
 from newsgraph.cli.records import print_articles
 from newsgraph.core.errors import BadInput
-from newsgraph.display.wording import COLUMNS, counted
+from newsgraph.display.tables import ARTICLE_COLUMNS
+from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
     from newsgraph.queries.types import Breakdown, Filters, Listed, Timeline
@@ -24,11 +25,15 @@ def search(
     about: Annotated[bool, Option("--about", help="It is about the entities, and does not only name them.")] = False,
     topic: Annotated[str | None, Option(metavar="ID_OR_NAME")] = None,
     sentiment: Annotated[str | None, Option(metavar="negative|neutral|positive", help="Towards any --entity.")] = None,
+    event: Annotated[
+        str | None, Option(metavar="TYPE", help="It reports such an event, with any --entity as a party.")
+    ] = None,
+    speaker: Annotated[str | None, Option(metavar="ID_OR_NAME", help="It quotes this entity.")] = None,
     source: Annotated[str | None, Option(metavar="NAME")] = None,
     author: Annotated[str | None, Option(metavar="NAME")] = None,
     language: Annotated[str | None, Option(metavar="CODE")] = None,
-    since: Annotated[str | None, Option(metavar="DATE", help="A year, a month, a day or a time.")] = None,
-    until: Annotated[str | None, Option(metavar="DATE", help="It is included.")] = None,
+    since: Since = None,
+    until: Until = None,
     order: Annotated[str, Option(metavar="newest|relevance", help="Relevance ranks the newest 1,000.")] = "newest",
     copies: Annotated[bool, Option("--copies", help="List every copy of a story.")] = False,
     timeline: Annotated[bool, Option("--timeline", help="Count the articles over time instead.")] = False,
@@ -40,12 +45,13 @@ def search(
 ) -> None:
     """Search the stored articles, the newest first."""
     filters: Filters = {"about": about, "topic": topic, "sentiment": sentiment, "source": source, "author": author}
-    filters |= {"language": language, "since": since, "until": until}
+    filters |= {"event": event, "speaker": speaker, "language": language, "since": since, "until": until}
     q = " ".join(words or ())
     if sum(map(bool, (timeline or unit, breakdown, like))) > 1 or (like and (q or entity or any(filters.values()))):
         raise BadInput("choose one of --timeline, --breakdown and --like, and give --like no words or filters")
     with working_on(db) as (graph, _):
         filters["entity"] = list(map(graph.identify, entity or ()))
+        filters["speaker"] = speaker and graph.identify(speaker)
         if timeline or unit:
             _print_timeline(graph.timeline(q, unit=unit, **filters), format)
         elif breakdown:
@@ -61,14 +67,14 @@ def search(
 
 
 def _print_hits(articles: list["Listed"], format: Format) -> None:
-    print_articles(articles) if format is Format.table else print_rows(articles, format, COLUMNS)
+    print_articles(articles) if format is Format.table else print_rows(articles, format, ARTICLE_COLUMNS)
 
 
 def _print_timeline(found: "Timeline", format: Format) -> None:
     points, most = found["points"], max((point["articles"] for point in found["points"]), default=0)
     rows = ({**point, "": "█" * round(40 * point["articles"] / (most or 1))} for point in points)
     bar = [""] if points and format is Format.table else []
-    print_rows(rows, format, ["period", "articles", "negative", "positive", *bar], as_json=points)
+    print_rows(rows, format, ["period", "articles", "negative", "positive", "tone", *bar], as_json=points)
     if found["undated"] or found["outside"]:
         stray = f"{found['outside']:,} with stray dates (--unit shows those)"
         note(f"Not shown: {found['undated']:,} undated, and {stray}.")
