@@ -10,7 +10,9 @@ from newsgraph.core.arrays import Bools, Ints, group_offsets
 from newsgraph.core.records import Article, Json
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.boilerplate import Detector, by_token
-from newsgraph.linking.coreference import Coreference, chains_of, resolve_coreference
+from newsgraph.linking.coreference import Coreference, chains_of
+from newsgraph.linking.coreference.discourse import Discourse, read_discourse
+from newsgraph.linking.coreference.resolver import Referents, Resolver, coreference_in
 from newsgraph.linking.linker import Links
 from newsgraph.text.articles import article_of
 from newsgraph.text.language import ENGLISH
@@ -27,6 +29,7 @@ class LinkedBatch:
     word_stats: WordStats
     links: Links
     detector: Detector
+    resolver: Resolver
     explanations: Iterable[list[Json]] | None = None  # of each link
 
     @cached_property
@@ -60,9 +63,18 @@ class LinkedBatch:
         return chains_of(self.texts, self.links)
 
     @cached_property
+    def discourse(self) -> Discourse:
+        """This and the next two mean something only in English."""
+        grammar = self.resolver.counts.describe(self.texts)
+        return read_discourse(self.texts, grammar, self.links, self.chains, self.in_boilerplate)
+
+    @cached_property
+    def referents(self) -> Referents:
+        return self.resolver.resolve(self.discourse)
+
+    @cached_property
     def coreference(self) -> Coreference:
-        """It means something only in English."""
-        return resolve_coreference(self.texts, self.word_stats, self.links, self.chains)
+        return coreference_in(self.discourse, self.referents)
 
     def locate(self, first: Ints, last: Ints) -> tuple[Ints, Ints, Ints]:
         return locate(self.texts, first, last)

@@ -19,6 +19,7 @@ from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.index.layout import Index, mapped
 from newsgraph.linking import boilerplate, relevance
 from newsgraph.linking.batch import LinkedBatch
+from newsgraph.linking.coreference import resolver
 from newsgraph.linking.effort_levels import LinkingModels
 from newsgraph.linking.explanation import explain
 from newsgraph.models import Models
@@ -79,6 +80,7 @@ class Pipeline:
         self.lexicon = Lexicon(self.models.read("lexicon"))
         self.salience = relevance.from_arrays(self.models.read("relevance"))
         self.detector = boilerplate.Detector.from_arrays(self.models.read(boilerplate.MODEL))
+        self.resolver = resolver.Resolver(self.models.read(resolver.MODEL))
         self._loaded: dict[type[Stage], Stage] = {}
         self.linking = LinkingModels(self.models, self.index)
         self._blas = ThreadpoolController()
@@ -166,7 +168,7 @@ class Pipeline:
         inputs, linker = self.linking.read(texts, word_stats, tagger, np.equal(languages, ENGLISH), self.effort)
         links = override_links(self.index, texts, linker.link(inputs), overrides)
         why = explain(linker, inputs, links) if EXPLAIN in self.stages else None
-        return LinkedBatch(articles, languages, self.index, texts, word_stats, links, self.detector, why)
+        return LinkedBatch(articles, languages, self.index, texts, word_stats, links, self.detector, self.resolver, why)
 
     def _predict(self, batch: LinkedBatch, overrides: Overrides) -> tuple[Mentions, list[Findings]]:
         findings: list[Findings] = [{} for _ in batch.articles]

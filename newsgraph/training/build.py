@@ -18,6 +18,7 @@ from newsgraph.training.encoder.shipped import rebuild_encoder, rebuild_encoder_
 from newsgraph.training.linking.shipped import distil_linker, rebuild_linker
 from newsgraph.training.ner.shipped import rebuild_taggers
 from newsgraph.training.phrases.shipped import rebuild_phrases
+from newsgraph.training.quotes.shipped import rebuild_quotes
 from newsgraph.training.relations.shipped import rebuild_relations
 from newsgraph.training.sentiment.shipped import rebuild_sentiment
 from newsgraph.training.topics.shipped import rebuild_topics
@@ -38,6 +39,7 @@ PARTS: dict[str, Callable[[Build], Mapping[str, Arrays | bytes]]] = {
     "encoder": rebuild_encoder,
     "encoder-linker": rebuild_encoder_linker,
     "fast-linker": distil_linker,
+    "quotes": rebuild_quotes,
     "relations": rebuild_relations,
     "sentiment": rebuild_sentiment,
     "topics": rebuild_topics,

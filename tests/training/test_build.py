@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -29,6 +30,8 @@ from newsgraph.training.build import train_all
 from newsgraph.training.common import datasets, everyday_news
 from newsgraph.training.common.gold import Gold
 from newsgraph.training.embeddings.shipped import train_embeddings
+from newsgraph.training.quotes import labels as quote_labels
+from newsgraph.training.quotes.written import read_written
 from newsgraph.training.relations.datasets import MODEL_LABELS
 from newsgraph.training.sentiment.teacher_labels import teacher_input
 from newsgraph.training.topics.shipped import SECTIONS, TAXONOMY
@@ -301,3 +304,35 @@ def test_no_training_document_has_a_sentence_of_a_test_set(data, file):
     kept = [gold.id for gold in datasets.DataFolder(data).news]
     assert len(kept) == 19
     assert first["id"] not in kept
+
+
+def test_quotes_and_coreference(rebuild, add, tmp_path, monkeypatch):
+    """The written passages stand in for the labelled news."""
+    written = list(read_written())
+    add("news/written", [{"id": id, "text": each.article.text} for id, each in enumerate(written)])
+    passages = [
+        msgspec.structs.replace(each.passage, file="news/written.jsonl.gz", id=id) for id, each in enumerate(written)
+    ]
+    (tmp_path / "model-labelled.train.jsonl.gz").write_bytes(
+        gzip.compress(msgspec.json.Encoder().encode_lines(passages))
+    )
+    monkeypatch.setattr(quote_labels, "LABELS", tmp_path)
+    graph = rebuild("quotes", {"coreference", "quotes"})
+
+    def speakers(text):
+        return [quote["speaker"]["text"] for quote in graph.annotate(text)["quotes"]]
+
+    assert speakers('Bill Gates said: "We sold more than ever this year."') == ["Bill Gates"]
+    assert speakers('Bill Gates left early. "We sold more than ever this year," a spokesman said.') == []
+
+
+def test_quotes_stay_as_shipped_without_the_labelled_articles(rebuild):
+    assert rebuild("quotes", set()).annotate('"We sold more than ever," Bill Gates said.')["quotes"]
+
+
+@pytest.mark.parametrize("split", ["train", "choose", "report"])
+def test_the_labels_of_quotes_keep_the_reserve_and_the_bbc_apart(split):
+    lines = gzip.decompress((quote_labels.LABELS / f"model-labelled.{split}.jsonl.gz").read_bytes()).splitlines()
+    rows = list(map(json.loads, lines))
+    assert {everyday_news.split_of(Gold("", row["id"])) for row in rows if "allsides" in row["file"]} == {split}
+    assert any("bbc" in row["file"] for row in rows) == (split == "report")

@@ -1,47 +1,43 @@
 """The quotes stage: from a linked batch to each article's quotations and their speakers."""
 
-import re
-from bisect import bisect_left
-
 import numpy as np
 
-from newsgraph.core.arrays import Ints
+from newsgraph.core.arrays import ranges, take
 from newsgraph.core.findings import Quote
 from newsgraph.core.record_types import Quotation, Record
 from newsgraph.core.records import Article
-from newsgraph.graph.index.variants import ORGANIZATION, PERSON
 from newsgraph.linking.batch import LinkedBatch
-from newsgraph.linking.coreference import PERSONAL
+from newsgraph.models import Models
+from newsgraph.models.ranking import Ranker
 from newsgraph.stages.base import Stage
 from newsgraph.stages.mentions import name_in, span
-from newsgraph.text.articles import BODY, text_number
+from newsgraph.stages.quotes.spans import spans_in
+from newsgraph.stages.quotes.speakers import speakers_in
+from newsgraph.text.articles import article_and_field
 
-_QUOTED = re.compile(r'["“]([A-Z][^"“”\n]{10,})["”] ?(said )?')
-_SAID = re.compile(r" (said|says|told|added|wrote)\b")
-_SCORE = 0.9
+_LEAST_SCORE = 0.75
 
 
 class QuoteStage(Stage):
     name = "quotes"
 
+    def __init__(self, models: Models) -> None:
+        self.ranker = Ranker.from_arrays(models.read(self.name))
+
     def predict(self, batch: LinkedBatch) -> list[list[Quote] | None]:
-        links, pronouns = batch.links, batch.coreference
-        named = np.flatnonzero(np.isin(links.type, (PERSON, ORGANIZATION)))
-        meant = np.isin(pronouns.kind, PERSONAL) & (pronouns.clear == 1)
-        first = np.concatenate([links.first[named], pronouns.first[meant]])
-        last = np.concatenate([links.last[named], pronouns.last[meant]])
-        link: Ints = np.concatenate([named, pronouns.link[meant]])
-        speakers = sorted(zip(*(it.tolist() for it in (*batch.locate(first, last), link)), strict=True))
-        found: list[list[Quote] | None] = []
-        for number, article in enumerate(batch.articles):
-            quotes, body = [], text_number(number, BODY)
-            for match in _QUOTED.finditer(article.text):
-                at = bisect_left(speakers, (body, match.end()))
-                for text, start, end, row in speakers[at : at + 1]:
-                    if (text, start) == (body, match.end()) and (match[2] or _SAID.match(article.text, end)):
-                        quotes.append(Quote(BODY, *match.span(1), row - int(batch.first_link[number]), _SCORE))
-            found.append(quotes if batch.english[number] else None)
-        return found
+        found: list[list[Quote]] = [[] for _ in batch.articles]
+        if batch.english.any() and len((spans := spans_in(batch.discourse)).first):
+            chosen = self.ranker.choose(speakers_in(batch.discourse, batch.referents, spans))
+            chosen = take(chosen, chosen.chance >= _LEAST_SCORE)
+            first, last = spans.first_part[chosen.case], spans.last_part[chosen.case]
+            parts = take(batch.discourse.quotations, ranges(first, last))
+            _, link, chance = (np.repeat(column, last - first) for column in chosen)
+            text, start, end = batch.locate(parts.first, parts.last)
+            article, field = article_and_field(text)
+            columns = field, start, end, link - batch.first_link[article], chance.astype(np.float64).round(3)
+            for number, quote in zip(article.tolist(), map(Quote, *(it.tolist() for it in columns)), strict=True):
+                found[number].append(quote)
+        return [quotes if english else None for quotes, english in zip(found, batch.english, strict=True)]
 
     @classmethod
     def add_to(cls, record: Record, article: Article, found: list[Quote] | None) -> None:

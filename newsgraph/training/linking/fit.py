@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, join
-from newsgraph.core.records import Json
 from newsgraph.linking.boilerplate import cue
 from newsgraph.linking.features.local import feature
 from newsgraph.linking.inputs import LinkerInput
 from newsgraph.linking.linker import Linker, first_features, second_features
 from newsgraph.linking.relevance import salience
 from newsgraph.models.forest import MAX_LEAVES, Forest, probabilities
+from newsgraph.training.common.forests import train_forest
 
 FOLDS = 4  # of the linker's documents
 # More of these never counts against a candidate, which keeps a model sane on graphs unlike the training one.
@@ -41,7 +41,6 @@ _BOOSTING = {
     "lambda_l2": 2.0,
     "feature_pre_filter": False,
 }
-_ALWAYS = {"use_missing": False, "deterministic": True, "force_col_wise": True, "num_threads": 1, "verbose": -1}
 _ADDED_TREES = 30
 
 
@@ -103,7 +102,7 @@ def fit_boilerplate(features: Floats, right: Bools) -> Forest:
 def boosted(forest: Forest, features: Floats, chances: Floats, weight: Floats) -> Forest:
     """With more trees, which move its scores towards `chances`. `features` has a row for each case."""
     scores = probabilities(forest, np.ascontiguousarray(features.T)).clip(1e-6, 1 - 1e-6)
-    added = _train(_BOOSTING, _ADDED_TREES, features, chances, weight, np.log(scores / (1 - scores)))
+    added = train_forest(_BOOSTING, _ADDED_TREES, features, chances, weight, np.log(scores / (1 - scores)))
     width = max(forest.leaf.shape[1], added.leaf.shape[1])
     return join([_widened(forest, width), _widened(added, width)])
 
@@ -122,13 +121,4 @@ def _fit(tables: Sequence[Table], names: list[str], folds: Collection[int], size
     features, right, weight = (np.concatenate(column) for column in zip(*parts, strict=True))
     signs = [(name in _RISING.split()) - (name in _FALLING.split()) for name in names]
     settings = _SETTINGS | {"learning_rate": size.rate, "num_leaves": size.leaves, "monotone_constraints": signs}
-    return _train(settings, size.trees, features, right, weight)
-
-
-def _train(
-    settings: Json, trees: int, features: Floats, labels: Floats, weight: Floats, start: Floats | None = None
-) -> Forest:
-    import lightgbm  # an optional extra
-
-    cases = lightgbm.Dataset(features, labels, weight=weight, init_score=start)
-    return Forest.from_lightgbm(lightgbm.train(settings | _ALWAYS, cases, trees).dump_model())
+    return train_forest(settings, size.trees, features, right, weight)

@@ -1,0 +1,1 @@
+"""Training of coreference and of the speakers of quotations, which are labelled on the same passages."""
