@@ -130,7 +130,7 @@ def test_it_is_scored_and_described(quoting, file):
     scores = quoting.evaluate(gold, "quotations")
     assert (scores["precision"], scores["recall"]) == (100, 66.7)
     schema = TypeAdapter(with_stages(StoredArticle)).json_schema()
-    assert schema["properties"]["quotations"]["anyOf"][0]["items"] == {"$ref": "#/$defs/Quotation"}
+    assert schema["properties"]["quotations"]["anyOf"][0]["items"] == {"$ref": "#/$defs/Saying"}
     assert set(schema["required"]) == StoredArticle.__required_keys__
 
 
