@@ -2,9 +2,12 @@
 
 import json
 import random
+import shutil
 
 import pytest
 
+import newsgraph
+from dev.formats import FIXTURES
 from newsgraph.core.errors import BadInput, NotFound
 
 NEWS = {
@@ -13,6 +16,35 @@ NEWS = {
     "health": "Doctors say the new vaccine protects patients against the virus.",
     "politics and government": "Voters go to the polls on Sunday to elect a new parliament.",
     "disaster, accident and emergency incident": "Rescuers searched the rubble after a strong earthquake.",
+}
+SHORT = {
+    "sport": [
+        "Swiatek beat Anisimova 6-0, 6-0 to win the women's singles at Wimbledon.",
+        "Wimbledon: Norrie out of the men's draw in straight sets",
+        "Sri Lanka bowl out Pakistan for 120",
+        "what a goal!!! 2-1 in the 90th minute #AFCON",
+    ],
+    "politics and government": [
+        "Kenyan MPs vote to impeach deputy president",
+        "Dutch coalition falls, snap election due",
+    ],
+    "economy, business and finance": ["Rupee slips as RBI holds rates", "$AAPL down 5% premarket after weak guidance"],
+    "arts, culture, entertainment and media": ["Nollywood drama takes top prize at film festival"],
+    "science and technology": ["New laptop chip doubles battery life"],
+    "crime, law and justice": ["Two jailed for Durban bank robbery"],
+    "health": ["Dengue cases rise in Dhaka hospitals"],
+    "conflict, war and peace": ["Rebels shell army base in eastern Congo"],
+}
+ABROAD = {
+    "politics and government": """Ghana's opposition has chosen a former finance minister to lead it into December's
+        poll. Delegates in Kumasi gave him two thirds of their votes. He promised to cut the number of
+        ministers.""",
+    "sport": """Fiji came from ten points down to beat Samoa in Suva on Saturday. The winger crossed twice after the
+        break, and the captain said that the side was ready for the World Cup. Samoa play Tonga next week.""",
+    "economy, business and finance": """Indonesia's largest cement maker said that sales fell by a tenth last year.
+        It blamed cheap imports and a weak rupiah, and cut its dividend. Its shares closed 4% lower in Jakarta.""",
+    "disaster, accident and emergency incident": """At least 30 people died when a ferry capsized on Lake Victoria
+        on Sunday. Fishermen pulled survivors from the water, and divers are still searching for the missing.""",
 }
 MINE = """name,parent,keywords
 Food,,
@@ -35,13 +67,24 @@ def test_the_default_is_iptc_with_each_topic_after_its_parent(graph, root):
         assert topic["parent"] in [None, *(earlier["id"] for earlier in topics[:at])]
 
 
+@pytest.mark.parametrize("effort", ["fast", "normal"])
+def test_headlines_and_posts(graph, effort):
+    expected = {text: [root] for root, texts in SHORT.items() for text in texts}
+    found = {text: [each["name"] for each in graph.annotate(text, effort=effort)["topics"][:1]] for text in expected}
+    assert found == expected
+
+
+def test_news_from_outside_the_us(graph):
+    assert [names(graph, text)[0] for text in ABROAD.values()] == list(ABROAD)
+
+
 def test_too_little_evidence_gives_none_and_another_language_null(graph):
     assert [names(graph, text) for text in ("", "Thanks, see you tomorrow!", "He said that it was so.")] == [[]] * 3
     assert graph.annotate({"text": NEWS["sport"], "language": "de"})["topics"] is None
 
 
 def test_an_entitys_position_in_the_graph_counts(graph, file):
-    text = "On Monday the Zyntrel Orvane said that it was ready."
+    text = "Zyntrel Orvane had a good night."
     graph.load(file("e.csv", "id,name,type\nz,Zyntrel Orvane,organization\nc,professional basketball team,other\n"))
     assert names(graph, text) == []
     graph.load(file("edges.csv", "source,type,target\nz,INSTANCE_OF,c\n"))
@@ -63,6 +106,15 @@ def test_a_users_taxonomy_needs_no_labels(graph, file):
     graph.train_topics(taxonomy="iptc")
     assert names(graph, NEWS["sport"])[0] == "sport"
     assert not list(graph.folder.glob("models/*"))
+
+
+def test_a_model_trained_with_format_1_gives_the_answers_that_it_gave(graph):
+    """Release 0.1.0 made both files."""
+    expected = json.loads((FIXTURES / "1.topics.json").read_text())
+    (graph.folder / "models").mkdir(exist_ok=True)
+    shutil.copy(FIXTURES / "1.topics.npz", graph.folder / "models" / "topics.npz")
+    with newsgraph.open(graph.folder) as reopened:
+        assert {text: reopened.annotate(text)["topics"] for text in expected} == expected
 
 
 def test_another_taxonomy_with_the_same_ids_leaves_stored_articles_their_subject(graph, file):

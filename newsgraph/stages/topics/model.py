@@ -11,16 +11,26 @@ import numpy as np
 from newsgraph.core.arrays import Floats, Ints
 from newsgraph.core.findings import Topic
 from newsgraph.core.kernels import kernel
-from newsgraph.models import Arrays
+from newsgraph.models import Arrays, style_in
 
 MAX_FOUND = 8  # topics of one article
-TOP, BELOW = 0.25, 0.35  # the scores that a top topic needs, and any other
 _NEGLIGIBLE = 11  # a logit so far under the best adds nothing
+
+
+class Thresholds(NamedTuple):
+    """The score that a topic needs, by its level."""
+
+    top_threshold: float = 0.25
+    second_threshold: float = 0.35
+    deeper_threshold: float = 0.35
+
+    def to_arrays(self) -> Arrays:
+        return {name: np.array(value) for name, value in self._asdict().items()}
 
 
 class Prototypes(NamedTuple):
     topic: Ints
-    weights: Floats  # a row for each dimension, and a column for each prototype
+    weights: Floats  # a row for each feature, and a column for each prototype
     bias: Floats  # that of "no topic" is 0
 
     def to_arrays(self) -> Arrays:
@@ -38,12 +48,12 @@ class TopicModel:
         weights = np.ascontiguousarray(arrays["weights"], np.float32)
         self.prototypes = Prototypes(arrays["topic"].astype(np.int32), weights, arrays["bias"].astype(np.float32))
         self._parents = [None if parent < 0 else self.ids[parent] for parent in self.parent.tolist()]
-        self._roots: list[str] = []
-        for name, parent in zip(self.names, self.parent.tolist(), strict=True):
-            self._roots.append(name if parent < 0 else self._roots[parent])
+        lineages = list(map(self.lineage, range(len(self.ids))))
+        self.root = [lineage[-1] for lineage in lineages]
+        self._needed = np.take(style_in(arrays, Thresholds), [len(each) - 1 for each in lineages], mode="clip")
 
     def topic(self, number: int, score: float = 0.0) -> Topic:
-        return Topic(self.ids[number], self.names[number], score, self._roots[number], self._parents[number])
+        return Topic(self.ids[number], self.names[number], score, self.names[self.root[number]], self._parents[number])
 
     def numbers(self) -> dict[str, int]:
         """By id, and by name in small letters. Of namesakes, the highest counts."""
@@ -56,7 +66,7 @@ class TopicModel:
 
     def topics(self, vectors: Floats) -> list[list[Topic]]:
         """For each, the surest first. No topic comes before its parent."""
-        found, scores = _best(self.prototypes, self.parent, vectors)
+        found, scores = _best(self.prototypes, self.parent, self._needed, vectors)
         return [
             [self.topic(number, score) for number, score in zip(numbers, rounded, strict=True) if number >= 0]
             for numbers, rounded in zip(found.tolist(), scores.astype(np.float64).round(3).tolist(), strict=True)
@@ -97,14 +107,14 @@ def _score(prototypes: Prototypes, parent: Ints, vector: Floats, scores: Floats)
 
 
 @kernel
-def _best(prototypes: Prototypes, parent: Ints, vectors: Floats) -> tuple[Ints, Floats]:
+def _best(prototypes: Prototypes, parent: Ints, needed: Floats, vectors: Floats) -> tuple[Ints, Floats]:
     """For each vector, the topics that score enough, the best first and then -1; and their scores."""
     found, best = np.full((len(vectors), MAX_FOUND), -1, np.int32), np.zeros((len(vectors), MAX_FOUND), np.float32)
     scores = np.empty(len(parent), np.float32)
     for row in range(len(vectors)):
         _score(prototypes, parent, vectors[row], scores)
         for topic in range(len(scores)):
-            if scores[topic] >= (TOP if parent[topic] < 0 else BELOW) and scores[topic] > best[row, -1]:
+            if scores[topic] >= needed[topic] and scores[topic] > best[row, -1]:
                 at = MAX_FOUND - 1
                 while at and best[row, at - 1] < scores[topic]:
                     found[row, at], best[row, at] = found[row, at - 1], best[row, at - 1]

@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from typing import ClassVar, cast
 
-import numpy as np
-
 from newsgraph.core.findings import Topic
 from newsgraph.core.record_types import ArticleTopic, Record
 from newsgraph.core.records import Article
 from newsgraph.linking.batch import LinkedBatch
-from newsgraph.models import Arrays, Models
+from newsgraph.models import Models
 from newsgraph.stages.base import Stage
-from newsgraph.stages.topics.embedding import embed_articles, embed_texts
+from newsgraph.stages.topics.embedding import embed_articles, embed_phrases
+from newsgraph.stages.topics.features import Features
 from newsgraph.stages.topics.model import TopicModel
-from newsgraph.text.embeddings import Embeddings
-from newsgraph.text.tokens import tokenise
 
 MODEL = "topics"
-WORD_ARRAYS = ("fingerprint", "direction", "weight")
 
 
 class TopicStage(Stage):
@@ -26,10 +22,10 @@ class TopicStage(Stage):
 
     def __init__(self, models: Models) -> None:
         self.model = TopicModel(models.read(MODEL))
-        self.embeddings = with_own_words(models.read("meanings"), self.model.arrays)
+        self.features = Features(models.read("meanings"), self.model.arrays)
 
     def predict(self, batch: LinkedBatch) -> list[list[Topic] | None]:
-        found = self.model.topics(embed_articles(self.embeddings, batch))
+        found = self.model.topics(self.features.of(embed_articles(self.features.embeddings, batch)))
         return [topics if english else None for topics, english in zip(found, batch.english.tolist(), strict=True)]
 
     @classmethod
@@ -38,9 +34,4 @@ class TopicStage(Stage):
 
     def of_phrases(self, phrases: Sequence[str]) -> list[list[Topic]]:
         """For the name of a list, or a profile."""
-        return self.model.topics(embed_texts(self.embeddings, tokenise(phrases), smoothing=0.5))
-
-
-def with_own_words(embeddings: Arrays, model: Arrays) -> Embeddings:
-    """A taxonomy may bring keywords that the shipped embeddings lack."""
-    return Embeddings({name: np.concatenate([embeddings[name], model[name]]) for name in WORD_ARRAYS})
+        return self.model.topics(self.features.of(embed_phrases(self.features.embeddings, phrases)))

@@ -28,7 +28,7 @@ def evaluate_topics(pipeline: Pipeline, store: Store, path: Path) -> Scores:
     guesses = stage.of_phrases([label.replace("_", " ") for label in unknown])
     read_as = {label: found[0] for label, found in zip(unknown, guesses, strict=True) if found}
     labels = numbered(labelled, numbers | {label: numbers[topic.id] for label, topic in read_as.items()})
-    vectors = embed(pipeline, stage.embeddings, [each.article for each in labelled])
+    vectors = embed(pipeline, stage.features, [each.article for each in labelled])
     pairs, used = list(zip(model.topics(vectors), labels, strict=True)), np.unique(np.concatenate(labels))
     forced = used[model.scores(vectors)[:, used].argmax(axis=1)]
     scores: Scores = {

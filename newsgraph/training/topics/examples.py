@@ -9,15 +9,16 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.topics.embedding import embed_articles
-from newsgraph.text.embeddings import Embeddings
+from newsgraph.stages.topics.features import Features
 from newsgraph.training.common.batches import linked_batches
 from newsgraph.training.common.labelled_articles import Column, Labelled
 
 LABELS = Column(("labels", "topics", "category", "label", "topic", "categories", "section"))
 
 
-def embed(pipeline: Pipeline, embeddings: Embeddings, articles: Iterable[Article]) -> Floats:
-    return np.concatenate([embed_articles(embeddings, batch) for batch in linked_batches(pipeline, articles)])
+def embed(pipeline: Pipeline, features: Features, articles: Iterable[Article]) -> Floats:
+    batches = linked_batches(pipeline, articles)
+    return np.concatenate([features.of(embed_articles(features.embeddings, batch)) for batch in batches])
 
 
 def numbered(labelled: list[Labelled], numbers: dict[str, int]) -> list[list[int]]:

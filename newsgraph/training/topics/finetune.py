@@ -7,11 +7,11 @@ from newsgraph.core.records import OnProgress, Progress
 from newsgraph.io.sources import Source
 from newsgraph.models import SHIPPED, Models
 from newsgraph.pipeline.pipeline import Pipeline
+from newsgraph.stages.topics.features import Features
 from newsgraph.stages.topics.model import TopicModel
-from newsgraph.stages.topics.stage import MODEL, with_own_words
+from newsgraph.stages.topics.stage import MODEL
 from newsgraph.stages.topics.taxonomy import Concept, ordered
 from newsgraph.text.alphabet import TEXT_VERSION
-from newsgraph.text.embeddings import Embeddings
 from newsgraph.training.common.adopt import Trainer, TrainingReport, adopt
 from newsgraph.training.common.labelled_articles import Labelled, check_enough, in_english, read_labelled
 from newsgraph.training.common.metrics import percentage
@@ -53,7 +53,7 @@ def train_topics(
     report = TrainingReport(MODEL, 0, "article", "accuracy", adopted=True)
     if labelled:
         progress(Progress("Learning topics"))
-        report = _learn(pipeline, model, with_own_words(embeddings, model.arrays), labelled)
+        report = _learn(pipeline, model, Features(embeddings, model.arrays), labelled)
     if not (labelled and report.adopted):  # the taxonomy that was asked for is taken all the same
         if concepts is not None:
             adopt(models.folder, MODEL, model.arrays)
@@ -62,10 +62,10 @@ def train_topics(
     return TopicsReport(**vars(report), topics=len(model.ids), from_labels=from_labels)
 
 
-def _learn(pipeline: Pipeline, start: TopicModel, embeddings: Embeddings, labelled: list[Labelled]) -> TrainingReport:
+def _learn(pipeline: Pipeline, start: TopicModel, features: Features, labelled: list[Labelled]) -> TrainingReport:
     labels = numbered(labelled, start.numbers())
     check_enough(labelled)
-    vectors = embed(pipeline, embeddings, [each.article for each in labelled])
+    vectors = embed(pipeline, features, [each.article for each in labelled])
 
     def train(rows: list[int]) -> TopicModel:
         each, label = zip(*((row, [topic]) for row in rows for topic in labels[row]), strict=True)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, owners, unit
-from newsgraph.models import Arrays
-from newsgraph.stages.topics.model import Prototypes, TopicModel
-from newsgraph.stages.topics.stage import with_own_words
+from newsgraph.models import Arrays, style_in
+from newsgraph.stages.topics.features import Classifier, with_own_words
+from newsgraph.stages.topics.model import Prototypes, Thresholds, TopicModel
 from newsgraph.stages.topics.taxonomy import Concept
 from newsgraph.text.embeddings import NO_EMBEDDING, STEPS, Embeddings
 from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import SMALL, tokenise
+from newsgraph.training.topics.classifier import with_classifier
 
 _SHARPNESS = 20.0  # logits for a cosine of 1
 _NEAR = 0.22  # the cosine at which a prototype draws level with "no topic"
@@ -42,9 +43,9 @@ def zero_shot_model(
     meant = points.any(axis=1)
     bias = -_SHARPNESS * _NEAR - _FINER * depth[topic[meant]]
     prototypes = Prototypes(topic[meant], _SHARPNESS * points[meant].T, bias)
-    prototypes = _with_base(prototypes, concepts, base) if base else prototypes
     names = {"id": np.array([each.id for each in concepts]), "name": np.array([each.name for each in concepts])}
-    return TopicModel(own | names | prototypes.to_arrays() | {"parent": parent, "commonplace": common_direction})
+    model = TopicModel(own | names | prototypes.to_arrays() | {"parent": parent, "commonplace": common_direction})
+    return _with_base(model, base) if base else model
 
 
 def _points(concepts: Sequence[Concept], parent: Ints, embeddings: Embeddings) -> tuple[Ints, Floats]:
@@ -59,21 +60,25 @@ def _points(concepts: Sequence[Concept], parent: Ints, embeddings: Embeddings) -
     return np.concatenate([np.arange(len(concepts)), keyed]), points
 
 
-def _with_base(prototypes: Prototypes, concepts: Sequence[Concept], base: TopicModel) -> Prototypes:
-    """If the base model has most of these topics, as for another release of its taxonomy, they keep its prototypes."""
-    number = {concept.id: at for at, concept in enumerate(concepts)}
+def _with_base(model: TopicModel, base: TopicModel) -> TopicModel:
+    """If the base model has most of these topics, as for another release of its taxonomy, they keep what it learned."""
+    number, ours = {id: at for at, id in enumerate(model.ids)}, model.prototypes
     as_ours = np.array([number.get(id, -1) for id in base.ids])
     if 2 * np.count_nonzero(as_ours >= 0) < len(base.ids):
-        return prototypes
-    theirs = base.prototypes._replace(topic=as_ours[base.prototypes.topic])
-    shared, kept = theirs.topic >= 0, ~np.isin(prototypes.topic, as_ours)
-    return Prototypes._make(np.hstack([a[..., shared], b[..., kept]]) for a, b in zip(theirs, prototypes, strict=True))
+        return model
+    topic, weights, bias = base.prototypes
+    theirs = Prototypes(as_ours[topic], weights[: len(ours.weights)], bias)
+    shared, kept = theirs.topic >= 0, ~np.isin(ours.topic, as_ours)
+    both = Prototypes._make(np.hstack([a[..., shared], b[..., kept]]) for a, b in zip(theirs, ours, strict=True))
+    model = TopicModel(model.arrays | both.to_arrays() | style_in(base.arrays, Thresholds).to_arrays())
+    classifier = Classifier.of(base.arrays)
+    return with_classifier(model, classifier) if classifier else model
 
 
 def _borrowed(prototypes: Floats, base: TopicModel, embeddings: Embeddings) -> Floats:
     """What the base model's topics of much the same name have learned to look for, with all that is below them."""
     learned = np.zeros((len(base.ids), prototypes.shape[1]), np.float32)
-    np.add.at(learned, base.prototypes.topic, unit(base.prototypes.weights.T))
+    np.add.at(learned, base.prototypes.topic, unit(base.prototypes.weights[: prototypes.shape[1]].T))
     for topic in np.flatnonzero(base.parent >= 0)[::-1]:
         learned[base.parent[topic]] += 0.5 * unit(learned[topic])
     likeness = prototypes @ embeddings.of_phrases(base.names).T
