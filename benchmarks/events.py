@@ -27,7 +27,7 @@ def article(day: int, reported: bool = True) -> AnnotatedArticle:
     number = next(_numbers)
     text = f"Acme bought Bolt and made a profit, says source {number}."
     mentions = [(1, 0, 4, 1, 1, 0.9, 1, 1.0), (1, 12, 16, 1, 2, 0.9, 2, 1.0)]
-    status, rest = EVENT_STATUSES[number % 3], (0.9, 1, 0, len(text), 1e9, "USD", None, {})
+    status, rest = EVENT_STATUSES[number % 3], (0.96, 1, 0, len(text), 1e9, "USD", None, {})
     events = [Event("acquisition", status, 0, (Party("target", 1),), *rest), Event("earnings", status, 0, (), *rest)]
     given = Article(text, str(number), published=(date(2015, 1, 1) + timedelta(day)).isoformat())
     return AnnotatedArticle(given, mentions, {"events": events * reported}, "en", 0)

@@ -26,7 +26,7 @@ def article(head: int, tail: int, stated: bool = True) -> AnnotatedArticle:
     number = next(_numbers)
     text = f"Acme bought Bolt, says source {number}."
     mentions = [(1, 0, 4, 1, head, 0.9, head, 1.0), (1, 12, 16, 1, tail, 0.9, tail, 1.0)]
-    statement = Statement("ACQUIRED", 0, 1, STATUSES[number % 3], 0.8, 1, 0, len(text))
+    statement = Statement("ACQUIRED", 0, 1, STATUSES[number % 3], 0.96, 1, 0, len(text))
     given = Article(text, str(number), published=f"2024-{number % 12 + 1:02}-{number % 28 + 1:02}")
     return AnnotatedArticle(given, mentions, Findings(relations=[statement] * stated), "en", 0)
 

@@ -65,7 +65,9 @@ def pronouns(graph: Graph, data: Path) -> None:
         articles = judge.batch.locate(found.first, found.last)[0] // 2
         counts = {title: np.zeros((len(judge.passages), 3), int) for title in KINDS}
         labels = judge.labels_of("pronouns", found.first, found.last)
-        for article, label, kind, link, clear in zip(articles, labels, *found[2:], strict=True):
+        for article, label, kind, link, clear in zip(
+            articles, labels, found.kind, found.link, found.clear, strict=True
+        ):
             if label:
                 named, right = judge.link_of(article, label), clear and judge.is_right(link, label)
                 wanted = label.name and (right or kind in PERSONAL or named is None or discourse.organization[named])

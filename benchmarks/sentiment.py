@@ -1,25 +1,31 @@
 """Score sentiment and aspects on the test sets, and time the stages beside linking.
 
-    python -m benchmarks.sentiment DATA DB
+    python -m benchmarks.sentiment DATA DB [PART...]
 
-DB holds the standard graph. It is not changed: the aspect model is trained in a temporary folder.
+DB holds the standard graph. It is not changed: the aspect model is trained in a temporary folder. The parts are speed,
+names and accuracy; the default is all.
 """
 
 import time
 from dataclasses import replace
+from itertools import cycle, pairwise
 from pathlib import Path
 
+import msgspec
+import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.accuracy import run, with_models
+from benchmarks.accuracy import records_of, run, with_models
 from newsgraph.core.records import quiet
 from newsgraph.io.sources import find_sources
 from newsgraph.library import Graph
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.training.common.gold import read_gold
 from newsgraph.training.evaluate import evaluate
+from newsgraph.training.sentiment.evaluate import confusion_of, mention_at, summary_of
 from newsgraph.training.sentiment.files import read_labels
 from newsgraph.training.sentiment.finetune import train_sentiment
+from newsgraph.training.sentiment.labels import GoldSentiment
 
 TARGETED = "newsmtsc.devtest_rw", "newsmtsc.devtest_mt", "sentfin.test"
 WHOLE = "doc-phrasebank.all", "doc-tweeteval.test"
@@ -30,9 +36,46 @@ def show(name: str, score: dict) -> None:
     print("{}: F1 {f1} ({f1_low}-{f1_high}), {accuracy}% right of {gold:,}".format(name, **score), flush=True)
 
 
+def names(graph: Graph, data: Path) -> None:
+    """The extractor reads all of a short text, and only a part of an article."""
+    articles, tones = [gold.text for gold in read_gold(data / "news/bbc-2004-2005.jsonl.gz")], []
+    for name in TARGETED:
+        alone = read_labels(find_sources([data / f"labelled/sentiment/{name}.jsonl.gz"]))
+        within = list(map(in_article, alone, cycle(articles)))
+        for way, effort, labelled in (
+            ("alone", "fast", alone),
+            ("in articles", "normal", within),
+            ("alone", "normal", alone),
+        ):
+            records = records_of(graph.pipeline().at(effort), labelled, "sentiment")
+            show(f"{name}, {way}, {effort}", summary_of(map(confusion_of, labelled, records)))
+        found = [only_found(gold, record) for gold, record in zip(alone, records, strict=True)]
+        show(f"{name}, the targets that were found as names", summary_of(map(confusion_of, found, records)))
+        for gold, record in zip(found, records, strict=True):
+            tones += [
+                (mention_at(it, record["mentions"])["tone"] or 0, it.sign) for it in gold.targets if not it.optional
+            ]
+    tone, sign = np.array(tones).T
+    for low, high in pairwise([-1, -0.6, -0.2, 0.2, 0.6, 1.01]):
+        own = (low <= tone) & (tone < high)
+        print(
+            f"tones from {low}: {own.sum():,}, with a mean of {tone[own].mean():.2f}; labelled {sign[own].mean():.2f}"
+        )
+
+
+def in_article(gold: GoldSentiment, article: str) -> GoldSentiment:
+    start = len(article) + 2
+    moved = [msgspec.structs.replace(it, start=it.start + start, end=it.end + start) for it in gold.targets]
+    return GoldSentiment(f"{article}\n\n{gold.text}", moved)
+
+
+def only_found(gold: GoldSentiment, record: dict) -> GoldSentiment:
+    return GoldSentiment(gold.text, [target for target in gold.targets if mention_at(target, record["mentions"])])
+
+
 def accuracy(graph: Graph, data: Path) -> None:
     folder = data / "labelled" / "sentiment"
-    for name in (*TARGETED, *WHOLE):
+    for name in WHOLE:
         show(name, graph.evaluate(folder / f"{name}.jsonl.gz", "sentiment"))
     for trade in ("restaurants", "laptops"):
         train, test = (folder / f"semeval14-{trade}.{split}.jsonl.gz" for split in ("train", "test"))
@@ -60,4 +103,4 @@ def speed(graph: Graph, data: Path) -> None:
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        run(__doc__, speed, accuracy)
+        run(__doc__, speed, names, accuracy)

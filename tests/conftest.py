@@ -91,7 +91,7 @@ def reported(text, given):
     """Takes an event's options out of those given. The names after its subject have the `roles`."""
     parties = tuple(Party(role, at) for at, role in enumerate(given.pop("roles", ()), 1))
     terms = [given.pop(name, None) for name in ("amount", "currency", "date")] + [given.pop("details", {})]
-    return Event(given.pop("event"), given.pop("status", "current"), 0, parties, 0.9, 1, 0, len(text), *terms)
+    return Event(given.pop("event"), given.pop("status", "current"), 0, parties, 0.96, 1, 0, len(text), *terms)
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def wire(graph, file):
         mentions = [(1, *name.span(), 1, key_of(graph.store, name[0].lower()), 0.9, 0, relevance) for name in names]
         signs, tones = [tone] * len(mentions), [0.6 * tone] * len(mentions)
         findings = Findings(
-            relations=[Statement(states, 0, 1, "current", 0.9, 1, 0, len(text))] if states else [],
+            relations=[Statement(states, 0, 1, "current", 0.96, 1, 0, len(text))] if states else [],
             events=events,
             quotes=[Quote(1, *quote.span(1), 0, 0.9) for quote in re.finditer("“(.+?)”", text)],
             sentiment=SentimentResult(tone, signs, signs, [], Tones(0.6 * tone, tones, tones)),

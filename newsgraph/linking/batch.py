@@ -1,13 +1,14 @@
 """A batch whose names are linked: what the later stages read."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from newsgraph.core.arrays import Bools, Ints, group_offsets
-from newsgraph.core.records import Article, Json
+from newsgraph.core.records import Article, Effort, Json
 from newsgraph.graph.index.layout import Index
 from newsgraph.linking.boilerplate import Detector, by_token
 from newsgraph.linking.coreference import Coreference, chains_of
@@ -18,6 +19,8 @@ from newsgraph.text.articles import article_of
 from newsgraph.text.language import ENGLISH
 from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import Texts, is_hashtag
+
+Found = TypeVar("Found")
 
 
 @dataclass
@@ -30,7 +33,16 @@ class LinkedBatch:
     links: Links
     detector: Detector
     resolver: Resolver
+    effort: Effort
     explanations: Iterable[list[Json]] | None = None  # of each link
+    _found: dict[object, Any] = field(default_factory=dict, init=False)
+
+    def once(self, find: "Callable[[LinkedBatch], Found]") -> Found:
+        """What several stages need is worked out for the first that asks."""
+        if find not in self._found:
+            self._found[find] = find(self)
+        found: Found = self._found[find]
+        return found
 
     @cached_property
     def english(self) -> Bools:

@@ -168,7 +168,8 @@ class Pipeline:
         inputs, linker = self.linking.read(texts, word_stats, tagger, np.equal(languages, ENGLISH), self.effort)
         links = override_links(self.index, texts, linker.link(inputs), overrides)
         why = explain(linker, inputs, links) if EXPLAIN in self.stages else None
-        return LinkedBatch(articles, languages, self.index, texts, word_stats, links, self.detector, self.resolver, why)
+        models = self.detector, self.resolver
+        return LinkedBatch(articles, languages, self.index, texts, word_stats, links, *models, self.effort, why)
 
     def _predict(self, batch: LinkedBatch, overrides: Overrides) -> tuple[Mentions, list[Findings]]:
         findings: list[Findings] = [{} for _ in batch.articles]

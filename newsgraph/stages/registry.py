@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 StageClass = TypeVar("StageClass", bound="type[Stage]")
 
 BUILT_IN = {  # in the order of the record
-    "relations": "newsgraph.stages.relations.stage:RelationStage",
-    "events": "newsgraph.stages.events.stage:EventStage",
+    "relations": "newsgraph.stages.relations:RelationStage",
+    "events": "newsgraph.stages.events:EventStage",
     "quotes": "newsgraph.stages.quotes.stage:QuoteStage",
     "sentiment": "newsgraph.stages.sentiment.stage:SentimentStage",
     "topics": "newsgraph.stages.topics.stage:TopicStage",

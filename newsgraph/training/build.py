@@ -15,12 +15,12 @@ from newsgraph.training.common.datasets import Build, DataFolder, loaded
 from newsgraph.training.common.extras import require
 from newsgraph.training.embeddings.shipped import rebuild_embeddings
 from newsgraph.training.encoder.shipped import rebuild_encoder, rebuild_encoder_linker
+from newsgraph.training.extraction.fast_tone import rebuild_sentiment
+from newsgraph.training.extraction.shipped import rebuild_extractor, rebuild_fast_extraction
 from newsgraph.training.linking.shipped import distil_linker, rebuild_linker
 from newsgraph.training.ner.shipped import rebuild_taggers
 from newsgraph.training.phrases.shipped import rebuild_phrases
 from newsgraph.training.quotes.shipped import rebuild_quotes
-from newsgraph.training.relations.shipped import rebuild_relations
-from newsgraph.training.sentiment.shipped import rebuild_sentiment
 from newsgraph.training.topics.shipped import rebuild_topics
 
 
@@ -40,7 +40,8 @@ PARTS: dict[str, Callable[[Build], Mapping[str, Arrays | bytes]]] = {
     "encoder-linker": rebuild_encoder_linker,
     "fast-linker": distil_linker,
     "quotes": rebuild_quotes,
-    "relations": rebuild_relations,
+    "extractor": rebuild_extractor,
+    "fast-extraction": rebuild_fast_extraction,
     "sentiment": rebuild_sentiment,
     "topics": rebuild_topics,
     "phrases": rebuild_phrases,

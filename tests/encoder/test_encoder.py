@@ -8,7 +8,7 @@ import pytest
 from newsgraph.core.kernels import CACHE
 from newsgraph.core.records import Article
 from newsgraph.encoder.windows import WINDOW, sentences_of, windows
-from newsgraph.linking.sentence_selection import sentences_to_read
+from newsgraph.linking.sentence_selection import _ALLOWANCE, sentences_to_read
 from newsgraph.pipeline.pipeline import texts_of
 
 PLAIN = "The meeting went on for hours and nothing at all was decided in the end. "
@@ -39,7 +39,9 @@ def test_normal_reads_the_title_and_the_doubts_of_a_long_article_and_full_reads_
 
 
 def test_normal_reads_all_of_a_short_article_and_no_more_than_its_share_of_a_long_one(sample, monkeypatch):
-    monkeypatch.setattr("newsgraph.linking.sentence_selection._NOTHING", 0)  # any doubt is worth reading
+    monkeypatch.setitem(
+        _ALLOWANCE, "normal", _ALLOWANCE["normal"]._replace(least_worth=0)
+    )  # any doubt is worth reading
     assert len(chosen(sample, Article(PLAIN * 5, "a"), "normal")) == 5
     text = " ".join(f"Then Zor{'ab' * (number % 7)}{number} met Paris Jordan in May." for number in range(500))
     assert 40 < len(chosen(sample, Article(text, "a"), "normal")) <= 100

@@ -60,7 +60,7 @@ def test_workers_give_the_records_that_one_process_gives(sample, monkeypatch):
     for workers in (1, 2):
         sample.link(given, out=f"{workers}.jsonl", store=False, workers=workers)
     assert Path("1.jsonl").read_text() == Path("2.jsonl").read_text()
-    assert Path("2.jsonl").read_text().count("Q355") == 36
+    assert Path("2.jsonl").read_text().count("Q355") == 48
 
 
 def test_other_writers_get_their_turn_during_an_endless_link(sample, file, monkeypatch):

@@ -20,6 +20,8 @@ BOILERPLATE = [
     "Follow us on Twitter and Facebook.",
     "Sign up for our daily newsletter.",
     "Related: Cork buys a rival in Spain",
+    "RELATED: Cork buys Bolt for $7 billion",
+    "See also: Cork buys Bolt for $7 billion",
     "Read more: Why Cork is cutting jobs",
     "Bo Marsh contributed to this report.",
     "Copyright 2021 The Associated Press. All rights reserved.",

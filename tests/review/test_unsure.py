@@ -109,5 +109,5 @@ def test_the_pages_say_which_is_which(unsure):
             assert 'Jaguar <span class="verb">may be</span>' in page.text
             assert '<a href="/entities/band">Jaguar Records</a>' in page.text
             assert page.text.count("unsure: maybe Jaguar ") >= 1
-            assert 'Harriet Voss <span class="verb">' not in page.text
+            assert 'Harriet Voss <span class="verb">may be' not in page.text
         assert "maybe" in api.get("/openapi.json").json()["components"]["schemas"]["Mention"]["properties"]

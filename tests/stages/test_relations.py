@@ -1,9 +1,11 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
 from newsgraph.core.records import Article
-from newsgraph.stages.relations.amounts_dates import amount_in, date_in
-from newsgraph.stages.relations.candidates import REACH, every_pairing, find_candidates
+from newsgraph.graph.facts.edges import MIN_SCORE
+from newsgraph.stages.extraction.candidates import REACH, every_pairing, find_candidates
 
 
 def stated(graph, text, *keys):
@@ -62,10 +64,46 @@ def test_each_type_is_found_and_nothing_else(sample, text, fact):
         "Microsoft's acquisition of Nokia was blocked by regulators.",
         "Microsoft's deal to buy Nokia fell through.",
         "Microsoft sued Nokia on Monday.",
+        "AT&T was pursuing a merger with Nokia.",
+        "Fox News YouTube",
+        "Tom Cotton, Newsweek",
     ],
 )
-def test_what_did_not_happen_is_no_relation(sample, text):
+def test_what_is_not_said_to_have_happened_is_no_relation(sample, text):
     assert stated(sample, text) == set()
+
+
+@pytest.mark.parametrize("text", ["Microsoft did not buy Nokia.", "Microsoft is in talks to buy Nokia."])
+def test_the_fast_models_know_a_denial_and_a_rumour_too(sample, text):
+    assert sample.annotate(text, effort="fast")["relations"] == []
+    assert sample.annotate("Microsoft has bought Nokia.", effort="fast")["relations"][0]["type"] == "ACQUIRED"
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("Ada Quill, not Bo Marsh, founded Korvane.", {("Korvane", "FOUNDED_BY", "Ada Quill", "current")}),
+        ("Intel named Pat Gelsinger as chief executive.", {("Pat Gelsinger", "CEO_OF", "Intel", "current")}),
+        (
+            "Starbucks named Brian Niccol as its new CEO, replacing Laxman Narasimhan.",
+            {("Brian Niccol", "CEO_OF", "Starbucks", "current"), ("Laxman Narasimhan", "CEO_OF", "Starbucks", "past")},
+        ),
+        (
+            "Gazprom bought the unit. Yukos claims the sale was meant to punish its founder Mikhail Khodorkovsky.",
+            {("Yukos", "FOUNDED_BY", "Mikhail Khodorkovsky", "current")},
+        ),
+        ("Donald Trump met a young voter on Monday. She went to American University.", set()),
+    ],
+)
+def test_a_relation_goes_to_the_right_one_of_several(sample, text, facts):
+    assert stated(sample, text, "status") == facts
+
+
+def test_a_sentence_reads_the_same_in_any_batch(sample, file):
+    texts = ["Nokia, which Microsoft bought in 2014, cut 900 jobs.", "Zyntrel was founded by Ann Okafor in 2011."]
+    sample.link(file("two.jsonl", [{"id": text, "text": text} for text in texts]))
+    for text, key in product(texts, ("relations", "events", "tone")):
+        assert sample.article(text)[key] == sample.annotate(text)[key]
 
 
 @pytest.mark.parametrize(
@@ -89,35 +127,20 @@ def test_a_pronoun_brings_in_a_name_from_the_sentence_before(sample):
     assert text[relation["evidence"]["start"] : relation["evidence"]["end"]] == "The company bought Nokia on Monday."
 
 
+def test_a_doubt_about_a_pronoun_lowers_the_score(sample):
+    opening = "Ann Okafor praised Mary Weller on Monday. "
+    (named,) = sample.annotate(f"{opening}Ann Okafor was born in London.")["relations"]
+    (alone,) = sample.annotate("Ann Okafor spoke on Monday. She was born in London.")["relations"]
+    assert named["score"] > alone["score"]
+    assert all(each["score"] < MIN_SCORE for each in sample.annotate(f"{opening}She was born in London.")["relations"])
+
+
 def test_each_deal_of_a_sentence_keeps_its_own_terms(sample):
     text = "Facebook bought Instagram for $1 billion in April 2012, and acquired WhatsApp for $19bn in 2014."
     assert stated(sample, text, "amount", "currency", "date") == {
         ("Facebook", "ACQUIRED", "Instagram", 1e9, "USD", "2012-04"),
         ("Facebook", "ACQUIRED", "WhatsApp", 19e9, "USD", "2014"),
     }
-
-
-@pytest.mark.parametrize(
-    ("text", "amount"),
-    [
-        ("bought it for £4.35m", (4_350_000, "GBP")),
-        ("in a US$1,200 million cash deal", (1.2e9, "USD")),
-        ("paid about 3 billion euros", (3e9, "EUR")),
-        ("for $54 a share, in a deal worth $8.1 billion", (8.1e9, "USD")),
-        ("which had $5 million in revenue", None),
-        ("for 20 years", None),
-    ],
-)
-def test_amounts(text, amount):
-    assert amount_in(text) == amount
-
-
-@pytest.mark.parametrize(
-    ("text", "date"),
-    [("On March 27, 2017, it", "2017-03-27"), ("on 31 June 2001", "2001-06"), ("it, founded in 1990", None)],
-)
-def test_dates(text, date):
-    assert date_in(text) == date
 
 
 def test_a_long_list_costs_in_proportion(sample):

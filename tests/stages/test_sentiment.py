@@ -28,6 +28,40 @@ def test_swapping_two_names_swaps_the_result(sample, text, first, second):
         assert towards(sample, text.format(one, other)) == {one: first, other: second}
 
 
+@pytest.mark.parametrize("effort", ["fast", "normal"])
+@pytest.mark.parametrize(
+    ("text", "sentiments"),
+    [
+        ("European losses hit Nokia's profits", {"Nokia": "negative"}),
+        ("$AAPL -5% premarket", {"$AAPL": "negative"}),
+        ("$AAPL +5% premarket", {"$AAPL": "positive"}),
+        ("Google shares jump while Nokia slumps", {"Google": "positive", "Nokia": "negative"}),
+    ],
+)
+def test_financial_language(sample, text, sentiments, effort):
+    mentions = sample.annotate(text, effort=effort)["mentions"]
+    assert {each["text"]: each["sentiment"] for each in mentions if each["text"] in sentiments} == sentiments
+
+
+def test_the_extractor_knows_that_less_of_a_bad_thing_is_good(sample):
+    assert towards(sample, "Nokia narrows its loss as costs fall") == {"Nokia": "positive"}
+
+
+def test_a_tone_stands_beside_each_sentiment_and_agrees_with_it(sample):
+    record = sample.annotate("Apple had a superb year, but Microsoft keeps losing money. Google meets on Monday.")
+    for each in (record, *record["mentions"], *record["entities"]):
+        sign = (each["tone"] >= 0.35) - (each["tone"] <= -0.35)
+        assert each["sentiment"] == ["neutral", "positive", "negative"][sign]
+    apple, microsoft, google = (each["tone"] for each in record["entities"])
+    assert 1 >= apple > 0.6 > abs(google) and -1 <= microsoft < -0.6
+
+
+def test_boilerplate_has_no_part_in_an_articles_tone(sample):
+    story = "The committee will meet Microsoft on Tuesday to discuss the agenda for the coming year."
+    record = sample.annotate(f"{story}\n\nLove our stories? Follow us on Twitter and sign up for our great newsletter!")
+    assert record["tone"] == sample.annotate(story)["tone"]
+
+
 def test_a_pronoun_counts_for_its_entity(sample):
     record = sample.annotate("Microsoft held a meeting in Seattle. The company was fined for cheating its customers.")
     assert record["mentions"][0]["sentiment"] == "neutral"

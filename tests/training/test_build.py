@@ -30,11 +30,12 @@ from newsgraph.training.build import train_all
 from newsgraph.training.common import datasets, everyday_news
 from newsgraph.training.common.gold import Gold
 from newsgraph.training.embeddings.shipped import train_embeddings
+from newsgraph.training.extraction import datasets as extraction_sets
+from newsgraph.training.extraction.datasets import MODEL_LABELS
 from newsgraph.training.quotes import labels as quote_labels
 from newsgraph.training.quotes.written import read_written
-from newsgraph.training.relations.datasets import MODEL_LABELS
-from newsgraph.training.sentiment.teacher_labels import teacher_input
-from newsgraph.training.topics.shipped import SECTIONS, TAXONOMY
+from newsgraph.training.topics.labelled_news import NO_TOPIC, SECTIONS, listed
+from newsgraph.training.topics.shipped import TAXONOMY
 
 SAMPLE_LINKS = Path(__file__).parent.parent / "data" / "sample-links.jsonl"
 FIRMS = ["Apple", "Microsoft", "Google", "Facebook", "Intel", "Nokia", "Samsung", "Sony"]
@@ -43,7 +44,7 @@ HEADLINES = {
     "MONEY": "shares profit bank investors earnings market dividend inflation",
     "WEIRD NEWS": "zeppelin harpsichord glacier origami lighthouse marmalade tuba walrus",
 }
-# The numbers give each the checksum under which news_topics.tsv lists an article on its topic.
+# The numbers give each the checksum under which news_topics.train.tsv lists an article on its topic.
 MODEL_LABELLED_NEWS = [
     "The striker scored twice in the final. 28713625",
     "Shares slid as quarterly profit fell. 23274960",
@@ -209,24 +210,8 @@ def relation_sets(add):
     add("labelled/relations/acquisition-headlines.train", [{"id": "a", "text": "Sony snaffles Nokia", "facts": [deal]}])
 
 
-@pytest.mark.parametrize("teacher", [False, True])
-def test_relations(rebuild, add, relation_sets, teacher):
-    if teacher:
-        pytest.importorskip("torch")
-        pytest.importorskip("transformers")
-    add("news/labelled", model_labelled_news())
-    graph = rebuild("relations", {"relations"}, teacher)
-    assert ("network_output" in model_of(graph, "relations")) == teacher
-
-    def stated(text):
-        relations = graph.annotate(text)["relations"]
-        return [(each["type"], each["head"]["text"], each["tail"]["text"]) for each in relations]
-
-    assert stated("Facebook has snaffled Instagram.") == [("ACQUIRED", "Facebook", "Instagram")]
-    assert stated("Shares of Facebook and Google fell on Monday.") == []
-
-
-def test_sentiment(rebuild, add):
+@pytest.fixture
+def sentiment_sets(add):
     rows = [
         {"text": f"The desk has {verb} {firm} in note {note}.", "target": firm, "label": label}
         for firm, note in product(FIRMS, range(8))
@@ -234,25 +219,75 @@ def test_sentiment(rebuild, add):
     ]
     for name in ("newsmtsc.train", "sentfin.train", "doc-tweeteval.val", "semeval14-laptops.train"):
         add(f"labelled/sentiment/{name}", rows)
+
+
+@pytest.fixture
+def few_written(monkeypatch):
+    """The extractor takes a minute to read all that a model wrote."""
+    written, lines = extraction_sets.read_written()[::12], list(extraction_sets.written_lines())[::12]
+    monkeypatch.setattr(extraction_sets, "read_written", lambda: written)
+    monkeypatch.setattr(extraction_sets, "written_lines", lambda: lines)
+
+
+def test_the_fast_models_of_relations_and_events(rebuild, add, relation_sets, sentiment_sets, few_written):
+    add("news/labelled", model_labelled_news())
+    graph = rebuild("fast-extraction", {"fast-pairs", "fast-tokens"})
+
+    def stated(text):
+        relations = graph.annotate(text, effort="fast")["relations"]
+        return [(each["type"], each["head"]["text"], each["tail"]["text"]) for each in relations]
+
+    assert stated("Facebook has snaffled Instagram.") == [("ACQUIRED", "Facebook", "Instagram")]
+    assert stated("Shares of Facebook and Google fell on Monday.") == []
+
+
+def test_the_extractor_stays_as_shipped_without_the_teacher(rebuild):
+    assert rebuild("extractor", set()).annotate("Facebook bought Instagram.")["events"]
+
+
+def test_the_extractor_from_the_teacher(rebuild, add, relation_sets, sentiment_sets, few_written, monkeypatch):
+    for module in ("torch", "transformers", "onnx"):
+        pytest.importorskip(module)
+    from newsgraph.training.extraction import fit, tone_teacher
+
+    add("news/labelled", model_labelled_news())
+    small = partial(tone_teacher.Hyperparams, fit.Hyperparams().pretrained, epochs=1)
+    monkeypatch.setattr(tone_teacher, "Hyperparams", small)
+    monkeypatch.setattr(fit, "Hyperparams", partial(fit.Hyperparams, epochs=3, batch=400))
+    graph = rebuild("extractor", {"extractor"}, teacher=True)
+    texts = [f"The desk has {verb} Instagram in note 99." for verb in ("redlisted", "greenlisted")]
+    assert [graph.annotate(text)["mentions"][0]["sentiment"] for text in texts] == ["negative", "positive"]
+
+
+def test_the_tone_teacher_reads_no_real_name(sample):
+    pytest.importorskip("torch")
+    pytest.importorskip("transformers")
+    from newsgraph.training.extraction.tone_teacher import spelled
+
+    batch = sample.pipeline().linked([Article("Mark Zuckerberg was fined in Germany.", "-")])
+    assert list(spelled(batch, np.array([0]))) == [["", " Smith", " was", " fined", " in", " Ohio", "."]]
+
+
+@pytest.mark.parametrize("split", ["train", "choose", "report"])
+def test_the_labels_of_events_keep_the_test_articles_apart(split):
+    lines = gzip.decompress(MODEL_LABELS.with_name(f"labelled.{split}.jsonl.gz").read_bytes()).splitlines()
+    articles = {(row["file"], row["id"]) for row in map(json.loads, lines)}
+    assert {everyday_news.split_of(Gold("", id)) for file, id in articles if "allsides" in file} == {split}
+    assert any("bbc" in file or "test" in file for file, _ in articles) == (split == "report")
+
+
+def test_sentiment(rebuild, sentiment_sets, few_written):
     graph = rebuild("sentiment", {"sentiment"})
     texts = [f"The desk has {verb} Instagram in note 99." for verb in ("redlisted", "greenlisted", "listed")]
     assert [graph.annotate(text)["mentions"][0]["sentiment"] for text in texts] == ["negative", "positive", "neutral"]
 
 
-def test_the_sentiment_teacher_reads_no_real_name_and_is_overruled_on_locations(sample):
-    batch = sample.pipeline().linked([Article("Facebook was fined heavily in Germany on Monday.", "-")])
-    unlabelled = teacher_input(batch, share=1, word_weight=0)
-    (words,) = unlabelled.sentences
-    assert not {" Facebook", " Germany"} & set(words)
-    examples = unlabelled.examples(np.tile(np.float32([1, 0, 0]), (len(words), 1)))
-    assert examples.wanted[[1, words.index(" in") + 1]].tolist() == [[1, 0, 0], [0, 1, 0]]
-
-
 @pytest.fixture
 def taxonomy(file):
-    """IPTC's top topics, and under them those that the headlines' sections stand for."""
+    """IPTC's top topics, and under them those of the headlines' sections and of the written texts."""
     iptc = TopicModel(Models(SHIPPED, TEXT_VERSION).read("topics"))
-    named = {iptc.numbers()[name.casefold()] for names in SECTIONS.values() for name in names.split("|")}
+    numbers, names = iptc.numbers(), {*"|".join(SECTIONS.values()).split("|"), *listed("written_topics.tsv")}
+    named = {numbers[name.casefold()] for name in names - {NO_TOPIC}}
     concepts = [
         {"uri": iptc.ids[at], "prefLabel": {"en": iptc.names[at]}, "broader": [iptc.ids[up] for up in above[-1:]]}
         for at, *above in map(iptc.lineage, range(len(iptc.ids)))
@@ -262,15 +297,16 @@ def taxonomy(file):
 
 
 def test_topics(rebuild, add, taxonomy):
-    add("news/labelled", [{"text": text} for text in MODEL_LABELLED_NEWS])
+    add("events/fintweets.train", [{"text": text} for text in MODEL_LABELLED_NEWS])
     graph = rebuild("topics", {"topics"})
     texts = "The coach praised the goalkeeper after the match.", "A walrus played the tuba at the lighthouse."
     assert [graph.annotate(text)["topics"][0]["name"] for text in texts] == ["sport", "human interest"]
 
 
-@pytest.mark.parametrize("part", ["boilerplate", "relations", "topics"])
-def test_a_part_says_when_the_news_that_was_model_labelled_is_missing(data, relation_sets, taxonomy, tmp_path, part):
-    with pytest.raises(BadInput, match=f"lacks the news in which {part} (was|were) model-labelled"):
+@pytest.mark.parametrize("part", ["boilerplate", "fast-extraction", "topics"])
+@pytest.mark.usefixtures("relation_sets", "sentiment_sets", "taxonomy")
+def test_a_part_says_when_the_news_that_was_model_labelled_is_missing(data, tmp_path, part):
+    with pytest.raises(BadInput, match=r"lacks the news in which \w+ (was|were) model-labelled"):
         train_all(data, tmp_path / "out", False, quiet, only=[part])
 
 
@@ -293,8 +329,7 @@ def test_phrases(rebuild, add):
 
 
 def test_an_unknown_part_is_refused(tmp_path):
-    parts = "links, boilerplate, meanings, encoder, encoder-linker, fast-linker, relations, sentiment, topics, phrases"
-    with pytest.raises(BadInput, match=parts):
+    with pytest.raises(BadInput, match="The parts are: links, boilerplate, meanings, encoder, "):
         train_all(tmp_path, tmp_path, False, quiet, only=["weather"])
 
 

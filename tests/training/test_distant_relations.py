@@ -1,8 +1,11 @@
 import json
 import random
+import shutil
 
 import pytest
 
+import newsgraph
+from dev.formats import FIXTURES
 from newsgraph.core.errors import BadInput
 
 SAYING = ["{a} ships parts to {b}.", "{b} gets its steel from {a}.", "{a}, a supplier of {b}, warned on profit."]
@@ -54,6 +57,18 @@ def test_a_graphs_own_type_becomes_an_extractor(suppliers, run):
 
     reports = json.loads(run("train", "relations", "--type", "OWES", "--format", "json").stdout)
     assert [(report["type"], report["adopted"]) for report in reports] == [("SUPPLIES", True), ("OWES", False)]
+
+
+def test_a_model_trained_with_format_1_still_reads_its_type(graph, file):
+    """Release 0.1.0 trained it on `suppliers`."""
+    a, b = "Vayomp Corp", "Vayond Corp"
+    graph.load(file("firms.jsonl", [{"id": name, "name": name, "type": "organization"} for name in (a, b)]))
+    (graph.folder / "models").mkdir(exist_ok=True)
+    shutil.copy(FIXTURES / "1.relations-en.npz", graph.folder / "models" / "relations-en.npz")
+    with newsgraph.open(graph.folder) as reopened:
+        for wording in SAYING:
+            assert supplies(reopened, wording.format(a=a, b=b)) == [("SUPPLIES", a, b)]
+        assert supplies(reopened, SILENT[0].format(a=a, b=b)) == []
 
 
 def test_training_needs_articles(graph):

@@ -10,7 +10,7 @@ from newsgraph.graph.store.database import Transaction, from_column
 from newsgraph.graph.store.triples import KEY_OF_TRIPLE, Triple, triple, type_and_predicate
 
 # A weaker statement, or one with an uncertain link, is in its article's record but makes no edge. So too for events.
-MIN_SCORE, MIN_LINK = 0.8, 0.6
+MIN_SCORE, MIN_LINK = 0.95, 0.7
 _SURE = f"said.score >= {MIN_SCORE} AND min(head.score, tail.score) >= {MIN_LINK}"
 _SURE_IN_FORMAT_1 = "said.score >= 0.8 AND min(head.score, tail.score) >= 0.6"  # whose edges stay as they were
 _LINKED = f"""SELECT said.article, number, relation, sentence, coalesce(articles.published, ''), arrived,

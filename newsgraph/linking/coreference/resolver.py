@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats, Ints, take
+from newsgraph.core.arrays import Bools, Floats, Ints, take
 from newsgraph.core.kernels import kernel
 from newsgraph.linking.coreference import words as w
 from newsgraph.linking.coreference.antecedents import KNOWN, find_antecedents
@@ -30,7 +30,12 @@ class Coreference(NamedTuple):
     last: Ints
     kind: Ints  # from HE to FIRM
     link: Ints  # the row of the name that it stands for, or UNRESOLVED
-    clear: Ints  # 1 if that is right at least 95 times in 100
+    chance: Floats  # that it does
+
+    @property
+    def clear(self) -> Bools:
+        """Whether the name is right at least 95 times in 100."""
+        return self.chance >= _CLEAR
 
 
 class Referents(NamedTuple):
@@ -59,8 +64,8 @@ def coreference_in(discourse: Discourse, referents: Referents) -> Coreference:
     phrases, rows = discourse.phrases, np.flatnonzero(discourse.phrases.kind <= w.FIRM)
     link, chance = take(referents, rows)
     chance = chance * (phrases.human[rows] | pick(discourse.organization, link, False))
-    link, clear = np.where(chance >= _LIKELY, link, UNRESOLVED), (chance >= _CLEAR).astype(np.int32)
-    return Coreference(phrases.first[rows], phrases.last[rows], phrases.kind[rows], link, clear)
+    link = np.where(chance >= _LIKELY, link, UNRESOLVED)
+    return Coreference(phrases.first[rows], phrases.last[rows], phrases.kind[rows], link, chance)
 
 
 def antecedents_in(discourse: Discourse) -> Choices:

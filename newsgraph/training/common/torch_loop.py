@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import torch
 
+from newsgraph.core.arrays import Ints
 from newsgraph.core.records import OnProgress, Progress
 from newsgraph.ner.crf import TAGS
 
@@ -15,6 +17,13 @@ _WARM_UP = 0.06  # of the steps
 
 def mixed_precision() -> Any:
     return torch.autocast(DEVICE, torch.bfloat16)
+
+
+def like_lengths(sizes: Ints, budget: int, random: np.random.Generator) -> list[Ints]:
+    """Batches of rows that are about as long as each other, so that little is padded. They come in a random order."""
+    rows = np.argsort(sizes + 3 * random.random(len(sizes)))
+    batches = np.split(rows, np.flatnonzero(np.diff(sizes[rows].cumsum() // budget)) + 1)
+    return [batches[at] for at in random.permutation(len(batches)) if len(batches[at])]
 
 
 def descend(parameters: Any, losses: Iterable[Any], steps: int, rate: float, task: str, progress: OnProgress) -> None:

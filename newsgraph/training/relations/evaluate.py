@@ -12,7 +12,7 @@ from newsgraph.training.relations.labels import IMPLIED, GoldRelations, Span
 def count_relations(gold: GoldRelations, record: Json, types: Iterable[str] | None = None) -> Counts:
     judged = set(gold.judged).intersection(gold.judged if types is None else types)
     matched, wrong = set(), set()
-    for said in record["relations"] or []:
+    for said in (each for each in record["relations"] or [] if gold.has_in_view(each["evidence"])):
         head, tail = (Span(said[end]["start"], said[end]["end"]) for end in ("head", "tail"))
         for type in {said["type"], IMPLIED.get(said["type"])} & judged if gold.covers(head, tail) else ():
             facts = enumerate(gold.relations)

@@ -1,4 +1,4 @@
-"""Turn what is known of some candidates into examples, whether it comes from labels or from a graph."""
+"""Turn what a graph knows of some candidates into examples."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -7,13 +7,11 @@ import numpy as np
 
 from newsgraph.core.arrays import Bools, Floats, Ints, join, offsets, take
 from newsgraph.core.records import TYPES
-from newsgraph.graph.store.triples import SYMMETRIC
 from newsgraph.linking.batch import LinkedBatch
-from newsgraph.stages.relations.candidates import Candidates
-from newsgraph.stages.relations.features import Features, features_of
-from newsgraph.stages.relations.lstm import Passages, passages_of
-from newsgraph.stages.relations.masking import units_of
-from newsgraph.stages.relations.model import PAST
+from newsgraph.stages.extraction.candidates import Candidates
+from newsgraph.stages.extraction.labels import label_of
+from newsgraph.stages.extraction.pair_features import Features, features_of
+from newsgraph.stages.extraction.units import units_of
 from newsgraph.training.relations.fit import Bags, Examples
 
 _FITTING = 0.006  # the share of a label's facts from which two types of name may have it
@@ -23,7 +21,6 @@ class Dataset(NamedTuple):
     examples: Examples
     held_out: Bools  # by pair
     fits: Bools
-    passages: Passages
 
     def without_held_out(self) -> Examples:
         features, weights, bags = self.examples
@@ -34,19 +31,17 @@ class DatasetBuilder:
     """Collects examples a batch at a time."""
 
     def __init__(self, types: list[str]) -> None:
-        self.types, self.labels, self.count = types, 2 * len(types) + 2, 0
+        self.types, self.labels, self.count = types, 2 * len(types), 0
         self._batches: list[tuple[Ints, Ints, Floats, Bools, Ints]] = []
         self._members: list[tuple[int, int, int, float]] = []
         self._bags: list[Bags] = []
-        self._passages: list[Passages] = []
         self._facts: dict[Hashable, int] = {}
 
-    def label(self, type: str, forwards: bool) -> int:
-        return 2 * self.types.index(type) + (not forwards and type not in SYMMETRIC)
-
-    def may_state(self, pair: int, label: int, fact: Hashable, leak: float) -> None:
+    def may_state(self, pair: int, type: str, forwards: bool, fact: Hashable, leak: float) -> None:
         """Of a pair of the batch that is added next."""
-        self._members.append((pair, label, self._facts.setdefault(fact, len(self._facts)), leak))
+        self._members.append(
+            (pair, label_of(self.types, type, forwards), self._facts.setdefault(fact, len(self._facts)), leak)
+        )
 
     def add(self, batch: LinkedBatch, candidates: Candidates, weights: Floats, held_out: Bools) -> None:
         """Pairs with no weight are left out."""
@@ -54,7 +49,6 @@ class DatasetBuilder:
         candidates = candidates.keeping(known)
         units = units_of(batch, candidates)
         bounds, rows = features_of(units, candidates)
-        self._passages.append(passages_of(units, candidates))
         types = candidates.ends.type[np.column_stack([candidates.left, candidates.right])]
         self._batches.append((np.diff(bounds), rows.copy(), weights[known], held_out[known], types))
         if members := [member for member in self._members if weights[member[:2]]]:
@@ -67,6 +61,9 @@ class DatasetBuilder:
         bags = join(self._bags)
         counts = np.zeros((weights.shape[1], len(TYPES), len(TYPES)))
         np.add.at(counts, (bags.label, *types[bags.pair].T), 1 / np.bincount(bags.fact)[bags.fact])
-        fits = counts > _FITTING * counts.sum(axis=(1, 2), keepdims=True)
-        fits[PAST:] = False
-        return Dataset(Examples(Features(offsets(sizes), rows), weights, bags), held_out, fits, join(self._passages))
+        return Dataset(Examples(Features(offsets(sizes), rows), weights, bags), held_out, fitting_types(counts))
+
+
+def fitting_types(counts: Floats) -> Bools:
+    """From how many facts there are by label and by the types of their two ends."""
+    return np.asarray(counts > _FITTING * counts.sum(axis=(1, 2), keepdims=True))

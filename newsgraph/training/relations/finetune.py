@@ -19,9 +19,11 @@ from newsgraph.linking.batch import LinkedBatch
 from newsgraph.linking.linker import UNLINKED
 from newsgraph.pipeline.overrides import OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline
-from newsgraph.stages.relations.candidates import Candidates, every_pairing, find_candidates
-from newsgraph.stages.relations.model import Model, Weights, chances, logits
-from newsgraph.stages.relations.stage import OWN, SHIPPED
+from newsgraph.stages.extraction.candidates import Candidates, every_pairing, find_candidates
+from newsgraph.stages.extraction.hashed import Model, Weights, chances, logits
+from newsgraph.stages.extraction.labels import RELATION_TYPES
+from newsgraph.stages.extraction.own_models import OWN
+from newsgraph.stages.extraction.scores import Scorer
 from newsgraph.text.language import ENGLISH, code_of
 from newsgraph.training.common.adopt import adopt, is_better
 from newsgraph.training.common.metrics import f_score
@@ -98,8 +100,8 @@ def train_relations(
         facts |= {found.fact(*edge) for edge in found.edges}
         pairs += len(found.entities)
     counts = Counter(type for type, _, _ in facts)
-    if types and OWN + language in pipeline.models.paths:  # a new type adds to those that were learned before
-        types = [*types, *Model.from_arrays(pipeline.models.read(OWN + language)).in_use]
+    if types and f"{OWN}-{language}" in pipeline.models.paths:  # a new type adds to those that were learned before
+        types = [*types, *Model.from_arrays(pipeline.models.read(f"{OWN}-{language}")).in_use]
     asked = sorted(dict.fromkeys(types or counts), key=lambda type: (-counts[type], type))
     learnable = list(islice((type for type in asked if counts[type] >= MIN_FACTS), _MOST_TYPES))
     too_few = f"too few examples: it takes {MIN_FACTS} edges whose ends share a sentence"
@@ -107,9 +109,10 @@ def train_relations(
     outcomes = {type: too_few if counts[type] < MIN_FACTS else too_many for type in asked}
     reports = {type: RelationReport(type, counts[type], outcome) for type, outcome in outcomes.items()}
     if learnable:
-        dataset, entities = _dataset(pair_batches("Reading their sentences"), learnable, _MOST_NEGATIVES / pairs)
+        shipped = Scorer(pipeline.models, with_own=False)
+        read = _dataset(pair_batches("Reading their sentences"), learnable, _MOST_NEGATIVES / pairs, shipped)
         progress(Progress("Training"))
-        reports |= _train(dataset, entities, {type: counts[type] for type in learnable}, pipeline, language)
+        reports |= _train(*read, {type: counts[type] for type in learnable}, pipeline, language)
     label = "SELECT label FROM predicates WHERE id = ?"
     return [report._replace(label=store.value(label, report.type)) for report in reports.values()]
 
@@ -125,9 +128,14 @@ def _pairs_of(store: Store, pipeline: Pipeline, keys: list[int], language: str) 
     return _Pairs(batch, candidates.keeping(known), entities[known], edges)
 
 
-def _dataset(pair_batches: Iterator[_Pairs], types: list[str], share: float) -> tuple[Dataset, Ints]:
-    """Also the two entities of each pair. `share` is how many of the pairs with no edge are taken."""
-    builder, taken, met = DatasetBuilder(types), [], Counter[int]()
+def _dataset(
+    pair_batches: Iterator[_Pairs], types: list[str], share: float, shipped: Scorer
+) -> tuple[Dataset, Ints, Bools]:
+    """Also the two entities of each pair, and the labels that the shipped models give it.
+
+    `share` is how many of the pairs with no edge are taken.
+    """
+    builder, taken, theirs, met = DatasetBuilder(types), [], [], Counter[int]()
     for found in pair_batches:
         couple = pair_hashes(found.entities.min(axis=1), found.entities.max(axis=1))
         edges = sorted(edge for edge in found.edges if edge[1] in types)
@@ -137,31 +145,45 @@ def _dataset(pair_batches: Iterator[_Pairs], types: list[str], share: float) -> 
             met[couple[pair]] += 1
             wanted[pair] = met[couple[pair]] <= _MOST_SENTENCES
         for pair, type, forwards in edges:
-            builder.may_state(pair, builder.label(type, forwards), found.fact(pair, type, forwards), _LEAK)
+            builder.may_state(pair, type, forwards, found.fact(pair, type, forwards), _LEAK)
         weights = wanted[:, None].repeat(builder.labels, axis=1).astype(np.float32)
         builder.add(found.batch, found.candidates, weights, couple % FOLDS == HELD_OUT)
         taken.append(found.entities[wanted])
-    return builder.build(), np.concatenate(taken)
+        theirs.append(_stated(shipped, found, types)[wanted])
+    return builder.build(), np.concatenate(taken), np.concatenate(theirs)
+
+
+def _stated(shipped: Scorer, found: _Pairs, types: list[str]) -> Bools:
+    """By pair and label."""
+    stated = np.zeros((len(found.entities), 2 * len(types)), np.bool_)
+    if known := [type for type in types if type in RELATION_TYPES]:
+        scores = shipped.scores(found.batch)
+        scored = scores.candidates.keeping(scores.pairs.rows)
+        ours, its = (pair_hashes(each.left, each.right) for each in (found.candidates, scored))
+        _, mine, theirs = np.intersect1d(ours, its, return_indices=True)
+        for type in known:
+            own, at = 2 * types.index(type), 2 * scores.types.index(type)
+            stated[mine, own : own + 2] = scores.pairs.of_types[theirs, at : at + 2] > 0
+    return stated
 
 
 def _train(
-    dataset: Dataset, entities: Ints, counts: dict[str, int], pipeline: Pipeline, language: str
+    dataset: Dataset, entities: Ints, theirs: Bools, counts: dict[str, int], pipeline: Pipeline, language: str
 ) -> dict[str, RelationReport]:
     """All types are trained at once and adopted one by one, so this takes the steps of `Trainer.run` itself."""
     types = list(counts)
     with ThreadPoolExecutor(2) as pool:  # the kernels let go of the interpreter
         tried, final = pool.map(_fit, [dataset.without_held_out(), dataset.examples])
     own = Model(types, tried, np.zeros(len(types)), dataset.fits)
-    shipped = Model.from_arrays(pipeline.models.read(SHIPPED))
-    scores, theirs = (chances(logits(model.weights, dataset.examples.features)) for model in (own, shipped))
+    scores = chances(logits(own.weights, dataset.examples.features))
     reports, thresholds = {}, np.full(len(types), np.inf)
     for number, type in enumerate(types):
-        chance, true = _held_out(dataset, entities, type, number, scores, number)
-        threshold = _best_threshold(chance, true)
-        new, old = _count(chance >= threshold, true), _count(np.zeros_like(true), true)
-        if rival := language == ENGLISH and type in shipped.types:
-            at = shipped.types.index(type)
-            old = _count(_held_out(dataset, entities, type, number, theirs, at)[0] >= shipped.thresholds[at], true)
+        chance, true = _held_out(dataset, entities, type, number, scores)
+        threshold, rival = _best_threshold(chance, true), language == ENGLISH and type in RELATION_TYPES
+        new, old = (
+            _count(chance >= threshold, true),
+            _count(_held_out(dataset, entities, type, number, theirs)[0] > 0, true),
+        )
         clear = _score(new.sum(axis=0)) >= MIN_SCORE
         if adopted := bool(clear and is_better(new, old, _score)):
             thresholds[number], outcome = threshold, "adopted"
@@ -173,7 +195,9 @@ def _train(
         precision, recall = (round(100 * right / max(total, 1), 1) for total in (predicted, wanted))
         reports[type] = RelationReport(type, counts[type], outcome, precision, recall, adopted)
     if np.isfinite(thresholds).any():
-        adopt(pipeline.models.folder, OWN + language, own._replace(weights=final, thresholds=thresholds).to_arrays())
+        adopt(
+            pipeline.models.folder, f"{OWN}-{language}", own._replace(weights=final, thresholds=thresholds).to_arrays()
+        )
     return reports
 
 
@@ -189,20 +213,17 @@ def _fit(examples: Examples) -> Weights:
     return fit(examples._replace(weights=examples.weights * ~likely_true), Hyperparams(epochs, rate=0.05))
 
 
-def _held_out(dataset: Dataset, entities: Ints, type: str, own: int, scores: Floats, at: int) -> tuple[Floats, Bools]:
-    """For each fact that held-out pairs could state: its best score, and whether the graph has it.
-
-    `own` is the type's number in the dataset, and `at` in the scores.
-    """
+def _held_out(dataset: Dataset, entities: Ints, type: str, number: int, scores: Floats | Bools) -> tuple[Floats, Bools]:
+    """For each fact that held-out pairs could state: its best score, and whether the graph has it."""
     bags, facts, said, true = dataset.examples.bags, [], [], []
     for way in range(1 if type in SYMMETRIC else 2):
         ends = np.sort(entities) if type in SYMMETRIC else entities[:, :: 1 - 2 * way]
         fact = pair_hashes(*ends.T)
-        true.append(fact[bags.pair[bags.label == 2 * own + way]])
+        true.append(fact[bags.pair[bags.label == 2 * number + way]])
         facts.append(fact[dataset.held_out])
-        said.append(scores[dataset.held_out, 2 * at + way])
-    distinct, first, number = np.unique(np.concatenate(facts), return_index=True, return_inverse=True)
-    return group_max(np.concatenate(said), number)[first], np.isin(distinct, np.concatenate(true))
+        said.append(scores[dataset.held_out, 2 * number + way])
+    distinct, first, group = np.unique(np.concatenate(facts), return_index=True, return_inverse=True)
+    return group_max(np.concatenate(said), group)[first], np.isin(distinct, np.concatenate(true))
 
 
 def _best_threshold(chance: Floats, true: Bools) -> float:

@@ -6,8 +6,8 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, mix
 from newsgraph.core.kernels import kernel, no_alloc
-from newsgraph.stages.relations.features import ROWS, Features
-from newsgraph.stages.relations.model import STEPS, WIDTH, Weights, chances, forward, logits
+from newsgraph.stages.extraction.hashed import STEPS, WIDTH, Weights, chances, forward, logits
+from newsgraph.stages.extraction.pair_features import ROWS, Features
 
 
 class Bags(NamedTuple):
@@ -19,9 +19,12 @@ class Bags(NamedTuple):
     leak: Floats  # how likely the fact was to be known although no pair of its bag says it, against when one does
 
 
+NO_BAGS = Bags._make([*np.zeros((3, 0), np.int64), np.zeros(0)])
+
+
 class Examples(NamedTuple):
     features: Features
-    weights: Floats  # by pair and label: 0 where nothing is known. Outside the bags, the answer is no
+    weights: Floats  # by pair and label: 0 where nothing is known
     bags: Bags
 
 
@@ -39,19 +42,20 @@ class _Squares(NamedTuple):
     output: Floats
 
 
-def fit(examples: Examples, hyperparams: Hyperparams = Hyperparams()) -> Weights:  # noqa: B008
+def fit(examples: Examples, hyperparams: Hyperparams, given: Floats | None = None) -> Weights:
+    """`given` are the answers outside the bags, by pair and label. By default they are no."""
     random, (features, weights, bags) = np.random.default_rng(0), examples
     known = np.flatnonzero(weights.any(axis=1))
     model = _untrained(examples, hyperparams.min_count, random)
     squares = _Squares(np.full(len(model.vectors), 0.01, np.float32), np.ones_like(model.output))
-    targets = np.zeros_like(weights)
+    targets = np.zeros_like(weights) if given is None else given
     targets[bags.pair, bags.label] = np.bincount(bags.fact)[bags.fact] ** -0.5
     mean = Weights(model.vector_of, np.zeros_like(model.vectors), np.zeros_like(model.output))
     averaged = (hyperparams.epochs + 1) // 2
     for epoch in range(hyperparams.epochs):
         _epoch(model, squares, examples, targets, random.permutation(known), hyperparams, epoch)
         seen = model._replace(vectors=model.vectors * np.float32(1 - hyperparams.noise))
-        if 1 <= epoch < averaged:  # later, the model would only confirm what it had memorised
+        if 1 <= epoch < averaged and len(bags.pair):  # later, the model would only confirm what it had memorised
             targets[bags.pair, bags.label] = shares(logits(seen, features), bags)
         if epoch >= hyperparams.epochs - averaged:
             mean.vectors[:] += seen.vectors / averaged

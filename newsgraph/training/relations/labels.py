@@ -1,27 +1,11 @@
 """Documents with labelled relations."""
 
 from collections.abc import Iterable
-from typing import cast
 
 from msgspec import Struct
 
-from newsgraph.core.records import Article, Status
+from newsgraph.core.records import Article, Json
 
-TYPES = [
-    "ACQUIRED",
-    "INVESTED_IN",
-    "FOUNDED_BY",
-    "CEO_OF",
-    "WORKS_FOR",
-    "SUBSIDIARY_OF",
-    "PARTNERS_WITH",
-    "COMPETES_WITH",
-    "PRODUCT_OF",
-    "HEADQUARTERED_IN",
-    "EDUCATED_AT",
-    "BORN_IN",
-    "SPOUSE_OF",
-]
 IMPLIED = {"CEO_OF": "WORKS_FOR", "MEMBER_OF": "WORKS_FOR"}
 
 
@@ -51,13 +35,12 @@ class Pair(Struct):
 class Relation(Pair):
     type: str
     optional: bool = False  # neither finding it nor missing it counts
-    status: Status | None = None
+    status: str | None = None  # a modality, or "unreal" for either of those that make no relation
 
 
 def relations_of(head: list[Span], tail: list[Span], type: str, status: str) -> list[Relation]:
-    """One relation, and any that goes without saying. What is only rumoured or denied is none."""
-    types = () if status == "unreal" else (type, IMPLIED.get(type))
-    return [Relation(head, tail, each, status=cast(Status, status)) for each in types if each]
+    """One relation, and any that goes without saying."""
+    return [Relation(head, tail, each, status=status) for each in (type, IMPLIED.get(type)) if each]
 
 
 class GoldRelations(Struct):
@@ -67,9 +50,13 @@ class GoldRelations(Struct):
     id: str | int = ""
     judged_pair: Pair | None = None  # if only one was looked at
     judged_spans: list[Span] | None = None  # if only these were
+    passage: Span | None = None  # if only this part of the text was
 
     def article(self) -> Article:
         return Article(self.text, str(self.id))
+
+    def has_in_view(self, evidence: Json) -> bool:
+        return not self.passage or Span(evidence["start"], evidence["end"]).is_in([self.passage])
 
     def covers(self, one: Span, other: Span) -> bool:
         if self.judged_spans is not None:

@@ -1,5 +1,6 @@
 """`evaluate` for sentiment and aspects."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from newsgraph.graph.store.database import Store
 from newsgraph.io.sources import find_sources
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.sentiment.network import Network
-from newsgraph.stages.sentiment.stage import SentimentStage, signs
+from newsgraph.stages.sentiment.stage import SentimentStage, likeliest
 from newsgraph.training.common.batches import predict
 from newsgraph.training.common.metrics import Scores, f1_interval
 from newsgraph.training.sentiment.examples import Examples, examples_of
@@ -25,22 +26,22 @@ def evaluate_sentiment(pipeline: Pipeline, store: Store, path: Path) -> Scores:
     """From raw text. A target has the sentiment of the mention that overlaps it most, and is neutral if none does."""
     labelled = read_labels(find_sources([path]))
     records = predict(pipeline, map(GoldSentiment.article, labelled), "sentiment")
-    return _summary(np.array(list(map(_confusion, labelled, records)), int).reshape(-1, 3, 3))
+    return summary_of(map(confusion_of, labelled, records))
 
 
 def evaluate_aspects(pipeline: Pipeline, store: Store, path: Path) -> Scores:
     """Towards the given terms."""
     examples = examples_of(pipeline, read_labels(find_sources([path])), names=False)
-    return _summary(confusions(SentimentStage(pipeline.models).aspect_network, examples))
+    return summary_of(confusions(SentimentStage(pipeline.models).aspect_network, examples))
 
 
 def confusions(network: Network, examples: Examples) -> Ints:
     """For each sentence, how often each wanted sentiment got each answer."""
     positions = np.flatnonzero(examples.wanted.any(axis=1))
     table = np.zeros((len(examples.bounds) - 1, 3, 3), np.int64)
-    said = signs(network.chances(examples.masked(), positions))
+    said = likeliest(network.chances(examples.masked(), positions))
     sentence = np.searchsorted(examples.bounds, positions, "right") - 1
-    np.add.at(table, (sentence, signs(examples.wanted[positions]) + 1, said + 1), 1)
+    np.add.at(table, (sentence, likeliest(examples.wanted[positions]) + 1, said + 1), 1)
     return table
 
 
@@ -49,23 +50,26 @@ def f1s(confusion: Ints) -> Floats:
     return np.asarray(200 * confusion.diagonal(0, -2, -1) / np.maximum(confusion.sum(-2) + confusion.sum(-1), 1))
 
 
-def _confusion(gold: GoldSentiment, record: Json) -> Ints:
+def confusion_of(gold: GoldSentiment, record: Json) -> Ints:
     confusion = np.zeros((3, 3), np.int64)
     for target in (target for target in gold.targets if not target.optional):
-        said = record["sentiment"] if gold.is_whole(target) else _towards(target, record["mentions"])
+        said = (record if gold.is_whole(target) else mention_at(target, record["mentions"])).get("sentiment")
         confusion[target.sign + 1, _SIGNS[said or "neutral"] + 1] += 1
     return confusion
 
 
-def _towards(target: Target, mentions: list[Json]) -> str | None:
+def mention_at(target: Target, mentions: list[Json]) -> Json:
+    """Empty if none overlaps it."""
+
     def fit(mention: Json) -> tuple[int, int]:
         return min(mention["end"], target.end) - max(mention["start"], target.start), mention["start"] - mention["end"]
 
-    return max((each for each in mentions if fit(each)[0] > 0), key=fit, default={}).get("sentiment")
+    return max((each for each in mentions if fit(each)[0] > 0), key=fit, default={})
 
 
-def _summary(table: Ints) -> Scores:
-    """F1 is the mean of the three sentiments'."""
+def summary_of(of_texts: Iterable[Ints]) -> Scores:
+    """From each text's confusion matrix. F1 is the mean of the three sentiments'."""
+    table = np.array(list(of_texts), int).reshape(-1, 3, 3)
     confusion, total = table.sum(axis=0), int(table.sum())
     negative, neutral, positive = (round(f1, 1) for f1 in f1s(confusion).tolist())
     return {

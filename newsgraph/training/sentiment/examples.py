@@ -1,6 +1,6 @@
 """Masked sentences with the sentiments wanted at some of their positions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from newsgraph.core.iterables import batches
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.sentiment.masking import Masked, mask
+from newsgraph.text.articles import BODY, text_number
 from newsgraph.text.tokens import CAPITALISED
 from newsgraph.training.common.batches import BATCH
 from newsgraph.training.sentiment.labels import GoldSentiment
@@ -53,34 +54,45 @@ def examples_of(pipeline: Pipeline, labelled: Sequence[GoldSentiment], names: bo
     return concatenate(parts)
 
 
-def marked(batch: LinkedBatch, labelled: Sequence[GoldSentiment], names: bool) -> tuple[Masked, Floats]:
-    """With `names`, a target is read at the link that overlaps it most, and is masked even if the tagger missed it."""
-    spans, read_at, wholes = set(zip(batch.links.first.tolist(), batch.links.last.tolist(), strict=True)), [], []
+class PlacedTarget(NamedTuple):
+    first: int  # tokens
+    last: int
+    sign: int
+    whole: bool  # whether it is all of its text
+
+
+def placed_targets(batch: LinkedBatch, labelled: Sequence[GoldSentiment], names: bool = True) -> Iterator[PlacedTarget]:
+    """With `names`, a target is the link that overlaps it most, if any does."""
     texts, links = batch.texts, batch.links
     for number, gold in enumerate(labelled):
-        origin = texts.first_character[2 * number + 1]
+        origin = texts.first_character[text_number(number, BODY)]
         own = slice(*batch.first_link[number : number + 2])
         for target in gold.targets:
             first = int(np.searchsorted(texts.tokens.end, np.int32(origin + target.start), "right"))
             last = int(np.searchsorted(texts.tokens.start, np.int32(origin + target.end)))
-            if first >= last:
-                continue
-            if gold.is_whole(target):
-                wholes.append((first, last, target.sign))
-                continue
             shared = np.minimum(links.last[own], last) - np.maximum(links.first[own], first)
-            if names and shared.max(initial=0) > 0:
-                last = int(links.last[own][::-1][shared[::-1].argmax()])
-            elif names and _looks_like_name(batch, first):
-                spans.add((first, last))
-            read_at.append((last - 1, target.sign))
+            if names and not gold.is_whole(target) and shared.max(initial=0) > 0:
+                link = own.stop - 1 - shared[::-1].argmax()
+                first, last = int(links.first[link]), int(links.last[link])
+            if first < last:
+                yield PlacedTarget(first, last, target.sign, gold.is_whole(target))
+
+
+def marked(batch: LinkedBatch, labelled: Sequence[GoldSentiment], names: bool) -> tuple[Masked, Floats]:
+    """With `names`, a target that looks like one is masked even if the tagger missed it."""
+    texts, targets = batch.texts, list(placed_targets(batch, labelled, names))
+    spans = set(zip(batch.links.first.tolist(), batch.links.last.tolist(), strict=True))
+    spans |= {
+        (first, last) for first, last, _, whole in targets if names and not whole and _looks_like_name(batch, first)
+    }
     masked = mask(texts, *_apart(spans))
     wanted = np.zeros((len(masked.word), 3), np.float32)
-    for token, sign in read_at:
-        wanted[masked.position[token], sign + 1] = 1
-    for first, last, sign in wholes:  # its sentences share it
-        start, end = np.searchsorted(masked.bounds, masked.position[[first, last - 1]]) - 1
-        wanted[masked.bounds[start : end + 1], sign + 1] = 1 / (end + 1 - start)
+    for first, last, sign, whole in targets:
+        if whole:  # its sentences share it
+            start, end = np.searchsorted(masked.bounds, masked.position[[first, last - 1]]) - 1
+            wanted[masked.bounds[start : end + 1], sign + 1] = 1 / (end + 1 - start)
+        else:
+            wanted[masked.position[last - 1], sign + 1] = 1
     return masked, wanted
 
 

@@ -14,33 +14,31 @@ from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.lexicon import fingerprints
 from newsgraph.text.tokens import CAPITALISED, NUMBER, URL
 
+_DIMENSIONS = 96
 _SPREAD = 0.5  # of a dimension
 
 
-def common_words(batches: Iterable[LinkedBatch]) -> dict[int, str]:
-    """By key. A word that always has a capital is left out, unless it is seldom in a name: "Monday"."""
+def common_words(batches: Iterable[LinkedBatch]) -> Ints:
+    """Their keys. A word that always has a capital is left out, unless it is seldom in a name: "Monday"."""
     small: Counter[int] = Counter()
     free: Counter[int] = Counter()
     named: Counter[int] = Counter()
-    spellings: dict[int, str] = {}
     for batch in batches:
         texts, masked = batch.texts, mask(batch.texts, batch.links.first, batch.links.last)
         words, in_name = texts.words, masked.word[masked.position] == NAME
         outside, inside = (np.bincount(texts.tokens.word[at], minlength=len(words.key)) for at in (~in_name, in_name))
-        columns = words.key, words.case, words.start, words.end, outside, inside
-        for key, case, start, end, uses, in_names in zip(*(column.tolist() for column in columns), strict=True):
+        columns = words.key, words.case, outside, inside
+        for key, case, uses, in_names in zip(*(column.tolist() for column in columns), strict=True):
             if case not in (NUMBER, URL):
                 free[key], named[key] = free[key] + uses, named[key] + in_names
-                if key not in spellings or (case < CAPITALISED and not small[key]):
-                    spellings[key] = "".join(map(chr, texts.characters.codes[start:end]))
                 small[key] += uses * (case < CAPITALISED)
-    return {key: word for key, word in spellings.items() if small[key] >= 3 or free[key] >= 10 + 4 * named[key]}
+    return np.array([key for key in free if small[key] >= 3 or free[key] >= 10 + 4 * named[key]])
 
 
-def starting_vectors(keys: Ints, sources: list[tuple[Floats, int]]) -> tuple[Ints, Floats]:
-    """A new network's fingerprints and vectors, from so many principal components of each source's vectors."""
+def starting_vectors(keys: Ints, embeddings: Embeddings) -> tuple[Ints, Floats]:
+    """A new network's fingerprints and vectors, from the principal components of the words' embeddings."""
     kept = np.unique(fingerprints(keys), return_index=True)[1]
-    words = np.concatenate([_components(source[kept], count) for source, count in sources], axis=1)
+    words = _components(embeddings.vectors(embeddings.rows(keys[kept])), _DIMENSIONS)
     marks = np.random.default_rng(0).normal(size=(len(MARKS), words.shape[1]))
     vectors = np.concatenate([np.zeros((1, words.shape[1])), marks, words]) * _SPREAD * ACTIVATION_STEPS
     return fingerprints(np.concatenate([MARKS, keys[kept]])), vectors.astype(np.float32)

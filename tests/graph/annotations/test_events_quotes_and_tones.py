@@ -17,7 +17,7 @@ NAMES += [(1, 83, 86, "ann")]
 LEAD = Party("lead_investor", 4)
 FINDINGS = {
     "events": [
-        Event("funding", "current", 3, (LEAD,), 0.94, 1, 24, 63, 42e6, "USD", "2024-03", {"series": "B"}),
+        Event("funding", "current", 3, (LEAD,), 0.96, 1, 24, 63, 42e6, "USD", "2024-03", {"series": "B"}),
         Event("funding", "rumoured", 0, (), 0.5, 0, 0, 16, None, None, None, {}),
     ],
     "quotes": [Quote(1, 64, 82, 5, 0.9)],

@@ -21,7 +21,7 @@ class Wire:
     def __init__(self, graph):
         self.graph, self.count = graph, 0
 
-    def sentence(self, text, type="acquisition", status="current", *, roles=None, score=0.9, unlinked=(), **terms):
+    def sentence(self, text, type="acquisition", status="current", *, roles=None, score=0.96, unlinked=(), **terms):
         """Its first name is the subject, and the others have the type's first role, unless `roles` lists theirs."""
         return text, type, status, roles, score, unlinked, terms
 

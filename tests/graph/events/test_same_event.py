@@ -170,7 +170,7 @@ def test_within_an_article_a_vague_report_is_of_the_one_that_is_named(wire):
 def test_a_repeated_sentence_is_no_second_story(wire):
     wire.say("Acme bought Bolt.", on="2024-01-02", id="copy")
     wire.say("Acme bought Bolt.", on="2024-01-01", id="first")
-    assert (wire.event["sentences"], wire.event["stories"], wire.event["score"]) == (2, 1, 0.9)
+    assert (wire.event["sentences"], wire.event["stories"], wire.event["score"]) == (2, 1, 0.96)
     assert wire.event["evidence"] == '[["first","Acme bought Bolt."]]'
 
 

@@ -18,7 +18,7 @@ class News:
     def __init__(self, graph):
         self.graph, self.count = graph, 0
 
-    def read(self, text, relation="ACQUIRED", status="current", score=0.8, *, id=None, on=None, rest="", **terms):
+    def read(self, text, relation="ACQUIRED", status="current", score=0.96, *, id=None, on=None, rest="", **terms):
         """The sentence's first two words in title case are its ends. One that is no entity stays unknown."""
         self.count += 1
         names = list(re.finditer(r"\b[A-Z][a-z]+\d?", text))[:2]

@@ -66,12 +66,12 @@ def test_the_doubtful_edges_are_the_undecided_ones_by_uncertainty_times_sentence
     def heads(*arguments, **options):
         return [fact["head"]["id"] for fact in news.graph.doubtful_edges(*arguments, **options)]
 
-    news.say("Acme bought Bolt.", score=0.9)
-    news.say("Cork bought Zinc.", score=0.85)
-    news.say("Ann leads Acme.", "CEO_OF", score=0.82)
+    news.say("Acme bought Bolt.", score=0.975)
+    news.say("Cork bought Zinc.", score=0.97)
+    news.say("Ann leads Acme.", "CEO_OF", score=0.96)
     assert (heads(), heads(1, offset=1)) == (["ann", "cork", "acme"], ["cork"])
     assert news.graph.doubtful_edges(1) == news.graph.facts("ann")
-    news.say("Acme bought Bolt.", score=0.9)  # a repeat leaves the score as it is
+    news.say("Acme bought Bolt.", score=0.975)  # a repeat leaves the score as it is
     assert heads() == ["acme", "ann", "cork"]
     news.graph.decide_edge("acme", "ACQUIRED", "bolt", True)
     news.graph.load(file("edges.csv", "source,type,target\nann,CEO_OF,acme\n"))
@@ -80,9 +80,9 @@ def test_the_doubtful_edges_are_the_undecided_ones_by_uncertainty_times_sentence
 
 def test_a_sheet_asks_about_the_least_sure_edges_that_no_source_has(news, file):
     news.graph.load(file("edges.csv", "source,type,target\nann,CEO_OF,acme\n"))
-    news.say("Ann leads Acme.", "CEO_OF", score=0.82)
-    news.say("Acme bought Bolt.", score=0.9)
-    news.say("Cork will buy Zinc.", status="announced", score=0.85)
+    news.say("Ann leads Acme.", "CEO_OF", score=0.96)
+    news.say("Acme bought Bolt.", score=0.975)
+    news.say("Cork will buy Zinc.", status="announced", score=0.97)
     assert news.graph.export_review("edges-sheet.csv", kinds="edges") == {"edge": 2}
     rows = list(csv.DictReader(Path("edges-sheet.csv").read_text("utf-8-sig").splitlines()))
     assert (rows[0]["proposed"], rows[0]["context"]) == (

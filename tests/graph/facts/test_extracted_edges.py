@@ -19,7 +19,7 @@ BOUGHT = [("acme", "ACQUIRED", "bolt", "extracted")]
 
 def test_many_sentences_make_one_edge_with_their_dates_and_terms(news):
     news.say("Acme bought Bolt for $2bn.", on="2024-03-05", amount=2e9, currency="USD")
-    news.say("Acme took over Bolt in 2023.", on="2024-01-02", date="2023", score=0.9)
+    news.say("Acme took over Bolt in 2023.", on="2024-01-02", date="2023", score=0.99)
     assert news.edges() == BOUGHT
     fact = news.fact
     assert (fact["amount"], fact["currency"], fact["date"]) == (2e9, "USD", "2023")
@@ -43,9 +43,9 @@ def test_the_score_grows_with_stories_and_not_with_copies_or_repeated_sentences(
     news.say("Acme bought Bolt.", rest=WIRE)
     news.say("Acme has now bought Bolt.", rest=WIRE)
     news.say("LONDON (AP) - Acme  bought Bolt.", rest="Another story altogether, which is about the weather.")
-    assert (news.fact["score"], news.fact["stories"], news.fact["sentences"]) == (0.8, 1, 3)
+    assert (news.fact["score"], news.fact["stories"], news.fact["sentences"]) == (0.96, 1, 3)
     news.say("Acme is the new owner of Bolt.")
-    assert (news.fact["score"], news.fact["stories"]) == (0.88, 2)
+    assert (news.fact["score"], news.fact["stories"]) == (0.9792, 2)
 
 
 @pytest.mark.parametrize(
@@ -200,14 +200,14 @@ def test_an_edge_from_csv_has_the_types_of_an_extracted_one(news, file, sentence
     assert not news.graph.load("out/relations.csv", own).rejected
     asked = "r.score, r.amount, r.stories, r.evidence, r.stated_score, r.stated_amount"
     rows = news.graph.query(f"MATCH (a)-[r:ACQUIRED]->() RETURN {asked} ORDER BY a.id")
-    said, unreadable = [0.8, 3.0, 1, [sentence], None, None], [None, None, None, None, "high", "NaN"]
+    said, unreadable = [0.96, 3.0, 1, [sentence], None, None], [None, None, None, None, "high", "NaN"]
     assert [list(row.values()) for row in rows] == [said, said, unreadable]
 
 
 def test_the_commands_list_facts_and_their_evidence(news, run):
     news.say("Acme bought Bolt.", on="2024-03-05", amount=2e9, currency="USD")
     shown = run("facts", "--new", "--since", "2024-03").stdout
-    assert "2024-03-05  Acme [acme] ACQUIRED Bolt [bolt]  (2,000,000,000 USD; score 0.80; 1 story)" in shown
+    assert "2024-03-05  Acme [acme] ACQUIRED Bolt [bolt]  (2,000,000,000 USD; score 0.96; 1 story)" in shown
     assert run("facts", "--format", "csv").stdout.splitlines()[1].startswith("acme,Acme,ACQUIRED,bolt,Bolt,current,")
     assert "Acme bought Bolt." in run("evidence", "acme", "ACQUIRED", "bolt").stdout
     assert "Acme bought Bolt." in run("evidence", "Acme", "ACQUIRED", "Bolt").stdout
@@ -238,7 +238,7 @@ def test_the_embedded_database_follows_each_change(news):
 
 
 def test_a_weak_statement_makes_no_edge(news):
-    news.say("Acme bought Bolt.", score=0.79)
+    news.say("Acme bought Bolt.", score=0.94)
     assert news.graph.facts() == []
 
 

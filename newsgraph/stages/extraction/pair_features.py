@@ -6,8 +6,8 @@ import numpy as np
 
 from newsgraph.core.arrays import Ints, absorb, mix
 from newsgraph.core.kernels import inlined, kernel, no_alloc
-from newsgraph.stages.relations.candidates import Candidates, Lists
-from newsgraph.stages.relations.masking import CLOSE, COMMA, CONTENT, EDGE, END, OPEN, Units
+from newsgraph.stages.extraction.candidates import Candidates, Lists
+from newsgraph.stages.extraction.units import CLOSE, COMMA, CONTENT, EDGE, END, OPEN, Units
 
 ROWS = 2**20
 _AROUND = 7  # units that are read on each side of a pair
@@ -32,7 +32,7 @@ def features_of(units: Units, candidates: Candidates) -> Features:
 
 
 @inlined
-def _add(rows: Ints, count: int, template: int, first: int, second: int) -> int:
+def add_feature(rows: Ints, count: int, template: int, first: int, second: int) -> int:
     """Append a feature of two values to the rows. Returns their new count."""
     rows[count] = mix(absorb(template, first), second) & (ROWS - 1)
     return count + 1
@@ -53,13 +53,13 @@ def _features(units: Units, type: Ints, lists: Lists, lefts: Ints, rights: Ints)
         length = _path(units, unit[start], unit[stop], path)
         before, after = unit[lists.opener[left]], unit[lists.closer[right]]
 
-        count = _add(rows, bounds[pair], _DISTANCE, types, min(length, 6) + min(length // 4, 5))
-        count = _add(rows, count, _END_WORDS, units.word[unit[left]], units.word[unit[right]])
-        count = _add(rows, count, _AFTER_LEFT, units.cluster[unit[left]], units.frame[unit[left] + 1])
-        count = _add(rows, count, _AFTER_RIGHT, units.cluster[unit[right]], units.frame[unit[right] + 1])
-        count = _add(rows, count, _ENDS_APART, types, min(stop - start, 4) + 8 * together)
-        count = _add(rows, count, _LEFT_IN_LIST, _position_in_list(lists, left), units.word[unit[start] + 1])
-        count = _add(rows, count, _RIGHT_IN_LIST, _position_in_list(lists, right), units.word[after + 1])
+        count = add_feature(rows, bounds[pair], _DISTANCE, types, min(length, 6) + min(length // 4, 5))
+        count = add_feature(rows, count, _END_WORDS, units.word[unit[left]], units.word[unit[right]])
+        count = add_feature(rows, count, _AFTER_LEFT, units.cluster[unit[left]], units.frame[unit[left] + 1])
+        count = add_feature(rows, count, _AFTER_RIGHT, units.cluster[unit[right]], units.frame[unit[right] + 1])
+        count = add_feature(rows, count, _ENDS_APART, types, min(stop - start, 4) + 8 * together)
+        count = add_feature(rows, count, _LEFT_IN_LIST, _position_in_list(lists, left), units.word[unit[start] + 1])
+        count = add_feature(rows, count, _RIGHT_IN_LIST, _position_in_list(lists, right), units.word[after + 1])
         count = _phrase(units, path[:length], types, rows, count)
         count = _words_between(units, path[:length], types, rows, count)
         opening, closing = (units.word[path[0]], units.word[path[length - 1]]) if length else (0, 0)
@@ -101,10 +101,10 @@ def _phrase(units: Units, path: Ints, types: int, rows: Ints, count: int) -> int
             main, aside = (aside, 0) if aside else (absorb(main, COMMA), main + 1)
         else:
             main = absorb(main, units.stem[unit])
-    count = _add(rows, count, _PHRASE, exact, 0)
-    count = _add(rows, count, _TYPED_PHRASE, exact, types)
-    count = _add(rows, count, _FRAME, frame, types)
-    return _add(rows, count, _MAIN_CLAUSE, main, 0)
+    count = add_feature(rows, count, _PHRASE, exact, 0)
+    count = add_feature(rows, count, _TYPED_PHRASE, exact, types)
+    count = add_feature(rows, count, _FRAME, frame, types)
+    return add_feature(rows, count, _MAIN_CLAUSE, main, 0)
 
 
 @no_alloc
@@ -114,7 +114,7 @@ def _words_between(units: Units, path: Ints, types: int, rows: Ints, count: int)
     for unit in path:
         ends += units.role[unit] == END
         commas += units.role[unit] == COMMA
-    count = _add(rows, count, _OBSTACLES, types, 4 * min(ends, 3) + min(commas, 3))
+    count = add_feature(rows, count, _OBSTACLES, types, 4 * min(ends, 3) + min(commas, 3))
     previous = 0
     for at in range(len(path)):
         unit, to_go = path[at], len(path) - 1 - at
@@ -122,20 +122,20 @@ def _words_between(units: Units, path: Ints, types: int, rows: Ints, count: int)
         ends_passed += units.role[unit] == END
         commas_passed += units.role[unit] == COMMA
         shielded = 2 * (ends_passed > 0) + (ends_passed < ends)
-        count = _add(rows, count, _STEM, stem, shielded)
-        count = _add(rows, count, _BIGRAM, previous, word)
+        count = add_feature(rows, count, _STEM, stem, shielded)
+        count = add_feature(rows, count, _BIGRAM, previous, word)
         if units.frame[unit] == CONTENT:
-            count = _add(rows, count, _CLUSTER, units.cluster[unit], shielded)
-            count = _add(rows, count, _TYPED_STEM, stem, types)
-            count = _add(rows, count, _CLAUSE_STEM, stem, 2 * min(commas_passed, 2) + (commas_passed < commas))
+            count = add_feature(rows, count, _CLUSTER, units.cluster[unit], shielded)
+            count = add_feature(rows, count, _TYPED_STEM, stem, types)
+            count = add_feature(rows, count, _CLAUSE_STEM, stem, 2 * min(commas_passed, 2) + (commas_passed < commas))
             if to_go < 8 and ends_passed == ends:
-                count = _add(rows, count, _LATE_STEM, stem, units.frame[path[-1]] * (to_go > 0))
+                count = add_feature(rows, count, _LATE_STEM, stem, units.frame[path[-1]] * (to_go > 0))
         if at < 3:
-            count = _add(rows, count, _OPENING, word, at)
+            count = add_feature(rows, count, _OPENING, word, at)
         if to_go < 3:
-            count = _add(rows, count, _CLOSING, word, to_go)
+            count = add_feature(rows, count, _CLOSING, word, to_go)
         previous = word
-    return _add(rows, count, _LAST, previous, types)
+    return add_feature(rows, count, _LAST, previous, types)
 
 
 @no_alloc
@@ -143,20 +143,20 @@ def _words_beside(units: Units, end: int, step: int, types: int, near: int, far:
     """Those before the pair, or after it. `near` and `far` are the first and the last word between, seen from here."""
     side = _BEFORE if step < 0 else _AFTER
     next = units.word[end + step]
-    count = _add(rows, count, side + _NEXT, next, types)
-    count = _add(rows, count, side + _NEXT_AND_NEAR, next, near)
-    count = _add(rows, count, side + _NEXT_AND_FAR, next, far)
-    count = _add(rows, count, side + _NEXT_CLUSTER, units.cluster[end + step], 0)
+    count = add_feature(rows, count, side + _NEXT, next, types)
+    count = add_feature(rows, count, side + _NEXT_AND_NEAR, next, near)
+    count = add_feature(rows, count, side + _NEXT_AND_FAR, next, far)
+    count = add_feature(rows, count, side + _NEXT_CLUSTER, units.cluster[end + step], 0)
     shielded = False
     for distance in range(1, _AROUND + 1):
         unit = end + step * distance
         if distance <= 2:
-            count = _add(rows, count, side + _NEXT_TWO, units.word[unit], next * (distance - 1))
+            count = add_feature(rows, count, side + _NEXT_TWO, units.word[unit], next * (distance - 1))
         if units.word[unit] == EDGE:
-            return _add(rows, count, side + _TO_EDGE, min(distance, 3), 0)
+            return add_feature(rows, count, side + _TO_EDGE, min(distance, 3), 0)
         shielded |= units.role[unit] == END
         if units.frame[unit] == CONTENT:
-            count = _add(rows, count, side + _SIDE_STEM, units.stem[unit], shielded)
+            count = add_feature(rows, count, side + _SIDE_STEM, units.stem[unit], shielded)
             if not shielded:
-                count = _add(rows, count, side + _STEM_AND_NEAR, units.stem[unit], near)
+                count = add_feature(rows, count, side + _STEM_AND_NEAR, units.stem[unit], near)
     return count

@@ -1,4 +1,4 @@
-"""Score a pair for each relation: its features' vectors are summed, and read by one small layer."""
+"""The fast models of relations and events: hashed features' vectors are summed, and read by a small layer."""
 
 from typing import Any, NamedTuple
 
@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 from newsgraph.core.arrays import Bools, Floats, Ints
 from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.models import Arrays, outdated
-from newsgraph.stages.relations.features import ROWS, Features
-from newsgraph.stages.relations.lstm import Network, multiply
+from newsgraph.stages.extraction.candidates import Candidates
+from newsgraph.stages.extraction.pair_features import ROWS, Features
 
 VERSION = 1  # of the features
 WIDTH = 32
-PAST, ANNOUNCED = -2, -1
 STEPS = 64  # to a unit, in the table
 
 
@@ -22,18 +21,27 @@ class Weights(NamedTuple):
     vectors: NDArray[Any]  # int8, but floats while in training
     output: Floats  # from the sum, the rectified sum and a 1 to the labels
 
+    def to_arrays(self) -> Arrays:
+        rows = np.flatnonzero(np.count_nonzero(self.vectors, axis=1)[self.vector_of]).astype(np.int32)
+        gaps, vectors = np.diff(rows, prepend=np.int32(0)), self.vectors[self.vector_of[rows]]
+        return {"gaps": gaps, "vectors": vectors, "output": self.output, "version": np.array(VERSION)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Weights":
+        if arrays["version"] != VERSION:
+            raise outdated("a relation model")
+        vector_of = np.zeros(ROWS, np.int32)
+        vector_of[arrays["gaps"].cumsum()] = np.arange(1, len(arrays["gaps"]) + 1)
+        return cls(vector_of, np.pad(arrays["vectors"], [(1, 0), (0, 0)]), arrays["output"])
+
 
 class Model(NamedTuple):
-    """Type n has two labels: 2n where the left end is the head, and 2n + 1 where the right one is.
-
-    Two more labels follow, for whatever the pair states: PAST and ANNOUNCED.
-    """
+    """Of pairs. Each type has two labels, as in `label_of`. In the shipped one the modalities follow."""
 
     types: list[str]
     weights: Weights
     thresholds: Floats  # by type
     fits: Bools  # by label and the two ends' types
-    network: Network | None = None  # which reads the likely pairs again
 
     @property
     def pairable(self) -> Bools:
@@ -44,26 +52,21 @@ class Model(NamedTuple):
         """A type is turned off by an infinite threshold."""
         return [type for type, threshold in zip(self.types, self.thresholds, strict=True) if threshold < np.inf]
 
+    def fitting(self, candidates: Candidates) -> Bools:
+        """By pair and label: whether the types of its ends allow it."""
+        type, fits = candidates.ends.type, self.fits[: 2 * len(self.types)].transpose(1, 2, 0)
+        return np.asarray(fits[type[candidates.left], type[candidates.right]])
+
     def to_arrays(self) -> Arrays:
-        vector_of, vectors, output = self.weights
-        rows = np.flatnonzero(np.count_nonzero(vectors, axis=1)[vector_of]).astype(np.int32)
-        arrays = {"gaps": np.diff(rows, prepend=np.int32(0)), "vectors": vectors[vector_of[rows]], "output": output}
-        named = {"types": np.array(self.types), "thresholds": self.thresholds, "fits": self.fits}
-        if self.network:
-            halved = (part if part.dtype == np.int64 else part.astype(np.float16) for part in self.network)
-            named |= {f"network_{name}": part for name, part in zip(Network._fields, halved, strict=True)}
-        return arrays | named | {"version": np.array(VERSION)}
+        return self.weights.to_arrays() | {
+            "types": np.array(self.types),
+            "thresholds": self.thresholds,
+            "fits": self.fits,
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Model":
-        if arrays["version"] != VERSION:
-            raise outdated("a relation model")
-        vector_of = np.zeros(ROWS, np.int32)
-        vector_of[arrays["gaps"].cumsum()] = np.arange(1, len(arrays["gaps"]) + 1)
-        weights = Weights(vector_of, np.pad(arrays["vectors"], [(1, 0), (0, 0)]), arrays["output"])
-        parts = [arrays[f"network_{name}"] for name in Network._fields if "network_output" in arrays]
-        network = Network(parts[0], *(part.astype(np.float32) for part in parts[1:])) if parts else None
-        return cls(arrays["types"].tolist(), weights, arrays["thresholds"], arrays["fits"], network)
+        return cls(arrays["types"].tolist(), Weights.from_arrays(arrays), arrays["thresholds"], arrays["fits"])
 
 
 def logits(weights: Weights, features: Features) -> Floats:
@@ -93,7 +96,19 @@ def forward(weights: Weights, chosen: Ints, hidden: Floats, scores: Floats) -> N
     for at in range(WIDTH):
         hidden[at] *= np.float32(1 / STEPS)
         hidden[WIDTH + at] = max(hidden[at], np.float32(0))
-    multiply(hidden, weights.output, scores)
+    _multiply(hidden, weights.output, scores)
+
+
+@no_alloc
+def _multiply(values: Floats, weights: Floats, sums: Floats) -> None:
+    """`values @ weights`, in one order whatever the batch, unlike BLAS. The last row of weights is the bias."""
+    for at in range(len(sums)):
+        sums[at] = weights[-1, at]
+    for row in range(0, len(values), 4):
+        a, b, c, d = values[row], values[row + 1], values[row + 2], values[row + 3]
+        one, two, three, four = weights[row], weights[row + 1], weights[row + 2], weights[row + 3]
+        for at in range(len(sums)):
+            sums[at] = sums[at] + a * one[at] + b * two[at] + c * three[at] + d * four[at]
 
 
 def chances(scores: Floats) -> Floats:

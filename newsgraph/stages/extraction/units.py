@@ -1,13 +1,13 @@
-"""The sentences that hold candidates, as the models read them. Names are masked: a model knows only their types."""
+"""The sentences that hold candidates, as the fast models read them: of a name they know only its type."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Ints, mix
+from newsgraph.core.arrays import Ints, mix, ranges
 from newsgraph.core.kernels import inlined, kernel, no_alloc
 from newsgraph.linking.batch import LinkedBatch
-from newsgraph.stages.relations.candidates import NAME, Candidates, Ends
+from newsgraph.stages.extraction.candidates import NAME, Candidates, Ends
 from newsgraph.text.alphabet import absorb_letters
 from newsgraph.text.lexicon import WordStats
 from newsgraph.text.tokens import CAPITALISED, NUMBER, SIGN, Texts
@@ -27,11 +27,18 @@ class Units(NamedTuple):
     cluster: Ints
     frame: Ints  # the word if it is a function word or a sign, and otherwise CONTENT
     role: Ints
+    token: Ints  # an end's first. An EDGE has the token before it
     of_end: Ints  # the unit of each end
 
+    def words_of(self, first: Ints, last: Ints) -> Ints:
+        """The units of some runs of tokens, but for their ends."""
+        units = ranges(self.token.searchsorted(first), self.token.searchsorted(last))
+        return np.compress((self.role[units] != END) & (self.word[units] != EDGE), units)
 
-def units_of(batch: LinkedBatch, candidates: Candidates) -> Units:
-    read = np.unique(candidates.sentence[candidates.left])
+
+def units_of(batch: LinkedBatch, candidates: Candidates, ends: Ints | None = None) -> Units:
+    """Of the sentences that hold a pair, or one of these ends."""
+    read = np.unique(candidates.sentence[candidates.left if ends is None else np.append(candidates.left, ends)])
     return _units(batch.texts, batch.word_stats, candidates.ends, batch.sentences[read], batch.sentences[read + 1])
 
 
@@ -42,6 +49,7 @@ def _units(texts: Texts, word_stats: WordStats, ends: Ends, starts: Ints, stops:
     room = (stops - starts).sum() + len(starts) + 1
     word, stem, cluster, frame = np.full((4, room), EDGE, np.int64)
     role, of_end = np.zeros(room, np.int64), np.zeros(len(ends.first), np.int64)
+    at_token = np.full(room, -1, np.int64)
     stems = np.zeros(len(words.key), np.int64)  # filled as words turn up
     unit, end = 1, 0
     for sentence in range(len(starts)):
@@ -49,7 +57,7 @@ def _units(texts: Texts, word_stats: WordStats, ends: Ends, starts: Ints, stops:
         while token < stops[sentence]:
             while end < len(of_end) - 1 and ends.first[end] < token:
                 end += 1
-            each = texts.tokens.word[token]
+            each, at_token[unit] = texts.tokens.word[token], token
             if ends.first[end] == token:
                 mask = _MASK + ends.type[end]
                 word[unit] = stem[unit] = frame[unit] = mask if ends.form[end] == NAME else mix(mask, ends.form[end])
@@ -65,8 +73,8 @@ def _units(texts: Texts, word_stats: WordStats, ends: Ends, starts: Ints, stops:
                 role[unit] = _role(texts.characters.codes[words.start[each]])
                 token += 1
             unit += 1
-        unit += 1
-    return Units(word, stem, cluster, frame, role, of_end)
+        at_token[unit], unit = token - 1, unit + 1
+    return Units(word, stem, cluster, frame, role, at_token[:unit], of_end)
 
 
 @inlined

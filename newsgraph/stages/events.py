@@ -1,34 +1,27 @@
 """The events stage: from a linked batch to what each article reports."""
 
-from typing import cast
+from typing import ClassVar, cast
 
-from newsgraph.core.findings import Event, Party
+from newsgraph.core.findings import Event
 from newsgraph.core.record_types import Record, ReportedEvent
 from newsgraph.core.records import Article
 from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Models
 from newsgraph.stages.base import Stage
+from newsgraph.stages.extraction.reports import reports_of
 from newsgraph.stages.mentions import name_in, span
-from newsgraph.stages.relations.stage import RelationStage
 
 
 class EventStage(Stage):
     name = "events"
+    tasks: ClassVar = {"events": "newsgraph.training.extraction.evaluate:evaluate_events"}
 
     def __init__(self, models: Models) -> None:
-        self.relations = RelationStage(models)
+        self._models = models
 
     def predict(self, batch: LinkedBatch) -> list[list[Event] | None]:
-        return [
-            [
-                Event("acquisition", it.status, it.head, (Party("target", it.tail),), *it[4:], {})  # type: ignore[arg-type]
-                for it in stated or ()
-                if it.type == "ACQUIRED"
-            ]
-            if english
-            else None
-            for stated, english in zip(self.relations.predict(batch), batch.english, strict=True)
-        ]
+        each = zip(reports_of(batch, self._models).events, batch.english, strict=True)
+        return [events if english else None for events, english in each]
 
     @classmethod
     def add_to(cls, record: Record, article: Article, found: list[Event] | None) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Bools, Ints, join, take
+from newsgraph.core.arrays import Bools, Floats, Ints, join, take
 from newsgraph.core.kernels import kernel, no_alloc
 from newsgraph.core.records import TYPES
 from newsgraph.graph.index.layout import UNTYPED
@@ -32,7 +32,7 @@ class Ends(NamedTuple):
     form: Ints  # NAME, or `Coreference.kind`
     link: Ints  # its name's row among the batch's links, or UNRESOLVED
     chain: Ints  # the same for the ends that mean one thing
-    clear: Ints  # 1, unless it is a pronoun that may well stand for another name
+    chance: Floats  # that it stands for that name: 1 for a name itself, and 0 for a pronoun that is not clear
     known_as: Ints  # its entity's type in the graph, or UNTYPED
 
 
@@ -47,6 +47,7 @@ class Candidates(NamedTuple):
     ends: Ends
     lists: Lists
     sentence: Ints  # of each end
+    usable: Bools  # whether each end may take part in anything
     left: Ints  # a row for each pair, by its left end
     right: Ints
 
@@ -55,12 +56,13 @@ class Candidates(NamedTuple):
 
 
 def find_candidates(batch: LinkedBatch, pairable: Bools, *, unresolved: bool = False) -> Candidates:
-    """`pairable` is by the two ends' types. A pronoun whose name is not known makes no edge, but can be trained on."""
+    """`pairable` is by the two ends' types. A pronoun whose name is in doubt is of no use, but can be trained on."""
     ends = _ends(batch)
     sentence = np.searchsorted(batch.sentences, ends.first, "right") - 1
     lists = Lists(*_lists(batch.texts, ends, sentence))
-    usable = np.full(len(sentence), unresolved) | (ends.link != UNRESOLVED)
-    return Candidates(ends, lists, sentence, *_pairs(ends, lists, sentence, usable, pairable))
+    usable = np.full(len(sentence), unresolved) | (ends.chance > 0)
+    usable &= ~batch.boilerplate[sentence]
+    return Candidates(ends, lists, sentence, usable, *_pairs(ends, lists, sentence, usable, pairable))
 
 
 def every_pairing() -> Bools:
@@ -73,16 +75,16 @@ def _ends(batch: LinkedBatch) -> Ends:
     known_as[linked] = batch.index.entities.type[links.entity[linked]]
     # A text may treat China as an organization, but nobody founded it or is its chief executive.
     type = np.where((known_as[:-1] == LOCATION) & (links.type <= ORGANIZATION), LOCATION, links.type)
-    form, clear = np.full(count, NAME), np.ones(count, int)
-    names = Ends(links.first, links.last, type, form, np.arange(count), batch.chains, clear, known_as[:-1])
+    form, chance = np.full(count, NAME), np.ones(count)
+    names = Ends(links.first, links.last, type, form, np.arange(count), batch.chains, chance, known_as[:-1])
 
     english = batch.english[article_of(batch.texts, batch.coreference.first)]
-    first, last, form, link, clear = take(batch.coreference, english)
+    first, last, form, link, chance = pronouns = take(batch.coreference, english)
     chain = np.where(link == UNRESOLVED, count + np.arange(len(link)), np.append(batch.chains, 0)[link])
     type = np.where(np.isin(form, PERSONAL), PERSON, ORGANIZATION)
-    ends = join([names, Ends(first, last, type, form, link, chain, clear, known_as[link])])
-    order = np.argsort(ends.first, kind="stable")
-    return Ends(*(column[order].astype(np.int32) for column in ends))
+    ends = join([names, Ends(first, last, type, form, link, chain, chance * pronouns.clear, known_as[link])])
+    ends = take(ends, np.argsort(ends.first, kind="stable"))
+    return Ends._make(column.astype(np.int32) for column in ends)._replace(chance=ends.chance)
 
 
 _APART, _COMMA, _CONJOINED = range(3)

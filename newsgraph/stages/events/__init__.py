@@ -1,1 +1,0 @@
-"""What happened to whom: deals, results, appointments, lawsuits and the like."""

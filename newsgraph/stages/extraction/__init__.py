@@ -1,0 +1,1 @@
+"""What the stages of relations, events and sentiment share: the fast models, and a transformer, the extractor."""

@@ -1,1 +1,0 @@
-"""Who bought, funded, founded or joined whom."""

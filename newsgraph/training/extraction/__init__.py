@@ -1,0 +1,1 @@
+"""Train the extractor, and from it the fast models of relations and events."""
