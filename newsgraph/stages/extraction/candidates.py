@@ -75,8 +75,8 @@ def _ends(batch: LinkedBatch) -> Ends:
     known_as[linked] = batch.index.entities.type[links.entity[linked]]
     # A text may treat China as an organization, but nobody founded it or is its chief executive.
     type = np.where((known_as[:-1] == LOCATION) & (links.type <= ORGANIZATION), LOCATION, links.type)
-    form, chance = np.full(count, NAME), np.ones(count)
-    names = Ends(links.first, links.last, type, form, np.arange(count), batch.chains, chance, known_as[:-1])
+    form, certain = np.full(count, NAME), np.ones(count)
+    names = Ends(links.first, links.last, type, form, np.arange(count), batch.chains, certain, known_as[:-1])
 
     english = batch.english[article_of(batch.texts, batch.coreference.first)]
     first, last, form, link, chance = pronouns = take(batch.coreference, english)

@@ -1,4 +1,4 @@
-"""Score a batch: the fast models propose, and the extractor decides in the likeliest sentences."""
+"""Score a batch: the fast models propose, and the extractor decides where they are in doubt."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -22,8 +22,9 @@ from newsgraph.text.articles import article_of
 from newsgraph.text.language import ENGLISH
 
 EVENT_THRESHOLD = 0.5
-_ALLOWANCE: dict[Effort, Allowance] = {"normal": Allowance(170, 0.12, 0.002), "full": Allowance(0, 1.0, 0)}
+_ALLOWANCE: dict[Effort, Allowance] = {"normal": Allowance(170, 0.12, 0.011), "full": Allowance(0, 1.0, 0)}
 _LIKELY = -3.5  # the fast log odds from which a pair or an end counts for its sentence
+_SURE = 3.0  # and those at which it counts by half, since the extractor would seldom overturn it
 _FAST_SHARE = 0.25  # in the log odds of what the extractor has read too
 _UNCHECKED = 0.75  # scales those of the rest, so that a high score is right as often whichever model gave it
 _CURRENT = np.eye(len(MODALITIES))[0]
@@ -78,7 +79,7 @@ class Scorer:
         first, last = batch.sentences[:-1], batch.sentences[1:]
         article = article_of(batch.texts, first)
         rows = np.flatnonzero(batch.english[article] & ~batch.boilerplate & (last - first <= MAX_TOKENS))
-        worth = np.sqrt(expected_findings(candidates, proposed, len(first)))[rows]
+        worth = np.sqrt(doubtful_findings(candidates, proposed, len(first)))[rows]
         sentences = Sentences(first[rows], last[rows], article[rows])
         chosen = rows[worth_reading(batch.texts, sentences, _ALLOWANCE[batch.effort], lambda: worth)]
         return self.extractor.read(batch, candidates, chosen) if len(chosen) else NOTHING
@@ -99,11 +100,12 @@ def scores_of(batch: LinkedBatch, models: Models) -> Scores:
     return batch.once(models.once(Scorer).scores)
 
 
-def expected_findings(candidates: Candidates, proposed: Proposals, sentences: int) -> Floats:
-    """For each sentence, how many relations and events the fast models expect of it."""
+def doubtful_findings(candidates: Candidates, proposed: Proposals, sentences: int) -> Floats:
+    """For each sentence, how many relations and events the fast models expect of it without being sure."""
     odds = np.append(proposed.pairs.best, proposed.ends.best)
     sentence = np.append(candidates.sentence[candidates.left], candidates.sentence)
-    return np.bincount(sentence, chances(odds) * (odds > _LIKELY), sentences).astype(np.float64)
+    doubt = chances(odds) * chances(_SURE - odds) * (odds > _LIKELY)
+    return np.bincount(sentence, doubt, sentences).astype(np.float64)
 
 
 def _subjects(fast: Odds, read: Extracted, candidates: Candidates) -> Scored:

@@ -97,9 +97,9 @@ class OnnxGraph:
         return self.op("DynamicQuantizeMatMul", inputs, weights, scale[0], "", array_of(layer.bias), domain=FUSED)
 
     def normalised(self, first: str, second: str, norm: Any) -> str:
-        """Their sum."""
+        """Their sum. The fused SkipLayerNormalization is several times slower than these two."""
         weights = array_of(norm.weight), array_of(norm.bias)
-        return self.op("SkipLayerNormalization", first, second, *weights, domain=FUSED, epsilon=norm.eps)
+        return self.op("LayerNormalization", self.op("Add", first, second), *weights, epsilon=norm.eps)
 
     def model(self, integers: dict[str, list[str]], floats: dict[str, list[str]], outputs: dict[str, str]) -> bytes:
         """The inputs come with the names of their axes."""

@@ -1,4 +1,4 @@
-"""Rebuild the fast sentiment model, from people's labels and the extractor's tones."""
+"""Train the fast sentiment model further, on people's labels and the extractor's tones."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -12,6 +12,7 @@ from newsgraph.linking.batch import LinkedBatch
 from newsgraph.models import Arrays
 from newsgraph.stages.extraction.extractor import Extracted
 from newsgraph.stages.sentiment.masking import MARKS, NAME, SENTENCE, mask
+from newsgraph.stages.sentiment.network import Network
 from newsgraph.stages.sentiment.stage import SENTIMENT
 from newsgraph.text.alphabet import keys_of
 from newsgraph.text.embeddings import Embeddings
@@ -22,16 +23,16 @@ from newsgraph.training.extraction.datasets import sentiment_labels, tone_labels
 from newsgraph.training.extraction.taught import taught_texts
 from newsgraph.training.sentiment.augment import contrasts
 from newsgraph.training.sentiment.examples import Examples, concatenate, examples_of
-from newsgraph.training.sentiment.fit import Hyperparams, fit, untrained
+from newsgraph.training.sentiment.fit import Hyperparams, fit
 from newsgraph.training.sentiment.labels import template_sentences
-from newsgraph.training.sentiment.vocabulary import common_words, starting_vectors
+from newsgraph.training.sentiment.vocabulary import common_words, widened
 
 _SETS = "newsmtsc.train", "sentfin.train", "doc-tweeteval.val"
 _REVIEWS = "semeval14-laptops.train"  # only its texts are used: its labels have no licence
 # Made-up sentences, at most. A small data folder gets fewer, or they would drown its labels.
 _PER_TEMPLATE, _CONTRASTS = 200, 35_000
 _WHERE = keys_of("in at near outside across from to around throughout of")
-_HYPERPARAMS = Hyperparams(epochs=10, rate=0.006, word_rate=0.015, noise=0.15)
+_HYPERPARAMS = Hyperparams(epochs=4, rate=0.003, word_rate=0.008, noise=0.15)
 
 
 def rebuild_sentiment(build: Build) -> dict[str, Arrays]:
@@ -51,7 +52,7 @@ def rebuild_sentiment(build: Build) -> dict[str, Arrays]:
     ]
     labelled = [examples_of(pipeline, each, names=True) for each in sets]
     with threadpool_limits(1):
-        start = untrained(*starting_vectors(keys, embeddings))
+        start = widened(Network.from_arrays(pipeline.models.read(SENTIMENT)), keys, embeddings)
         return {SENTIMENT: fit(start, _training_set(labelled, taught), _HYPERPARAMS, progress).to_arrays()}
 
 

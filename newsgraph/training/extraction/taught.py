@@ -12,7 +12,7 @@ from newsgraph.pipeline.pipeline import Pipeline
 from newsgraph.stages.extraction.candidates import Candidates, every_pairing, find_candidates
 from newsgraph.stages.extraction.extractor import Extracted
 from newsgraph.stages.extraction.inputs import MAX_TOKENS
-from newsgraph.stages.extraction.scores import Scorer, expected_findings
+from newsgraph.stages.extraction.scores import Scorer, doubtful_findings
 from newsgraph.training.common.batches import linked_batches
 from newsgraph.training.common.datasets import DataFolder
 from newsgraph.training.extraction.datasets import labelled_sets
@@ -48,7 +48,7 @@ def taught_texts(texts: Mapping[str, list[Article]], pipeline: Pipeline, progres
         for batch in linked_batches(pipeline.at("fast"), articles):
             progress(Progress("Reading news with the extractor", done := done + len(batch.articles), "articles"))
             candidates, count = find_candidates(batch, every_pairing()), len(batch.boilerplate)
-            likely = expected_findings(candidates, scorer.fast.propose(batch, candidates), count) > 0
+            likely = doubtful_findings(candidates, scorer.fast.propose(batch, candidates), count) > 0
             chosen = likely | (random.random(count) < _SHARES[kind])
             sentences = _short(batch, np.flatnonzero(chosen & ~batch.boilerplate))
             yield Taught(batch, candidates, scorer.extractor.read(batch, candidates, sentences))

@@ -14,8 +14,6 @@ from newsgraph.stages.sentiment.network import UNKNOWN, Layers, Network, forward
 from newsgraph.training.common.optim import Adam, schedule
 from newsgraph.training.sentiment.examples import Examples
 
-NEAR, FAR, HIDDEN = 32, 16, 64  # channels of a direction of each sweep, and of the layer that reads them
-
 
 class Hyperparams(NamedTuple):
     epochs: int
@@ -24,21 +22,6 @@ class Hyperparams(NamedTuple):
     word_rate: float = 0.05  # of the words' own vectors
     noise: float = 0.2  # the share of a vector that is hidden
     unknown: float = 0.05  # the share of the words that are
-
-
-def untrained(prints: Ints, vectors: Floats) -> Network:
-    random = np.random.default_rng(0)
-
-    def layer(inputs: int, outputs: int, gain: float = 1) -> Layer:
-        return Layer(random.normal(0, gain * inputs**-0.5, (inputs, outputs)).astype("f"), np.zeros(outputs, "f"))
-
-    def gated(inputs: int, width: int, gain: float) -> Layer:
-        gates = layer(inputs, 4 * width, gain)
-        gates.bias.reshape(2, 2, width)[:, 0] = np.linspace(-1, 2, width)  # from short memories to long ones
-        return gates
-
-    sweeps = gated(vectors.shape[1], NEAR, 1), gated(2 * NEAR, FAR, 2)
-    return Network(prints, vectors, Layers(*sweeps, layer(2 * (NEAR + FAR), HIDDEN, 2), layer(HIDDEN, 3)))
 
 
 def fit(start: Network, examples: Examples, hyperparams: Hyperparams, progress: OnProgress) -> Network:
