@@ -13,7 +13,7 @@ test: setup
 test-ray: setup
 	$(BIN)/pytest -q tests/pipeline -m ray
 
-test-neo4j: setup .neo4j/fetched
+test-neo4j: setup .neo4j/fetched .neo4j/tck.jar
 	$(BIN)/pytest -q tests/graph -m neo4j
 
 # Serves in the foreground until Ctrl-C, with its data in .neo4j/home.
@@ -27,6 +27,10 @@ neo4j: .neo4j/fetched .neo4j/password
 	mvn -q -B -f $< org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies \
 		-DincludeScope=runtime -DoutputDirectory="$(CURDIR)/.neo4j/lib"
 	touch $@
+
+.neo4j/tck.jar:
+	mvn -q -B org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
+		-Dartifact=org.opencypher:tck:1.0.0-M23 -Dmdep.stripVersion -DoutputDirectory="$(CURDIR)/.neo4j"
 
 .neo4j/password:
 	mkdir -p .neo4j

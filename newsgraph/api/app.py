@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from pkgutil import iter_modules, resolve_name
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
@@ -15,10 +15,12 @@ from newsgraph import __version__
 from newsgraph.api import protocols, routes
 from newsgraph.api.common import Error, error_response
 from newsgraph.api.executors import Executors
+from newsgraph.api.repeats import refuse_repeats
 from newsgraph.api.routes.health import RequestTimer
 from newsgraph.api.security import Access, AccessControl
 from newsgraph.api.site import browse, tools
 from newsgraph.api.site.rendering import page
+from newsgraph.api.uploads import Uploads
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound
 from newsgraph.core.records import Json
 from newsgraph.library import Graph
@@ -55,11 +57,12 @@ def create_app(
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(title="newsgraph", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.graph, app.state.executors, app.state.access = graph, executors, Access(hosts, origins, token, private)
+    app.state.uploads, checks = Uploads(), [Depends(refuse_repeats)]
     for package in (routes, protocols):  # each of their modules has a `router`
         for module in iter_modules(package.__path__, f"{package.__name__}."):
-            app.include_router(resolve_name(f"{module.name}:router"), responses=_ERRORS)
+            app.include_router(resolve_name(f"{module.name}:router"), responses=_ERRORS, dependencies=checks)
     for router in (browse.router, tools.router):
-        app.include_router(router, include_in_schema=False)
+        app.include_router(router, include_in_schema=False, dependencies=checks)
     app.mount("/static", StaticFiles(packages=[("newsgraph.api.site", "static")]))
     for error in (NewsgraphError, RequestValidationError, HTTPException, ClientDisconnect, sqlite3.OperationalError):
         app.add_exception_handler(error, _error)

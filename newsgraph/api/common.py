@@ -1,6 +1,7 @@
 """What every route needs: the graph's executors, a bounded body, and a JSON reply."""
 
 import inspect
+import re
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qsl, quote
@@ -8,9 +9,12 @@ from urllib.parse import parse_qsl, quote
 import msgspec
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.security import HTTPBearer
+from starlette.convertors import PathConvertor, register_url_convertor
 from typing_extensions import TypedDict
 
 from newsgraph.api.executors import Executors, Queue
+from newsgraph.api.repeats import one_each
+from newsgraph.api.uploads import Uploads
 from newsgraph.core.errors import BadInput
 from newsgraph.core.record_types import Doc
 from newsgraph.core.records import COST, DEFAULT_EFFORT, MAX_ARTICLE_BYTES, Effort, Json
@@ -18,6 +22,7 @@ from newsgraph.core.records import COST, DEFAULT_EFFORT, MAX_ARTICLE_BYTES, Effo
 MAX_BODY = 1_000_000
 _MAX_TEXTS = 3 * MAX_ARTICLE_BYTES  # a body with articles. JSON may spell a letter of two bytes with six
 JSON = "application/json"
+_DOTS = re.compile(r"~*\.\.?")
 _BEARER = HTTPBearer(scheme_name="token", auto_error=False)  # only for OpenAPI: `_writer` checks the token
 
 Work = TypeVar("Work", bound=Callable[..., object])
@@ -88,21 +93,25 @@ def next_cursor(cursor: str, limit: int, total: int) -> str | None:
 
 
 def in_path(id: str) -> str:
-    """With its slashes escaped, so that no browser takes a part of it for a step up."""
-    return quote(id, safe=":")
+    """With its slashes escaped, and a tilde before "." and "..", so that no browser takes it for a step up."""
+    return f"~{id}" if _DOTS.fullmatch(id) else quote(id, safe=":")
+
+
+class _IdInPath(PathConvertor):
+    """`{id:id}` in a route. Unlike a path, it may hold line breaks."""
+
+    regex = "(?s:.*)"
+
+    def convert(self, value: str) -> str:
+        return value.removeprefix("~") if _DOTS.fullmatch(value) else value
+
+
+register_url_convertor("id", _IdInPath())
 
 
 async def body_of(request: Request, limit: int = MAX_BODY) -> bytes:
-    """Refused as soon as it is known to pass `limit` bytes."""
-    too_large = HTTPException(413, f"the request is larger than the limit of {limit:,} bytes")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            raise too_large
-    return bytes(body)
+    uploads: Uploads = request.app.state.uploads
+    return await uploads.read(request, limit)
 
 
 def max_texts(effort: Effort | None) -> int:
@@ -121,9 +130,10 @@ async def form_of(request: Request, limit: int = MAX_BODY) -> dict[str, str]:
     """The fields of the query string, and of a body as a browser encodes a form."""
     body = await body_of(request, limit)
     try:
-        return dict(request.query_params) | dict(parse_qsl(body.decode(), errors="strict", max_num_fields=100))
+        pairs = parse_qsl(body.decode(), errors="strict", max_num_fields=100)
     except ValueError as error:
         raise BadInput(f"the body must be a URL-encoded form in UTF-8: {error}") from None
+    return dict(request.query_params) | one_each(pairs)
 
 
 def takes(schema: Json, example: object, *media_types: str) -> Json:

@@ -50,6 +50,7 @@ def run(serving: Serving, host: str, port: int, workers: int) -> None:
             access_log=False,
             log_level="warning",
             server_header=False,
+            http="newsgraph.api.uploads:Protocol",
             ws="none",
         )
 

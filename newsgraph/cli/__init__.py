@@ -23,6 +23,7 @@ from newsgraph.cli.commands import (
     review,
     serve,
     vectors,
+    versions,
     watch,
 )
 from newsgraph.cli.commands.queries import (
@@ -38,13 +39,16 @@ from newsgraph.cli.commands.queries import (
     topics,
     trends,
 )
+from newsgraph.cli.output import prepare_streams, printable
+from newsgraph.cli.repeats import Command
 from newsgraph.core.errors import NewsgraphError, show_flags
+from newsgraph.core.interrupts import safe_interrupts
 
 
 def _register(group: typer.Typer, *commands: Callable[..., None]) -> None:
     """In the order of --help. A command is named as its function is, less its group: `train_names` is `names`."""
     for command in commands:
-        group.command(command.__name__.rpartition("_")[2])(command)
+        group.command(command.__name__.rpartition("_")[2], cls=Command)(command)
 
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -52,6 +56,7 @@ _register(app, demo.demo, load.load, link.link, watch.watch, merge.merge, cypher
 _register(app, entities.show, stats.stats, search.search, trends.trends, paths.paths, digest.digest)
 _register(app, facts.facts, facts.evidence, events.events, events.event, quotes.quotes)
 _register(app, aspects.aspects, topics.topics, authors.authors, review.relink)
+_register(app, versions.versions, versions.restore)
 _register(app, maintenance.remove, maintenance.check, maintenance.backup, vectors.similar, serve.serve, models.evaluate)
 
 _review = typer.Typer(no_args_is_help=True, help="Add unknown names, and correct links, edges and events.")
@@ -83,19 +88,10 @@ def _newsgraph(
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only delay the start
     show_flags()
-    interrupted = False
-
-    def interrupt(*_: object) -> None:
-        nonlocal interrupted
-        interrupted = True
-        raise KeyboardInterrupt
-
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, interrupt)
-    try:
-        app(prog_name="newsgraph")
-    except (NewsgraphError, OSError, sqlite3.Error, UnicodeError) as error:
-        from newsgraph.cli.output import printable
-
-        # Ctrl-C may come back as another error, as it does from a function that SQLite has called.
-        sys.exit(128 + signal.SIGINT if interrupted else f"Error: {printable(str(error), lines=True)}")
+    prepare_streams()
+    with safe_interrupts() as interrupts:
+        try:
+            app(prog_name="newsgraph")
+        except (NewsgraphError, OSError, sqlite3.Error, UnicodeError) as error:
+            # Ctrl-C may come back as another error, as it does from a function that SQLite has called.
+            sys.exit(128 + signal.SIGINT if interrupts.happened else f"Error: {printable(str(error), lines=True)}")

@@ -1,10 +1,13 @@
 """The options that several commands share."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import BadParameter, Option
+
+T = TypeVar("T")
 
 
 class Format(StrEnum):
@@ -27,7 +30,7 @@ Db = Annotated[Path, Option("--db", envvar="NEWSGRAPH_DB", metavar="DIR", help="
 FormatOption = Annotated[Format, Option("--format", help="How results are printed.")]
 Origin = Annotated[str | None, Option(metavar="NAME", help="Where this comes from. Default: each file's name.")]
 IdPrefix = Annotated[str, Option(metavar="TEXT", help="Put this before every id, to keep two sources apart.")]
-Update = Annotated[bool, Option("--update", help="Replace whatever has the same id, wherever it came from.")]
+Update = Annotated[bool, Option("--update", help="Replace whatever has the same id, however unlike it is.")]
 Encoding = Annotated[str, Option(metavar="NAME", help="The text encoding of the files.")]
 Columns = Annotated[
     list[str] | None, Option("--column", metavar="OURS=THEIRS", help="The header of one of our columns: name=Company.")
@@ -48,8 +51,17 @@ def column_pairs(given: list[str] | None) -> dict[str, str]:
     pairs = [pair.partition("=") for pair in given or ()]
     if not all(ours and theirs for ours, _, theirs in pairs):
         raise BadParameter("write it as --column name=Company")
-    return {ours: theirs for ours, _, theirs in pairs}
+    return by_name(((ours.strip().lower(), theirs) for ours, _, theirs in pairs), "--column")
 
 
-def words(joined: str) -> list[str]:
-    return [word.strip() for word in joined.split(",") if word.strip()]
+def by_name(pairs: Iterable[tuple[str, T]], flag: str) -> dict[str, T]:
+    found: dict[str, T] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value:
+            raise BadParameter(f"{name!r} was given twice, and takes one value", param_hint=flag)
+    return found
+
+
+def words(given: list[str] | None) -> list[str]:
+    """Of an option that may be repeated, and may join several by commas."""
+    return [word.strip() for joined in given or () for word in joined.split(",") if word.strip()]

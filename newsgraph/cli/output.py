@@ -1,12 +1,15 @@
 """Print results as a table, JSON or CSV. What came from users' files stays text in each."""
 
 import csv
+import io
+import logging
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from newsgraph.cli.options import Format
+from newsgraph.core.terminal import json_for
 from newsgraph.display.wording import counted, to_text
 from newsgraph.graph.export.formula_escape import no_formula
 
@@ -25,10 +28,24 @@ def printable(text: str, lines: bool = False) -> str:
     return _CONTROL.sub(" ", text if lines else text.replace("\n", " "))
 
 
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(printable(record.getMessage()))
+
+
+def prepare_streams() -> None:
+    """A file or a pipe gets UTF-8, and a terminal what it can show. Every library's warnings become notes."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    logging.lastResort = _Notes(logging.WARNING)  # for what has no handler
+    logging.getLogger("newsgraph").addHandler(_Notes())
+
+
 def print_json(value: object) -> None:
     import msgspec
 
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value, enc_hook=str), indent=2) + b"\n")
+    encoded = msgspec.json.format(msgspec.json.encode(value, enc_hook=str), indent=2)
+    sys.stdout.buffer.write(json_for(sys.stdout, encoded) + b"\n")
     sys.stdout.flush()
 
 
@@ -40,8 +57,10 @@ def print_rows(rows: Iterable[Row], format: Format, columns: Sequence[str] = (),
         print_json(rows if as_json is None else as_json)
     elif format is Format.csv:
         writer = csv.writer(sys.stdout, lineterminator="\n")
+        is_shown = sys.stdout.isatty()
         for cells in [columns, *(map(row.get, columns) for row in rows)]:
-            writer.writerow(no_formula(cell) if isinstance(cell, str) else _cell(cell) for cell in cells)
+            texts = (no_formula(cell) if isinstance(cell, str) else _cell(cell) for cell in cells)
+            writer.writerow(printable(text, lines=True) if is_shown else text for text in texts)
     else:
         _print_table([[printable(_cell(row.get(it))) for it in columns] for row in rows], list(map(printable, columns)))
 
@@ -111,4 +130,4 @@ def sparkline(counts: Sequence[int]) -> str:
 
 def note(text: str) -> None:
     """Not a result, so not on standard output."""
-    print(text, file=sys.stderr)
+    print(printable(text, lines=True), file=sys.stderr)

@@ -16,11 +16,6 @@ if TYPE_CHECKING:
 _LOG_EVERY = 10  # seconds between lines, where there is no terminal to draw a bar on
 
 
-class _Warnings(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        note(printable(record.getMessage()))
-
-
 class _Pace:
     def __init__(self) -> None:
         self.task, self.started = "", 0.0
@@ -39,30 +34,26 @@ class _Pace:
 
 @contextmanager
 def progress_shown() -> Iterator["OnProgress"]:
-    log, handler = logging.getLogger("newsgraph"), _Warnings()
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    try:
-        with _bar(_Pace()) if sys.stderr.isatty() else _lines(_Pace()) as show:
-            yield show
-    finally:
-        log.removeHandler(handler)
+    logging.getLogger("newsgraph").setLevel(logging.INFO)
+    with _bar(_Pace()) if sys.stderr.isatty() else _lines(_Pace()) as show:
+        yield show
 
 
 @contextmanager
 def _bar(pace: _Pace) -> Iterator["OnProgress"]:
     from rich import console, progress
 
-    columns = "{task.description}", progress.BarColumn(), progress.TaskProgressColumn(), "{task.fields[pace]}"
+    task = progress.TextColumn("{task.description}", markup=False)
+    columns = task, progress.BarColumn(), progress.TaskProgressColumn(), "{task.fields[pace]}"
     with progress.Progress(
         *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
 
         def show(update: "Progress") -> None:
             if update.task != pace.task:
-                for task in bar.task_ids:
-                    bar.remove_task(task)
-                bar.add_task(update.task, total=None if update.fraction is None else 1, pace="")
+                for done in bar.task_ids:
+                    bar.remove_task(done)
+                bar.add_task(printable(update.task), total=None if update.fraction is None else 1, pace="")
             bar.update(bar.task_ids[0], completed=update.fraction or 0, pace=pace.describe(update))
 
         yield show

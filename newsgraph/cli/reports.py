@@ -9,9 +9,12 @@ from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
     from newsgraph.ingest.report import LinkReport, LoadReport, Report
+    from newsgraph.library import Graph
     from newsgraph.training.common.adopt import TrainingReport
 
 RELINK = "`newsgraph relink` applies it to the stored articles"
+_BEHIND = "`newsgraph relink` brings the stored articles up to date."
+_KEPT = "`newsgraph versions` lists what was replaced, and `newsgraph restore` puts it back."
 _NOUNS = {"entities": "entity", "aliases": "alias", "edges": "edge", "events": "event", "articles": "article"}
 _OF_AUTHORS = {"accounts": "account", "follows": "follow", "listings": "listing", "reactions": "reaction"}
 
@@ -20,11 +23,19 @@ def counted_kinds(counts: dict[str, int]) -> str:
     return ", ".join(counted(count, (_NOUNS | _OF_AUTHORS)[kind]) for kind, count in counts.items()) or "nothing"
 
 
+def relink_advice(graph: "Graph") -> str:
+    """To follow a sentence, after the entities have changed."""
+    from newsgraph.graph.articles.writer import is_behind
+
+    return f" {_BEHIND}" if is_behind(graph.store) else ""
+
+
 def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
     loaded = [counted(report.entities, "entity"), counted(report.aliases, "alias"), counted(report.edges, "edge")]
     social = [counted(count, noun) for kind, noun in _OF_AUTHORS.items() if (count := getattr(report, kind))]
     loaded = social if social and not (report.entities or report.aliases or report.edges) else loaded + social
-    outcomes = {"rounds and other events": report.events, "unchanged": report.unchanged, "merged": report.merged}
+    outcomes = {"rounds and other events": report.events, "replaced": report.replaced}
+    outcomes |= {"unchanged": report.unchanged, "merged": report.merged}
     asides = _asides(outcomes | {"skipped for their kind or for lack of a name": report.skipped}, report)
     verb = "Would load" if dry_run else "Loaded"
     listed = " and ".join(filter(None, [", ".join(loaded[:-1]), loaded[-1]]))
@@ -33,6 +44,13 @@ def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
         lines.append(f"Nothing {'would be' if dry_run else 'was'} deleted: {report.withheld}.")
     elif report.deleted:
         lines.append(f"{'Would delete' if dry_run else 'Deleted'} {counted_kinds(report.deleted)}.")
+    if report.versions and not dry_run:
+        lines.append(_KEPT)
+    if report.unlisted:
+        lines.append(
+            f"The files lack {counted(report.unlisted, 'earlier edge')} near the new ones, which the graph keeps. "
+            "If the files are all of their origin, --replace with --origin deletes what they lack."
+        )
     if report.proposed:
         lines.append(
             f"{counted(report.proposed, 'pair')} of namesakes from different sources may be one entity. "
@@ -41,7 +59,7 @@ def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
     if social and not dry_run:
         lines.append("`newsgraph authors` works out the authors' topics.")
     if report.behind:
-        lines.append("`newsgraph relink` brings the stored articles up to date.")
+        lines.append(_BEHIND)
     return "\n".join(lines)
 
 
@@ -49,6 +67,7 @@ def link_summary(report: "LinkReport", stored: bool) -> str:
     outcomes = {
         outcome: getattr(report, outcome) for outcome in ("new", "corrected", "relinked", "unchanged", "skipped")
     }
+    outcomes["left out as shorter than the stored version"] = report.teasers
     outcomes["in a language with no relation model"] = report.without_relations
     rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words > 100_000 else ""
     absent = report.mentions - report.linked - report.unsure
@@ -57,7 +76,7 @@ def link_summary(report: "LinkReport", stored: bool) -> str:
     return (
         f"Linked {report.linked:,} of {counted(report.mentions, 'name')} in {counted(report.articles, 'article')} "
         f"in {report.seconds:.1f} s{rate}{_asides(outcomes, report)}{'' if stored else '; nothing stored'}.{others}"
-        f"{found if report.events or report.quotes else ''}"
+        f"{found if report.events or report.quotes else ''}{f' {_KEPT}' if report.corrected else ''}"
     )
 
 

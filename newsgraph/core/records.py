@@ -112,6 +112,10 @@ class Edge(Struct, gc=False):
     properties: Json | None = None
 
 
+class EdgeRow(Edge, gc=False):
+    """An edge from a user's table. Its statement comes from its cells, so it changes with a correction."""
+
+
 class Entity(Struct, gc=False):
     """What one source says of an entity."""
 
@@ -127,6 +131,10 @@ class Entity(Struct, gc=False):
     same_as: list[str] = []  # its ids elsewhere, through which sources join
     part: str = ""  # where a source has several records of one entity, which one this is
     rank: int = 0  # of several records, the lowest takes precedence
+
+
+class Unnumbered(Entity, gc=False):
+    """An entity from a table without ids. Its id ends with ten digits of a hash, and gives way to a stored one."""
 
 
 class Stub(Struct, gc=False):

@@ -60,7 +60,7 @@ def counted(count: int, noun: str) -> str:
 
 def terms(edge: AnyEdge) -> list[str]:
     """Its status unless it is current, its amount and its date."""
-    stated = {**(edge.get("properties") or {}), **edge}
+    stated = {**{name.lower(): it for name, it in (edge.get("properties") or {}).items()}, **edge}
     said = [stated["status"]] if stated.get("status") not in (None, "current") else []
     if not stated.get("amount") and stated.get("amount_usd"):
         stated |= {"amount": stated["amount_usd"], "currency": "USD"}

@@ -12,6 +12,7 @@ from xopen import xopen
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Article, OnProgress, quiet
+from newsgraph.core.terminal import json_for
 from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
 from newsgraph.graph.store.bulk import articles_in_bulk
 from newsgraph.ingest.articles.batches import Batches
@@ -60,12 +61,13 @@ class LinkRun:
             effort = self.options.asked_effort()
             writer = ArticleWriter(target, stamp, update=self.update, effort=effort) if self.store else None
             meter = Meter("Linking", "articles", self.sources, self.progress)
+            batches = _recognised(batches, writer) if writer else batches
             batches = self._unread(batches, None if output else writer, overrides, meter)
             encode: Encode = output.encode if output else False
             with closing(self._linked(batches, pipeline, overrides, writer, encode)) as linked:
                 for batch, (annotations, records) in linked:
                     if writer:
-                        outcome = writer.write(annotations.of(batch.items), batch.origin)
+                        outcome = writer.write(annotations.of(batch.items), batch.origin, _files(batch))
                         batch.reject(outcome.refused, self.rejects)
                         self.report.add(outcome.counts)
                     if output:
@@ -123,6 +125,17 @@ class LinkRun:
         self.report.without_relations += sum(found.get("relations", ()) is None for found in annotations.findings)
 
 
+def _recognised(batches: Batches, writer: ArticleWriter) -> Batches:
+    for batch in batches:
+        writer.recogniser.give_stored_ids(batch.items, batch.origin, _files(batch))
+        yield batch
+
+
+def _files(batch: Batch[Article]) -> list[str | None]:
+    """The path of each article that is a whole file."""
+    return [reader.source.location if reader.table.unit == "article" else None for reader, _ in batch.rows]
+
+
 @contextmanager
 def record_file(out: Out | None, sources: list[Source], database: Path) -> Iterator[Output | None]:
     if out is None:
@@ -132,7 +145,7 @@ def record_file(out: Out | None, sources: list[Source], database: Path) -> Itera
     elif out == "-":
         stdout = sys.stdout
         with redirect_stdout(sys.stderr):  # Ray prints its notices, such as of a lost node, whatever it is told
-            yield Output(json_lines, lambda records: (stdout.buffer.write(records), stdout.flush()))
+            yield Output(json_lines, lambda records: (stdout.buffer.write(json_for(stdout, records)), stdout.flush()))
     elif Path(out).suffix.lower() == ".parquet":
         from newsgraph.ingest.parquet_output import partitioned
 

@@ -5,10 +5,11 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from operator import itemgetter
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.memory import rare_collections
-from newsgraph.core.records import Entity, OnProgress, SourceRecord, quiet
+from newsgraph.core.records import Entity, OnProgress, SourceRecord, content_hash, quiet
 from newsgraph.graph.entities.alias_filter import filter_aliases
 from newsgraph.graph.entities.matching import match_entities
 from newsgraph.graph.entities.stale import delete_stale
@@ -16,14 +17,14 @@ from newsgraph.graph.entities.wikidata_classes import settle_types, stored_subcl
 from newsgraph.graph.entities.writer import EntityWriter
 from newsgraph.graph.store.bulk import in_bulk
 from newsgraph.graph.store.database import SET_META, Store
-from newsgraph.graph.store.ids import WIKIDATA
+from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA
 from newsgraph.ingest.entities.readers import Recogniser
 from newsgraph.ingest.entities.wikidata.items import ItemReader
 from newsgraph.ingest.entities.wikidata.selection import Selection
 from newsgraph.ingest.options import LoadOptions
 from newsgraph.ingest.report import LoadReport
 from newsgraph.ingest.resume import Checkpoints
-from newsgraph.io.batches import Reader, batches_of, readers_of
+from newsgraph.io.batches import Batch, Reader, batches_of, readers_of
 from newsgraph.io.rejects import IgnoredRejects, Rejects
 from newsgraph.io.sources import Meter, Source
 
@@ -45,11 +46,14 @@ def load(
     piped = any(source.size is None for source in sources)
     with rare_collections():
         with nullcontext(store) if piped else in_bulk(store) as target:
-            items, writer = ItemReader(options.languages, selection.wants), EntityWriter(target, update=options.update)
+            items = ItemReader(options.languages, selection.wants)
+            writer = EntityWriter(target, update=options.update, named=bool(options.origin), whole=options.replace)
             recognise = Recogniser(target, checkpoints, items, IgnoredRejects() if selection.needs_classes else rejects)
             readers = map(checkpoints.resumed, readers_of(sources, recognise, rejects))
             for batch in batches_of(readers, weight, BATCH, rejects):
-                outcome = writer.write(batch.items, batch.origin, partial(checkpoints.note, batch))
+                outcome = writer.write(
+                    batch.items, batch.origin, partial(checkpoints.note, batch), _files(batch, options)
+                )
                 batch.reject(outcome.refused, rejects)
                 report.add({**outcome.counts, "skipped": batch.skipped})
                 origins.add(batch.origin)
@@ -63,6 +67,13 @@ def load(
         _match(store, report, join=options.match)
     checkpoints.clear()
     return report
+
+
+def _files(batch: Batch[SourceRecord], options: LoadOptions) -> set[int]:
+    """Under another origin or prefix a file is another, since it speaks of other rows. A dump's ids never clash."""
+    readers = set() if batch.origin in (WIKIDATA, CRUNCHBASE) else set(map(itemgetter(0), batch.rows))
+    paths = filter(None, (reader.source.location for reader in readers))
+    return {content_hash([path, batch.origin, options.id_prefix]) for path in paths}
 
 
 def _match(store: Store, report: LoadReport, *, join: bool) -> None:
@@ -110,4 +121,4 @@ def _delete_the_rest(
     elif origin not in read:
         report.withheld = f"the files hold nothing of the origin {origin!r}"
     else:
-        report.deleted, report.withheld = delete_stale(writer.store, origin, writer.since, force=options.force)
+        report.deleted, report.withheld = delete_stale(writer.store, origin, writer.run.since, force=options.force)

@@ -35,6 +35,9 @@ class LoadReport(Report):
     aliases: int = 0
     edges: int = 0
     events: int = 0  # funding rounds, IPOs and funds
+    replaced: int = 0  # entities and edges that have given way to a new version
+    versions: int = 0  # that are kept of them. A dump of Wikidata or CrunchBase leaves none
+    unlisted: int = 0  # edges that an edited file no longer has, beside its new ones. They stay
     accounts: int = 0
     follows: int = 0
     listings: int = 0  # members of lists
@@ -59,5 +62,6 @@ class LinkReport(Report):
     skipped: int = 0  # records of an archive or a wiki that are no articles
     without_relations: int = 0  # articles in a language that has no relation model
     new: int = 0
-    corrected: int = 0
+    corrected: int = 0  # each has replaced a version, which is kept
+    teasers: int = 0  # left out, since the store has the whole article
     relinked: int = 0  # the same text, read again after a load, with new models or with more effort

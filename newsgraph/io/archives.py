@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 import tarfile
 import tempfile
@@ -18,6 +19,8 @@ from newsgraph.io.streams import Stream
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
+
+log = logging.getLogger("newsgraph")
 
 _MAX_DEPTH = 3
 _NOTES = re.compile(r"read ?me|notes?|about|info|cover|legend|metadata", re.IGNORECASE)
@@ -79,13 +82,16 @@ def _zip(source: Source, stream: Stream) -> Iterator[Source]:
 
 def _sheets(source: Source, file: IO[bytes]) -> Iterator[Source]:
     """Each as the CSV file that it could be saved as, so that there is one reader of tables."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     source.consumed = file.seek(0, io.SEEK_END)
     file.seek(0)
     try:
         with file, CalamineWorkbook.from_filelike(file) as workbook:
-            sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
+            shown = [each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+            for name in (name for name in workbook.sheet_names if name not in shown):
+                log.info("%s: the sheet %r is passed over, since it is hidden", source, name)
+            sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
             notes, has_table = [], False
             for sheet in (sheet for sheet in sheets if sheet.height):
                 if sheet.width == 1 or _NOTES.fullmatch(sheet.name):

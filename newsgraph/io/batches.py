@@ -96,7 +96,7 @@ def batches_of(
             else:
                 batch.skipped += 1
             batch.weight += 1 + weight(items) + len(row.raw) // 1000
-            if batch.weight >= limit:
+            if batch.weight >= limit and not row.continued:
                 yield batch
                 batch = Batch(reader.origin)
     if batch.weight:

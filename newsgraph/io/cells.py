@@ -45,11 +45,16 @@ class Cells:
         return next((cell.strip() for cell in found if isinstance(cell, str) and cell.strip()), None)
 
     def properties(self) -> Json:
-        kept = {name: cell for name, cell in self.rest.items() if not is_empty(cell)}
+        kept = {name: _number(it) if type(it) is Decimal else it for name, it in self.rest.items() if not is_empty(it)}
         try:
             return cast(Json, msgspec.json.decode(msgspec.json.encode(kept, enc_hook=str))) if kept else {}
         except (TypeError, UnicodeError, OverflowError) as error:
             raise BadInput(f"a further column cannot be stored: {error}") from None
+
+
+def _number(cell: Decimal) -> float:
+    """JSON would have it as text."""
+    return int(cell) if cell.is_finite() and cell == cell.to_integral_value() else float(cell)
 
 
 def is_missing(written: str) -> bool:

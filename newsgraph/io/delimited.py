@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Json
+from newsgraph.graph.export.csv_cells import TYPES
 from newsgraph.io.streams import Stream, not_utf8
 from newsgraph.io.table import HEADER_WITHIN, TITLE_LINES, IsHeader, NameColumns, Row, Table, column_name
 
@@ -41,8 +42,9 @@ def delimited_table(stream: Stream, is_header: IsHeader, name_columns: NameColum
     if _UNDECODED.search(header):
         raise not_utf8("the header")
     columns = [column_name(name) for name in names]
-    counts = Counter(columns)
-    if twice := [name for name, column in zip(names, columns, strict=True) if column and counts[column] > 1]:
+    distinct = names if TYPES in names else columns  # an export may have both "Net income" and "net_income"
+    counts = Counter(distinct)
+    if twice := [name for name, column in zip(names, distinct, strict=True) if column and counts[column] > 1]:
         raise BadInput(f"the header has the column {twice[0]!r} twice. Rename one")
     keys = [name.strip() or f"column {position}" for position, name in enumerate(names, 1)]
     needed = max((position for position, column in enumerate(columns, 1) if column), default=0)
@@ -67,7 +69,7 @@ def delimited_table(stream: Stream, is_header: IsHeader, name_columns: NameColum
         return dict(zip(keys, checked(row), strict=False))
 
     rows = _rows(chain(head[at + 1 :], text), blank + at + 2, delimiter, names)
-    return Table(rows, cells, columns, header, header_line, delimiter=delimiter, values=checked)
+    return Table(rows, cells, columns, header, header_line, delimiter=delimiter, values=checked, headers=keys)
 
 
 def _rows(lines: Iterator[str], number: int, delimiter: str, names: list[str]) -> Iterator[Row]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from newsgraph.io.sources import COMPRESSED, Source
+from newsgraph.io.sources import COMPRESSED, WORKBOOKS, Source
 from newsgraph.io.table import Row, Table
 
 log = logging.getLogger("newsgraph")
@@ -83,7 +83,7 @@ def _suffix(source: Source, table: Table, row: Row) -> str:
     """The copy keeps its file's name, and so its origin, unless it is in another format."""
     if isinstance(row.raw, dict):
         return ".jsonl"
-    return ".csv" if table.delimiter and source.suffix in (".xlsx", ".xls", ".ods") else source.suffix
+    return ".csv" if table.delimiter and source.suffix in WORKBOOKS else source.suffix
 
 
 def _line(raw: object) -> str:

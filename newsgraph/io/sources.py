@@ -23,12 +23,13 @@ from newsgraph.io.streams import CHUNK, HEAD, Stream, chunks_of, stream_of
 
 PathLike = str | os.PathLike[str]
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_RATIO = 200  # of decompressed to compressed bytes. Dumps reach about 40
 _ANY_RATIO_UP_TO = 2**25  # bytes
 _REPORT_EVERY = 1.0  # seconds
 
 # Files that others refer to. Any order gives the same graph, but this one is the quickest.
-_READ_FIRST = re.compile(r"(.*[-_])?(organizations|people|companies|objects|events)\.", re.IGNORECASE)
+_READ_FIRST = re.compile(r"(.*[-_])?(organizations|people|companies|entities|objects|events)\.", re.IGNORECASE)
 
 
 class Source:
@@ -49,6 +50,14 @@ class Source:
 
     def __str__(self) -> str:
         return _printable(str(self.path or self.name))
+
+    @property
+    def location(self) -> str | None:
+        """The same whenever it is this file, from whichever folder it is named. None for a pipe or a download."""
+        root = self.root
+        if not root.path or root.size is None:
+            return None
+        return _printable(str(root.path.parent.resolve() / root.path.name)) + str(self).removeprefix(str(root))
 
     @property
     def suffix(self) -> str:

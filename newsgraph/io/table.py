@@ -18,6 +18,7 @@ class Row(Struct, gc=False):
     number: int  # of its first line, or its position where there are no lines
     raw: bytes | str | Json = b""  # as it stood in the file, for the rejects file
     parsed: Any = None  # what only its table's `cells` or its reader understands
+    continued: bool = False  # whether the next row must be in the same batch
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Table:
     delimiter: str = ""
     # For delimited text, a row's cells in the order of the columns. It spares a reader the making of a dict.
     values: Callable[[Row], list[str]] | None = None
+    headers: list[str] = field(default_factory=list)  # for delimited text, the keys of `cells`
 
 
 # Whether a line with these column names is the header. Between 0 and 1, it is unless another line is likelier.

@@ -2,16 +2,22 @@
 
 import re
 from datetime import UTC, date, datetime
-from email.utils import parsedate_to_datetime
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.io import cells
+from newsgraph.io.time_zones import UnknownZone, time_zone
 
 DATE_ORDERS = ("dmy", "mdy")
 
 _NUMERIC_DATE = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)\b,? ?(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[./-](\d\d?)[./-](\d\d?)\b[T ]?(.*)")
-_CLOCK = re.compile(r",? ?(?:at )?(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?([ap]\.?m\.?)? ?(Z|UTC|GMT|[+-]\d\d:?\d\d)?$", re.I)
+_CLOCK = re.compile(
+    r",? ?(?:at )?(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?([ap]\.?m\b\.?)?"
+    r" ?([a-z]{0,5}) ?([+-]\d\d?(?::?\d\d)?)?(?: \(.*\)|(?<=\d{4}) [a-z]{3,5})?$",
+    re.I,
+)
+_YEAR_LAST = re.compile(r"( \d\d?:\d\d.*?),? (\d{4})$")  # as C and Twitter write it
+_DAY_WITH_ZONE = re.compile(r"(\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d)")  # as XML writes it
 _FILLERS = re.compile(r"(?<=\d)(st|nd|rd|th)\b|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=sep)t\b|\bof\b", re.I)
 _SPELLED = [(f"%d {month} %Y", f"{month} %d %Y", f"%Y {month} %d", f"%d {month} %y") for month in ("%B", "%b")]
 _GROUPED = {
@@ -70,12 +76,15 @@ class ValueParser:
             return None
         if len(written) < 10 and (partial := re.fullmatch(r"(\d{4}(-(0[1-9]|1[0-2]))?)(\.0)?", written)):
             return partial[1]
-        for parse in (_iso_date, _epoch, datetime.fromisoformat, self._numeric, _year_first, _spelled, _mail, _month):
+        for parse in (_iso_date, _epoch, _iso_time, self._numeric, _year_first, _spelled, _month):
             try:
                 return _iso(parse(written))
             except _TwoDates:
                 cause = f"{column} {written!r} may have the day or the month first"
                 raise AmbiguousValue("date order", f"{cause}. Give {option('date_order')} dmy or mdy") from None
+            except UnknownZone as zone:
+                cause = f"{column} {cells.shown(cell)} has the time zone {zone}, which is unknown or ambiguous"
+                raise BadInput(f"{cause}. Write its offset instead, such as +05:30") from None
             except (ValueError, OverflowError):
                 continue
         order = _NUMERIC_DATE.match(written) and self.known.get("date order")
@@ -120,12 +129,18 @@ def _iso(parsed: date | str) -> str:
 def _iso_date(written: str) -> date:
     if written.isdecimal() and len(written) != 8:  # it would take the first eight digits
         raise ValueError(written)
-    return date.fromisoformat(written)
+    return date.fromisoformat(match[1] if (match := _DAY_WITH_ZONE.fullmatch(written)) else written)
+
+
+def _iso_time(written: str) -> datetime:
+    if not re.match(r"[\d-]{8,10}[Tt _]\d", written):  # it would take any character for the T
+        raise ValueError(written)
+    return datetime.fromisoformat(written)
 
 
 def _epoch(written: str) -> datetime:
-    if re.fullmatch(r"(19|20)\d{12}", written):
-        return datetime.strptime(written, "%Y%m%d%H%M%S")
+    if re.fullmatch(r"(19|20)\d{6}(\d\d){1,3}", written):  # as a Unix time it would lie in the 2030s, or in 1976
+        return datetime.fromisoformat(f"{written[:8]}T{written[8:]}")
     if not re.fullmatch(r"\d{9,10}(\d{3}|\.\d+)?", written):
         raise ValueError(written)
     seconds = float(written)
@@ -139,7 +154,7 @@ def _year_first(written: str) -> date:
 
 
 def _spelled(written: str) -> date:
-    clock = _CLOCK.search(written)
+    clock = _CLOCK.search(written := _YEAR_LAST.sub(r" \2\1", " ".join(written.split())))
     words = " ".join(re.findall(r"\w+", _FILLERS.sub("", written[: clock.start()] if clock else written)))
     for spelling in (spelling for spellings in _SPELLED for spelling in spellings):
         try:
@@ -147,11 +162,6 @@ def _spelled(written: str) -> date:
         except ValueError:
             continue
     raise ValueError(written)
-
-
-def _mail(written: str) -> datetime:
-    parsed = parsedate_to_datetime(written)
-    return parsed.replace(tzinfo=UTC) if written.endswith("-0000") else parsed
 
 
 def _month(written: str) -> str:
@@ -169,6 +179,6 @@ def _at(day: date, time: str) -> date:
         return day
     if not (match := _CLOCK.fullmatch(time)):
         raise ValueError(time)
-    hour, minute, second, half, zone = match.groups("")
+    hour, minute, second, half, zone, offset = match.groups("")
     hours = int(hour) % 12 + 12 * (half[0].lower() == "p") if half else int(hour)
-    return datetime.fromisoformat(f"{day}T{hours:02}:{minute}{second}{'Z' if zone.isalpha() else zone}")
+    return datetime.fromisoformat(f"{day}T{hours:02}:{minute}{second}").replace(tzinfo=time_zone(zone, offset))

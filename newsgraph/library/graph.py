@@ -4,9 +4,23 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
+from newsgraph.core.interrupts import safe_interrupts
 from newsgraph.graph.neo4j.settings import Settings
 from newsgraph.io.sources import PathLike
-from newsgraph.library import aspects, cypher, export, link, load, maintenance, merge, models, review, vectors, watch
+from newsgraph.library import (
+    aspects,
+    cypher,
+    export,
+    link,
+    load,
+    maintenance,
+    merge,
+    models,
+    review,
+    vectors,
+    versions,
+    watch,
+)
 from newsgraph.library.queries import (
     articles,
     authors,
@@ -32,7 +46,8 @@ def _method(function: Callable[Concatenate[Session, P], T]) -> Callable[Concaten
 
     @wraps(function)
     def method(graph: "Graph", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return function(graph.session, *args, **kwargs)
+        with safe_interrupts():
+            return function(graph.session, *args, **kwargs)
 
     method.__module__, method.__qualname__ = __name__, f"Graph.{function.__name__}"  # where pickle looks for it
     return method
@@ -136,5 +151,7 @@ class Graph:
 
     remove = _method(maintenance.remove)
     purge = _method(maintenance.purge)
+    restore = _method(versions.restore)
+    versions = _method(versions.versions)
     check = _method(maintenance.check)
     backup = _method(maintenance.backup)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from newsgraph.core.interrupts import safe_interrupts
 from newsgraph.core.memory import rare_collections
 from newsgraph.core.record_types import Record
 from newsgraph.core.records import DEFAULT_EFFORT, Article, OnProgress, quiet
@@ -112,4 +113,6 @@ def _run_options(only: Sequence[str] | None, explain: bool, effort: str) -> "Run
 def _records(session: Session, given: Iterable[Article], options: "RunOptions") -> Iterator[Record]:
     pipeline, overrides = options.applied_to(session.pipeline()), session.overrides()
     for articles in batches.in_batches(given, lambda _: pipeline.effort):
-        yield from pipeline.records(articles, pipeline.annotate(articles, overrides(articles)))
+        with safe_interrupts():
+            records = list(pipeline.records(articles, pipeline.annotate(articles, overrides(articles))))
+        yield from records

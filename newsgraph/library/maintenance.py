@@ -55,6 +55,9 @@ def check(session: Session, *, dry_run: bool = False, progress: OnProgress = qui
     from newsgraph.graph.maintenance.check import Part, check
     from newsgraph.graph.maintenance.derived_files import derived_files
 
+    if session.store.read_only:  # a trial rebuild writes
+        with session.store.rehearsal() as copy:
+            return list(check(copy, [], False, progress))
     parts = derived_files(session.store, progress)
     if session.neo4j:
         parts.append(Part("Neo4j graph", partial(_differences, session, progress), partial(_sync, session, progress)))

@@ -9,7 +9,10 @@ from newsgraph.queries.types import ProposedMerge
 
 
 def merge(session: Session, id: str, other: str, *, undo: bool = False) -> str:
-    """Make two entities one, or with `undo` keep them apart for good. Returns the id that the first now goes by."""
+    """Make two entities one, or with `undo` keep them apart for good. Returns the id that the first now goes by.
+
+    After `undo`, `relink` gives each the mentions that were linked while they were one.
+    """
     with session.changing("entities"):
         return merges.decide(session.store, id, other, same=not undo)
 

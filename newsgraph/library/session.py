@@ -1,6 +1,7 @@
 """An open database: its store, its pipeline and its Cypher back end, and what keeps them in step."""
 
 import logging
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -34,6 +35,8 @@ class Session:
         self.store = Store(Path(folder), create=create)
         self.folder = self.store.folder
         self.models_folder, self.rejects_folder = self.folder / "models", self.folder / "rejects"
+        if self.store.read_only:
+            self.rejects_folder = Path(tempfile.gettempdir())
         self.neo4j = settings.from_environment()
         self.vectors: tuple[int | None, WordVectors] | None = None  # with their file's time
         self._pipeline: Pipeline | None = None

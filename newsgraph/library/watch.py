@@ -33,7 +33,7 @@ def watch(
     `effort` is as for `link`.
     """
     from newsgraph.ingest.link import LinkRun
-    from newsgraph.ingest.watch.poll import Watcher, check_targets
+    from newsgraph.ingest.watch.poll import Watcher, check_targets, names_of
     from newsgraph.ingest.watch.web import Web
     from newsgraph.pipeline.options import RunOptions
 
@@ -46,8 +46,8 @@ def watch(
     watcher = Watcher(session.store, web, reading, encoding, running.effort_for_new())
     while True:
         run = LinkRun(running, session.rejects())
-        for target in targets:
-            watcher.poll(target, partial(link_into, session, run), run.rejects)
+        for target, name in zip(targets, names_of(targets), strict=True):
+            watcher.poll(target, name, partial(link_into, session, run), run.rejects)
         on_round(run.report.close(run.rejects))
         if once:
             return run.report

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from newsgraph.core.records import Article, content_hash
-from newsgraph.graph.articles.writer import earlier_ids
+from newsgraph.graph.articles.identity import earlier_ids
 from newsgraph.graph.decisions.mention_locator import spans_of
 from newsgraph.graph.decisions.stored import OnLink, OnName, standing
 from newsgraph.graph.store.database import AMONG, Store, to_json

@@ -2,75 +2,131 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
+from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
-from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.queries.dates import minute_of
 from newsgraph.queries.entities.coverage import ABOUT
-from newsgraph.queries.events import EventFilter, events
-from newsgraph.queries.facts import facts
+from newsgraph.queries.events import EventFilter, event_keys, events_of
+from newsgraph.queries.facts import fact_keys, fact_of
 from newsgraph.queries.labels import entities_of
 from newsgraph.queries.listing import list_articles
 from newsgraph.queries.trends import latest_day
 from newsgraph.queries.types import Digest, DigestSection
 
 LAST = "last"
-LATE = 30  # days by which an article may trail the news and still be news, not an archive
+RECENT = 30  # days by which an article may trail the latest and still be news
+
+Item = int | str  # as in the table `digest_items`
 
 
-class _Period(NamedTuple):
-    after: int | None  # the revision after which an article must have arrived. None if that plays no part
-    since: str  # when it must have been published, if it has a date
+class _Start(NamedTuple):
+    """As in the table `digest_starts`. Without a revision, only the date of publication counts."""
+
+    revision: int | None
+    article: int | None
+    since: str | None
 
 
-def digest(store: Store, entities: Iterable[int], name: str, since: str | date, limit: int) -> Digest:
-    """Of the entities that have news, those with the most come first. Read within one snapshot."""
-    period, named = _period(store, name, since), entities_of(store, dict.fromkeys(entities))
-    sections: list[DigestSection] = []
-    for key, entity in named.items():
-        stories = _stories(store, key, period)
-        edges = facts(store, key, new=True, since=period.since, after_revision=period.after, limit=limit)
-        new = EventFilter(key, since=period.since, after_revision=period.after, undated=period.after is not None)
-        happened = events(store, new, limit)
-        if stories or edges or happened:
-            articles = list_articles(store, stories[:limit], key)
-            more = len(stories) - len(articles)
-            sections.append({**entity, "articles": articles, "more": more, "events": happened, "edges": edges})
-    sections.sort(key=lambda each: (-len(each["articles"]) - each["more"] - len(each["edges"]), each["name"]))
-    last = datetime.fromtimestamp((period.after or 0) // 10**6, UTC)
-    return {
-        "name": name,
-        "since": period.since,
-        "arrived_after": f"{last:%Y-%m-%dT%H:%MZ}" if period.after else None,
-        "undated": period.after is not None,
-        "watched": len(named),
-        "entities": sections,
-    }
+class Digester:
+    """Reads one digest, within one snapshot, and knows what to remember once that is delivered."""
 
+    def __init__(self, store: Store, name: str, since: str | date) -> None:
+        self.store, self.name, self.is_last = store, name, since == LAST
+        self.day, self.listed, self.starts = latest_day(store) or 0, set[Item](), dict[int, _Start]()
+        self.last: int = (self.is_last and store.value("SELECT revision FROM digests WHERE name = ?", name)) or 0
+        if self.is_last:
+            self.since = date.fromordinal(max(self.day - RECENT, 1)).isoformat()
+        else:
+            self.since = minute_of(since, "since").isoformat(timespec="minutes").removesuffix("T00:00")
+        self.now = _Start(store.revision, store.value("SELECT coalesce(max(key), 0) FROM articles"), self.since)
 
-def remember(store: Store, name: str, reached: tuple[int, int]) -> None:
-    with store.write() as transaction:
-        transaction.db.execute("REPLACE INTO digests (name, revision, day) VALUES (?, ?, ?)", [name, *reached])
+    def read(self, entities: Iterable[int], limit: int) -> Digest:
+        """Of the entities that have news, those with the most come first."""
+        store, named = self.store, entities_of(self.store, dict.fromkeys(entities))
+        self.starts = self._starts(named)
+        sections: list[DigestSection] = []
+        for key, entity in named.items():
+            start = self.starts[key]
+            stories, edges = self._untold(self._stories(key, start)), self._untold(self._edges(key, start))
+            happened = self._untold(self._events(key, start))
+            if stories or edges or happened:
+                articles = list_articles(store, self._take(stories, limit), key)
+                events = events_of(store, self._take(happened, limit))
+                facts = [fact_of(store, each) for each in self._take(edges, limit)]
+                more = len(stories) - len(articles)
+                sections.append({**entity, "articles": articles, "more": more, "events": events, "edges": facts})
+        sections.sort(key=lambda each: (-len(each["articles"]) - each["more"] - len(each["edges"]), each["name"]))
+        last = datetime.fromtimestamp(self.last // 10**6, UTC)
+        return {
+            "name": self.name,
+            "since": self.since,
+            "arrived_after": f"{last:%Y-%m-%dT%H:%MZ}" if self.last else None,
+            "undated": self.is_last,
+            "watched": len(named),
+            "entities": sections,
+        }
 
+    def remember(self, *, catch_up: bool) -> None:
+        """With `catch_up`, what it had no room for counts as told too."""
+        starts = dict.fromkeys(self.starts, self.now._replace(since=None)) if catch_up else self.starts
+        with self.store.write() as transaction:
+            transaction.db.execute("REPLACE INTO digests VALUES (?, ?, ?)", [self.name, self.now.revision, self.day])
+            rows = [(self.name, entity, *start) for entity, start in starts.items()]
+            transaction.insert_rows("digest_starts", "digest, entity, revision, article, since", rows, "REPLACE")
+            transaction.insert_rows("digest_items", "digest, item", [(self.name, it) for it in self.listed], "IGNORE")
 
-def _period(store: Store, name: str, since: str | date) -> _Period:
-    if since != LAST:
-        return _Period(None, minute_of(since, "since").isoformat(timespec="minutes").removesuffix("T00:00"))
-    revision, day = store.db.execute("SELECT revision, day FROM digests WHERE name = ?", [name]).fetchone() or (0, 0)
-    return _Period(revision, date.fromordinal(max((day or latest_day(store) or 0) - LATE, 1)).isoformat())
+    def _starts(self, entities: Iterable[int]) -> dict[int, _Start]:
+        if not self.is_last:
+            return dict.fromkeys(entities, _Start(None, None, self.since))
+        query = "SELECT entity, revision, article, since FROM digest_starts WHERE digest = ?"
+        known = {entity: _Start(*start) for entity, *start in self.store.db.execute(query, [self.name])}
+        first = self.now
+        if self.last:  # an entity that is new to it is owed all that has arrived since then too
+            query = "SELECT key FROM articles WHERE arrived <= ? ORDER BY key DESC"
+            # Format 1 did not note what a digest had listed.
+            first = _Start(self.last, self.store.value(query, self.last) or 0, self.since if known else None)
+        return {entity: known.get(entity, first) for entity in entities}
 
+    def _untold(self, found: dict[Item, int]) -> dict[Item, int]:
+        query = f"SELECT item FROM digest_items WHERE digest = ? AND item {AMONG}"
+        told = set(self.store.column(query, self.name, to_json(list(found))) if self.is_last and found else ())
+        return {item: key for item, key in found.items() if item not in told}
 
-def _stories(store: Store, entity: int, period: _Period) -> list[int]:
-    """An article for each story that no earlier digest had, the most relevant first."""
-    about = f"SELECT article, relevance FROM mentions WHERE entity = :entity AND {ABOUT} AND published"
-    rows = store.db.execute(
-        f"""SELECT key, story, arrived > coalesce(:after, 0), max(relevance) FROM (
-            {about} >= :since UNION ALL {about} IS NULL AND :after NOT NULL
-        ) CROSS JOIN articles ON key = article GROUP BY key ORDER BY published IS NULL, published, key""",
-        {"entity": entity, **period._asdict()},
-    ).fetchall()
-    told, firsts = {story for _, story, is_new, _ in rows if not is_new}, dict[int, tuple[float, int]]()
-    for key, story, _, relevance in rows:
-        if story not in told:
-            firsts.setdefault(story, (relevance or 0, key))
-    return [key for _, key in sorted(firsts.values(), reverse=True)]
+    def _take(self, found: dict[Item, int], limit: int) -> list[int]:
+        self.listed.update(islice(found, limit))
+        return list(islice(found.values(), limit))
+
+    def _stories(self, entity: int, start: _Start) -> dict[Item, int]:
+        """The first article of each. Recent news comes first, then what has just arrived, then the most relevant."""
+        rows = self.store.db.execute(
+            f"""SELECT key, story, key > :article OR :since NOT NULL, coalesce(published >= :recent, 1),
+            arrived > :last, relevance FROM (
+                SELECT article, max(relevance) AS relevance FROM mentions WHERE entity = :entity AND {ABOUT}
+                AND (published >= :since OR :article NOT NULL AND (article > :article OR published IS NULL)
+                    OR :since IS NULL) GROUP BY article
+            ) CROSS JOIN articles ON key = article ORDER BY published IS NULL, published, key""",
+            {"entity": entity, "recent": self.since, "last": self.last, **start._asdict()},
+        ).fetchall()
+        told, firsts = {story for _, story, is_owed, *_ in rows if not is_owed}, dict[int, tuple[float, ...]]()
+        for key, story, _, is_recent, is_new, relevance in rows:
+            if story not in told:
+                firsts.setdefault(story, (is_recent, is_new, relevance or 0, key))
+        return {story: int(rank[-1]) for story, rank in sorted(firsts.items(), key=itemgetter(1), reverse=True)}
+
+    def _edges(self, entity: int, start: _Start) -> dict[Item, int]:
+        keys = fact_keys(self.store, entity, new=True, since=start.since) if start.since else []
+        keys += fact_keys(self.store, entity, new=True, after_revision=start.revision) if start.revision else []
+        return self._items("printf('%d %s %d %s', head, relation, tail, status) FROM extracted", keys)
+
+    def _events(self, entity: int, start: _Start) -> dict[Item, int]:
+        filters = [EventFilter(entity, since=start.since, undated=self.is_last)] if start.since else []
+        filters += [EventFilter(entity, after_revision=start.revision)] if start.revision else []
+        keys = [key for wanted in filters for key, _ in event_keys(self.store, wanted, None, 0)]
+        return self._items("id || ' ' || status FROM events", keys)
+
+    def _items(self, item: str, keys: list[int]) -> dict[Item, int]:
+        items = dict(self.store.db.execute(f"SELECT key, {item} WHERE key {AMONG}", [to_json(keys)]))
+        return {items[key]: key for key in keys}

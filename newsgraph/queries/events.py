@@ -43,21 +43,21 @@ def event_status(written: str) -> EventStatus:
 def events(store: Store, wanted: EventFilter, limit: int | None, offset: int = 0) -> list[Event]:
     """The latest first, and the undated last."""
     with store.snapshot():
-        return _events_of(store, [key for key, _ in _found(store, wanted, limit, offset)])
+        return events_of(store, [key for key, _ in event_keys(store, wanted, limit, offset)])
 
 
 def latest_events(store: Store, entity: int, limit: int) -> tuple[list[Event], list[EventCount]]:
     """For an entity's page: a few, and how many there are of each type."""
-    found = _found(store, EventFilter(entity), MAX_COUNTED + 1, 0)
+    found = event_keys(store, EventFilter(entity), MAX_COUNTED + 1, 0)
     whole, counts = len(found) <= MAX_COUNTED, Counter(type for _, type in found[:MAX_COUNTED])
     by_type = [EventCount(type=type, count=count, counted_all=whole) for type, count in counts.most_common()]
-    return _events_of(store, [key for key, _ in found[:limit]]), by_type
+    return events_of(store, [key for key, _ in found[:limit]]), by_type
 
 
 def event_page(store: Store, id: str, limit: int, offset: int) -> EventPage:
     """Even if it was rejected."""
     with store.snapshot():
-        if not (key := event_key(store, id)) or not (found := _events_of(store, [key])):
+        if not (key := event_key(store, id)) or not (found := events_of(store, [key])):
             raise NotFound(f"there is no event {id[:80]!r}. `events` lists them with their ids")
         return cast(EventPage, {**found[0], "evidence": _evidence(store, key, limit, offset)})
 
@@ -69,7 +69,7 @@ def event_ids(store: Store, article: str) -> dict[int, str]:
     return dict(store.db.execute(query, [article]))
 
 
-def _found(store: Store, wanted: EventFilter, limit: int | None, offset: int) -> list[tuple[int, EventType]]:
+def event_keys(store: Store, wanted: EventFilter, limit: int | None, offset: int) -> list[tuple[int, EventType]]:
     """Keys and types, in the order of an index. A date such as "2024" is within any period that overlaps it."""
     if wanted.entity is None:
         source, key = "news_events AS found", "key"
@@ -90,7 +90,7 @@ def _found(store: Store, wanted: EventFilter, limit: int | None, offset: int) ->
     return store.db.execute(query, wanted._asdict() | page).fetchall()
 
 
-def _events_of(store: Store, keys: Sequence[int]) -> list[Event]:
+def events_of(store: Store, keys: Sequence[int]) -> list[Event]:
     """In the same order, without any whose subject has been removed."""
     if not keys:
         return []

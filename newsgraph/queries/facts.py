@@ -34,10 +34,25 @@ def facts(
     relation: str | None = None,
     new: bool = False,
     since: str | None = None,
-    after_revision: int | None = None,
     limit: int | None = 100,
     offset: int = 0,
 ) -> list[Fact]:
+    with store.snapshot():
+        keys = fact_keys(store, entity, relation=relation, new=new, since=since, limit=limit, offset=offset)
+        return [fact_of(store, key) for key in keys]
+
+
+def fact_keys(
+    store: Store,
+    entity: int | None,
+    *,
+    relation: str | None = None,
+    new: bool = False,
+    since: str | None = None,
+    after_revision: int | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[int]:
     """`since` (ISO 8601) and `after_revision` keep those that appeared, or got their present status, from then on."""
     conditions = {
         "(head = :entity OR tail = :entity)": entity is not None,
@@ -50,9 +65,7 @@ def facts(
     query = f"""SELECT key FROM news_relations AS fact WHERE {where}
         ORDER BY {_DAY} DESC, score DESC, key LIMIT :limit OFFSET :offset"""
     given = {"entity": entity, "relation": relation, "since": since, "revision": after_revision, "offset": offset}
-    with store.snapshot() as db:
-        keys = db.execute(query, given | {"limit": -1 if limit is None else limit}).fetchall()
-        return [fact_of(store, key) for (key,) in keys]
+    return [key for (key,) in store.db.execute(query, given | {"limit": -1 if limit is None else limit})]
 
 
 def keys_to_review(store: Store, limit: int = -1, offset: int = 0) -> list[int]:

@@ -54,7 +54,7 @@ def stats(store: Store) -> Stats:
             "topics": store.value("SELECT count(*) FROM topics WHERE articles"),
             "authors": store.value("SELECT count(*) FROM authors"),
             "waiting_edges": waiting,
-            "removed": store.value("SELECT count(*) FROM tombstones"),
+            "removed": store.value("SELECT count(*) FROM tombstones WHERE kind != 'reopened'"),
             "merged": store.value(_MERGED),
             "set_aside": _blocked_aliases(store),
             "origins": dict(sorted(origins.items())),

@@ -340,7 +340,7 @@ class FactPage(ExtractedEdge):
 
 class DigestSection(Named):
     articles: list[Listed]
-    more: int  # stories that are not listed
+    more: int  # stories that are not listed. With `last`, the next digest has them
     events: list[Event]
     edges: list[Fact]
 
@@ -485,6 +485,16 @@ class Doubt(TypedDict):
     score: float | None
     relevance: float | None
     article: str
+
+
+class Version(TypedDict):
+    number: int
+    replaced: str  # when
+    kind: Literal["article", "entity", "edge"]
+    id: str  # of an edge, its ends and its type
+    was: str  # in a few words
+    origin: str
+    record: Json
 
 
 class ListedDecision(TypedDict):

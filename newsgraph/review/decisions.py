@@ -27,7 +27,7 @@ from newsgraph.graph.events.lookup import event_key
 from newsgraph.graph.facts import edge_decisions
 from newsgraph.graph.store.database import AMONG, Store, Transaction, to_json
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, Keys
-from newsgraph.graph.store.tombstones import TOMBSTONE_OF_ENTITY, drop_tombstone
+from newsgraph.graph.store.tombstones import TOMBSTONE_OF_ENTITY, reopen_origin
 from newsgraph.queries.types import ListedDecision
 
 _KEYS = "entity, source_key, origin"
@@ -140,9 +140,8 @@ def _apply(store: Store, transaction: Transaction, old: Decision | None, new: De
 
 
 def _resume(store: Store, transaction: Transaction) -> None:
-    """To accept something after `remove --origin review` ends that removal, as a load would."""
-    if transaction.tombstones("origin", [REVIEW]):
-        drop_tombstone(transaction, "origin", REVIEW)
+    """To accept something after `remove --origin review` puts that origin in use again."""
+    if reopen_origin(transaction, REVIEW):
         edge_decisions.rebuild(store, transaction)
 
 

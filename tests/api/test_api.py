@@ -5,6 +5,7 @@ from fastapi.testclient import TestClient
 from pydantic import TypeAdapter
 
 from newsgraph.api.app import create_app
+from newsgraph.api.common import in_path
 from newsgraph.api.executors import SHORT_TEXT
 from newsgraph.api.routes.authors import AuthorPage
 from newsgraph.queries.types import Filters
@@ -36,6 +37,14 @@ def test_a_running_server_sees_a_new_entity_whose_id_has_slashes(api, sample, fi
     assert api.get(f"/api/entities/{id}").json()["name"] == "Zyntrel Systems"
     record = api.post("/api/link", json={"text": "Shares of Zyntrel Systems rose."}).json()
     assert record["entities"][0]["id"] == id
+
+
+@pytest.mark.parametrize("id", [".", "..", "~..", "two\nlines"])
+def test_any_id_has_a_page_and_a_link_that_a_browser_keeps(api, sample, file, id):
+    sample.load(file("more.jsonl", [{"id": id, "name": "Zyntrel"}]))
+    assert in_path(id) not in (".", "..")
+    assert api.get(f"/api/entities/{in_path(id)}").json()["id"] == id
+    assert "Zyntrel" in api.get(f"/entities/{in_path(id)}").text
 
 
 def test_link_gives_the_same_record_as_python_and_stores_nothing(api, sample):
@@ -146,3 +155,10 @@ def test_an_articles_page_lists_a_repeated_claim_once(api, sample):
     sample.link([{"id": "twice", "text": "Microsoft acquired LinkedIn. Later, Microsoft acquired LinkedIn."}])
     assert [each["type"] for each in sample.article("twice")["relations"]] == ["ACQUIRED"] * 2
     assert api.get("/articles/twice").text.count('class="claim"') == 1
+
+
+def test_a_repeated_parameter_drops_no_value(api):
+    assert "'source' was given twice" in api.get("/api/articles?source=a&source=b").json()["error"]
+    assert api.post("/api/link?only=links&only=topics", json={"text": "Hello."}).status_code == 422
+    assert api.get("/api/articles?entity=Q355&entity=Q90&limit=1&limit=1").status_code == 200
+    assert api.get("/api/events?type=ipo&type=fine").status_code == 200

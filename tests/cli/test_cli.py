@@ -1,7 +1,10 @@
 import csv
 import json
+import os
+import pty
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -42,3 +45,41 @@ def test_a_name_is_neither_markup_nor_a_formula_nor_a_terminal_command(run, grap
 def test_an_error_from_the_library_names_flags(run, graph, file):
     assert "give either --entities or --origin" in run("digest", status=1).stderr
     assert "as in --column name=Company" in run("load", file("a.csv", "x,y\n1,2\n"), status=1).stderr
+
+
+def test_no_repeated_option_drops_a_value(run, sample):
+    text = "Facebook bought Instagram."
+    record = run("link", "--text", text, "--no-store", "--only", "phrases", "--only", "summary", "--format", "json")
+    assert json.loads(record.stdout).keys() & {"phrases", "summary", "topics"} == {"phrases", "summary"}
+    assert "'--entity': it was given twice" in run("remove", "--entity", "Q355", "--entity", "Q90", status=2).stderr
+    assert "'x' was given twice" in run("query", "RETURN $x", "--param", "x=1", "--param", "x=2", status=2).stderr
+    run("stats", "--format", "json", "--format=json")
+
+
+def on_a_terminal(*arguments):
+    ours, theirs = pty.openpty()
+    line, shown = [sys.executable, "-m", "newsgraph", *map(str, arguments)], b""
+    with subprocess.Popen(line, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm"}), suppress(OSError):
+        os.close(theirs)
+        while chunk := os.read(ours, 2**16):
+            shown += chunk
+    os.close(ours)
+    return shown.decode()
+
+
+def test_no_escape_code_reaches_a_terminal(graph, file):
+    codes = "\x1b]0;TITLE\x07\x9b2J"
+    graph.load(file("odd.jsonl", [{"id": "odd", "name": codes}]))
+    articles = file(f"[red]{codes}.jsonl", [{"id": codes, "text": "Hello."}, {"text": 5, "date": codes}])
+    shown = [on_a_terminal("show", "odd", "--format", format) for format in ("csv", "json")]
+    assert json.loads(shown[1])["name"] == codes
+    shown.append(on_a_terminal("link", articles, "--no-store", "--out", "-", "--only", "links", "--effort", "fast"))
+    shown.append(on_a_terminal("backup", codes))
+    for screen in shown:
+        assert "TITLE" in screen and "\x1b]0" not in screen and "\x9b" not in screen
+
+
+def test_output_is_utf8_in_any_locale(run, graph, file, monkeypatch):
+    graph.load(file("people.csv", "id,name\nw,Lech Wałęsa\n"))
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "Wałęsa" in run("show", "w").stdout

@@ -136,6 +136,15 @@ def test_the_export_of_2015(graph, file):
     assert edges(graph) == [(ADA, "INVESTED_IN", ZYNTREL, "current", SEED)]
 
 
+def test_a_round_that_two_vintages_have_is_listed_once(graph, file):
+    columns = "company_permalink,company_name,funding_round_type,funded_at,raised_amount_usd"
+    rows = "/company/zyntrel,Zyntrel,angel,2002-03-04,500000\n/company/zyntrel,Zyntrel,angel,2001-05-06,9000"
+    graph.load(file("rounds.csv", f"{columns}\n{rows}\n"))
+    graph.load([file(name, BULK[name]) for name in ("organizations.csv", "funding_rounds.csv")])
+    rounds = [(event["date"], event["round"]) for event in graph.entity(ZYNTREL)["events"]]
+    assert rounds == [("2001-05-06", "angel"), ("2002-03-04", "seed"), ("2004-03-04", "series_a")]
+
+
 def test_the_snapshot_of_2013(graph, file):
     files = {
         "objects": "id,entity_type,name,permalink,parent_id\nc:1,Company,Zyntrel,/company/zyntrel,\\N\np:1,Person,Ada Quill,/person/ada-quill,\\N",

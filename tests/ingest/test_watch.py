@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from base64 import b64encode
 from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -23,6 +24,7 @@ class Handler(BaseHTTPRequestHandler):
         if "ETag" in headers and self.headers["If-None-Match"] == headers["ETag"]:
             status, content = 304, ""
         self.server.asked.append((self.path, status))
+        self.server.logins.append(self.headers["Authorization"])
         self.send_response(status)
         for header in headers.items():
             self.send_header(*header)
@@ -39,6 +41,7 @@ class Handler(BaseHTTPRequestHandler):
 def serving():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.pages, server.asked = {"/story": (200, {"Content-Type": "text/html"}, page())}, []
+        server.logins = []
         server.host = f"127.0.0.1:{server.server_port}"
         server.url = f"http://{server.host}"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -216,7 +219,39 @@ def test_a_target_that_is_down_does_not_end_the_watch(graph, site):
     assert rounds == [(1, 0), (0, 1)]
 
 
+def test_items_are_known_by_their_guids_and_are_corrected(graph, site, look):
+    def serve(*items):
+        listed = (
+            f"<item><guid isPermaLink='false'>{guid}</guid><link>{site.url}/live</link><title>{title}</title>"
+            f"<description>{text}</description></item>"
+            for guid, title, text in items
+        )
+        site.pages["/feed"] = 200, {"Content-Type": "text/xml"}, f"<rss><channel>{''.join(listed)}</channel></rss>"
+        return look(effort="fast")
+
+    one, two = ("1", "One", "Shares fell on Monday in early trading."), ("2", "Two", "Oil climbed in Norway.")
+    assert serve(one, two).new == 2
+    report = serve((*one[:2], one[2].replace("Monday", "Tuesday")), two, ("2", "Three", "Whales were seen."))
+    assert (report.articles, report.new, report.corrected) == (2, 1, 1)
+
+
 def test_a_target_that_cannot_be_watched_is_refused(graph):
     for target in ("typo", "ftp://a.example/feed"):
         with pytest.raises(BadInput, match="follows folders"):
             graph.watch(target)
+
+
+def test_a_feeds_password_and_keys_reach_no_log_and_no_file(graph, site, caplog):
+    site.pages["/SECRET1/SECRET2?key=SECRET3"] = feed("gone?key=SECRET3", text="A teaser.")
+    place = f"http://user:SECRET4@{site.host}/SECRET1"
+    report = graph.watch(
+        f"{place}/SECRET2?key=SECRET3", f"{place}/rss.xml", f"{place}/a/rss.xml", once=True, allow_hosts=[site.host]
+    )
+    assert report.causes == [f"{site.url}/…/rss.xml (place {at}): the server answered 404" for at in (2, 3)]
+    assert f"{site.url}/…/gone?…: the server answered 404" in caplog.text
+    assert "SECRET" not in caplog.text + "".join(log.read_text() for log in graph.folder.glob("rejects/*.log"))
+    assert "SECRET4" not in str([stored(graph, "url"), graph.store.rows("SELECT * FROM watched")])
+    login = "Basic " + b64encode(b"user:SECRET4").decode()
+    assert site.logins == [login, None, None, login, login]
+    with pytest.raises(BadInput, match=r"^ftp:…: it is not"):
+        graph.watch("ftp://user:SECRET4@host/feed", once=True)

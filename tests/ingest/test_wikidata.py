@@ -268,3 +268,28 @@ def test_a_wikipedia_dump_gives_counts_redirects_and_popularity(graph, file):
     assert dict(counted) == {"Zyntrel": 2, "ZynCo": 1, "Zyntel": 0, "Orbix": 1}
     assert graph.entity("o")["popularity"] == 1
     assert graph.load(path).aliases == 0
+
+
+def stating(id, predicate, value):
+    claims = {predicate: [{"mainsnak": {"datavalue": {"value": value}}}]}
+    return {"id": id, "labels": {"en": {"value": f"Item {id}"}}, "claims": claims}
+
+
+def test_a_decade_or_a_century_is_no_single_year(graph, file):
+    meant = {
+        ("+1984", 8): "198X",
+        ("+1900", 7): "18XX",
+        ("+1901", 7): "19XX",
+        ("-0500", 7): "-04XX",
+        ("+2000", 6): "1XXX",
+    }
+    times = [{"time": f"{year}-00-00T00:00:00Z", "precision": precision} for year, precision in meant]
+    graph.load(file("dump.jsonl", [stating(f"Q{at}", "P571", time) for at, time in enumerate(times, 1)]))
+    assert [graph.entity(f"Q{at}")["properties"]["founded"] for at in range(1, 6)] == list(meant.values())
+
+
+@pytest.mark.parametrize("value", ["somewhere", {"entity-type": "item"}])
+def test_what_stands_in_place_of_an_item_is_reported(graph, file, value):
+    report = graph.load(file("dump.jsonl", [stating("Q1", "P856", "a.example"), stating("Q2", "P159", value)]))
+    assert "line 2: P159 of Q2 must be an item" in report.causes[0]
+    assert graph.stats()["waiting_edges"] == 0

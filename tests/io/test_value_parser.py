@@ -25,6 +25,19 @@ from tests.ingest.helpers import stored
         "1554024600": "2019-03-31T09:30:00Z",
         "1501011200": "2017-07-25T19:33:20Z",
         "1501011200000": "2017-07-25T19:33:20Z",
+        "March 31, 2024 9:30 PM EST": "2024-04-01T02:30:00Z",
+        "July 1, 2024 9:30 p.m. ET": "2024-07-02T01:30:00Z",
+        "Sun, 31 Mar 2024 00:30:00 JST": "2024-03-30T15:30:00Z",
+        "Sun, 31 Mar 2024 09:30:00 -0000": "2024-03-31T09:30:00Z",
+        "Sun Mar 31 2024 21:30:00 GMT+0200 (Central European Summer Time)": "2024-03-31T19:30:00Z",
+        "Sun Mar  3 09:30:00 PST 2019": "2019-03-03T17:30:00Z",
+        "Sun Mar 31 09:30:00 2019": "2019-03-31T09:30:00",
+        "31.03.2024 09:30 UTC-3:30": "2024-03-31T13:00:00Z",
+        "2024-03-31 09:30:00 +0200 CEST": "2024-03-31T07:30:00Z",
+        "202403312130": "2024-03-31T21:30:00",
+        "20240331213005": "2024-03-31T21:30:05",
+        "20240331T213005Z": "2024-03-31T21:30:05Z",
+        "2024-03-31-05:00": "2024-03-31",
         "N/A": None,
         "0000-00-00": None,
     }.items(),
@@ -33,10 +46,15 @@ def test_spellings_of_a_date(written, meant):
     assert ValueParser().parse_date(written, "date") == meant
 
 
-@pytest.mark.parametrize("written", ["2019-02-30", "31/31/2019", "yesterday", "43555"])
+@pytest.mark.parametrize("written", ["2019-02-30", "31/31/2019", "yesterday", "43555", "20240331123"])
 def test_what_is_no_date_is_refused(written):
     with pytest.raises(BadInput, match="must be a date"):
         ValueParser().parse_date(written, "date")
+
+
+def test_a_zone_with_several_meanings_is_refused():
+    with pytest.raises(BadInput, match="the time zone IST"):
+        ValueParser().parse_date("Sun, 31 Mar 2024 00:30:00 IST", "date")
 
 
 @pytest.mark.parametrize(("later", "meant"), [("13/02/2024", "2024-02-01"), ("02/13/2024", "2024-01-02")])

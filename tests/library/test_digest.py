@@ -10,7 +10,7 @@ def stories(digest):
     return sorted(article["id"] for entity in digest["entities"] for article in entity["articles"])
 
 
-def test_last_goes_by_arrival_and_leaves_archives_out(graph, wire):
+def test_last_lists_each_story_once_however_late_it_comes(graph, wire):
     wire("first", STORY, "2024-03-10")
     wire("passing", "It rained on Acme.", "2024-03-10", relevance=0.1)
     assert stories(graph.digest(["acme"])) == ["first"]
@@ -19,10 +19,36 @@ def test_last_goes_by_arrival_and_leaves_archives_out(graph, wire):
     wire("archive", "Acme bought Cork long ago.", "2004-03-01", states="ACQUIRED")
     wire("copy", STORY, "2024-03-11")
     wire("much later", "Acme is still there.", "2024-09-01")
-    second = graph.digest(["acme"])
-    assert (stories(second), second["entities"][0]["edges"]) == (["late", "much later", "undated"], [])
+    assert stories(graph.digest(["acme"], limit=2)) == ["much later", "undated"]
+    assert stories(graph.digest(["acme"])) == ["archive", "late"]
     assert graph.digest(["acme"])["entities"] == []
     assert stories(graph.digest(["acme"], since="2024-03-10")) == ["first", "much later"]
+
+
+def test_what_is_beyond_the_limit_comes_next_time_unless_it_catches_up(graph, wire):
+    for other in ("Bolt", "Cork", "Ann"):
+        wire(other, f"Acme bought {other}.", "2024-03-10", states="ACQUIRED", event="acquisition", roles=["target"])
+    first, second = (graph.digest(["acme"], limit=1, catch_up=catch_up)["entities"][0] for catch_up in (False, True))
+    assert (first["more"], second["more"]) == (2, 1)
+    assert all(first[part] and second[part] and first[part] != second[part] for part in ("articles", "events", "edges"))
+    assert graph.digest(["acme"])["entities"] == []
+
+
+def test_a_story_comes_once_it_is_linked_to_a_listed_entity(graph, wire):
+    wire("old", "Bolt was founded.", "2004-03-10")
+    wire("a", "Cork opened a mill.", "2024-03-10")
+    wire("b", "Acme opened a mine.", "2024-03-10", relevance=0.1)
+    assert stories(graph.digest(["acme"], name="daily")) == []
+    graph.store.db.execute("UPDATE mentions SET relevance = 0.9")  # as a relink may
+    assert stories(graph.digest(["acme", "bolt", "cork"], name="daily")) == ["a", "b"]
+
+
+def test_a_digest_of_format_1_repeats_nothing(graph, wire):
+    wire("told", STORY, "2024-03-10")
+    graph.store.db.execute("INSERT INTO digests VALUES ('daily', ?, 0)", [graph.store.revision])
+    wire("copy", STORY, "2024-03-11")
+    wire("new", "Acme is still there.", "2024-03-11")
+    assert [stories(graph.digest(["acme"], name="daily")) for _ in range(2)] == [["new"], []]
 
 
 def test_a_new_edge_is_told_once_with_its_evidence(graph, wire):

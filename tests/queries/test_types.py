@@ -43,6 +43,7 @@ def declared_results():
 def test_real_results_have_the_declared_keys_and_no_others(sample, file, monkeypatch):
     sample.set_aspects({"price": "price"})
     sample.load(file("own.csv", "id,name,type,aliases\nms,Microsoft,organization,the\n"))
+    sample.load(file("own.csv", "id,name,type,aliases,city\nms,Microsoft,organization,the,Redmond\n"))
     sample.load(file("accounts.csv", "handle,network,name,bio\njoberg,x,Jo Berg,Writes on business\n"))
     authors = "Jo Berg", "Al Roy", "Jo Berg"
     sample.link([{"text": it, "author": by, "published": "2024-03-01"} for it, by in zip(NEWS, authors, strict=True)])
@@ -88,6 +89,7 @@ def test_real_results_have_the_declared_keys_and_no_others(sample, file, monkeyp
         "totals": [sample.totals()],
         "trends": [sample.trends()],
         "unknown": [sample.unknown(1000)],
+        "versions": [sample.versions()],
     }
     declared = dict(declared_results())
     assert declared.keys() == results.keys()

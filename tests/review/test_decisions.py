@@ -52,7 +52,7 @@ def test_a_decision_outlives_reloads_relinking_and_corrections(cars, decide, sto
     assert cars.link([recall]).unchanged == 1
     cars.remove(origin="entities.csv")
     cars.relink()
-    cars.load("entities.csv")
+    cars.load("entities.csv", update=True)
     cars.relink(all=True)
     assert jaguars(stored(cars)) == ["cat"] * 3
     corrected, out = recall | {"text": f"This story was updated.\n\n{recall['text']}"}, io.BytesIO()
@@ -74,7 +74,8 @@ def test_a_decision_follows_a_correction_that_only_its_url_identifies(cars, deci
 
 def test_a_decision_lapses_with_its_sentence(cars, decide, stored, recall):
     decide(right_entity="007")
-    cars.link([recall | {"title": "Jaguar sells cars", "text": "Jaguar sold more cars in Britain than ever."}])
+    rewritten = recall | {"title": "Jaguar sells cars", "text": "Jaguar sold more cars in Britain than ever."}
+    cars.link([rewritten], update=True)
     assert "007" not in jaguars(stored(cars))
     assert cars.decisions()[0]["status"] == "lapsed"
 

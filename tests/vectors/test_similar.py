@@ -4,11 +4,8 @@ import shutil
 
 import numpy as np
 import pytest
-import typer
-from typer.testing import CliRunner
 
 import newsgraph
-from newsgraph.cli.commands.vectors import train_vectors
 from newsgraph.core.errors import BadInput
 
 TOPICS = {
@@ -126,10 +123,8 @@ def test_the_file_holds_plain_arrays_and_damage_is_named(trained, graph):
 
 def test_the_commands_train_past_a_broken_row_and_answer_with_both_models(run, graph, articles, file):
     assert "newsgraph train vectors" in run("similar", "farm", status=1).stderr
-    command = typer.Typer()
-    command.command()(train_vectors)
-    result = CliRunner().invoke(command, [str(file("news.jsonl", [*articles, ["no article"]])), "--dimensions", "16"])
-    assert result.exit_code == 1
+    broken = file("news.jsonl", [*articles, ["no article"]])
+    result = run("train", "vectors", broken, "--dimensions", 16, status=1)
     assert "Trained vectors for 127 words" in result.stderr
     assert "news.jsonl, line 51" in result.stderr
     neighbours = json.loads(run("similar", "lawyers", "--limit", 2, "--format", "json").stdout)

@@ -22,6 +22,7 @@ _REPORTED = (
     "articles",
     "new",
     "corrected",
+    "teasers",
     "relinked",
     "unchanged",
     "removed",
@@ -51,7 +52,7 @@ def similar(
     return graph.similar_articles(article, limit)
 
 
-@router.queued("/api/articles/{id:path}", "lookup", response_model=with_stages(StoredArticle))
+@router.queued("/api/articles/{id:id}", "lookup", response_model=with_stages(StoredArticle))
 def article(graph: Graph, id: str) -> StoredArticle:
     """A stored article, with all that was found in it. Its id may hold slashes."""
     return graph.article(id)

@@ -20,7 +20,7 @@ def leading_authors(
     return graph.leading_authors(topic=topic, entity=entity, limit=limit)
 
 
-@router.queued("/api/authors/{id:path}", "search")
+@router.queued("/api/authors/{id:id}", "search")
 def author(graph: Graph, id: str, limit: Limit = 10) -> AuthorPage:
     """An author by id or name: interests with their reasons, articles, similar authors, and what they might read."""
     similar, to_read = graph.similar_authors(id, limit), graph.articles_for(id, limit)

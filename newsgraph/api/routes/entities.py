@@ -13,7 +13,7 @@ from newsgraph.queries.types import EntityPage, FoundEntity
 router = Router(tags=["entities"])
 
 
-@router.get("/api/entities/{id:path}", response_model=EntityPage, responses={307: {"description": "Merged"}})
+@router.get("/api/entities/{id:id}", response_model=EntityPage, responses={307: {"description": "Merged"}})
 async def entity(request: Request, id: str, limit: Limit = 10) -> Response:
     """An entity's facts and news. Its id may hold slashes, and one that was merged redirects."""
     found = request.app.state.graph.entity(id, limit=limit)  # bounded, and quicker than a change of threads

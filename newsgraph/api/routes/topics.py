@@ -13,7 +13,7 @@ def topics(graph: Graph) -> list[Topic]:
     return graph.topics()
 
 
-@router.queued("/api/topics/{id:path}", "search")
+@router.queued("/api/topics/{id:id}", "search")
 def topic(graph: Graph, id: str, limit: Limit = 20) -> TopicPage:
     """A topic by its id or name: its subtopics, latest articles, entities and leading authors."""
     return graph.topic(id, limit)

@@ -86,13 +86,13 @@ def _identified(graph: Graph, entity: str) -> Named:
     return entities_of(graph.store, [key])[key]
 
 
-@router.get("/entities/{id:path}")
+@router.get("/entities/{id:id}")
 async def entity(request: Request, executors: AppExecutors, id: str) -> Response:
     found = await executors.run("lookup", Graph.entity, id)
     return moved(request, "/entities/", id, found) or page("entity", {"entity": found})
 
 
-@router.queued("/articles/{id:path}", "search")
+@router.queued("/articles/{id:id}", "search")
 def article(graph: Graph, id: str) -> Response:
     stored, similar = graph.article(id), graph.similar_articles(id, 5)
     names, ids = maybe_names(graph.store, stored), event_ids(graph.store, id)
@@ -104,13 +104,13 @@ def topics(graph: Graph) -> Response:
     return page("topics", {"topics": graph.topics()})
 
 
-@router.queued("/topics/{id:path}", "search")
+@router.queued("/topics/{id:id}", "search")
 def topic(graph: Graph, id: str) -> Response:
     news = {"articles": graph.search(topic=id)["articles"], "timeline": graph.timeline(topic=id)}
     return page("topic", news | {"topic": graph.topic(id, 10)})
 
 
-@router.queued("/authors/{id:path}", "search")
+@router.queued("/authors/{id:id}", "search")
 def author_page(graph: Graph, id: str) -> Response:
     return page("author", {"author": author(graph, id)})
 

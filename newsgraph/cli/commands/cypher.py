@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from newsgraph.cli.opening import working_on
-from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
+from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption, by_name
 from newsgraph.cli.output import note, print_rows, printable
 
 
@@ -19,14 +19,14 @@ def query(
     db: Db = DEFAULT_DB,
     format: FormatOption = Format.table,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Stop the query after this long.")] = 30,
-    max_memory: Annotated[int, Option(metavar="MB", help="Stop the query when it takes more memory.")] = 1024,
+    max_memory: Annotated[int, Option(metavar="MB", help="Stop the query when it takes more memory.")] = 2048,
     max_rows: Annotated[int, Option(metavar="N", help="Cut the answer here, and say so.")] = 10_000,
 ) -> None:
     """Ask the graph a question in Cypher.
 
     For example: MATCH (a)-[:ACQUIRED]->(b) RETURN DISTINCT a.name, b.name
     """
-    text, parameters = sys.stdin.read() if cypher == "-" else cypher, dict(map(_parameter, param or ()))
+    text, parameters = sys.stdin.read() if cypher == "-" else cypher, by_name(map(_parameter, param or ()), "--param")
     with working_on(db) as (graph, progress):
         rows = graph.query(
             text, parameters, timeout=timeout, max_memory=max_memory, max_rows=max_rows, progress=progress

@@ -25,7 +25,7 @@ def link(
         str | None, Option(metavar="FILE", help="Also write the records here: JSON Lines, - or a .parquet folder.")
     ] = None,
     store: Annotated[bool, Option(help="Keep the articles and their links in the graph.")] = True,
-    only: Annotated[str, Option(metavar="STAGES", help=f"Run only these of {_STAGES}.")] = "",
+    only: Annotated[list[str] | None, Option(metavar="STAGES", help=f"Run only these of {_STAGES}.")] = None,
     explain: Annotated[bool, Option("--explain", help="Show each name's candidates, and what decided.")] = False,
     effort: options.LinkEffort = None,
     workers: options.Workers = None,

@@ -25,11 +25,11 @@ def load(
     column: options.Columns = None,
     date_order: options.DateOrder = None,
     languages: Annotated[
-        str, Option(metavar="CODES", help="The languages of the names to take, joined by commas.")
-    ] = "en",
+        list[str] | None, Option(metavar="CODES", help="The languages of the names, joined by commas. Default: en.")
+    ] = None,
     keep: Annotated[
-        str, Option(metavar="KINDS", help="Of Wikidata, only people, organizations, places, Q11424, ...")
-    ] = "",
+        list[str] | None, Option(metavar="KINDS", help="Of Wikidata, only people, organizations, places, Q11424, ...")
+    ] = None,
     match: Annotated[bool, Option("--match", help="Also merge by ticker, or by web domain and name.")] = False,
     replace: Annotated[bool, Option("--replace", help="Delete what --origin had and these files lack.")] = False,
     force: Annotated[bool, Option("--force", help="Let --replace delete more than a tenth.")] = False,
@@ -77,7 +77,7 @@ def load(
             encoding=encoding,
             columns=columns,
             date_order=date_order,
-            languages=words(languages.lower()),
+            languages=[code.lower() for code in words(languages or ["en"])],
             keep=words(keep),
             match=match,
             replace=replace,

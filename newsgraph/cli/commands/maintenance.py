@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Exit, Option
 from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
 from newsgraph.cli.output import note, print_rows
-from newsgraph.cli.reports import counted_kinds
+from newsgraph.cli.reports import counted_kinds, relink_advice
 from newsgraph.display.wording import counted
 
 
@@ -24,14 +24,15 @@ def remove(
 ) -> None:
     """Remove an article, an entity or a source.
 
-    A removed article or entity stays out when a later file has it again.
+    What is removed stays out when a later file has it again.
     """
     if purge and undo:
         raise BadParameter("a purge cannot be undone")
     with working_on(db) as (graph, _):
         if not purge:
             listed = counted_kinds(graph.remove(article=article, entity=entity, origin=origin, undo=undo))
-            note(f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back.")
+            done = f"Restored {listed}." if undo else f"Removed {listed}. The same command with --undo brings it back."
+            note(done + (relink_advice(graph) if article is None else ""))
             return
         report = graph.purge(article=article, entity=entity, origin=origin)
     note(f"Purged {counted_kinds(report.removed) if report.removed else 'what was removed'}.")

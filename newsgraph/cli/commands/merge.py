@@ -7,6 +7,7 @@ from typer import Argument, BadParameter, Option
 from newsgraph.cli.opening import working_on
 from newsgraph.cli.options import DEFAULT_DB, Db, Format, FormatOption
 from newsgraph.cli.output import note, print_rows
+from newsgraph.cli.reports import relink_advice
 from newsgraph.display.wording import counted
 
 
@@ -28,4 +29,5 @@ def merge(
             note(f"{counted(len(proposals), 'proposal')}. `newsgraph merge ID OTHER` joins any two entities.")
             return
         canonical = graph.merge(ids[0], ids[1], undo=undo)
-    note(f"{ids[0]} and {ids[1]} are " + ("apart." if undo else f"one entity, {canonical}. --undo parts them."))
+        outcome = f"apart.{relink_advice(graph)}" if undo else f"one entity, {canonical}. --undo parts them."
+    note(f"{ids[0]} and {ids[1]} are {outcome}")

@@ -104,7 +104,9 @@ def _note_decided(what: str, holds: bool, decisions: int) -> None:
 def review_export(
     sheet: Annotated[Path, Argument(metavar="FILE", help="A new .csv or .xlsx file.")],
     limit: Annotated[int, Option(min=1, metavar="N", help="How many rows.")] = 100,
-    kinds: Annotated[str, Option("--kinds", metavar="KINDS", help="Only links, edges, names, merges or aliases.")] = "",
+    kinds: Annotated[
+        list[str] | None, Option("--kinds", metavar="KINDS", help="Only links, edges, names, merges or aliases.")
+    ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a sheet of the most useful doubts."""

@@ -29,6 +29,10 @@ def join_story(db: sqlite3.Connection, key: int, text: str) -> int:
     return key
 
 
+def sketch_of(text: str) -> list[int]:
+    return sorted(_sentences(text))[:_SKETCH]
+
+
 def _sentences(text: str) -> dict[int, int]:
     """The length of each sentence by its hash, whatever its case, spacing and quotation marks."""
     if not text.isascii():

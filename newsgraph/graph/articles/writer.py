@@ -1,11 +1,10 @@
 """Write articles and their mentions to the store: once each, a correction in place of what it corrects."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
+from newsgraph.core.errors import option
 from newsgraph.core.records import DEFAULT_EFFORT, EFFORTS, Article, Effort, content_hash
 from newsgraph.graph.annotations import writer
 from newsgraph.graph.annotations.quotes import write_quotes
@@ -14,11 +13,13 @@ from newsgraph.graph.annotations.topics import write_topics
 from newsgraph.graph.annotations.writer import ANNOTATION_TABLES, EFFORT, AnnotatedArticle, MentionFields
 from newsgraph.graph.articles import hooks
 from newsgraph.graph.articles.duplicates import join_story
+from newsgraph.graph.articles.identity import Known, Recogniser, Verdict
 from newsgraph.graph.facts.statements import write_statements
-from newsgraph.graph.store.database import AMONG, Outcome, Store, Transaction, to_column, to_json
-from newsgraph.graph.store.tombstones import drop_tombstone, hashed_url
+from newsgraph.graph.store import fingerprints
+from newsgraph.graph.store.database import AMONG, Outcome, Store, Transaction, taken_id, to_column, to_json
+from newsgraph.graph.store.property_names import note_names
+from newsgraph.graph.store.versions import keep_article, new_run
 
-ALIKE = 0.6  # the share of words in common from which a text is a version of another
 CURRENT_AT = "max(entity_revision, checked_revision)"  # the revision that an article's links are known to fit
 # Whether an article lacks one of the stages in the third of a stamp's columns. It may have others, such as a user's.
 LACKS_A_STAGE = """EXISTS (SELECT 1 FROM json_each('["' || replace(?3, ',', '","') || '"]')
@@ -34,9 +35,8 @@ _WRITERS = (
     write_reports,
     write_quotes,
 )
-_SEE = "INSERT OR IGNORE INTO seen (article) VALUES (?)"  # notes that this run has had it
-_STORED = f"""SELECT articles.key, id, url, title, origins.name, arrived, story, content_hash, overrides_hash,
-    model_version, entity_revision, stages, {EFFORT} FROM articles JOIN origins ON origins.key = origin"""
+_STORED = f"""SELECT key, arrived, story, content_hash, overrides_hash, model_version, entity_revision, stages,
+    {EFFORT} FROM articles WHERE id = ?"""
 
 
 class RunStamp(NamedTuple):
@@ -52,10 +52,6 @@ class RunStamp(NamedTuple):
 
 class _StoredVersion(NamedTuple):
     key: int
-    id: str
-    url: str | None
-    title: str | None
-    origin: str
     arrived: int
     story: int
     content_hash: int
@@ -64,32 +60,6 @@ class _StoredVersion(NamedTuple):
     entity_revision: int
     stages: str
     effort: Effort
-
-
-def alike(text: str, other: str) -> bool:
-    words, others = Counter(text.lower().split()), Counter(other.lower().split())
-    return 2 * (words & others).total() >= ALIKE * (words.total() + others.total())
-
-
-def _names_a_page(url: str | None) -> bool:
-    """A site's front page, or a placeholder, is the URL of many articles and identifies none."""
-    try:
-        parts = urlsplit(url or "")
-    except ValueError:
-        return False
-    return bool(parts.netloc and (parts.path.strip("/") or parts.query))
-
-
-def _known_by_url(article: Article) -> bool:
-    """An id made from the content changes with a correction, so the URL must find the earlier version."""
-    return _names_a_page(article.url) and article.id.endswith(article.content_id())
-
-
-def earlier_ids(store: Store, article: Article) -> list[str]:
-    """The ids under which the store may hold this article, or a version that it corrects."""
-    if _known_by_url(article) and not store.value("SELECT 1 FROM articles WHERE id = ?", article.id):
-        return [article.id, *store.column("SELECT id FROM articles WHERE url = ? LIMIT 20", article.url)]
-    return [article.id]
 
 
 def is_behind(store: Store) -> bool:
@@ -122,9 +92,9 @@ class ArticleWriter:
     """One run of `link`. Each batch is one transaction. An article read with less than `effort` is outdated."""
 
     def __init__(self, store: Store, stamp: RunStamp, *, update: bool = False, effort: Effort | None = None) -> None:
-        self.store, self.stamp, self.update, self.effort = store, stamp, update, effort
+        self.store, self.stamp, self.effort = store, stamp, effort
+        self.recogniser, self.run = Recogniser(store, update), new_run()
         self._written: dict[int, AnnotatedArticle] = {}
-        store.temp_table("seen", "(article INTEGER PRIMARY KEY)")
 
     def effort_for(self, article: Article, overrides_hash: int) -> Effort:
         """The one that was asked for, or else its own. What replaces a stored version has no less than that had."""
@@ -134,28 +104,31 @@ class ArticleWriter:
             return self.effort  # it is read only for its record
         return self._due_effort(stored)
 
-    def write(self, batch: Sequence[AnnotatedArticle], origin: str) -> Outcome:
+    def write(self, batch: Sequence[AnnotatedArticle], origin: str, files: Sequence[str | None] = ()) -> Outcome:
+        """`files` has the path of each article that is a whole file."""
         outcome = Outcome()
         with self._batch() as transaction:
-            drop_tombstone(transaction, "origin", origin)
             origin_key = transaction.origin(origin)
-            removed = transaction.tombstones("article", (each.article.id for each in batch))
-            for at, (article, _, _, _, overrides_hash, *_) in enumerate(batch):
-                if article.id in removed or self._corrects_removed(article):
-                    outcome.counts["removed"] += 1
-                    continue
-                hashed, stored = content_hash(article), self._earlier(article)
-                if stored and self._is_current(stored, hashed, overrides_hash):
-                    key, result = stored.key, "unchanged"
-                elif stored and not (stored.content_hash == hashed or self.update or self._corrects(article, stored)):
-                    outcome.refuse_id(at, article.id, f"another article, from {stored.origin}")
-                    continue
+            properties = (each.article.properties for each in batch)
+            transaction.changes.rebuild |= note_names(transaction.db, "articles", properties)
+            self.recogniser.begin([each.article for each in batch])
+            for at, annotated in enumerate(batch):
+                article, file = annotated.article, files[at] if files else None
+                verdict, known = self.recogniser.judge(article, origin, file)
+                if known and verdict is Verdict.refused:
+                    outcome.refused[at] = _cause(article, known)
+                elif verdict in (Verdict.removed, Verdict.teaser):
+                    outcome.counts["removed" if verdict is Verdict.removed else "teasers"] += 1
                 else:
-                    key = self._put(transaction, batch[at], hashed, origin_key, stored)
-                    self._written[key] = batch[at]
+                    if known and known.id != article.id:
+                        self.recogniser.take_for(article, known)
+                    hashed, stored = content_hash(article), self._earlier(article) if known else None
+                    if stored and self._is_current(stored, hashed, annotated.overrides_hash):
+                        outcome.counts["unchanged"] += 1
+                        continue
+                    self._written[self._put(transaction, annotated, hashed, origin_key, stored, file)] = annotated
                     result = "new" if not stored else "relinked" if stored.content_hash == hashed else "corrected"
-                outcome.counts[result] += 1
-                transaction.db.execute(_SEE, [key])
+                    outcome.counts[result] += 1
         return outcome
 
     def counts_if_held(self, articles: Sequence[Article], hash_at: Callable[[int], int]) -> dict[str, int] | None:
@@ -166,7 +139,7 @@ class ArticleWriter:
             if not stored or not self._is_current(stored, content_hash(article), hash_at(at)):
                 return None
             keys.append(stored.key)
-        self.store.db.executemany(_SEE, zip(keys))
+        self.recogniser.begin(articles)
         query = f"""SELECT count(*) AS mentions, count(entity) AS linked,
             (SELECT count(*) FROM maybes WHERE article {AMONG} AND rank = 0) AS unsure,
             (SELECT count(*) FROM reports WHERE article {AMONG}) AS events,
@@ -213,28 +186,8 @@ class ArticleWriter:
         return max(stored.effort, self.effort or stored.effort, key=EFFORTS.index)
 
     def _earlier(self, article: Article) -> _StoredVersion | None:
-        db = self.store.db
-        if row := db.execute(f"{_STORED} WHERE id = ?", [article.id]).fetchone():
-            return _StoredVersion(*row)
-        if not _known_by_url(article):
-            return None
-        # Where several articles share a URL, or come in one run, only likeness tells a correction.
-        sharing = [_StoredVersion(*row) for row in db.execute(f"{_STORED} WHERE url = ? LIMIT 20", [article.url])]
-        if len(sharing) == 1 and not self.store.value("SELECT 1 FROM seen WHERE article = ?", sharing[0].key):
-            return sharing[0]
-        return next((stored for stored in sharing if self._resembles(article, stored)), None)
-
-    def _corrects_removed(self, article: Article) -> bool:
-        query = """SELECT 1 FROM removed_articles JOIN tombstones ON tombstones.key = tombstone
-            WHERE url IN (?, ?) AND kind = 'article'"""
-        return bool(self.store.value(query, article.url, hashed_url(article.url))) and _known_by_url(article)
-
-    def _corrects(self, article: Article, stored: _StoredVersion) -> bool:
-        return (article.url == stored.url and _names_a_page(article.url)) or self._resembles(article, stored)
-
-    def _resembles(self, article: Article, stored: _StoredVersion) -> bool:
-        text = self.store.value("SELECT text FROM texts WHERE article = ?", stored.key)
-        return alike(f"{article.title or ''} {article.text}", f"{stored.title or ''} {text}")
+        row = self.store.db.execute(_STORED, [article.id]).fetchone()
+        return row and _StoredVersion(*row)
 
     def _put(
         self,
@@ -243,10 +196,13 @@ class ArticleWriter:
         hashed: int,
         origin: int,
         stored: _StoredVersion | None,
+        file: str | None,
     ) -> int:
         db, article = transaction.db, annotated.article
         last_key = "SELECT seq FROM sqlite_sequence WHERE name = 'articles'"
         key = stored.key if stored else int(self.store.value(last_key) or 0) + 1
+        if stored and stored.content_hash != hashed:
+            keep_article(transaction, self.run, key)
         if stored and key not in self._written:
             _delete_annotations(transaction, [key])
         story = stored.story if stored and stored.content_hash == hashed else join_story(db, key, article.text)
@@ -256,9 +212,20 @@ class ArticleWriter:
         row = *provenance, annotated.effort, *given, annotated.language, to_column(article.properties)
         transaction.insert_rows("articles", _COLUMNS, [row], "REPLACE")
         db.execute("REPLACE INTO texts (article, text) VALUES (?, ?)", [key, article.text])
-        if stored and stored.id != article.id:
-            db.execute("UPDATE decisions SET article = ? WHERE article = ?", [article.id, stored.id])
+        marks = [fingerprints.of_page(article.url)]
+        if fingerprints.may_be_made(article.id):
+            marks += [fingerprints.of_text(article.title, article.text), fingerprints.of_file(file)]
+        fingerprints.add(db, key, marks)
         return key
+
+
+def _cause(article: Article, known: Known) -> str:
+    if known.id != article.id:
+        return f"it may be the purged article {known.id!r}. If it is not, use {option('update', True)}"
+    if known.left_no_fingerprints:
+        return f"it may be the purged article {known.id!r}. If it is not, use {option('id_prefix')}"
+    what = "a much longer or another article" if 2 * len(article.text) < len(known.text or "") else "another article"
+    return taken_id(article.id, f"{what}, from {known.origin}", removed=bool(known.tombstone))
 
 
 def _delete_annotations(transaction: Transaction, articles: Collection[int]) -> None:

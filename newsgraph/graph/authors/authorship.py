@@ -62,9 +62,9 @@ def before_delete(transaction: Transaction, articles: Collection[int]) -> None:
 
 def after_write(transaction: Transaction, articles: Collection[int]) -> None:
     count_articles(transaction, articles, 1)
-    query = """SELECT key, author, coalesce(source, ''),
-        CAST(coalesce(json_extract(properties, '$.network'), source, '') AS TEXT)
-        FROM articles WHERE key {} AND author NOT NULL"""
+    query = """SELECT key, author, coalesce(source, ''), CAST(coalesce(
+        (SELECT value FROM json_each(properties) AS it WHERE lower(it.key) = 'network'), source, ''
+    ) AS TEXT) FROM articles WHERE key {} AND author NOT NULL"""
     signed = [
         (article, name, handle_of(name), network_of(network))
         for article, byline, source, network in transaction.among(query, articles)

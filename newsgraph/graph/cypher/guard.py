@@ -11,12 +11,12 @@ import msgspec
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import Json
-from newsgraph.graph.cypher.tokens import Token, spelled, text_at, tokenise
+from newsgraph.graph.cypher.tokens import Token, function_at, spelled, text_at, tokenise
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 50
 
-_STARTS = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL")
+_STARTS = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL", "LET", "FILTER", "WHEN", "{")
 _REFUSED = {
     word: cause
     for cause, words in {
@@ -30,7 +30,7 @@ _REFUSED = {
     for word in words.split()
 }
 # A function with any other dotted name comes from a plugin, and may do anything.
-_NAMESPACES = {"date", "datetime", "localdatetime", "localtime", "time", "duration", "point", "vector"}
+_NAMESPACES = {"date", "datetime", "localdatetime", "localtime", "time", "duration", "point", "vector", "coll"}
 
 
 class Query(NamedTuple):
@@ -61,8 +61,8 @@ def guarded(query: str, parameters: Mapping[str, Any]) -> Query:
             raise BadInput(f"{token.keyword} is refused: {_REFUSED[token.keyword]}{as_name}")
         if token.text == "(":
             _check_function(tokens, at)
-    if tokens[0].keyword not in _STARTS:
-        first = tokens[0].text[:30]
+    has_version = tokens[0].keyword == "CYPHER" and len(tokens) > 2 and tokens[1].kind == "number"
+    if (first := text_at(tokens, 2 * has_version)[:30]).upper() not in _STARTS:
         raise BadInput(f"a query only reads, and starts with MATCH, UNWIND, WITH or RETURN, not {first!r}")
     if max(accumulate((token.text in "([{") - (token.text in ")]}") for token in tokens)) > MAX_DEPTH:
         raise BadInput(f"the query's brackets are nested more than {MAX_DEPTH} deep")
@@ -70,18 +70,12 @@ def guarded(query: str, parameters: Mapping[str, Any]) -> Query:
 
 
 def _check_function(tokens: list[Token], bracket: int) -> None:
-    start = bracket - 1
-    if start < 0 or tokens[start].kind not in ("word", "quoted"):
-        return
-    while start >= 2 and tokens[start - 1].text == ".":
-        start -= 2
-    name = "".join(token.text for token in tokens[start:bracket]).replace("`", "")
+    name = function_at(tokens, bracket)
     if "." in name and name.rpartition(".")[0].lower() not in {*_NAMESPACES, "vector.similarity"}:
         raise BadInput(f"{name}() is refused: queries cannot call procedures or the functions of plugins")
 
 
 def _used(parameters: Mapping[str, Any], names: set[str]) -> Json:
-    # Ladybug would take a missing one for null.
     if missing := names - parameters.keys():
         example = option("parameters", {min(missing): "VALUE"}, flag=f"--param {min(missing)}=VALUE")
         raise BadInput(f"the parameter ${min(missing)} has no value. Give it one, as in {example}")

@@ -15,7 +15,7 @@ _LOOK_EVERY = 0.05  # seconds
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 30
-    megabytes: int = 1024
+    megabytes: int = 2048
     rows: int = 10_000
 
     def __post_init__(self) -> None:

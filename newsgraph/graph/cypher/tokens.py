@@ -14,12 +14,12 @@ _TOKEN = re.compile(
     |(?P<string>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")
     |(?P<quoted>(?:`[^`\\]*`)++)
     |(?P<parameter>\$\w+)
-    |(?P<number>[0-9]++(?:\.[0-9]+|\.(?!\.))?+(?:[eE][+-]?[0-9]+)?+(?!\w))
+    |(?P<number>0x[0-9a-fA-F]++(?!\w)|0o[0-7]++(?!\w)|[0-9]++(?:\.[0-9]+|\.(?!\.))?+(?:[eE][+-]?[0-9]+)?+(?!\w))
     |(?P<word>[^\W\d]\w*)
     |(?P<sign>\.\.|/(?!\*)|[-+*%^=<>!~|&.,:;()\[\]{}])""",
     re.VERBOSE | re.DOTALL,
 )
-# Neo4j expands these before it looks for the end of a string, and Ladybug after.
+# Neo4j expands these before it looks for the end of a string, and kglite after.
 _ESCAPED_DELIMITER = re.compile(r"\\u+00(?:22|27|5c)", re.IGNORECASE)
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
@@ -59,6 +59,16 @@ def text_at(tokens: Sequence[Token], at: int) -> str:
     return tokens[at].text if 0 <= at < len(tokens) else ""
 
 
+def function_at(tokens: Sequence[Token], bracket: int) -> str:
+    """The name that stands before a bracket, with its namespace. It may be a keyword, or nothing."""
+    start = bracket - 1
+    if start < 0 or tokens[start].kind not in ("word", "quoted"):
+        return ""
+    while start >= 2 and tokens[start - 1].text == ".":
+        start -= 2
+    return "".join(token.text for token in tokens[start:bracket]).replace("`", "")
+
+
 def spelled(tokens: Iterable[Token]) -> str:
     return "".join(token.gap + token.text for token in tokens)
 
@@ -77,3 +87,15 @@ def on_level(tokens: Sequence[Token], start: int = 0) -> Iterator[int]:
 
 def closing(tokens: Sequence[Token], opening: int) -> int:
     return max(on_level(tokens, opening + 1), default=opening)
+
+
+def pattern_end(tokens: Sequence[Token], opening: int) -> tuple[int, int]:
+    """The last bracket of the pattern that starts there, and the number of its hops."""
+    end, hops = closing(tokens, opening), 0
+    while True:
+        at, dashes = end + 1, 0
+        while (text := text_at(tokens, at)) in ("<", "-", ">", "["):
+            at, dashes = (closing(tokens, at) if text == "[" else at) + 1, dashes + (text == "-")
+        if dashes != 2 or text != "(" or tokens[min(at + 1, len(tokens) - 1)].kind == "number":
+            return end, hops
+        end, hops = closing(tokens, at), hops + 1

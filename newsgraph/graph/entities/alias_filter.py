@@ -98,7 +98,7 @@ def _to_block(store: Store, scopes: list[str]) -> set[tuple[int, str, str]]:
                 # Nor is what Wikidata's editors let stand: the Pentagon, Brussels.
                 if may_be_place and not alias.isupper() and _is_foreign(alias.lower(), lowered):
                     perhaps_places.setdefault(alias.lower(), []).append(_Alias(entity, alias))
-                    if properties and alias in properties and alias in map(from_column(properties).get, _ADDRESS):
+                    if properties and alias in properties and alias in _address(properties):
                         reasons[_Alias(entity, alias)] = PLACE
         reasons |= dict.fromkeys(_common(words), COMMON_WORD)
     near = named_among(store, perhaps_places) if perhaps_places and scopes[0].startswith("IN") else bool(perhaps_places)
@@ -162,3 +162,7 @@ def _lexicon() -> "Lexicon":
     from newsgraph.text.lexicon import Lexicon
 
     return Lexicon(Models(SHIPPED, TEXT_VERSION).read("lexicon"))
+
+
+def _address(properties: str) -> list[object]:
+    return [value for name, value in from_column(properties).items() if name.lower() in _ADDRESS]

@@ -1,14 +1,16 @@
 """Write edges, and the events whose details they show."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import Any
 
+from msgspec.structs import replace
+
 from newsgraph.core.records import Edge, Event
 from newsgraph.graph.entities.load_state import Step
-from newsgraph.graph.store.database import NULL, Transaction, to_json
+from newsgraph.graph.store.database import NULL, Transaction, from_column, to_json
 
 _STATED = "source_head, source_tail, type, statement, status, predicate, properties, head, tail, stated_by"
 _ENDS = itemgetter(*map(_STATED.split(", ").index, ["head", "tail"]))
@@ -54,8 +56,25 @@ def _delete(transaction: Transaction, keys: list[int]) -> None:
     transaction.changes.entities.update(*transaction.among("DELETE FROM edges WHERE key {} RETURNING head, tail", keys))
 
 
+def edges_with_ids(transaction: Transaction, condition: str, keys: Iterable[int]) -> list[tuple[int, Edge]]:
+    """As their source stated them, each with its key. In the condition, {} stands for "is one of these"."""
+    query = f"""SELECT edges.key, properties, heads.id, type, tails.id, statement, status, predicate FROM edges
+        CROSS JOIN ids AS heads ON heads.key = source_head CROSS JOIN ids AS tails ON tails.key = source_tail
+        WHERE {condition}"""
+    rows = transaction.among(query, keys)
+    return [(key, replace(Edge(*stated), properties=from_column(cells))) for key, cells, *stated in rows]
+
+
+def insert_edges(step: Step, edges: Sequence[Edge]) -> None:
+    """Such as the store lacks."""
+    rows = _rows(step, [(edge, NULL) for edge in edges])
+    rows.sort(key=itemgetter(0))
+    step.outcome.counts["edges"] += step.insert("edges", _STATED, rows)
+    _note(step, rows)
+
+
 def upsert_edges(step: Step, edges: Sequence[Edge]) -> None:
-    """Of a run's rows for one edge the first counts, on a second load as on the first."""
+    """With their source's own statements. Of a run's rows for one edge the first counts, on every load."""
     rows = list({row[:4]: row for row in _rows(step, [(edge, NULL) for edge in reversed(edges)])}.values())
     rows.sort(key=itemgetter(0))  # neighbours in an index are the quickest to add
     if step.insert("edges", _STATED, rows, "IGNORE") < len(rows):
@@ -71,13 +90,14 @@ def _changes_edge(step: Step, row: tuple[Any, ...]) -> bool:
         WHERE (source_head, source_tail, type, statement, origin) = (?, ?, ?, ?, ?) AND stated_by IS NULL""",
         [*row[:4], step.origin],
     ).fetchone()
-    if revision > step.since:
+    if revision > step.run.since:
         return bool(revision == now)
     if not db.execute("INSERT OR IGNORE INTO seen_edges (key) VALUES (?)", [key]).rowcount:
         return False
     update = """UPDATE edges SET (status, predicate, properties) = (?1, ?2, ?3)
         WHERE key = ?4 AND (status, predicate, properties) IS NOT (?1, ?2, ?3)"""
-    return bool(db.execute(update, [*row[4:7], key]).rowcount)
+    step.outcome.counts["replaced"] += (changed := db.execute(update, [*row[4:7], key]).rowcount)
+    return bool(changed)
 
 
 def _rows(step: Step, edges: Sequence[tuple[Edge, float]]) -> list[tuple[Any, ...]]:
@@ -111,7 +131,7 @@ def upsert_events(step: Step, events: Sequence[Event]) -> None:
         WHERE source_key {}"""
     stored = transaction.among(query, [key for key in rows if key < keys.first_new]).fetchall()
     for key, rank, details, revision, seen in stored:
-        outranked = (rank <= rows[key][1]) if seen or revision > step.since else (rank < rows[key][1])
+        outranked = (rank <= rows[key][1]) if seen or revision > step.run.since else (rank < rows[key][1])
         if outranked or rows[key] == (key, rank, details):
             del rows[key]
     transaction.insert_rows("seen_events", "source_key", [row[:1] for row in stored], "IGNORE")

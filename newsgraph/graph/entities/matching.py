@@ -1,8 +1,9 @@
 """Find the entities that two sources both describe, where they share no identifier."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -85,20 +86,40 @@ def _namesakes(store: Store, ours: list[tuple[int, str]], join: bool) -> Iterato
         WHERE {named_among(store, (name for _, name in ours))}
         AND lower(substr(text, 1, {_START})) IN (SELECT lower(value) FROM json_each(?))"""
     short = [f"{start}{mark}" for start in beginnings if len(start) < _START for mark in " ,"]
-    pairs = defaultdict(set)
+    bearers, names = defaultdict[str, set[int]](set), defaultdict(set)
     for other, text in store.db.execute(query, [to_json([*beginnings, *short])]):
-        for key in wanted.get(plain_name(text), ()) if not text.startswith(("@", "$")) else ():
-            if key != other:
-                pairs[key].add(other)
+        if not text.startswith(("@", "$")) and (name := plain_name(text)) in wanted:
+            bearers[name].add(other)
+    for name, keys in bearers.items():
+        for key in wanted[name] if len(keys | wanted[name]) > 1 else ():
+            names[key].add(name)
     described = cache(partial(_entity, store))
-    for key, others in pairs.items():
-        entity = described(key)
-        matches = [match for other in others if _may_be_one(entity, match := described(other), _BRANDS)]
-        alike = (match for match in matches if join and _may_be_one(entity, match))
-        if same_site := [match for match in alike if match.domain and match.domain == entity.domain]:
-            yield from _unless_ambiguous(entity, same_site, Reason.domain)
-        for match in sorted(matches, key=lambda match: (-match.popularity, match.key))[:_MOST_PROPOSED]:
-            if len(same_site) != 1 or match not in same_site:
+
+    # Namesakes that differ only in their keys have the same matches, so thousands cost no more than one.
+    @cache
+    def by_site(name: str) -> dict[str | None, list[_Entity]]:
+        found = defaultdict(list)
+        for each in _by_popularity(map(described, bearers[name])):
+            for site in {None, each.domain}:
+                found[site].append(each)
+        return found
+
+    @cache
+    def best_known(name: str, entity: _Entity) -> list[_Entity]:
+        return list(islice((it for it in by_site(name)[None] if _may_be_one(entity, it, _BRANDS)), _MOST_PROPOSED))
+
+    @cache
+    def on_site(names: frozenset[str], entity: _Entity) -> dict[int, Reason]:
+        matches = {it for name in names for it in by_site(name).get(entity.domain, ()) if _may_be_one(entity, it)}
+        return _unless_ambiguous(matches, Reason.domain)
+
+    for key, own in names.items():
+        entity = described(key)._replace(key=0, popularity=0)
+        same_site = on_site(frozenset(own), entity) if join and entity.domain else {}
+        yield from ((key, other, reason) for other, reason in same_site.items())
+        matches = {match for name in own for match in best_known(name, entity._replace(domain=None))}
+        for match in _by_popularity(matches)[:_MOST_PROPOSED]:
+            if len(same_site) != 1 or match.key not in same_site:
                 yield key, match.key, Reason.proposed
 
 
@@ -106,12 +127,23 @@ def _by_ticker(store: Store, ours: set[int]) -> Iterator[Claim]:
     by_ticker = defaultdict(set)
     for key, ticker in store.db.execute("SELECT entity, text FROM names WHERE text GLOB '$*'"):
         by_ticker[ticker].add(key)
-    for keys in by_ticker.values():
-        for entity in (_entity(store, key) for key in keys & ours if len(keys) > 1):
-            matches = [match for other in keys if _may_be_one(entity, match := _entity(store, other))]
-            # Exchanges give one symbol to different companies.
-            matches = [it for it in matches if not (it.domain and entity.domain) or _site(it) == _site(entity)]
-            yield from _unless_ambiguous(entity, matches, Reason.ticker)
+    described = cache(partial(_entity, store))
+
+    @cache
+    def listed(ticker: str, entity: _Entity) -> dict[int, Reason]:
+        matches = [it for it in map(described, by_ticker[ticker]) if _may_be_one(entity, it)]
+        # Exchanges give one symbol to different companies.
+        matches = [it for it in matches if not (it.domain and entity.domain) or _site(it) == _site(entity)]
+        return _unless_ambiguous(matches, Reason.ticker)
+
+    for ticker, keys in by_ticker.items():
+        for key in keys & ours if len(keys) > 1 else ():
+            found = listed(ticker, described(key)._replace(key=0, popularity=0))
+            yield from ((key, other, reason) for other, reason in found.items())
+
+
+def _by_popularity(entities: Iterable[_Entity]) -> list[_Entity]:
+    return sorted(entities, key=lambda entity: (-entity.popularity, entity.key))
 
 
 def _site(entity: _Entity) -> str:
@@ -119,10 +151,12 @@ def _site(entity: _Entity) -> str:
     return (entity.domain or "").partition(".")[0]
 
 
-def _unless_ambiguous(entity: _Entity, matches: list[_Entity], reason: Reason) -> Iterator[Claim]:
-    for match in matches:
-        rivals = any(other is not match and other.origins & match.origins for other in matches)
-        yield entity.key, match.key, Reason.proposed if rivals else reason
+def _unless_ambiguous(matches: Collection[_Entity], reason: Reason) -> dict[int, Reason]:
+    """By key. Where a source has several, the best known are only proposed."""
+    sources = Counter(origin for match in matches for origin in match.origins)
+    sure = {match.key: reason for match in matches if all(sources[origin] == 1 for origin in match.origins)}
+    rivals = _by_popularity(match for match in matches if match.key not in sure)
+    return sure | {match.key: Reason.proposed for match in rivals[:_MOST_PROPOSED]}
 
 
 def _may_be_one(entity: _Entity, other: _Entity, interchangeable: frozenset[str] = frozenset()) -> bool:

@@ -4,14 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from newsgraph.core.errors import option
 from newsgraph.core.records import Entity, Stub, content_hash
-from newsgraph.graph.entities.edges import append_edges
+from newsgraph.graph.entities.edges import append_edges, edges_with_ids
+from newsgraph.graph.entities.identity import Profile, profiles_of, taken_ids
 from newsgraph.graph.entities.load_state import Step
 from newsgraph.graph.entities.merges import Reason
 from newsgraph.graph.store.database import NULL, to_json
-from newsgraph.graph.store.ids import STDIN, WIKIDATA, authority
+from newsgraph.graph.store.ids import CRUNCHBASE, WIKIDATA, authority
 from newsgraph.graph.store.tombstones import REMOVED_ENTITIES
+from newsgraph.graph.store.versions import keep_versions
 
 STUB, STUB_RANK = "stub", 100
 ADD_FORMER_NAME = "INSERT OR IGNORE INTO aliases (entity, source_key, origin, alias) VALUES (?, ?, ?, ?)"
@@ -26,6 +30,17 @@ class _StoredProfile(NamedTuple):
     revision: int
 
 
+def _own(step: Step, entity: Entity, stored: list[_StoredProfile]) -> _StoredProfile | None:
+    return next((each for each in stored if each[:2] == (step.origin_name, entity.part)), None)
+
+
+def _plain(entity: Entity) -> int:
+    """Its hash, but for the order of what the store keeps in none."""
+    edges = sorted(content_hash(replace(edge, properties=edge.properties or None)) for edge in entity.edges)
+    same_as = sorted(set(entity.same_as) - {entity.id})
+    return content_hash([replace(entity, edges=[], same_as=same_as, properties=entity.properties or None), edges])
+
+
 class ProfileWriter:
     def __init__(self, step: Step) -> None:
         self.step, self.keys, self.transaction, self.db = step, step.keys, step.transaction, step.transaction.db
@@ -34,20 +49,26 @@ class ProfileWriter:
         self.settled: set[int] = set()  # canonical keys that one more record of the same source cannot unseat
         self.seen: set[tuple[int, str]] = set()
         self.restated: dict[int, int] = {}  # keys whose main record is replaced, with their canonical keys
+        self.earlier: dict[int, list[Profile]] = {}  # of the keys whose records have changed
+        self.versions: list[tuple[int, int, Entity]] = []
 
     def accept(self, entities: dict[int, Entity]) -> list[Entity]:
         """Choose the records that are new or changed, and make way for them."""
         keys, counts = self.keys, self.step.outcome.counts
         stored = self._stored([entity.id for entity in entities.values() if keys[entity.id] < keys.first_new])
+        hashes = {at: content_hash(entity) for at, entity in entities.items()}
+        if (stored or self.removed) and self.step.origin_name != WIKIDATA:
+            entities = self._without_others(entities, hashes, stored)
         for at, entity in entities.items():
-            key, hashed = keys[entity.id], content_hash(entity)
-            record, others = (key, entity.part), stored.get(key)
+            record, others = (key := keys[entity.id], entity.part), stored.get(key)
             if self.removed and self._is_removed(entity, others):
                 counts["removed"] += 1
             elif not others and record not in self.accepted:
-                self.accepted[record] = entity, hashed
+                self.accepted[record] = entity, hashes[at]
             else:
-                self._offer(at, entity, hashed, others or [])
+                self._offer(at, entity, hashes[at], others or [])
+        keep_versions(self.transaction, "entity", self.step.run.began, self.versions)
+        counts["versions"] += len(self.versions)
         self._note_seen()
         self.settled = {
             key
@@ -55,7 +76,7 @@ class ProfileWriter:
             if key not in keys.merged and any(each.origin == self.step.origin_name for each in profiles)
         }
         # A further record of an entity that the source has described is not one more entity.
-        described = {key for key, profiles in stored.items() if any(p.revision > self.step.since for p in profiles)}
+        described = {key for key, profiles in stored.items() if any(p.revision > self.step.run.since for p in profiles)}
         counts["entities"] += len({key for key, _ in self.accepted} - described)
         return [entity for entity, _ in self.accepted.values()]
 
@@ -118,32 +139,84 @@ class ProfileWriter:
         ids = [entity.id] if stored else [entity.id, *entity.same_as]
         return not self.removed.isdisjoint(map(self.keys.canonical, ids))
 
+    def _without_others(
+        self, entities: dict[int, Entity], hashes: dict[int, int], stored: dict[int, list[_StoredProfile]]
+    ) -> dict[int, Entity]:
+        """Refuse the rows that have the id of another entity."""
+        step, keys, changed, removed = self.step, self.keys, {}, {}
+        for at, entity in entities.items():
+            if self.removed and keys.canonical(entity.id) in self.removed:
+                removed[at] = entity
+            elif others := stored.get(keys[entity.id]):
+                own = _own(step, entity, others)
+                if any(each.content_hash == hashes[at] for each in ([own] if own else others)):
+                    step.run.alike[step.origin] += 1
+                elif authority(entity.id) != CRUNCHBASE:
+                    changed[at] = entity
+        self.earlier = profiles_of(self.transaction, [keys[entity.id] for entity in changed.values()])
+        refused = taken_ids(step, changed, self.earlier, removed)
+        step.outcome.refused |= refused
+        step.run.refused_ids.update(entities[at].id for at in refused)
+        return {at: entity for at, entity in entities.items() if at not in refused} if refused else entities
+
     def _offer(self, at: int, entity: Entity, hashed: int, stored: list[_StoredProfile]) -> None:
-        """Take a record of a known id, or say why it may not stand for that id."""
-        step = self.step
+        """Take a record of a known entity, unless it is stored or the run has had another."""
+        step, own = self.step, _own(self.step, entity, stored)
         record = self.keys[entity.id], entity.part
-        own = next((each for each in stored if each[:2] == (step.origin_name, entity.part)), None)
-        if (self.accepted[record][1] if record in self.accepted else own and own.content_hash) == hashed:
+        is_stored = (self.accepted[record][1] if record in self.accepted else own and own.content_hash) == hashed
+        if is_stored and not (step.run.update and self._is_hidden(entity, own, stored)):
             step.outcome.counts["unchanged"] += 1
             self.seen.add(record)
-            return
-        # Two pipes are not one source, although neither has a name.
-        entitled = step.update or (own and step.origin_name != STDIN) or authority(entity.id)
-        if stored and not entitled and all(each.content_hash != hashed for each in stored):
-            step.outcome.refuse_id(at, entity.id, f"{stored[0].name!r} from {stored[0].origin}")
+            if own:
+                step.files.repeated.add(own.revision)
         elif step.origin_name != WIKIDATA and (record in self.accepted or (own and self._stated_earlier(record, own))):
             remedy = f"Give each entity one row, or use {option('id_prefix')}"
             step.outcome.refused[at] = f"an earlier row has the id {entity.id!r} too. {remedy}"
         else:
+            if record not in self.accepted:
+                self._keep_earlier(entity, hashed, own)
             self.accepted[record] = entity, hashed
             if own:
                 self._retire(entity, own.name)
             elif any(each.part == STUB for each in stored):
                 self._delete(entity.id, STUB)
 
+    def _is_hidden(self, entity: Entity, own: _StoredProfile | None, stored: list[_StoredProfile]) -> bool:
+        """Whether another origin has since said something else under a table's id."""
+        newest = max(stored, key=lambda each: each.revision, default=own)
+        if not own or not newest or newest.content_hash == own.content_hash or authority(entity.id):
+            return False
+        key = self.keys[entity.id]
+        self.earlier |= profiles_of(self.transaction, [key])
+        return newest.origin != own.origin and not self._stated_earlier((key, entity.part), own)
+
+    def _keep_earlier(self, entity: Entity, hashed: int, own: _StoredProfile | None) -> None:
+        """The origin's own record, and under a table's id whichever showed. A dump is its own history."""
+        key, origin = self.keys[entity.id], self.step.origin
+        earlier = [each for each in self.earlier.get(key, ()) if each.entity.part == entity.part]
+        shown = None if authority(entity.id) or not earlier else earlier[0]
+        going = [each for each in earlier if (each.origin == origin or each is shown) and each.content_hash != hashed]
+        whole = [(key, each.origin, self._whole(key, each)) for each in going]
+        self.versions += (differing := [each for each in whole if _plain(each[2]) != _plain(entity)])
+        self.step.outcome.counts["replaced"] += bool(differing if earlier else own)
+
+    def _whole(self, key: int, profile: Profile) -> Entity:
+        """With the edges and identifiers that came in its record."""
+        if (entity := profile.entity).part:
+            return entity
+        own = f"(head {{}} OR stated_by = {key} AND stated_by != source_head) AND stated_by + 0 = {key}"
+        edges = edges_with_ids(
+            self.transaction, f"{own} AND origin = {profile.origin}", [self.keys.canonical(entity.id)]
+        )
+        query = "SELECT id FROM merges CROSS JOIN ids ON key = other WHERE (source_key, origin, reason) = (?, ?, ?)"
+        same_as = [id for (id,) in self.db.execute(query, [key, profile.origin, Reason.identifier])]
+        return replace(entity, edges=[edge for _, edge in edges], same_as=same_as)
+
     def _stated_earlier(self, record: tuple[int, str], own: _StoredProfile) -> bool:
         query = f"SELECT 1 FROM seen_profiles WHERE source_key = ? AND part = ? AND origin = {self.step.origin}"
-        return own.revision > self.step.since or record in self.seen or bool(self.db.execute(query, record).fetchone())
+        return (
+            own.revision > self.step.run.since or record in self.seen or bool(self.db.execute(query, record).fetchone())
+        )
 
     def _note_seen(self) -> None:
         rows = [(*record, self.step.origin) for record in self.seen]
@@ -157,7 +230,10 @@ class ProfileWriter:
         """Make way for a newer record of the entity."""
         canonical, key, origin = self.keys.canonical(entity.id), self.keys[entity.id], self.step.origin
         self._delete(entity.id, entity.part)
-        if old_name != entity.name:
+        if self.step.run.restoring:  # neither of the two names is then a former one
+            query = "DELETE FROM aliases WHERE (entity, source_key) = (?, ?) AND alias = ? AND revision IS NULL"
+            self.db.execute(query, [canonical, key, entity.name])
+        elif old_name != entity.name:
             self.db.execute(ADD_FORMER_NAME, [canonical, key, origin, old_name])
         if entity.part:
             return  # only the main record owns edges and identifiers

@@ -1,53 +1,98 @@
 """Write source records to the store, and only where they differ from what it holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from newsgraph.core.records import Alias, Edge, Entity, Event, Predicate, Redirect, SourceRecord, Stub
+from newsgraph.core.records import (
+    Alias,
+    Edge,
+    EdgeRow,
+    Entity,
+    Event,
+    Predicate,
+    Redirect,
+    SourceRecord,
+    Stub,
+    Unnumbered,
+)
 from newsgraph.graph.authors.accounts import AccountWriter
+from newsgraph.graph.entities.edge_rows import waiting_rows, write_edge_rows, write_waiting
 from newsgraph.graph.entities.edges import upsert_edges, upsert_events
-from newsgraph.graph.entities.load_state import SEEN_TABLES, Step
+from newsgraph.graph.entities.files import Files
+from newsgraph.graph.entities.load_state import SEEN_TABLES, Run, Step
 from newsgraph.graph.entities.merges import Reason, settle
+from newsgraph.graph.entities.namesakes import Namesakes
 from newsgraph.graph.entities.profiles import ProfileWriter
 from newsgraph.graph.store.database import BULK, Outcome, Store, Transaction
 from newsgraph.graph.store.ids import STAND_INS, Keys, canonical_of
-from newsgraph.graph.store.tombstones import drop_tombstone
+from newsgraph.graph.store.property_names import note_names
+from newsgraph.graph.store.tombstones import reopen_origin
 
 
 class EntityWriter:
     """One run of `load`. Each batch is one transaction, and `finish` ends the run."""
 
-    def __init__(self, store: Store, *, update: bool = False) -> None:
-        self.store, self.update, self.since = store, update, store.revision
+    def __init__(
+        self, store: Store, *, update: bool = False, named: bool = True, whole: bool = False, restoring: bool = False
+    ) -> None:
+        """`named`: the user has said what the origin is. `whole`: and that the files are all of it."""
+        self.store, self.run, self.whole = store, Run(store.revision, update, named, restoring), whole
         self.changed, self.most_listed = 0, max(BULK, store.key_count // 10)
         for name, definition in SEEN_TABLES.items():
             store.temp_table(name, definition)
         self._accounts = AccountWriter(store)
 
     def write(
-        self, records: Sequence[SourceRecord], origin: str, also: Callable[[Transaction], None] | None = None
+        self,
+        records: Sequence[SourceRecord],
+        origin: str,
+        also: Callable[[Transaction], None] | None = None,
+        files: Collection[int] = (),
     ) -> Outcome:
-        """`also` shares the batch's transaction."""
+        """`also` shares the batch's transaction. `files` has the hashes of its paths."""
         kinds: dict[type, list[Any]] = defaultdict(list)
         for record in records:
             kinds[type(record)].append(record)
-        entities = {at: each for at, each in enumerate(records) if type(each) is Entity} if kinds[Entity] else {}
+        kinds[Entity] += kinds[Unnumbered]
+        entities = {at: each for at, each in enumerate(records) if isinstance(each, Entity)} if kinds[Entity] else {}
         with self._transaction() as transaction:
-            # To load a removed origin is to start it afresh.
-            drop_tombstone(transaction, "origin", origin)
-            keys = Keys(transaction, _ids(kinds))
-            step = Step(transaction, keys, transaction.origin(origin), origin, self.since, self.update)
-            _write(step, kinds, entities)
+            reopen_origin(transaction, origin)
+            origin_key, given = transaction.origin(origin), Files(transaction, files, self.whole)
+            if kinds[Unnumbered]:
+                Namesakes(transaction, origin_key, self.run, given).give_ids(kinds[Unnumbered])
+            step = Step(transaction, Keys(transaction, _ids(kinds)), origin_key, origin, self.run, given)
+            _write(step, kinds, entities, records)
             step.outcome.counts.update(self._accounts.write(transaction, step.origin, kinds))
+            given.note(len(records), step.outcome.counts["unchanged"])
+            _note_properties(transaction, records)
             if also:
                 also(transaction)
         return step.outcome
 
+    @contextmanager
+    def step(self, origin: str, edges: Sequence[Edge], files: Collection[int] = ()) -> Iterator[Step]:
+        """A transaction in which to write these edges."""
+        with self._transaction() as transaction:
+            keys = Keys(transaction, (id for edge in edges for id in (edge.head, edge.tail)))
+            given = Files(transaction, files, self.whole)
+            yield (step := Step(transaction, keys, transaction.origin(origin), origin, self.run, given))
+            given.note(len(edges), 0)
+            settle(transaction, step.unsettled)
+
     def finish(self) -> Outcome:
-        """Write the aliases that have counts. Rows that repeat an alias add up, so only now are the totals known."""
+        outcome = self._write_counted_aliases()
+        for origin, files, edges in waiting_rows(self.store):
+            with self.step(origin, edges, files) as step:
+                write_waiting(step, edges)
+            outcome.counts.update(step.outcome.counts)
+        outcome.counts["unlisted"] = 0 if self.whole else len(self.run.unlisted)
+        return outcome
+
+    def _write_counted_aliases(self) -> Outcome:
+        """Rows that repeat an alias add up, so only now are the totals known."""
         outcome = Outcome()
         for first in range(0, self.store.key_count, BULK):
             within = f"source_key >= {first} AND source_key < {first + BULK} AND count NOT NULL"
@@ -75,7 +120,7 @@ class EntityWriter:
 
 def _ids(kinds: dict[type, list[Any]]) -> Iterator[str]:
     entities = kinds[Entity]
-    edges = [*kinds[Edge], *(edge for entity in entities for edge in entity.edges)]
+    edges = [*kinds[Edge], *kinds[EdgeRow], *(edge for entity in entities for edge in entity.edges)]
     return chain(
         [record.id for kind in (Entity, Stub, Alias, Event, Redirect) for record in kinds[kind]],
         [id for entity in entities for id in entity.same_as],
@@ -86,7 +131,9 @@ def _ids(kinds: dict[type, list[Any]]) -> Iterator[str]:
     )
 
 
-def _write(step: Step, kinds: dict[type, list[Any]], offered: dict[int, Entity]) -> None:
+def _write(
+    step: Step, kinds: dict[type, list[Any]], offered: dict[int, Entity], records: Sequence[SourceRecord]
+) -> None:
     profiles, events = ProfileWriter(step), kinds[Event]
     entities = profiles.accept(offered)
     _claims(step, [(entity.id, other) for entity in entities for other in entity.same_as], Reason.identifier)
@@ -94,11 +141,35 @@ def _write(step: Step, kinds: dict[type, list[Any]], offered: dict[int, Entity])
     _claims(step, redirects + [(event.id, event.entity) for event in events], Reason.redirect)
     profiles.write()
     profiles.stubs(kinds[Stub])
+    if step.run.refused_ids:
+        kinds |= _without_refused(step, records)
+    write_edge_rows(step, kinds[EdgeRow])  # first, or an exported row would pass for a repeat of its own copy
     upsert_edges(step, kinds[Edge])
     upsert_events(step, events)
     _aliases(step, kinds[Alias])
     _predicates(step.transaction, kinds[Predicate])
     settle(step.transaction, step.unsettled)
+
+
+def _without_refused(step: Step, records: Sequence[SourceRecord]) -> dict[type, list[Any]]:
+    """The edges and aliases of a refused row would go to the entity that has its id."""
+    kept: dict[type, list[Any]] = {EdgeRow: [], Alias: []}
+    for at, record in enumerate(records):
+        if isinstance(record, EdgeRow | Alias):
+            ids = [record.id] if isinstance(record, Alias) else [record.head, record.tail]
+            if refused := step.run.refused_ids.intersection(ids):
+                step.outcome.refused[at] = f"the row of its entity {min(refused)!r} was refused"
+            else:
+                kept[type(record)].append(record)
+    return kept
+
+
+def _note_properties(transaction: Transaction, records: Sequence[SourceRecord]) -> None:
+    entities = [each for each in records if isinstance(each, Entity)]
+    edges = chain((each for each in records if isinstance(each, Edge)), *(each.edges for each in entities))
+    of_edges = chain((each.properties for each in edges), (each.details for each in records if type(each) is Event))
+    transaction.changes.rebuild |= note_names(transaction.db, "entities", (each.properties for each in entities))
+    transaction.changes.rebuild |= note_names(transaction.db, "relations", of_edges)
 
 
 def _claims(step: Step, pairs: list[tuple[str, str]], reason: Reason) -> None:

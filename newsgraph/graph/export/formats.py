@@ -1,9 +1,13 @@
 """The formats of `export`, and the one way in which their files are put on disk."""
 
+import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from filelock import FileLock
 
 from newsgraph.core.errors import BadInput, option
 from newsgraph.core.memory import rare_collections
@@ -14,6 +18,8 @@ from newsgraph.graph.export.rdf import write_json_ld, write_turtle
 from newsgraph.graph.export.tables import write_csv, write_parquet
 from newsgraph.graph.projection.items import reader
 from newsgraph.graph.store.database import Store
+
+_DRAFTS = ".newsgraph-export-"
 
 
 class Format(NamedTuple):
@@ -43,10 +49,21 @@ def export(store: Store, path: Path, format: str | None, progress: OnProgress) -
         raise BadInput(f"{path} exists already, and an export overwrites nothing. Choose a new name")
     path.parent.mkdir(parents=True, exist_ok=True)
     progress(Progress(f"Exporting to {path}"))
-    with tempfile.TemporaryDirectory(".export", dir=path.parent) as scratch, reader(store) as store, store.snapshot():
-        draft = Path(scratch, path.name)
+    with _scratch(path.parent) as scratch, reader(store) as store, store.snapshot():
+        draft = scratch / path.name
         if not FORMATS[format].suffix:
             draft.mkdir()
         FORMATS[format].write(store, draft)
         draft.rename(path)
     return sorted(path.iterdir()) if path.is_dir() else [path]
+
+
+@contextmanager
+def _scratch(parent: Path) -> Iterator[Path]:
+    """A hidden folder, locked while it is in use. One that a killed export has left goes first."""
+    for drafts in parent.glob(f"{_DRAFTS}*/drafts"):
+        with suppress(OSError), FileLock(drafts.with_name("lock"), timeout=0):
+            shutil.rmtree(drafts.parent, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=parent) as folder, FileLock(Path(folder, "lock")):
+        (drafts := Path(folder, "drafts")).mkdir()
+        yield drafts

@@ -34,5 +34,5 @@ def current_index(store: Store, progress: OnProgress = quiet) -> Generation:
 def last_index(store: Store) -> tuple[Index, int] | None:
     """The newest that has been built, and its revision."""
     with store.lock("index"):
-        newest = max(store.folder.glob(f"derived/{_NAME}/*[0-9]"), key=lambda folder: int(folder.name), default=None)
+        newest = max(store.scratch.glob(f"derived/{_NAME}/*[0-9]"), key=lambda folder: int(folder.name), default=None)
         return (mapped(Index, newest), int(newest.name)) if newest else None

@@ -6,15 +6,19 @@ from pathlib import Path
 
 from newsgraph.core.errors import BadInput, NewsgraphError, NotFound, option
 from newsgraph.core.records import Json
+from newsgraph.graph.annotations.writer import EFFORT
 from newsgraph.graph.authors.accounts import accounts_named
 from newsgraph.graph.decisions.stored import Decision, OnAlias, OnEdge, OnEvent, OnName, entries
+from newsgraph.graph.entities.identity import hashes_of, profiles_of
 from newsgraph.graph.events.decisions import apply_decisions
 from newsgraph.graph.facts.edges import reaggregate
 from newsgraph.graph.facts.statements import EXTRACTED
-from newsgraph.graph.maintenance.remove import KEY_OF, OF_ARTICLES, OF_ORIGINS, Kind, take_out, tombstone_of
+from newsgraph.graph.maintenance.remove import KEY_OF, OF_ARTICLES, OF_ORIGINS, Kind, is_removed, take_out
+from newsgraph.graph.maintenance.replaced import OF_ENTITY
 from newsgraph.graph.search import fulltext
+from newsgraph.graph.store import fingerprints
 from newsgraph.graph.store.backups import BACKUPS
-from newsgraph.graph.store.database import Store, Transaction, patiently, to_json
+from newsgraph.graph.store.database import AMONG, Store, Transaction, patiently, to_json
 from newsgraph.graph.store.disk_full import room_in
 from newsgraph.graph.store.generations import discard
 from newsgraph.graph.store.ids import CANONICAL_OF_ID, canonical_of
@@ -60,7 +64,8 @@ def purge(store: Store, kind: Kind, id: str) -> PurgeReport:
         query = f"SELECT key FROM removed_articles WHERE {_ARTICLES[kind]}"
         articles = [key for (key,) in transaction.db.execute(query, where)]
         report = PurgeReport(removed, _copies(store, articles))
-        _erase_articles(transaction, articles)
+        _erase_versions(transaction, kind, where, articles)
+        _erase_articles(store, transaction, articles)
         _erase_loaded(store, transaction, kind, where)
         fulltext.erase(transaction)
     report.untouched = [path for name in _KEPT_AS_THEY_ARE if (path := store.folder / name).exists()]
@@ -85,7 +90,7 @@ def scrub(store: Store, kind: Kind) -> None:
 
 
 def _removed(store: Store, transaction: Transaction, kind: Kind, id: str) -> dict[str, int]:
-    if tombstone_of(store, kind, id):
+    if is_removed(store, kind, id):
         return {}
     try:
         return take_out(store, transaction, kind, id)
@@ -93,7 +98,9 @@ def _removed(store: Store, transaction: Transaction, kind: Kind, id: str) -> dic
         # It may have gone with another: an article with its origin, or an origin article by article.
         held = {
             "article": "SELECT 1 FROM removed_articles WHERE id = ?",
-            "entity": f"SELECT 1 FROM removed_profiles WHERE {canonical_of('source_key')} = ({CANONICAL_OF_ID})",
+            "entity": f"""SELECT 1 FROM (SELECT source_key FROM removed_profiles
+                UNION ALL SELECT subject FROM versions WHERE kind = 'entity')
+                WHERE {canonical_of("source_key")} = ({CANONICAL_OF_ID})""",
             "origin": KEY_OF["origin"],
         }
         if not store.value(held[kind], id):
@@ -109,10 +116,26 @@ def _copies(store: Store, articles: list[int]) -> list[Json]:
     return [row | {"removed": bool(row["removed"])} for row in rows]
 
 
-def _erase_articles(transaction: Transaction, articles: list[int]) -> None:
+def _erase_versions(transaction: Transaction, kind: Kind, where: Json, articles: list[int]) -> None:
+    transaction.among("DELETE FROM versions WHERE kind = 'article' AND subject {}", articles)
+    if kind == "entity":
+        transaction.db.execute(f"DELETE FROM versions WHERE {OF_ENTITY}", {"entity": where["id"]})
+    elif kind == "origin":
+        transaction.db.execute("DELETE FROM versions WHERE origin = :key", where)
+
+
+def _erase_articles(store: Store, transaction: Transaction, articles: list[int]) -> None:
     among = transaction.among
-    for table in (*(f"removed_{table}" for table in OF_ARTICLES), "sketches"):
-        among(f"DELETE FROM {table} WHERE article {{}}", articles)
+    query = "SELECT key, title, text FROM removed_articles CROSS JOIN removed_texts ON article = key WHERE key {}"
+    for key, title, text in among(query, articles):
+        fingerprints.add(transaction.db, key, [fingerprints.of_text(title, text)])
+        # Which tells it from one that was purged in format 1, and left no fingerprints.
+        transaction.db.execute(f"UPDATE removed_articles SET effort = {EFFORT} WHERE key = ?", [key])
+    query = """SELECT DISTINCT substr(iif(field, text, title), start + 1, end - start), name_key FROM removed_mentions
+        CROSS JOIN removed_articles ON key = article CROSS JOIN removed_texts USING (article) WHERE article {}"""
+    names = dict(among(query, articles))
+    for table in OF_ARTICLES:
+        among(f"DELETE FROM removed_{table} WHERE article {{}}", articles)
     among("DELETE FROM decisions WHERE article IN (SELECT id FROM removed_articles WHERE key {})", articles)
     # A stub stays, by which a later version of the article is known, and a copy of the graph deletes its node.
     query = """SELECT key, url, coalesce(
@@ -127,9 +150,26 @@ def _erase_articles(transaction: Transaction, articles: list[int]) -> None:
         """DELETE FROM spellings WHERE NOT EXISTS (SELECT 1 FROM mentions WHERE name_key = spellings.name_key)
         AND name_key NOT IN (SELECT name_key FROM removed_mentions)"""
     )
+    among("DELETE FROM decisions WHERE key {}", _dismissals(store, names))
+
+
+def _dismissals(store: Store, names: dict[str, int]) -> list[int]:
+    """The decisions that dismiss one of these names, given with their keys, unless another article has it."""
+    kept = set(store.column(f"SELECT name_key FROM spellings WHERE name_key {AMONG}", to_json(list(names.values()))))
+    gone = {name for name, key in names.items() if key not in kept}
+    return [
+        entry.number
+        for entry in entries(store, "kind = 'name'")
+        if isinstance(name := entry.decision, OnName) and not name.holds and not gone.isdisjoint(name.spellings)
+    ]
 
 
 def _erase_loaded(store: Store, transaction: Transaction, kind: Kind, where: Json) -> None:
+    if kind == "entity":
+        keys = [key for (key,) in transaction.db.execute(_SOURCE_KEYS, where)]
+        profiles = profiles_of(transaction, keys, removed=True)
+        hashes = [(key, hashed) for key in profiles for each in profiles[key] for hashed in hashes_of(each.entity)]
+        transaction.insert_rows("purged_hashes", "source_key, hash", hashes, "IGNORE")
     for table, condition in _LOADED_ROWS[kind].items():
         transaction.db.execute(f"DELETE FROM {table} WHERE {condition}", where)
     if kind == "origin":

@@ -6,18 +6,27 @@ mentions) stays where it is, unseen, as it does for an entity that has not arriv
 
 from typing import Literal
 
-from newsgraph.core.errors import NotFound, option
+from newsgraph.core.errors import BadInput, NotFound, option
 from newsgraph.graph.annotations.writer import ANNOTATION_TABLES
 from newsgraph.graph.articles import hooks
 from newsgraph.graph.authors.accounts import ACCOUNT_TABLES, settle_removal
 from newsgraph.graph.decisions.stored import REVIEW
+from newsgraph.graph.entities.identity import profiles_of, share_a_name
 from newsgraph.graph.entities.merges import settle
 from newsgraph.graph.facts import edge_decisions
 from newsgraph.graph.facts.statements import EXTRACTED
 from newsgraph.graph.maintenance.denormalized import RESOLVED
 from newsgraph.graph.store.database import Store, Transaction
-from newsgraph.graph.store.ids import CANONICAL_OF_ID, canonical_of
-from newsgraph.graph.store.tombstones import REMOVED_ENTITIES, TOMBSTONE_OF, TOMBSTONE_OF_ENTITY, drop_tombstone
+from newsgraph.graph.store.ids import CANONICAL_OF_ID, authority, canonical_of
+from newsgraph.graph.store.tombstones import (
+    LATEST_REOPENED,
+    REMOVED_ENTITIES,
+    TOMBSTONE_OF,
+    TOMBSTONE_OF_ENTITY,
+    drop_tombstone,
+    reopen_origin,
+)
+from newsgraph.graph.store.versions import keep_versions, new_run, stored_article
 
 Kind = Literal["article", "entity", "origin"]
 
@@ -45,8 +54,10 @@ def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:
 
 def take_out(store: Store, transaction: Transaction, kind: Kind, id: str) -> dict[str, int]:
     db = transaction.db
-    if tombstone_of(store, kind, id):
+    if is_removed(store, kind, id):
         raise NotFound(f"the {kind} {id!r} is removed already. {option('undo', True)} brings it back")
+    if kind == "origin":
+        reopen_origin(transaction, id)
     where = {
         "key": store.value(KEY_OF[kind], id),
         "tombstone": store.value("INSERT INTO tombstones (kind, id) VALUES (?, ?) RETURNING key", kind, id),
@@ -75,26 +86,35 @@ def restore(store: Store, kind: Kind, id: str) -> dict[str, int]:
     """Undo a removal. What was removed separately, before or since, stays removed."""
     with store.write() as transaction:
         db = transaction.db
-        tombstone = tombstone_of(store, kind, id)
+        tombstone = _tombstone_of(store, kind, id) or (store.value(LATEST_REOPENED, id) if kind == "origin" else None)
         if tombstone is None:
             raise NotFound(f"the {kind} {id!r} is not removed, so there is nothing to undo")
         for table, columns in RESOLVED.items():  # merges may have changed meanwhile
             keys = ", ".join(f"{name} = {canonical_of(f'removed_{table}.{own}')}" for name, own in columns.items())
             db.execute(f"UPDATE removed_{table} SET {keys} WHERE tombstone = ?", [tombstone])
         _leave_behind(transaction, tombstone)
+        _give_way(transaction, tombstone)
         for table in _ROWS["origin"]:
             copied = f"SELECT {_columns(store, table)} FROM removed_{table} WHERE tombstone = ?"
             db.execute(f"INSERT OR IGNORE INTO {table} ({_columns(store, table)}) {copied}", [tombstone])
         summary = _summary(transaction, tombstone)
         hooks.after_write(transaction, store.column("SELECT key FROM removed_articles WHERE tombstone = ?", tombstone))
         _note(transaction, tombstone, kind)
-        drop_tombstone(transaction, kind, store.value("SELECT id FROM tombstones WHERE key = ?", tombstone))
+        if kind == "entity":
+            db.execute(f"DELETE FROM purged_hashes WHERE {canonical_of('source_key')} = ({CANONICAL_OF_ID})", [id])
+        drop_tombstone(transaction, tombstone)
         if (kind, id) == ("origin", REVIEW):  # edges may have been decided anew meanwhile
             edge_decisions.rebuild(store, transaction)
     return summary
 
 
-def tombstone_of(store: Store, kind: Kind, id: str) -> int | None:
+def is_removed(store: Store, kind: Kind, id: str) -> bool:
+    """An origin is not, if it has had new articles since."""
+    query = f"SELECT 1 FROM articles WHERE origin = ({KEY_OF['origin']})"
+    return bool(_tombstone_of(store, kind, id)) and not (kind == "origin" and store.value(query, id))
+
+
+def _tombstone_of(store: Store, kind: Kind, id: str) -> int | None:
     key: int | None = store.value(TOMBSTONE_OF_ENTITY, id) if kind == "entity" else store.value(TOMBSTONE_OF, kind, id)
     return key
 
@@ -115,12 +135,43 @@ def _leave_behind(transaction: Transaction, tombstone: int) -> None:
         db.execute(f"UPDATE removed_profiles SET tombstone = {heir} WHERE tombstone = ?1 AND {heir}", [tombstone])
     purged = "DELETE FROM removed_articles WHERE tombstone = ? AND key NOT IN (SELECT article FROM removed_texts)"
     db.execute(purged, [tombstone])
-    # An article whose id another has taken meanwhile gives way to it.
-    taken = """DELETE FROM removed_articles WHERE tombstone = ?1 AND (id IN (SELECT id FROM articles)
-        OR id IN (SELECT id FROM tombstones WHERE kind = 'article' AND key != ?1))"""
-    if db.execute(taken, [tombstone]).rowcount:
-        for table in OF_ARTICLES:
-            db.execute(f"DELETE FROM removed_{table} WHERE article NOT IN (SELECT key FROM removed_articles)")
+
+
+def _give_way(transaction: Transaction, tombstone: int) -> None:
+    """What has come since under the same id stays, and the removed one becomes an earlier version of it."""
+    db, run = transaction.db, new_run()
+    taken = db.execute(
+        """SELECT gone.key, later.key, gone.content_hash != later.content_hash FROM removed_articles AS gone
+        CROSS JOIN (
+            SELECT key, id, content_hash FROM articles UNION ALL SELECT key, id, content_hash FROM removed_articles
+            WHERE tombstone IN (SELECT key FROM tombstones WHERE kind = 'article' AND key != ?1)
+        ) AS later USING (id) WHERE tombstone = ?1""",
+        [tombstone],
+    ).fetchall()
+    articles = [(later, *stored_article(transaction, key, "removed_")) for key, later, differs in taken if differs]
+    keep_versions(transaction, "article", run, articles)
+    query = "UPDATE OR REPLACE versions SET subject = ? WHERE kind = 'article' AND subject = ?"
+    db.executemany(query, [(later, key) for key, later, _ in taken])
+    for table, column in (dict.fromkeys(OF_ARTICLES, "article") | {"articles": "key"}).items() if taken else ():
+        transaction.among(f"DELETE FROM removed_{table} WHERE {column} {{}}", [key for key, *_ in taken])
+
+    query = """SELECT DISTINCT source_key, origin FROM removed_profiles AS gone WHERE tombstone = ?
+        AND EXISTS (SELECT 1 FROM profiles WHERE (entity, source_key) = (gone.entity, gone.source_key))"""
+    shared = db.execute(query, [tombstone]).fetchall()
+    keys = {key for key, _ in shared}
+    present, gone, restated = profiles_of(transaction, keys), profiles_of(transaction, keys, removed=True), []
+    for key, origin in shared:
+        old, new = next(each for each in gone[key] if each.origin == origin), present[key]
+        if own := [each for each in new if each.origin == origin]:
+            restated.append(key)
+            if own[0].content_hash != old.content_hash:
+                keep_versions(transaction, "entity", run, [(key, origin, old.entity)])
+        elif not authority(old.entity.id) and not any(share_a_name(old.entity, each.entity) for each in new):
+            raise BadInput(
+                f"the id {old.entity.id!r} of {old.entity.name!r} now belongs to {new[0].entity.name!r}. "
+                f"Remove the origin of that first, and load it with {option('id_prefix')}"
+            )
+    transaction.among(f"DELETE FROM removed_edges WHERE tombstone = {tombstone} AND stated_by {{}}", restated)
 
 
 def _note(transaction: Transaction, tombstone: int, kind: Kind) -> None:

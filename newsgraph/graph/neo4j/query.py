@@ -18,10 +18,6 @@ from newsgraph.graph.neo4j import marks
 from newsgraph.graph.neo4j.server import Neo4jFailure, Server
 
 _POSITION = re.compile(r" \(line \d+, column \d+ \(offset: \d+\)\)")  # counts EXPLAIN too. A caret shows where
-_HINTS = {
-    "Unknown function": "If it is one of the embedded database's, docs/cypher.md has Neo4j's form",
-    "'SHORTEST'": "Write MATCH p = shortestPath((a)-[*..6]-(b)) here",
-}
 
 
 def answer(server: Server, query: Query, limits: Limits) -> Rows:
@@ -41,8 +37,7 @@ def answer(server: Server, query: Query, limits: Limits) -> Rows:
         except Neo4jError as error:
             if not (error.code or "").startswith("Neo.ClientError.Statement"):
                 raise
-            message = _POSITION.sub("", error.message or "")
-            raise BadInput("\n".join([message, *(hint for sign, hint in _HINTS.items() if sign in message)])) from None
+            raise BadInput(_POSITION.sub("", error.message or "")) from None
         finally:
             transaction.close()
 

@@ -1,5 +1,6 @@
 """Read nodes and edges from the store: all of them, or those that a change may have touched."""
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -13,6 +14,7 @@ from newsgraph.core.records import Json
 from newsgraph.graph.authors.authorship import ALL_AUTHORS
 from newsgraph.graph.projection.kinds import ARTICLE, AUTHOR, EDGES, ENTITY, EVENT, TOPIC, EdgeKind, End, Kind, NodeKind
 from newsgraph.graph.store.database import AMONG, Store, from_column, to_json
+from newsgraph.graph.store.property_names import names_in_two_cases
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -22,6 +24,7 @@ HOME = f"{OWN_PREFIX}home"  # the further property of a node or an edge that was
 ENDS = ("source", "type", "target")  # an edge's first columns in a table
 MANY_REPORTS = 200  # from which a copy keeps the edges of an event that has got one more
 _CHUNK = 2_000  # rows: few enough to stay in the cache
+_TWO_READINGS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")  # a number that its file did not settle
 _NUMBERS: dict[type, Any] = {
     int: Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)],
     float: Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)],  # so not "NaN"
@@ -96,11 +99,12 @@ def chunks(store: Store, kind: Kind, among: Mapping[End, Ids] | None = None) -> 
         identity.insert(1, kind.type or f"'{kind.types[0]}'")
     columns = [kind.further, *identity, *(declared.sql for declared in kind.properties.values())]
     query = _select(kind, columns, [f"{column} {AMONG}" for column in wanted])
+    folded = _folded(store, kind)
     cursor = store.db.execute(query, [to_json(list(ids)) for ids in wanted.values()])
     while rows := cursor.fetchmany(_CHUNK):
         further, *cells = zip(*rows, strict=True)
         declared = _decoded(kind, dict(zip(kind.properties, cells[len(identity) :], strict=True)))
-        others = {at: _further(kind, it) for at, it in enumerate(further) if it}
+        others = {at: _further(kind, it, folded) for at, it in enumerate(further) if it}
         yield Chunk([*cells[: len(identity)]], declared, others)
 
 
@@ -175,9 +179,10 @@ def further_properties(store: Store, kind: Kind, scope: Scope | None) -> Iterato
     if kind.further == "NULL":
         return
     scopes = {"1": []} if scope is None else {f"{end.id} {AMONG}": [to_json(scope[end.kind])] for end in ends_of(kind)}
+    folded = _folded(store, kind)
     for within, parameters in scopes.items():
         cursor = store.db.execute(_select(kind, [kind.further], [f"{kind.further} NOT NULL", within]), parameters)
-        yield from (_further(kind, column)[0] for (column,) in cursor)
+        yield from (_further(kind, column, folded)[0] for (column,) in cursor)
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -209,16 +214,36 @@ def _decoded(kind: Kind, columns: dict[str, Sequence[Any]]) -> dict[str, Sequenc
     return columns
 
 
-def _further(kind: Kind, column: str) -> tuple[Json, Any]:
+def _folded(store: Store, kind: Kind) -> set[str]:
+    """The properties that are named in small letters, whatever case a file has them in."""
+    return set() if kind.further == "NULL" else names_in_two_cases(store.db, kind.name) | kind.expected.keys()
+
+
+def _further(kind: Kind, column: str, folded: set[str]) -> tuple[Json, Any]:
     stated = from_column(column)
     home = stated.pop(HOME, None)
+    if folded:
+        stated = _in_one_case(stated, folded)
     return dict(_property(kind, name, value) for name, value in stated.items() if value is not None), home
 
 
+def _in_one_case(stated: Json, folded: set[str]) -> Json:
+    """Of two values under one name the later counts, as that of an entity's main profile does. The other stays too."""
+    named: Json = {}
+    for written, value in stated.items():
+        name = small if (small := written.lower()) in folded else written
+        if named.get(name, value) != value:
+            named[f"stated_{name}"] = named[name]
+        named[name] = value
+    return named
+
+
 def _property(kind: Kind, name: str, value: object) -> tuple[str, object]:
-    """A CSV file's cells are text, and one such `score` would make a column of text of all the others."""
+    """One `score` that is text would make a column of text of all the others."""
     if not (type := kind.expected.get(name)):
         return _free_name(kind, name), _plain(value)
+    if name == "amount" and isinstance(value, str) and _TWO_READINGS.fullmatch(value):
+        return f"stated_{name}", value
     try:
         return name, _texts(value) if type is list else msgspec.convert(value, _NUMBERS[type], strict=False)
     except msgspec.DecodeError:

@@ -3,7 +3,8 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+import stat
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,6 +13,7 @@ from newsgraph.core.atomic import atomic_write
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import OnProgress, Progress, quiet
 from newsgraph.graph.store.disk_full import room_in
+from newsgraph.graph.store.read_only import connect, is_read_only
 
 BACKUPS = "backups"  # within a database folder: those made before a migration
 
@@ -26,25 +28,32 @@ def back_up(store_file: Path, target: Path, progress: OnProgress = quiet) -> Non
         raise BadInput(f"{target}: there is no such folder")
     if folder.resolve() in target.resolve().parents and target.resolve().parent != folder.resolve() / BACKUPS:
         raise BadInput(f"{target} is inside the database. Choose a folder outside it")
-    with FileLock(folder / "locks" / "backup"), room_in(target.parent):
+    with nullcontext() if is_read_only(store_file) else FileLock(folder / "locks" / "backup"), room_in(target.parent):
         if target.exists():
             raise BadInput(f"{target} exists, and a backup overwrites nothing. Choose another name")
         with atomic_write(target) as draft:
             draft.mkdir()
-            shutil.copymode(folder, draft)
+            _copy_mode(folder, draft)
             copy_store(store_file, draft / store_file.name, progress)
             shutil.copytree(folder, draft, ignore=_LEFT_OUT, copy_function=_copy, dirs_exist_ok=True)
+            for path in (draft, *draft.rglob("*")):
+                _copy_mode(path, path)
 
 
 def copy_store(source: Path, target: Path, progress: OnProgress = quiet) -> None:
     def tell(_: int, left: int, total: int) -> None:
         progress(Progress("Copying the store", total - left, "pages", 1 - left / max(total, 1)))
 
-    with closing(sqlite3.connect(source, isolation_level=None)) as db, closing(sqlite3.connect(target)) as copy:
-        shutil.copymode(source, target)
+    with closing(connect(source)) as db, closing(sqlite3.connect(target)) as copy:
+        _copy_mode(source, target)
         # Without a snapshot, the copy would start again at each commit of a writer.
         db.executescript("BEGIN; SELECT count(*) FROM sqlite_schema")
         db.backup(copy, pages=_PAGES, progress=tell)
+
+
+def _copy_mode(source: Path, target: Path) -> None:
+    """The copy is as private as its source, but its owner may write to it."""
+    target.chmod(stat.S_IMODE(source.stat().st_mode) | stat.S_IWUSR)
 
 
 def _copy(source: str, target: str) -> None:

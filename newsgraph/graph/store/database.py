@@ -16,9 +16,10 @@ from typing import Any
 import msgspec
 from filelock import FileLock
 
+from newsgraph.core.atomic import atomic_write
 from newsgraph.core.errors import NewsgraphError, NotFound, option
 from newsgraph.core.records import Json
-from newsgraph.graph.store import schema
+from newsgraph.graph.store import read_only, schema
 from newsgraph.graph.store.backups import copy_store
 from newsgraph.graph.store.disk_full import room_in
 from newsgraph.graph.store.migrations import FORMAT as FORMAT
@@ -78,9 +79,13 @@ class Outcome:
     counts: Counter[str] = field(default_factory=Counter)
     refused: dict[int, str] = field(default_factory=dict)  # the cause, by position in the batch
 
-    def refuse_id(self, at: int, id: str, owner: str) -> None:
-        remedy = f"Keep both with {option('id_prefix')}, or replace it with {option('update', True)}"
-        self.refused[at] = f"the id {id!r} already belongs to {owner}. {remedy}"
+
+def taken_id(id: str, owner: str, *, removed: bool = False) -> str:
+    """Why a record is refused."""
+    if removed:
+        return f"the id {id!r} belongs to {owner}, which was removed. Give it another with {option('id_prefix')}"
+    remedy = f"Keep both with {option('id_prefix')}, or replace it with {option('update', True)}"
+    return f"the id {id!r} already belongs to {owner}. {remedy}"
 
 
 @dataclass
@@ -128,10 +133,6 @@ class Transaction:
         """Runs a query in which each {} stands for "is one of these"."""
         return self.db.execute(query.replace("{}", AMONG.replace("?", "?1")), [to_json(list(keys))])
 
-    def tombstones(self, kind: str, ids: Iterable[str]) -> set[str]:
-        query = f"SELECT id FROM tombstones WHERE kind = ? AND id {AMONG}"
-        return {id for (id,) in self.db.execute(query, [kind, to_json(list(ids))])}
-
 
 class Store:
     """Any thread may use it: each gets its own connection."""
@@ -140,11 +141,15 @@ class Store:
         self.folder = folder.absolute()
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
+        if not (create or self.exists(folder)):
+            check = option("folder", flag="--db")
+            raise NotFound(f"there is no newsgraph database in {folder}. Check {check}, or make one with `load`")
+        self.read_only = read_only.is_read_only(self.folder / STORE_FILE)
+        # Where locks and derived files go.
+        self.scratch = Path(read_only.scratch_for(self.folder).name) if self.read_only else self.folder
         if not self.exists(folder):
-            if not create:
-                check = option("folder", flag="--db")
-                raise NotFound(f"there is no newsgraph database in {folder}. Check {check}, or make one with `load`")
             self._create()
+        self.file = self._readable() if self.read_only else self.folder / STORE_FILE
         self.id = str(self.meta("id"))
 
     @staticmethod
@@ -153,7 +158,8 @@ class Store:
 
     @property
     def db(self) -> sqlite3.Connection:
-        if not hasattr(self._local, "db"):
+        if not hasattr(self._local, "db") or (self.read_only and self._is_outdated()):
+            self._local.state = read_only.state_of(self.file) if self.read_only else None
             self._local.db = self._connect()
             self._connections.append(self._local.db)
         db: sqlite3.Connection = self._local.db
@@ -221,17 +227,17 @@ class Store:
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
         """Excludes other threads and processes, and ends with its holder."""
-        with FileLock(self.folder / "locks" / name).acquire(poll_interval=0.005):
+        with FileLock(self.scratch / "locks" / name).acquire(poll_interval=0.005):
             yield
 
     @contextmanager
     def rehearsal(self) -> Iterator["Store"]:
         """A copy to try changes on. It keeps no other writer waiting, as a long transaction would."""
         with self.lock("rehearsal"), room_in(self.folder):
-            shutil.rmtree(stage := self.folder / _REHEARSAL, ignore_errors=True)
+            shutil.rmtree(stage := self.scratch / _REHEARSAL, ignore_errors=True)
             stage.mkdir()
             try:
-                copy_store(self.folder / STORE_FILE, stage / STORE_FILE)
+                copy_store(self.file, stage / STORE_FILE)
                 with closing(Store(stage)) as store:
                     yield store
             finally:
@@ -240,7 +246,7 @@ class Store:
     def clear_rehearsals(self) -> None:
         """Of a process that was killed."""
         with self.lock("rehearsal"):
-            shutil.rmtree(self.folder / _REHEARSAL, ignore_errors=True)
+            shutil.rmtree(self.scratch / _REHEARSAL, ignore_errors=True)
 
     def changes_since(self, revision: int, *, extracted: bool = True) -> Changes:
         """What a copy of that revision lacks. With `extracted`, such an edge counts as a change of one of its ends."""
@@ -261,6 +267,8 @@ class Store:
         return {divmod(key, _KEYS) for (key,) in logged}
 
     def _begin(self) -> None:
+        if self.read_only:
+            raise NewsgraphError(f"{self.folder} is read-only. To change it, work on a copy that `backup` has made")
         with self.lock("gate"):  # whoever waits for the database holds it, so a bulk writer cannot jump the queue
             patiently(self.db, "BEGIN IMMEDIATE")
         format_of(self.db, self.folder / STORE_FILE)  # a newer release may have migrated it meanwhile
@@ -317,9 +325,36 @@ class Store:
             db.close()
             draft.rename(self.folder / STORE_FILE)
 
+    def _readable(self) -> Path:
+        """The file itself, or a temporary copy of one that needs a migration, or the replay of a crash's log."""
+        path, copy = self.folder / STORE_FILE, self.scratch / STORE_FILE
+        with room_in(self.scratch), self.lock("gate"):
+            if copy.exists():
+                return copy
+            if (log := read_only.log_of(path)).exists() and not path.with_name(f"{STORE_FILE}-shm").exists():
+                with atomic_write(copy) as draft:
+                    shutil.copyfile(log, read_only.log_of(copy))
+                    shutil.copyfile(path, draft)
+                return copy
+            with closing(read_only.connect(path)) as db:
+                if not is_old(db, path):
+                    return path
+            with atomic_write(copy) as draft:
+                copy_store(path, draft)
+        return copy
+
+    def _is_outdated(self) -> bool:
+        """Whether the folder's owner has written to a file that this thread's connection takes to be unchanging."""
+        local = self._local
+        if local.state is None or local.db.in_transaction or self.file.parent != self.folder:
+            return False
+        if outdated := local.state != read_only.state_of(self.file):
+            self._connections.remove(local.db)  # it closes with its last cursor
+        return bool(outdated)
+
     def _connect(self) -> sqlite3.Connection:
-        path = self.folder / STORE_FILE
-        db = sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
+        path = self.file
+        db = read_only.connect(path, timeout=2, check_same_thread=False)
         try:
             with room_in(self.folder):
                 (application,) = db.execute("SELECT * FROM pragma_application_id").fetchone()

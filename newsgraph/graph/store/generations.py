@@ -22,10 +22,10 @@ _CHECKSUMS = ".checksums"
 class Generation:
     """A folder that reflects one revision of the store. It is not deleted until this is closed."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, pins: Path | None = None) -> None:
         self.path = path
         self.revision = int(path.name)
-        self._pin = FileLock(path.with_name(f"{path.name}.{uuid.uuid4().hex}.pin"), thread_local=False)
+        self._pin = FileLock((pins or path.parent) / f"{path.name}.{uuid.uuid4().hex}.pin", thread_local=False)
         self._pin.acquire()
 
     def close(self) -> None:
@@ -42,9 +42,11 @@ def current_generation(store: Store, name: str, revision: Callable[[], int], bui
 
     `name` is a kind, a hyphen and the version of the layout, so that another release's files are never read.
     """
-    home, kind = store.folder / "derived" / name, name.partition("-")[0]
-    with room_in(store.folder), store.lock(kind), store.snapshot():
+    home, kind = store.scratch / "derived" / name, name.partition("-")[0]
+    with room_in(store.scratch), store.lock(kind), store.snapshot():
         path = home / str(revision())
+        if store.read_only and (built := store.folder / path.relative_to(store.scratch)).is_dir():
+            return Generation(built, pins=store.scratch)
         if not path.is_dir():
             _build(path, build)
         generation = Generation(path)
@@ -113,7 +115,7 @@ def _checksum(path: Path) -> int:
 
 
 def layouts(store: Store, kind: str) -> list[Path]:
-    return list((store.folder / "derived").glob(f"{kind}-*"))
+    return list((store.scratch / "derived").glob(f"{kind}-*"))
 
 
 def _finished(home: Path) -> list[Path]:

@@ -9,7 +9,9 @@ from itertools import product
 from pathlib import Path
 
 from newsgraph.core.errors import NewsgraphError
+from newsgraph.graph.store import fingerprints
 from newsgraph.graph.store.backups import BACKUPS, back_up
+from newsgraph.graph.store.property_names import note_stored_names
 from newsgraph.graph.store.schema import blank_store
 
 log = logging.getLogger("newsgraph")
@@ -20,7 +22,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     _drop(db, "view", "beat tally fresh_cards")
     _drop(db, "trigger", "card_follows_merge index_follows_member beats_before_merge beats_after_merge")
     _drop(db, "trigger", "tallies_drop_empty tallies_before_merge tallies_after_merge")
-    _drop(db, "index", "canonical_by_lead cards_of_copies verdicts_by_head verdicts_by_tail")
+    _drop(db, "index", "articles_by_url canonical_by_lead cards_of_copies verdicts_by_head verdicts_by_tail")
     _drop(db, "index", "witnesses_by_story witnesses_by_status witnesses_of_amounts witnesses_of_dates")
 
     _rename_table(db, "cards", "search_docs")
@@ -45,6 +47,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("UPDATE meta SET name = 'entity_revision' WHERE name = 'facts_revision'")
     db.execute("UPDATE meta SET name = 'aliases_filtered' WHERE name = 'tidied'")
     db.execute("UPDATE bookmarks SET file = replace(file, ' --', ' ') WHERE file GLOB 'relink --* *'")
+    db.execute("DELETE FROM watched WHERE address GLOB 'list *'")  # only a feed's ETag, but under its password or key
 
     _add_columns(db, "article_analysis", "tone")
     _add_columns(db, "article_topics", "rank")
@@ -54,7 +57,22 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     _add_columns(db, "rollups", "toned tone_sum", "NOT NULL DEFAULT 0")
     _add_tables(db, "maybes stage_results quotes reports report_parties")
     _add_tables(db, "consulted events event_parties event_evidence event_decisions party_counts report_days")
+    _add_tables(db, "versions fingerprints loaded_files purged_hashes digest_starts digest_items property_names")
     _mark_stages_without_model(db)
+    note_stored_names(db)
+    _add_fingerprints(db)
+
+
+def _add_fingerprints(db: sqlite3.Connection) -> None:
+    for prefix in ("", "removed_"):
+        query = f"""SELECT it.key, id, name, url, title, text FROM {prefix}articles AS it
+            CROSS JOIN origins ON origins.key = origin
+            LEFT JOIN {prefix}texts ON length(id) >= {fingerprints.ID_DIGITS} AND article = it.key"""
+        for key, id, origin, url, title, text in db.execute(query):
+            marks = [fingerprints.of_page(url)]
+            if fingerprints.may_be_made(id):
+                marks += [fingerprints.of_text(title, text or ""), fingerprints.of_file_name(origin, id)]
+            fingerprints.add(db, key, marks)
 
 
 def _mark_stages_without_model(db: sqlite3.Connection) -> None:

@@ -2,10 +2,11 @@
 
 import io
 import time
+from collections import Counter
 from typing import Any, NamedTuple
 
 from newsgraph.core.errors import BadInput, option
-from newsgraph.core.records import Article
+from newsgraph.core.records import Article, content_hash
 from newsgraph.ingest.articles.html import plain_text
 
 _WHOLE = 1500  # characters from which a summary is taken to be the whole article
@@ -17,6 +18,11 @@ class Item(NamedTuple):
     key: str  # the same each time that the feed lists it
     article: Article
     is_teaser: bool
+
+    @property
+    def version(self) -> int:
+        """Changes with a correction. A teaser's words may change each time, as its count of comments does."""
+        return 1 if self.is_teaser else content_hash(self.article.text)
 
 
 class Feed(NamedTuple):
@@ -39,6 +45,9 @@ def read_feed(content: bytes, address: str = "", content_type: str = "", encodin
         cause = "the feed is not in the encoding that it declares, or UTF-8 if none"
         raise BadInput(f"{cause}. Name it with {option('encoding')}")
     items = [_item(entry, parsed.feed) for entry in parsed.entries]
+    # The page of a link that several items have is not the article of any one.
+    links = Counter(url for url, _ in {(item.article.url, item.key) for item in items})
+    items = [item._replace(is_teaser=False) if links[item.article.url] > 1 else item for item in items]
     # A stray & or entity is common and costs nothing. A feed that is cut off has lost items.
     cut_off = fault and not content.rstrip().lower().endswith((b"rss>", b"feed>", b"rdf>", b"-->"))
     return Feed(items, f"not valid XML: {fault}" if cut_off or (fault and not items) else None)
@@ -58,7 +67,8 @@ def _item(entry: Any, feed: Any) -> Item:
         language=feed.get("language"),
     )
     is_teaser = (len(content) < _TEASER and len(summary) < _WHOLE) or article.text.endswith(_ELLIPSES)
-    return Item(article.url or entry.get("id") or article.id, article, is_teaser)
+    # Items may share a link, and some feeds use a guid again.
+    return Item(f"{entry.get('id') or article.url or article.id} {content_hash(article.title)}", article, is_teaser)
 
 
 def _published(parsed_date: Any, written: str) -> str | None:

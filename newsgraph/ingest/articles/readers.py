@@ -13,6 +13,7 @@ from newsgraph.ingest.articles.wiki import wiki_articles
 from newsgraph.ingest.options import ReadOptions, columns_example
 from newsgraph.ingest.table_kinds import table_kind
 from newsgraph.io.batches import NothingToRead, Reader
+from newsgraph.io.column_types import ColumnTypes
 from newsgraph.io.delimited import DELIMITERS
 from newsgraph.io.detect_format import RDF, Syntax, syntax_of
 from newsgraph.io.rows import read_table
@@ -62,7 +63,8 @@ def _table_reader(source: Source, table: Table, options: ReadOptions, origin: st
         )
     if table.delimiter:
         options.check_columns(table.columns, fields.SYNONYMS)
-    return fields.fields_reader(source, table, options, origin)
+    types = ColumnTypes(source, table)
+    return types.typed(fields.fields_reader(source, types.table, options, origin))
 
 
 def _prefixed(article: Article, prefix: str) -> Article:

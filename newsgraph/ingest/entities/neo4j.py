@@ -16,6 +16,7 @@ from newsgraph.graph.neo4j.nodes import Home
 from newsgraph.graph.neo4j.server import Server, quoted
 from newsgraph.graph.projection.items import HOME
 from newsgraph.graph.store.database import Store
+from newsgraph.graph.store.tombstones import refuse_removed_origin
 from newsgraph.ingest.entities import tables
 from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.report import LoadReport
@@ -46,6 +47,8 @@ def load(
     if not selection.labels:
         remedy = f"name the labels of your entities with {option('labels', flag='--label')}"
         raise BadInput(f"{remedy}. {server.name} has: {', '.join(known) or 'none'}")
+    if not options.update:
+        refuse_removed_origin(store, options.origin or ORIGIN)
     report, writer, done = LoadReport(), EntityWriter(store, update=options.update), 0
     for batch in batches(_entities(server, selection, rejects), BATCH):
         outcome = writer.write(batch, options.origin or ORIGIN)

@@ -9,9 +9,11 @@ from newsgraph.core.errors import BadInput, option
 from newsgraph.core.records import SourceRecord
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import WIKIDATA, WIKIPEDIA
+from newsgraph.graph.store.tombstones import refuse_removed_origin
 from newsgraph.ingest.articles.fields import holds_articles
 from newsgraph.ingest.entities import social, tables
 from newsgraph.ingest.entities.crunchbase.reader import crunchbase_reader, is_crunchbase
+from newsgraph.ingest.entities.exported import exported_reader
 from newsgraph.ingest.entities.sheets import headerless, headers
 from newsgraph.ingest.entities.sheets.layout import Sheet
 from newsgraph.ingest.entities.wikidata.items import ItemReader, is_dump
@@ -21,10 +23,11 @@ from newsgraph.ingest.options import columns_example
 from newsgraph.ingest.resume import Checkpoints
 from newsgraph.ingest.table_kinds import NEEDED, UNNUMBERED, table_kind
 from newsgraph.io.batches import NothingToRead, Reader
+from newsgraph.io.column_types import ColumnTypes
 from newsgraph.io.detect_format import RDF, Syntax, syntax_of
 from newsgraph.io.rejects import SHOWN, Rejects
 from newsgraph.io.rows import TABULAR, read_table
-from newsgraph.io.sources import Source
+from newsgraph.io.sources import WORKBOOKS, Source
 from newsgraph.io.streams import Stream
 from newsgraph.io.table import Row, Table
 from newsgraph.io.xml import wiki_pages
@@ -49,6 +52,8 @@ class Recogniser:
             reader.origin = self.options.origin or reader.origin
         elif self.options.origin not in (None, reader.origin):
             log.warning("%s: its origin is %s, whatever %s says", source, reader.origin, option("origin"))
+        if not (self.options.update or self.options.replace):
+            refuse_removed_origin(self.store, reader.origin)
         return reader
 
     def _reader(self, source: Source, stream: Stream) -> Reader[SourceRecord]:
@@ -67,6 +72,8 @@ class Recogniser:
             raise NothingToRead("it is empty")
         if not table.delimiter and table.unit != "row" and is_dump(table.columns):
             return Reader(source, table, self.items.read, WIKIDATA, resumable=True)
+        if reader := exported_reader(source, table, self.options):
+            return reader
         if kind := self._social_kind(table):
             return social.social_reader(source, table, kind, self.options)
         if not any(header in table.columns for header in self.options.headers().values()):
@@ -74,7 +81,8 @@ class Recogniser:
                 return reader
             if subject_column(table.columns) and not table_kind(table.columns):
                 return results_reader(source, table)
-        return self._plain_table(source, table)
+        types = ColumnTypes(source, table)
+        return types.typed(self._plain_table(source, types.table))
 
     def _plain_table(self, source: Source, table: Table) -> Reader[SourceRecord]:
         columns = self.options.renamed(table.columns)
@@ -150,4 +158,4 @@ class Recogniser:
 
 def _is_note(source: Source) -> bool:
     """Whether it was found among other files, and is not named as a table."""
-    return source.collection not in ("", source.name) and source.suffix not in (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+    return source.collection not in ("", source.name) and source.suffix not in (".csv", ".tsv", *WORKBOOKS)

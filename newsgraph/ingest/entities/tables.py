@@ -10,10 +10,12 @@ from newsgraph.core.records import (
     STATUSES,
     Alias,
     Edge,
+    EdgeRow,
     Entity,
     EntityType,
     Json,
     SourceRecord,
+    Unnumbered,
     content_hash,
 )
 from newsgraph.ingest.entities import identifiers
@@ -94,9 +96,10 @@ def _with_ids(table: Table, headers: Headers) -> Table:
         for name, found in namesakes.items():
             plain = ({column_name(key): str(cell).strip() for key, cell in stated.items()} for *_, stated in found)
             contents = list(map(content_hash, plain))
+            differ, last = len(set(contents)) > 1, found[-1][0]
             for (number, raw, stated), content in zip(found, contents, strict=True):
-                mark = content_hash([name, content] if len(set(contents)) > 1 else name) % 2**40
-                yield Row(number, raw, stated | {_MADE_ID: f"{identifiers.slug(name)}-{mark:010x}"})
+                mark = content_hash([name, content] if differ else name) % 2**40
+                yield Row(number, raw, stated | {_MADE_ID: f"{identifiers.slug(name)}-{mark:010x}"}, number != last)
 
     def made(row: Row) -> Json:
         if isinstance(row.parsed, BadInput):
@@ -116,14 +119,14 @@ def entity(row: Json, prefix: str, value_parser: ValueParser | None = None, layo
     if by_id and type == "organization":
         tickers += tickers_in(id)
     aliases = [*_aliases(given, layout, name, type), *identifiers.symbols(given.peek(_HANDLES)), *tickers]
-    return Entity(
+    return (Unnumbered if _MADE_ID in row else Entity)(
         id=prefix + id,
         name=name,
         type=type,
         description=cells.text(*given.take("description")),
         popularity=value_parser.number(*given.take("popularity")),
         aliases=list(dict.fromkeys(aliases)),
-        same_as=list(_same_as(given)),
+        same_as=list(same_as(given)),
         properties=given.properties(),
     )
 
@@ -164,7 +167,7 @@ def _is_texts(cell: object) -> bool:
     return isinstance(cell, str) or (isinstance(cell, list) and all(isinstance(each, str) for each in cell))
 
 
-def _same_as(given: Cells) -> Iterator[str]:
+def same_as(given: Cells) -> Iterator[str]:
     for columns, read in _SHARED:
         if (written := given.peek(columns)) and (id := read(written)):
             yield id
@@ -193,4 +196,4 @@ def edge(row: Json, prefix: str, _: ValueParser | None = None, headers: Headers 
     # One investor joins two rounds: rows that differ in their further columns are different edges.
     distinct = properties.get("id") or properties
     statement = f"{content_hash([predicate, distinct]) % 2**64:x}" if predicate or distinct else ""
-    return Edge(head, "RELATED_TO" if predicate else type, tail, statement, status, predicate, properties)
+    return EdgeRow(head, "RELATED_TO" if predicate else type, tail, statement, status, predicate, properties)

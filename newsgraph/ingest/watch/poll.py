@@ -12,7 +12,7 @@ from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.watch.folders import ready_files
 from newsgraph.ingest.watch.seen import WatchState
 from newsgraph.ingest.watch.sites import Sites
-from newsgraph.ingest.watch.web import Postponed, Site, Web
+from newsgraph.ingest.watch.web import Postponed, Site, Web, shown
 from newsgraph.io.batches import Reader
 from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Source
@@ -25,15 +25,21 @@ _PAUSES = "pauses"
 Link = Callable[[Batches], None]
 
 
+def names_of(targets: Sequence[str]) -> list[str]:
+    """As they may be shown. Those that look alike are told apart by their positions."""
+    names = [shown(target) if "://" in target else target for target in targets]
+    return [name if names.count(name) == 1 else f"{name} (place {at})" for at, name in enumerate(names, 1)]
+
+
 def check_targets(targets: Sequence[str]) -> None:
-    for target in targets:
+    for target, name in zip(targets, names_of(targets), strict=True):
         try:
             if "://" in target:
                 Site.of(target)
             elif not Path(target).is_dir():
                 raise BadInput("there is no such folder")
         except BadInput as cause:
-            raise BadInput(f"{target}: {cause}. `watch` follows folders, feeds and sitemaps") from None
+            raise BadInput(f"{name}: {cause}. `watch` follows folders, feeds and sitemaps") from None
 
 
 class Watcher:
@@ -42,14 +48,14 @@ class Watcher:
         self.sites, self.effort = Sites(web, self.state, encoding), effort
         web.paused |= self.state.of(_PAUSES)
 
-    def poll(self, target: str, link: Link, rejects: Rejects) -> None:
+    def poll(self, target: str, name: str, link: Link, rejects: Rejects) -> None:
         """An item is remembered only after it is stored, so a crash may repeat one but loses none."""
         try:
-            (self._site if "://" in target else self._folder)(target, link, rejects)
+            self._site(target, name, link, rejects) if "://" in target else self._folder(target, link, rejects)
         except Postponed as cause:
-            log.info("%s: %s", target, cause)
+            log.info("%s: %s", name, cause)
         except (BadInput, OSError) as cause:  # one target that is down must not end the watch
-            rejects.file(Source(None, name=target), cause)
+            rejects.file(Source(None, name=name), cause)
         if self.web.paused != self.state.of(_PAUSES):
             self.state.keep({_PAUSES: self.web.paused})
 
@@ -59,11 +65,11 @@ class Watcher:
             link(read_articles(sources, self.options, rejects, self.effort))
         self.state.keep(states)
 
-    def _site(self, url: str, link: Link, rejects: Rejects) -> None:
+    def _site(self, url: str, name: str, link: Link, rejects: Rejects) -> None:
         articles, states = self.sites.fetch(url)
         if articles:
             # Not the whole address, which may hold a key.
             origin = self.options.origin or Site.of(url).host
-            reader = Reader(Source(None, name=url), table_of(articles), as_parsed, origin)
+            reader = Reader(Source(None, name=name), table_of(articles), as_parsed, origin)
             link(article_batches([reader], rejects, self.effort))
         self.state.keep(states)

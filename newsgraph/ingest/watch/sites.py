@@ -6,12 +6,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from newsgraph.core.errors import BadInput
-from newsgraph.core.records import Article, Json
+from newsgraph.core.records import Article, Json, content_hash
 from newsgraph.ingest.articles.feeds import Item, read_feed
 from newsgraph.ingest.articles.html import page_article
 from newsgraph.ingest.watch.robots import Robots
 from newsgraph.ingest.watch.seen import WatchState
-from newsgraph.ingest.watch.web import Postponed, Reply, Unavailable, Web, joined
+from newsgraph.ingest.watch.web import Postponed, Reply, Unavailable, Web, joined, shown
 from newsgraph.io.detect_format import Syntax, syntax_of
 from newsgraph.io.sources import Download
 from newsgraph.io.value_parser import date_or_none
@@ -40,7 +40,8 @@ class Sites:
         return fetched
 
     def _list(self, url: str, fetched: Fetched, *, named: bool) -> None:
-        known = self.state.of(f"list {url}")
+        address = f"list {content_hash(url)}"  # which keeps its password out of the store
+        known = self.state.of(address)
         reply = self.web.get(url, known, named=named, permit=None if named else self.robots.permit)
         if reply.status == 304:
             return
@@ -49,23 +50,23 @@ class Sites:
             try:
                 self._list(sitemap, fetched, named=False)
             except BadInput as cause:
-                log.warning("%s: %s", sitemap, cause)
-        fresh = (item for item in items if not self._item_state(item, fetched).get("taken"))
+                log.warning("%s: %s", shown(sitemap), cause)
+        fresh = (item for item in items if self._item_state(item, fetched).get("taken") != item.version)
         taken = [self._take(item, fetched) for item in islice(fresh, MAX_ITEMS)]
         # "Not modified" must hide neither an item that is still due, nor an index whose sitemaps change by themselves.
         if whole and all(taken) and not sitemaps and next(fresh, None) is None:
             validators = {ask: reply.headers[given] for given, ask in _VALIDATORS.items() if given in reply.headers}
-            fetched.states[f"list {url}"] = validators
+            fetched.states[address] = validators
 
     def _entries(self, reply: Reply) -> tuple[list[Item], list[str], bool]:
         """Items, further sitemaps, and whether that is all that it lists."""
-        source = Download(reply.url, reply.content, self.encoding)
+        source = Download(shown(reply.url), reply.content, self.encoding)
         with source.open() as stream:
             syntax, content = syntax_of(source, stream), stream.read()
         if syntax is Syntax.feed:
             feed = read_feed(content, reply.url, reply.headers.get("Content-Type", ""), self.encoding)
             if feed.fault:
-                log.warning("%s: %s", reply.url, feed.fault)
+                log.warning("%s: %s", shown(reply.url), feed.fault)
             return feed.items, [], not feed.fault
         if syntax is not Syntax.sitemap:
             raise BadInput(f"this is {syntax}, not a feed or a sitemap")
@@ -90,13 +91,14 @@ class Sites:
         except BadInput as cause:
             tries = self._item_state(item, fetched).get("tries", 0) + 1
             again = isinstance(cause, Unavailable) and tries < _TRIES
-            log.warning("%s: %s. %s", article.url, cause, "It will be tried again" if again else "The page is left out")
+            then = "It will be tried again" if again else "The page is left out"
+            log.warning("%s: %s. %s", shown(article.url or "", page=True), cause, then)
             if again:
                 fetched.states[f"item {item.key}"] = {"tries": tries}
                 return False
         if article.text or article.title:
             fetched.articles.append(article)
-        fetched.states[f"item {item.key}"] = {"taken": True}
+        fetched.states[f"item {item.key}"] = {"taken": item.version}
         return True
 
     def _completed(self, teaser: Article) -> Article:

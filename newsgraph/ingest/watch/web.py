@@ -2,16 +2,18 @@
 
 import http.client
 import ipaddress
+import re
 import socket
 import ssl
 import threading
 import time
+from base64 import b64encode
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing, suppress
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from typing import NamedTuple
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from newsgraph.core.errors import BadInput, option
 
@@ -20,6 +22,7 @@ AGENT = "newsgraph"
 _PORTS = {"http": 80, "https": 443}
 _REDIRECTS = 5
 _DEFAULT_PAUSE, _LONGEST_PAUSE = 300, 86_400  # seconds
+_USUAL_NAME = re.compile(r"(?:feed|rss|atom|news|sitemap|index|xml|gz|[-_.])+")
 _EMBEDDING_IPV4 = [ipaddress.ip_network(network) for network in ("64:ff9b::/96", "::ffff:0:0/96", "::/96")]
 
 
@@ -82,6 +85,7 @@ class Web:
     ) -> Reply:
         """`named` says that the user gave this address. `permit` may refuse it, or any that it redirects to."""
         trusted = Site.of(url) if named else None
+        url, login = _without_login(url)
         for _ in range(_REDIRECTS + 1):
             site = Site.of(url)
             if permit:
@@ -89,7 +93,7 @@ class Web:
             if self.paused.get(str(site), 0) > time.time():
                 raise Postponed(f"{site} asked for a pause")
             is_trusted = site == trusted or not self.allowed.isdisjoint([str(site), site.host])
-            reply = self._request(site, url, headers, is_trusted)
+            reply = self._request(site, url, {**headers, **login} if site == trusted else headers, is_trusted)
             if reply.status == 429 or (reply.status == 503 and "Retry-After" in reply.headers):
                 pause = _pause(reply.headers.get("Retry-After", ""))
                 self.paused[str(site)] = time.time() + pause
@@ -146,6 +150,28 @@ class Web:
                 if response.length:
                     raise Unavailable("the answer was cut off")
                 return Reply(response.status, response.headers, content, url)
+
+
+def shown(url: str, *, page: bool = False) -> str:
+    """For a log. Any part of a feed's address but its site may be a password or a key, and its links inherit them."""
+    try:
+        site, parts = Site.of(url), urlsplit(url)
+    except BadInput:
+        return f"{url.partition(':')[0][:10]}:…"
+    folder, _, name = parts.path.rstrip("/").rpartition("/")
+    name = name if page or _USUAL_NAME.fullmatch(name) else ""
+    path = "/…" * bool(folder or (parts.path.strip("/") and not name)) + f"/{name}" * bool(name)
+    return f"{site.scheme}://{str(site).removesuffix(f':{_PORTS[site.scheme]}')}{path}{'?…' * bool(parts.query)}"
+
+
+def _without_login(url: str) -> tuple[str, dict[str, str]]:
+    """With the header that says the same."""
+    Site.of(url)
+    login, at, host = (parts := urlsplit(url)).netloc.rpartition("@")
+    if not at:
+        return url, {}
+    encoded = b64encode(unquote(login if ":" in login else f"{login}:").encode()).decode()
+    return parts._replace(netloc=host).geturl(), {"Authorization": f"Basic {encoded}"}
 
 
 def joined(base: str, link: str) -> str:

@@ -11,7 +11,6 @@ from newsgraph.library.queries.entities import key_named
 from newsgraph.library.session import Session, log
 from newsgraph.queries import digest as queries
 from newsgraph.queries.limits import at_least_one
-from newsgraph.queries.trends import latest_day
 from newsgraph.queries.types import Digest
 
 
@@ -26,23 +25,25 @@ def digest(
     encoding: str = "utf-8",
     deliver: Callable[[Digest], object] | None = None,
     dry_run: bool = False,
+    catch_up: bool = False,
 ) -> Digest:
     """The new stories, events and edges of some entities: a file or a list of ids and names, or all of an origin.
 
-    `since="last"` gives what has arrived since the last digest of this `name`, by default the file's or the
-    origin's. That mark moves once `deliver` has taken the digest without raising, and not in a `dry_run`.
+    `since="last"` gives what no digest of this `name`, by default the file's or the origin's, has listed. It counts as
+    listed once `deliver` has taken the digest without raising, and not in a `dry_run`. What is beyond the `limit` comes
+    next time, unless you `catch_up`.
     """
     at_least_one(limit=limit)
     if (entities is None) == (origin is None):
         raise BadInput(f"give either {option('entities')} or {option('origin')}")
     keys, default = _of_origin(session, origin or "") if entities is None else _watched(session, entities, encoding)
     with session.store.snapshot():
-        found = queries.digest(session.store, keys, name or default, since, limit)
-        reached = session.store.revision, latest_day(session.store) or 0
+        digester = queries.Digester(session.store, name or default, since)
+        found = digester.read(keys, limit)
     if deliver:
         deliver(found)
     if since == queries.LAST and not dry_run:
-        queries.remember(session.store, name or default, reached)
+        digester.remember(catch_up=catch_up)
     return found
 
 

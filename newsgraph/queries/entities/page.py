@@ -55,9 +55,13 @@ def _profile(store: Store, key: int) -> Profile:
         [key],
     ).fetchall()
     properties = {name: value for _, stated in profiles for name, value in from_column(stated).items()}
+    # Vintages of a source need not share their events' ids, so of one day's events the newest vintage's are shown.
     others = db.execute(
-        """SELECT id, details FROM canonical JOIN ids ON key = entity LEFT JOIN source_events ON source_key = entity
-        WHERE canonical = ? ORDER BY json_extract(details, '$.date'), id""",
+        """SELECT id, iif(rank = min(rank) OVER same_day OR json_extract(details, '$.date') IS NULL, details, NULL)
+        FROM canonical JOIN ids ON key = entity LEFT JOIN source_events ON source_key = entity
+        WHERE canonical = ?
+        WINDOW same_day AS (PARTITION BY json_extract(details, '$.kind'), json_extract(details, '$.date'))
+        ORDER BY json_extract(details, '$.date'), id""",
         [key],
     ).fetchall()
     return {

@@ -28,7 +28,7 @@ def test_an_article_without_an_id_is_stored_once(graph):
             {"id": "1", "url": "https://a.example/x", "text": TEXT},
             {"id": "1", "url": "https://a.example/x", "text": OTHER},
         ),
-        ({"url": "https://a.example/x", "text": TEXT}, {"url": "https://a.example/x", "text": OTHER}),
+        ({"url": "https://a.example/x", "text": TEXT}, {"url": "https://a.example/x", "text": TEXT + OTHER}),
     ],
 )
 def test_a_correction_replaces_the_text_and_its_mentions(graph, first, second):

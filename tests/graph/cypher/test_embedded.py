@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -66,13 +67,15 @@ def test_a_further_column_that_changes_its_type_keeps_every_value(graph, file):
     graph.load(file("b.jsonl", [{"id": "2", "name": "Orvane", "staff": 2.5}]))
     assert graph.query("MATCH (e:Entity) RETURN sum(e.staff) AS n") == [{"n": 14.5}]
     graph.load(file("c.jsonl", [{"id": "3", "name": "Quillon", "staff": "many"}]))
-    assert {row["n"] for row in graph.query("MATCH (e:Entity) RETURN e.staff AS n")} == {"12", "2.5", "many"}
+    assert {row["n"] for row in graph.query("MATCH (e:Entity) RETURN e.staff AS n")} == {12, 2.5, "many"}
+    with pytest.raises(BadInput, match="the text 'many'"):
+        graph.query("MATCH (e:Entity) RETURN sum(e.staff)")
 
 
 def test_a_damaged_file_names_the_remedy_and_is_replaced_after_a_change(sample):
     sample.query("RETURN 1")
     sample.close()
-    next(sample.folder.glob("derived/cypher-*/*/graph.lbug")).write_bytes(b"damaged" * 1000)
+    next(sample.folder.glob("derived/cypher-*/*/graph.kgl")).write_bytes(b"damaged" * 1000)
     with pytest.raises(BadInput, match="Delete its folder"):
         sample.query("RETURN 1")
     sample.remove(article="demo-01")
@@ -88,21 +91,63 @@ def test_threads_share_a_graph(sample):
 @pytest.mark.parametrize(
     ("query", "hint"),
     [
-        ("MATCH (p:Person) RETURN p", "{type: 'person'}"),
-        ("MATCH ()-[:BOUGHT]->() RETURN 1", "ACQUIRED"),
-        ("MATCH p = shortestPath((a:Entity)-[*]-(b:Entity)) RETURN p", "SHORTEST 1..6"),
-        ("RETURN datetime()", "a.week"),
-        ("RETURN [x IN [1] | x + 1]", "list_transform"),
-        ("CALL { RETURN 1 AS x } RETURN x", "Chain the parts with WITH"),
-        ("MATCH (e:Entity) RETURN e {.name}", "{name: e.name}"),
-        ("WITH 1 AS i RETURN [1, 2][i]", "list_extract"),
-        ("RETURN toInteger('1')", "CAST"),
+        ("MATCH p = (a:Entity)-[* SHORTEST 1..6]-(b:Entity) RETURN p", "shortestPath"),
+        ("RETURN list_transform([1], x -> x + 1)", "[x IN xs"),
+        ("RETURN CAST('1' AS INT64)", "toInteger"),
+        ("MATCH (e:Entity) RETURN e.name ORDER BY lenght(e.name)", "no function lenght()"),
+        ("RETURN duration.between(date('2020-01-01'), date('2021-01-01'))", "epochSeconds"),
+        ("RETURN [1] || [2]", "Write +"),
+        ("WITH {a: 1} AS m RETURN m {.*, b: 2}", "no further keys"),
+        ("RETURN 1 AS x FORMAT CSV", "not Cypher"),
+        ("RETURN [1][" + "9" * 5000 + "]", "Invalid integer"),
+        (
+            "MATCH (e:Entity {type: 'person'}) RETURN e.name ORDER e.type",
+            "{type: 'person'}) RETURN e.name ORDER e.type",
+        ),
     ],
 )
-def test_where_the_dialect_differs_the_error_says_how_to_write_it(graph, query, hint):
+def test_what_cannot_be_answered_is_refused_in_the_querys_own_words(graph, query, hint):
     with pytest.raises(BadInput) as error:
         graph.query(query)
     assert hint in str(error.value)
+
+
+def test_the_node_at_an_edges_end_is_never_returned_as_text(sample):
+    with pytest.raises(BadInput, match="properties"):
+        sample.query("MATCH ()-[r:ACQUIRED]->() RETURN [startNode(r)]")
+
+
+def test_a_label_that_nothing_has_is_pointed_out(sample, caplog):
+    assert sample.query("MATCH (e:Entiy) RETURN e") == []
+    assert "Did you mean 'Entity'" in caplog.text
+    caplog.clear()
+    assert sample.query("MATCH (:Author)-[:INTERESTED_IN]->(t) RETURN t") == [] and not caplog.text
+
+
+def test_wide_patterns_are_not_matched_whole_where_a_few_rows_will_do(graph, file):
+    graph.load(file("e.jsonl", [{"id": f"e{at}", "name": f"Firm {at}"} for at in range(2000)]))
+    edges = [{"source": f"e{at}", "type": "INVESTED_IN", "target": "e0"} for at in range(1, 2000)]
+    graph.load(file("r.jsonl", [*edges, {"source": "e1", "type": "COMPETES_WITH", "target": "e2"}]))
+    pairs = "MATCH (x:Entity)-[:INVESTED_IN]->(c:Entity)<-[:INVESTED_IN]-(y:Entity)"
+    assert len(graph.query(f"{pairs} RETURN x.id, y.id LIMIT 5", max_memory=100)) == 5
+    assert graph.query(f"{pairs}, (x)-[:COMPETES_WITH]->(y) RETURN y.id", max_memory=100) == [{"y.id": "e2"}]
+
+
+def test_a_worker_leaves_no_temporary_file(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary := tmp_path / "temporary"))
+    temporary.mkdir()
+    sample.query("RETURN 1")
+    assert any(temporary.iterdir())
+    sample.close()
+    assert not any(temporary.iterdir())
+
+
+@pytest.mark.parametrize(
+    "start", ["MATCH (e {", "RETURN x {.", "RETURN sum(", "MATCH (a)-[*", "RETURN a.", "RETURN (a)--"]
+)
+def test_a_query_that_is_cut_short_is_an_error(graph, start):
+    with pytest.raises(BadInput):
+        graph.query(start)
 
 
 def test_the_command_prints_each_format(sample, run):

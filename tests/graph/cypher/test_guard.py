@@ -22,7 +22,7 @@ from newsgraph.graph.cypher.guard import guarded
         ("MATCH (e) WHERE e.popularity > 1. DELETE e", "only read"),
         ("CALL { CREATE (e:Entity) } RETURN 1", "only read"),
         ("EXPORT DATABASE 'out'", "starts with MATCH"),
-        ("INSTALL json", "starts with MATCH"),
+        ("CYPHER 25 GRANT ROLE admin TO ada", "starts with MATCH"),
         ("RETURN 1; COMMIT", "one statement"),
         ("LOAD FROM 'mine.csv' RETURN *", "files or URLs"),
         ("WITH 1 AS x LOAD CSV FROM 'file:///mine.csv' AS row RETURN row", "files or URLs"),
@@ -47,6 +47,21 @@ from newsgraph.graph.cypher.guard import guarded
 def test_refused(query, cause):
     with pytest.raises(BadInput, match=cause):
         guarded(query, {})
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "CYPHER 25 RETURN coll.sort([2, 1])",
+        "LET x = 1 FILTER x > 0 RETURN x NEXT RETURN x",
+        "WHEN true THEN RETURN 1 AS x ELSE RETURN 2 AS x",
+        "{ RETURN 1 AS x UNION RETURN 2 AS x } UNION ALL RETURN 3 AS x",
+    ],
+)
+def test_cypher_25_is_let_through_where_it_only_reads(query):
+    assert guarded(query, {}).text == query
+    with pytest.raises(BadInput, match="only read"):
+        guarded(f"{query} NEXT CREATE (e)", {})
 
 
 @pytest.mark.parametrize("value", [2**70, object(), "\ud800"])

@@ -20,7 +20,7 @@ def test_loading_twice_changes_nothing(graph, file, monkeypatch, batch):
         file("aliases.csv", "id,alias,count\n1,ZYN,2\n2,Quill,\n1,ZYN,3\n"),
     ]
     first = graph.load(files)
-    assert (first.entities, first.edges, first.aliases) == (2, 1, 2)
+    assert (first.entities, first.edges, first.aliases) == (2, 2, 2)
     revision = graph.store.revision
     again = graph.load(files)
     assert (again.entities, again.edges, again.aliases, again.rejected) == (0, 0, 0, 0)

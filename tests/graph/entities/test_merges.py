@@ -142,3 +142,13 @@ def test_a_name_alone_is_only_proposed(graph, file, wikidata, run):
     ]
     run("merge", "w1", "Q1")
     assert (ids(graph), graph.proposed_merges()) == (["Q2", "w1"], [])
+
+
+def test_an_undone_merge_says_to_relink_which_parts_the_mentions(graph, file, run):
+    graph.load(file("q.csv", "id,name,type\nQ7,Zyntrel,company\n"), file("w.csv", "id,name,type\nw,Orbix,company\n"))
+    graph.merge("w", "Q7")
+    graph.link([{"id": "a", "text": "Shares of Zyntrel rose after the company reported a profit."}], effort="fast")
+    assert graph.entity("Q7")["article_count"] == 1
+    assert "`newsgraph relink`" in run("merge", "w", "Q7", "--undo").stderr
+    graph.relink()
+    assert [graph.entity(id)["article_count"] for id in ("w", "Q7")] == [0, 1]

@@ -8,6 +8,7 @@ import networkx as nx
 import pyarrow.parquet as pq
 import pytest
 import rdflib
+from filelock import FileLock
 
 import newsgraph
 from newsgraph.core.errors import BadInput, NotFound
@@ -115,7 +116,7 @@ def read_table(file):
 def test_an_empty_graph_exports_every_table_with_its_columns(graph, format):
     tables = {file.stem: read_table(file) for file in graph.export("out", format)}
     assert {name: rows for name, (_, rows) in tables.items()} == dict.fromkeys(TABLES, 0)
-    assert tables["entities"][0] == ["id", "name", "type", "description", "popularity", "aliases"]
+    assert tables["entities"][0][:6] == ["id", "name", "type", "description", "popularity", "aliases"]
     assert tables["about"][0] == ["source", "type", "target", "score"]
 
 
@@ -169,3 +170,65 @@ def test_neo4j_admin_imports_the_files_and_sync_carries_on(odd, neo4j, dump, tmp
     changed = {"entities": unaliased + 1, "articles": phraseless, "events": all_linked}
     assert odd.sync().counts == Counter({(kind, "changed"): count for kind, count in changed.items()})
     assert dump() == synced
+
+
+TEXTS = ["=1+1", "'=1", "''@a", "'t Hooft", " lead", "trail ", "-5", "007", "12", "1.50", "1e+16", "True", "NA", "a|b"]
+TEXTS += ['["a"]', "two\r\nlines", 'a "quote" \\"', "\ttab", "12,000"]
+VALUES = [*TEXTS, 12, -5, 2**62, 1.5, 1e16, 1e-7, 250.0, True, False, [], [""], ["a"], ["@a", " b"], ["a|b"], ['["a"']]
+
+
+def held(graph):
+    network = graph.to_networkx()
+    edges = sorted(repr((head, tail, sorted(said.items()))) for head, tail, said in network.edges(data=True))
+    return {id: repr(sorted(said.items())) for id, said in network.nodes(data=True)}, edges
+
+
+def test_a_csv_export_loads_back_equal(graph, file):
+    rows = [
+        {
+            "id": f"@{at}",
+            "name": f"-N{at}",
+            "description": TEXTS[at % len(TEXTS)],
+            "aliases": ["@h", "X, Y"],
+            "=v": value,
+        }
+        for at, value in enumerate(VALUES)
+    ]
+    rows[0] |= {"Net income": 1, "popularity": 1.234, "type": "person"}
+    rows[1] |= {"net_income": 2}
+    edges = [{"source": "@0", "type": "supplies", "target": f"@{at}", "v": value} for at, value in enumerate(VALUES)]
+    graph.load(file("e.jsonl", rows), file("r.jsonl", edges), origin="relations.csv")
+    files = {file.stem: file for file in graph.export("out", "csv")}
+    with newsgraph.open("again") as again:
+        assert not again.load(files["entities"], files["relations"]).rejected
+        nodes, edges = held(again)
+    assert (nodes, [edge.replace("('stated_origin', 'relations.csv'), ", "") for edge in edges]) == held(graph)
+
+
+def test_an_export_keeps_labels_and_edges_that_are_stated_twice_and_gains_no_alias(graph, file):
+    def claim(id):
+        return {"id": id, "mainsnak": {"datavalue": {"value": {"entity-type": "item", "id": "Q2"}}}}
+
+    names = {"Q1": "Ann\xa0Lee", "Q2": "Guild", "P106": "occupation"}
+    items = [{"id": id, "labels": {"en": {"value": name}}, "claims": {}} for id, name in names.items()]
+    items[0]["claims"], items[2]["type"] = (
+        {"P463": [claim("a")], "P102": [claim("b")], "P106": [claim("c")]},
+        "property",
+    )
+    triples = '<urn:x:b> <http://schema.org/name> "Bolt" ; <urn:x:symbol> "BLT" .'
+    graph.load(file("dump.jsonl", items), file("own.ttl", triples))
+    files = {file.stem: file for file in graph.export("out", "csv")}
+    with newsgraph.open("again") as again:
+        for _ in range(2):
+            again.load(files["entities"], files["relations"])
+            assert held(again)[0] == held(graph)[0]
+            labels = [(said["type"], said.get("label")) for *_, said in again.to_networkx().edges(data=True)]
+            assert Counter(labels) == {("MEMBER_OF", None): 2, ("RELATED_TO", "occupation"): 1}
+
+
+def test_the_next_export_clears_away_a_killed_one_but_not_a_running_one(graph, tmp_path):
+    for name in ("killed", "running"):
+        (tmp_path / f".newsgraph-export-{name}/drafts").mkdir(parents=True)
+    with FileLock(tmp_path / ".newsgraph-export-running/lock"):
+        graph.export("out.graphml")
+    assert [path.name for path in tmp_path.glob(".*")] == [".newsgraph-export-running"]

@@ -58,8 +58,9 @@ def test_no_word_stays_in_the_embedded_database_or_in_a_dry_run_that_was_killed(
     assert leaked.query(titles)
     leaked.backup("copy")
     Path("copy").rename(leaked.folder / ".rehearsal")
-    assert ("graph.lbug", b"xqtitle") in traces(leaked)
+    (compressed,) = leaked.folder.rglob("graph.kgl")
     leaked.purge(article="s")
+    assert not compressed.exists()
     assert not leaked.query(titles) and not traces(leaked)
 
 
@@ -79,6 +80,24 @@ def test_an_entity_is_purged_from_the_index_too(sample, file, purged):
     assert any(name.endswith(".npy") for name, _ in traces(sample))
     assert sample.purge(**purged).removed == {"entities": 1}
     assert not traces(sample)
+
+
+def test_earlier_versions_of_an_entity_and_its_edges_are_purged_with_it(sample, file):
+    for note in ("xqdraft", "xqabout"):
+        edges = file("edges.csv", f"source,type,target,note\nQ355,ACQUIRED,z,{note}\n")
+        sample.load(file("mine.csv", f"id,name,note\nz,Xqname,{note}\n"), edges)
+    assert [each["kind"] for each in sample.versions(entity="z")] == ["edge", "entity"]
+    sample.purge(entity="z")
+    assert not traces(sample)
+
+
+def test_a_dismissed_name_goes_with_its_last_article(leaked):
+    leaked.link([{"id": "t", "text": "Regulators have questioned Harriet Xqname, a spokesman said."}])
+    leaked.dismiss("Harriet Xqname")
+    leaked.purge(article="t")
+    assert len(leaked.decisions()) == 1
+    leaked.purge(article="s")
+    assert not traces(leaked)
 
 
 def test_accounts_are_removed_restored_and_purged_with_their_origin(sample, file):

@@ -18,7 +18,8 @@ ADDED = [  # what format 1 lacks
     *["stage_results", "maybes", "quotes", "reports", "report_parties", "article_topics.rank", "articles.effort"],
     *["article_analysis.tone", "mentions.tone", "mentions.entity_tone", "rollups.toned", "rollups.tone_sum"],
     *["events", "event_parties", "event_evidence", "event_decisions", "party_counts", "report_days"],
-    *["consulted", "extracted.withheld"],
+    *["consulted", "extracted.withheld", "versions", "fingerprints", "loaded_files", "purged_hashes"],
+    *["digest_starts", "digest_items", "property_names"],
 ]
 RELEASED = range(1, FORMAT + ("dev" not in newsgraph.__version__ or (FIXTURES / f"{FORMAT}.json").exists()))
 

@@ -33,11 +33,14 @@ def digest(
     db: Db = DEFAULT_DB,
     entities: Annotated[Path | None, Option(metavar="FILE", help="Ids or names: a table, or one a line.")] = None,
     origin: Annotated[str | None, Option(metavar="NAME", help="Every entity of this origin.")] = None,
-    since: Annotated[str, Option(metavar="DATE|last", help="last: what has arrived since the last digest.")] = "last",
+    since: Annotated[str, Option(metavar="DATE|last", help="last: what no earlier digest has listed.")] = "last",
     name: Annotated[str | None, Option(help="Whose last digest that is. Default: the file's or origin's.")] = None,
     limit: Annotated[int, Option(min=1, max=10**9, metavar="N", help="Stories for each entity.")] = 20,
     out: Annotated[Path | None, Option(metavar="FILE", help="A new file to write it to.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Do not count it as the last digest.")] = False,
+    catch_up: Annotated[
+        bool, Option("--catch-up", help="Drop what is beyond --limit, from later digests too.")
+    ] = False,
     encoding: Encoding = "utf-8",
     format: Annotated[DigestFormat | None, Option(help="Default: by the suffix of --out, or else markdown.")] = None,
 ) -> None:
@@ -61,6 +64,7 @@ def digest(
             encoding=encoding,
             deliver=deliver,
             dry_run=dry_run,
+            catch_up=catch_up,
         )
     if out:
         note(f"Wrote the news of {counted(len(found['entities']), 'entity')} to {out}.")

@@ -28,7 +28,7 @@ def events(
     format: FormatOption = Format.table,
 ) -> None:
     """List what happened: deals, funding, results, appointments, lawsuits and more. The latest come first."""
-    types = words(",".join(type or ()))
+    types = words(type)
     with working_on(db) as (graph, _):
         found = graph.events(entity, type=types, status=status, since=since, until=until, limit=limit and limit + 1)
     found, more = found[:limit], len(found) > (limit or len(found))

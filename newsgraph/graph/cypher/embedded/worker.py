@@ -1,63 +1,104 @@
-"""The child process that runs users' Cypher, so that a query can be killed and a crash harms nobody.
+"""Run queries in a child process that holds one file of the embedded database."""
 
-It answers each line of JSON on its standard input with one line, and ends with that input.
-"""
-
+import logging
+import mmap
+import os
 import sys
-from datetime import date, timedelta
-from decimal import Decimal
-from functools import lru_cache
-from typing import Any
+from contextlib import suppress
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
+from tempfile import TemporaryDirectory
 
-import ladybug
 import msgspec
 
-_INTERNAL = ("_ID", "_LABEL", "_SRC", "_DST")
+from newsgraph.core.errors import BadInput
+from newsgraph.core.records import Json
+from newsgraph.graph.cypher.embedded import keys
+from newsgraph.graph.cypher.embedded.errors import about_unknown_names, check_functions, explained
+from newsgraph.graph.cypher.embedded.planning import Plan, plan_of
+from newsgraph.graph.cypher.embedded.rewrite import column_names, rewritten
+from newsgraph.graph.cypher.guard import Query
+from newsgraph.graph.cypher.limits import Limits, Rows, enforced
+
+log = logging.getLogger("newsgraph")
 
 
-@lru_cache(maxsize=1)
-def _opened(file: str, megabytes: int) -> ladybug.Database:
-    try:
-        return ladybug.Database(file, read_only=True, buffer_pool_size=max(megabytes, 64) * 2**20)
-    except RuntimeError as error:
-        raise OSError(f"{file} cannot be opened ({error}). Delete its folder, and it is built again") from None
+class Worker:
+    """It has opened its file once it is made."""
 
-
-def answer(file: str, text: str, parameters: dict[str, Any], seconds: float, megabytes: int, rows: int) -> object:
-    with ladybug.Connection(_opened(file, megabytes)) as connection:
-        connection.set_query_timeout(int(seconds * 1000) + 1000)  # in case the parent, who keeps the time, has died
-        result = connection.execute(text, parameters)
-        assert isinstance(result, ladybug.QueryResult)
-        return {"columns": result.get_column_names(), "rows": _plain(result.get_n(rows + 1))}
-
-
-def _plain(value: Any) -> Any:
-    """A node or an edge is its properties, and a path is its nodes and edges in turn."""
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    if isinstance(value, dict):
-        if "_NODES" in value and "_RELS" in value:
-            nodes, edges = _plain(value["_NODES"]), _plain(value["_RELS"])
-            if len(nodes) <= len(edges):  # the edges of a hop of variable length
-                return edges
-            return [nodes[0], *(step for pair in zip(edges, nodes[1:], strict=False) for step in pair)]
-        if "_LABEL" in value:
-            return {name: item for name, item in value.items() if item is not None and name not in _INTERNAL}
-        return {name: _plain(item) for name, item in value.items()}
-    if isinstance(value, Decimal):  # a sum
-        return int(value) if value == value.to_integral_value() else float(value)
-    return msgspec.to_builtins(value) if isinstance(value, date | timedelta) else value
-
-
-def main() -> None:
-    for line in sys.stdin.buffer:
+    def __init__(self, file: Path) -> None:
+        # kglite unpacks some columns to temporary files, which a killed process would leave behind.
+        self._temporary = TemporaryDirectory(prefix="newsgraph-cypher-", ignore_cleanup_errors=True)
+        environment = os.environ | dict.fromkeys(("TMPDIR", "TMP"), self._temporary.name)
+        # -P keeps files that lie beside the script, or in the working folder, from being imported.
+        command = [
+            sys.executable,
+            "-P",
+            str(Path(__file__).with_name("child.py")),
+            str(file),
+            keys.PREFIX,
+            *keys.RESERVED,
+        ]
+        self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment)
+        self.file, self._of_graph = file, 0
         try:
-            reply = msgspec.json.encode(answer(**msgspec.json.decode(line)), enc_hook=str)
-        except Exception as error:  # Ladybug raises many kinds for what is wrong with a query or its parameters
-            reply = msgspec.json.encode({"error": str(error) or type(error).__name__})
-        sys.stdout.buffer.write(reply + b"\n")
-        sys.stdout.flush()
+            if error := self._reply().get("error"):
+                raise BadInput(error)
+        except BaseException:
+            self.stop()
+            raise
+        self._of_graph = self.bytes_used()
 
+    def answer(self, query: Query, limits: Limits) -> Rows:
+        check_functions(query.tokens)
+        parameters = {name: keys.with_stored_keys(value) for name, value in query.parameters.items()}
+        text = rewritten((plan := plan_of(query.tokens)).tokens)
+        request = {"text": text, "parameters": parameters, "seconds": limits.seconds, "rows": limits.rows}
+        try:
+            with enforced(limits, self.bytes_used, self.process.kill):
+                reply = self._run(request, plan, query.text)
+        except BaseException:
+            self.stop()
+            raise
+        if error := reply.get("error"):
+            raise BadInput(explained(error, query.tokens))
+        if keys.UNTITLED.encode() in msgspec.json.encode(reply["rows"]):
+            raise BadInput("startNode() and endNode() cannot be returned whole. Write properties(startNode(r))")
+        for warning in about_unknown_names(reply["warnings"]):
+            log.warning("%s", warning)
+        return Rows(column_names(query.tokens, reply["columns"]), reply["rows"], limits.rows)
 
-if __name__ == "__main__":
-    main()
+    def _run(self, request: Json, plan: Plan, written: str) -> Json:
+        if plan.enough and len((reply := self._ask(request)).get("rows", ())) == plan.enough:
+            return reply
+        reply = self._ask(request | {"without": plan.without})
+        # A syntax error quotes the query as it was rewritten.
+        if reply.get("syntax") and (as_written := self._ask(request | {"text": written})).get("syntax"):
+            return as_written
+        return reply
+
+    def _ask(self, request: Json) -> Json:
+        assert self.process.stdin
+        with suppress(BrokenPipeError):
+            self.process.stdin.write(msgspec.json.encode(request) + b"\n")
+            self.process.stdin.flush()
+        return self._reply()
+
+    def _reply(self) -> Json:
+        assert self.process.stdout
+        line = self.process.stdout.readline()
+        if not line.endswith(b"\n"):
+            raise BadInput(f"the query crashed the Cypher engine (status {self.process.wait()}). The graph is unharmed")
+        return msgspec.json.decode(line, type=Json)
+
+    def bytes_used(self) -> int:
+        """Beyond those of the graph itself. 0 where there is no /proc."""
+        try:
+            _, resident, shared, *_ = Path(f"/proc/{self.process.pid}/statm").read_text().split()
+        except OSError:
+            return 0
+        return (int(resident) - int(shared)) * mmap.PAGESIZE - self._of_graph
+
+    def stop(self) -> None:
+        with self._temporary, suppress(BrokenPipeError), self.process:
+            self.process.kill()

@@ -13,6 +13,9 @@ CREATE TABLE changes (
 
 CREATE TABLE origins (key INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
 
+-- The revisions that hold the rows of each table, by a hash of its path, its origin and its prefix.
+CREATE TABLE loaded_files (file INTEGER NOT NULL, revision INTEGER NOT NULL, PRIMARY KEY (file, revision)) WITHOUT ROWID;
+
 -- Every entity id that any source record has named. One without a profile is not in the graph (yet, or any more),
 -- and the aliases, edges and mentions that refer to it wait unseen.
 CREATE TABLE ids (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE);
@@ -132,11 +135,13 @@ CREATE TABLE articles (
     story            INTEGER NOT NULL,  -- the same for all copies of one wire story
     effort           TEXT               -- at which it was read. NULL, from format 1, counts as fast
 );
-CREATE INDEX articles_by_url ON articles (url) WHERE url IS NOT NULL;
 CREATE INDEX articles_by_author ON articles (author) WHERE author IS NOT NULL;
 
 -- The hashes of a few sentences of each article, by which its copies find it.
 CREATE TABLE sketches (sentence INTEGER NOT NULL, article INTEGER NOT NULL, PRIMARY KEY (sentence, article)) WITHOUT ROWID;
+
+-- The hashes of an article's URL, text and file, by which it is known again. They outlast its removal.
+CREATE TABLE fingerprints (hash INTEGER NOT NULL, article INTEGER NOT NULL, PRIMARY KEY (hash, article)) WITHOUT ROWID;
 
 -- Apart, so that a scan of the articles reads no text.
 CREATE TABLE texts (article INTEGER PRIMARY KEY, text TEXT NOT NULL);
@@ -192,20 +197,38 @@ CREATE TABLE decisions (
 CREATE INDEX decisions_by_subject ON decisions (kind, subject);
 CREATE INDEX decisions_by_article ON decisions (article) WHERE article IS NOT NULL;
 
+-- What later records have replaced.
+CREATE TABLE versions (
+    key          INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind         TEXT NOT NULL,     -- article, entity or edge
+    subject      INTEGER NOT NULL,  -- its key; of an entity, its source key
+    origin       INTEGER NOT NULL,
+    run          INTEGER NOT NULL,  -- when the command that replaced it began, in microseconds
+    content_hash INTEGER NOT NULL,
+    record       TEXT NOT NULL,     -- JSON object
+    UNIQUE (kind, subject, origin, content_hash)
+);
+
 -- What was removed. It keeps tomorrow's export from bringing the thing back, and owns the removed rows.
 CREATE TABLE tombstones (
     key  INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind TEXT NOT NULL,            -- entity, article or origin
-    id   TEXT NOT NULL,
+    kind TEXT NOT NULL,            -- entity, article, origin, or reopened: an origin that is in use again
+    id   TEXT NOT NULL,            -- of a reopened origin, with this key and a space before it
     UNIQUE (kind, id)
 );
+-- Hashes of a purged entity's names and cells, which tell it from another with its id.
+CREATE TABLE purged_hashes (source_key INTEGER NOT NULL, hash INTEGER NOT NULL, PRIMARY KEY (source_key, hash)) WITHOUT ROWID;
 CREATE TABLE removed_profiles AS SELECT 0 AS tombstone, * FROM profiles;
+CREATE INDEX removed_profiles_by_key ON removed_profiles (source_key);
 CREATE TABLE removed_aliases AS SELECT 0 AS tombstone, * FROM aliases;
 CREATE TABLE removed_edges AS SELECT 0 AS tombstone, * FROM edges;
 CREATE TABLE removed_source_events AS SELECT 0 AS tombstone, * FROM source_events;
 CREATE TABLE removed_merges AS SELECT 0 AS tombstone, * FROM merges;
 CREATE TABLE removed_articles AS SELECT 0 AS tombstone, * FROM articles;
 CREATE INDEX removed_articles_by_url ON removed_articles (url);
+CREATE INDEX removed_articles_by_id ON removed_articles (id);
+CREATE INDEX removed_articles_by_key ON removed_articles (key);
 CREATE TABLE removed_texts AS SELECT 0 AS tombstone, * FROM texts;
+CREATE INDEX removed_texts_by_article ON removed_texts (article);
 CREATE TABLE removed_mentions AS SELECT 0 AS tombstone, * FROM mentions;
 CREATE TABLE removed_maybes AS SELECT 0 AS tombstone, * FROM maybes;

@@ -46,6 +46,7 @@ class Sheet:
         self.table = replace(table, rows=_fitted(table)) if table.delimiter else table
         # A later object of a JSON file may have a key that the first ones lack.
         self.renamed = {ours: theirs for ours, theirs in renamed.items() if theirs in table.columns or not table.values}
+        self._columns = {column: at for at, column in reversed(list(enumerate(table.columns, 1)))}
         self._written: dict[str, str] = {}  # each column's header
         self._name_parts: list[str] = []
         self._sample = list(self._ahead(_SAMPLE))
@@ -131,7 +132,7 @@ class Sheet:
 
     def _shown(self, column: str) -> str:
         if self.table.delimiter and not self.table.header_line:
-            return f"column {self.table.columns.index(column) + 1}"
+            return f"column {self._columns[column]}"
         return cells.shown(self._written.get(column, column))
 
     def _is_filled(self, column: str) -> bool:
@@ -142,7 +143,7 @@ class Sheet:
 
     def _has(self, ours: str) -> bool:
         is_taken = ours in self.renamed.values() and ours not in self.renamed
-        return not is_taken and self._theirs(ours) in self.table.columns
+        return not is_taken and self._theirs(ours) in self._columns
 
     def _values(self, column: str) -> list[str]:
         return [value for row in self._sample if (value := _text(row, column))]
@@ -175,7 +176,7 @@ class Sheet:
             by_column = {column_name(header): cell for header, cell in stated.items()}
             return stated | {"name": " ".join(_text(by_column, part) for part in parts)}
 
-        self._name_parts = parts
+        self._name_parts, self._columns["name"] = parts, len(self.table.columns) + 1
         self.table = replace(self.table, cells=with_name, columns=[*self.table.columns, "name"])
         self._sample = list(self._ahead(_SAMPLE))
 

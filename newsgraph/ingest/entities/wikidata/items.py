@@ -9,11 +9,13 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import astuple
 
+from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Edge, Entity, EntityType, Json, Predicate, Redirect, SourceRecord, Status
 from newsgraph.graph.entities.wikidata_classes import CLASS_TYPES
 from newsgraph.ingest.entities import identifiers
 from newsgraph.ingest.entities.vocabulary import OTHER, Relation
 from newsgraph.ingest.entities.wikidata.structs import Item, Qualifier, Qualifiers, Statement, Value, item_in
+from newsgraph.io.cells import shown
 from newsgraph.io.json_rows import decode_line
 from newsgraph.io.table import Row
 
@@ -59,6 +61,7 @@ _SHARED: dict[str, Callable[[str], str | None]] = {
     "P2088": identifiers.crunchbase_id,
 }
 LITERALS = {*_NAMES, *_PROPERTIES, _DEMONYM, _HANDLE, _TICKER}  # the only ones that are read
+_READ = {*LITERALS, *RELATIONS}
 _TIME = re.compile(r"([+-]?)(\d+)-(\d\d)-(\d\d)")
 _TAXONOMIC = ("P31", "P279")
 # Properties that give away the type of an item whose classes do not.
@@ -113,7 +116,7 @@ class ItemReader:
         for predicate, statements in claims.items():
             first = statements[0].mainsnak.datavalue if statements else None
             # Most properties hold other sites' ids, and all of a property's values are of one kind.
-            if first is None or predicate in LITERALS or (not isinstance(first.value, str) and first.value.kind):
+            if first is None or predicate in _READ or (not isinstance(first.value, str) and first.value.kind):
                 self._statements(entity, predicate, statements)
         entity.aliases = list(dict.fromkeys(names))[1:] if len(names) > 1 else []
         entity.type = _type(entity, claims.keys())
@@ -135,7 +138,9 @@ class ItemReader:
                     status = "past" if ended else status
                 for ticker in qualifiers.ticker if predicate == _EXCHANGE else ():
                     self._literal(entity, _TICKER, ticker.datavalue.value if ticker.datavalue else "", status)
-            if isinstance(value, str) or value.kind != "item":
+            if isinstance(value, str) or value.kind != "item" or not (value.id or value.number):
+                if predicate in RELATIONS and (isinstance(value, str) or value.kind in (None, "item")):
+                    raise BadInput(f"{predicate} of {entity.id} must be an item, not {shown(value)}")
                 self._literal(entity, predicate, value, status)
                 continue
             other = value.id or f"Q{value.number}"
@@ -145,7 +150,11 @@ class ItemReader:
     def _span(self, qualifiers: Qualifiers) -> tuple[Json, bool]:
         """Its dates, and whether it has ended, even on an unknown day."""
         start, end = _first_date(qualifiers.start), _first_date(qualifiers.end)
-        ended = bool(qualifiers.end) and qualifiers.end[0].snaktype != "novalue" and (end or "") <= self.today
+        ended = (
+            bool(qualifiers.end)
+            and qualifiers.end[0].snaktype != "novalue"
+            and (end or "").replace("X", "0") <= self.today
+        )
         return {name: day for name, day in (("start", start), ("end", end)) if day}, ended
 
     def _literal(self, entity: Entity, predicate: str, value: Value | str, status: Status) -> None:
@@ -174,12 +183,14 @@ def _first_date(snaks: Sequence[Qualifier]) -> str | None:
 
 @lru_cache(2**14)
 def _date(time: str | None, precision: float | None) -> str | None:
-    """+1952-00-00T00:00:00Z at the precision of a year is 1952."""
+    """+1952-00-00T00:00:00Z at the precision of a year is 1952, and at that of a decade 195X, as in ISO 8601-2."""
     if not (match := _TIME.match(time or "")):
         return None
     sign, year, month, day = match.groups()
-    precision = min(precision or 11, 9 if month == "00" else 10 if day == "00" else 11)
-    return sign.strip("+") + "-".join([f"{int(year):04}", month, day][: max(int(precision) - 8, 1)])
+    precision = min(11 if precision is None else int(precision), 9 if month == "00" else 10 if day == "00" else 11)
+    if (vague := 9 - precision) > 0:  # digits. A century, unlike a decade, ends with its round year
+        return sign.strip("+") + f"{max(int(year) - (vague > 1), 0):0{max(vague, 4)}}"[:-vague] + "X" * vague
+    return sign.strip("+") + "-".join([f"{int(year):04}", month, day][: precision - 8])
 
 
 def _type(entity: Entity, predicates: Collection[str]) -> EntityType | None:

@@ -24,7 +24,7 @@ _TSV_TERM = re.compile(r'<(.*)>|"?(.*?)"?(?:@[a-z-]+|\^\^<.*>)')
 
 def subject_column(columns: Collection[str]) -> str | None:
     """The label service names its columns after the variable: item, itemLabel."""
-    plain = [column.lstrip("?") for column in columns]
+    plain = dict.fromkeys(column.lstrip("?") for column in columns)
     labelled = [column for column in plain if f"{column}label" in plain]
     return "item" if "item" in labelled else next(iter(labelled), None)
 

@@ -1,0 +1,35 @@
+"""A parameter that takes one value is refused with two, where FastAPI would keep the last without a word."""
+
+import inspect
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from typing import Annotated, get_args, get_origin
+
+from fastapi import Request
+
+from newsgraph.core.errors import BadInput
+
+
+async def refuse_repeats(request: Request) -> None:
+    pairs = request.query_params.multi_items()
+    if len(pairs) > len(request.query_params):
+        one_each(pairs, _lists(request.scope["endpoint"]))
+
+
+def one_each(pairs: Iterable[tuple[str, str]], lists: Collection[str] = ()) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value and name not in lists:
+            raise BadInput(f"{name[:50]!r} was given twice, and takes one value")
+    return found
+
+
+@cache
+def _lists(endpoint: Callable[..., object]) -> set[str]:
+    """Of its parameters, and of the fields of those that are models."""
+    types = {}
+    for name, parameter in inspect.signature(endpoint).parameters.items():
+        type = parameter.annotation
+        types[name] = type = get_args(type)[0] if get_origin(type) is Annotated else type
+        types |= {name: field.annotation for name, field in getattr(type, "model_fields", {}).items()}
+    return {name for name, type in types.items() if get_origin(type) is list}
