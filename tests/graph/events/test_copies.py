@@ -66,7 +66,6 @@ def test_an_event_with_many_reports_keeps_its_edges(either, assert_cypher_is_cur
     wire.write(*(wire.article(wire.sentence(f"Acme lists, {n}.", "ipo", "rumoured")) for n in range(MANY_REPORTS)))
     wire.say("Acme lists", "ipo", "announced", id="priced", amount=5.0)
     assert_cypher_is_current(wire.graph)
-    monkeypatch.setattr(build, "_REPLACED", 20)
     monkeypatch.delattr(build._Draft, "build")
     for step in (lambda: wire.say("Acme listed", "ipo", on="2024-05-01"), lambda: wire.graph.remove(article="priced")):
         step()

@@ -76,7 +76,6 @@ def test_cypher_follows_the_edges_of_a_hub_without_a_rebuild(news, file, monkeyp
         file("more.csv", "source,type,target\nbolt,ADVISES,acme\n"),
     )
     assert len(in_cypher(news)) == 101
-    monkeypatch.setattr(build, "_REPLACED", 20)
     monkeypatch.delattr(build._Draft, "build")
     for step in (
         lambda: news.say("Acme bought Bolt.", id="deal", amount=5.0, currency="EUR"),

@@ -62,7 +62,7 @@ class Worker:
             raise
         if error := reply.get("error"):
             raise BadInput(explained(error, query.tokens))
-        if keys.UNTITLED.encode() in msgspec.json.encode(reply["rows"]):
+        if msgspec.json.encode(keys.UNTITLED) in msgspec.json.encode(reply["rows"]):
             raise BadInput("startNode() and endNode() cannot be returned whole. Write properties(startNode(r))")
         for warning in about_unknown_names(reply["warnings"]):
             log.warning("%s", warning)
