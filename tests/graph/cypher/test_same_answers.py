@@ -27,7 +27,6 @@ FACEBOOK = "(f:Entity {id: 'Q355'})"
         ("datetime('2024-03-07T10:00+01:00') + duration('PT1S')", "2024-03-07T10:00:01.000000000+01:00"),
         ("duration({days: 1, hours: 2})", "P1DT2H"),
         ("round(-2.5)", -2.0),
-        ("left('abcdef', round(2.2))", "ab"),
         ("split('a,,b', ',')", ["a", "", "b"]),
         ("3 IN xs[0..1]", False),
         ("[k IN keys({name: 1}) | [k, {name: 1}[k]]]", [["name", 1]]),

@@ -1,7 +1,5 @@
 """Rewrite the few things in a query that kglite would answer otherwise than Neo4j."""
 
-from itertools import pairwise
-
 from newsgraph.core.errors import BadInput
 from newsgraph.graph.cypher.embedded.keys import PREFIX, RESERVED, stored_key
 from newsgraph.graph.cypher.tokens import Token, closing, function_at, on_level, pattern_end, spelled, text_at
@@ -92,15 +90,11 @@ class _Edited:
 
     def call(self, opening: int) -> None:
         name, end = function_at(self.tokens, opening).lower(), closing(self.tokens, opening)
-        commas = self._commas(opening)
         if name == "keys":
             self._wrap(opening - 1, end, _AS_GIVEN_KEYS)
-        elif name == "round" and not commas:  # Neo4j's halves go up, and not away from zero
+        elif name == "round" and not self._commas(opening):  # Neo4j's halves go up, and not away from zero
             self.texts[opening - 1] = "floor"
             self._wrap(opening + 1, end - 1, "({}) + 0.5")
-        elif name in ("left", "right", "substring"):  # or a float would make them null
-            for comma, following in pairwise([*commas, end]):
-                self._wrap(comma + 1, following - 1, "toInteger({})")
         elif name in _OF_NUMBERS:
             first = opening + 1 + (text_at(self.tokens, opening + 1).upper() == "DISTINCT")
             # The check would keep kglite from summing as it matches, which the schema's numbers can do without.
