@@ -13,6 +13,7 @@ from newsgraph.core.records import Article
 from newsgraph.graph.annotations.writer import AnnotatedArticle
 from newsgraph.graph.articles.writer import ArticleWriter, RunStamp
 from newsgraph.graph.store.ids import key_of
+from newsgraph.models import Models
 from newsgraph.stages.registry import BUILT_IN_NAMES
 
 ENTITIES = """id,name,type,description
@@ -31,6 +32,23 @@ def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("NEWSGRAPH_DB", "NEWSGRAPH_NEO4J_URI"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shipped_models_unpacked_once():
+    """Nearly every test opens a graph, and to unpack them again took a quarter of the tests' time."""
+    read, unpacked = Models.read, {}
+
+    def copies(models, name):
+        if models.is_users(name):
+            return read(models, name)
+        if (key := (models.paths[name], models.text_version)) not in unpacked:
+            unpacked[key] = read(models, name)
+        return {part: array.copy(order="K") for part, array in unpacked[key].items()}
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Models, "read", copies)
+        yield
 
 
 @pytest.fixture(scope="session")
