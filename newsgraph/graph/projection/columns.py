@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from newsgraph.graph.projection.items import ENDS, Chunk, Scope, further_properties
+from newsgraph.graph.projection.items import ENDS, Chunk, further_properties
 from newsgraph.graph.projection.kinds import EdgeKind, Kind
 from newsgraph.graph.store.database import Store, to_json
 
@@ -15,10 +15,10 @@ Columns = dict[str, type]
 _ARROW = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_(), list: pa.list_(pa.string())}
 
 
-def columns_of(store: Store, kind: Kind, scope: Scope | None = None) -> Columns:
+def columns_of(store: Store, kind: Kind) -> Columns:
     """The schema's properties, then the further ones, each with a type that holds all of its values."""
     found: dict[str, set[type]] = {}
-    for further in further_properties(store, kind, scope):
+    for further in further_properties(store, kind):
         for name, value in further.items():
             found.setdefault(name, set()).add(type(value))
     declared = {name: declared.type for name, declared in kind.properties.items()}

@@ -174,15 +174,13 @@ def implied_ends() -> Iterator[tuple[EdgeKind, End, End]]:
     return ((kind, end, other) for kind in EDGES for end, other in permutations(ends_of(kind)) if end.implied)
 
 
-def further_properties(store: Store, kind: Kind, scope: Scope | None) -> Iterator[Json]:
+def further_properties(store: Store, kind: Kind) -> Iterator[Json]:
     """Only what came from users' own columns, which is much less to read than whole nodes and edges."""
     if kind.further == "NULL":
         return
-    scopes = {"1": []} if scope is None else {f"{end.id} {AMONG}": [to_json(scope[end.kind])] for end in ends_of(kind)}
     folded = _folded(store, kind)
-    for within, parameters in scopes.items():
-        cursor = store.db.execute(_select(kind, [kind.further], [f"{kind.further} NOT NULL", within]), parameters)
-        yield from (_further(kind, column, folded)[0] for (column,) in cursor)
+    for (column,) in store.db.execute(_select(kind, [kind.further], [f"{kind.further} NOT NULL"])):
+        yield _further(kind, column, folded)[0]
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
