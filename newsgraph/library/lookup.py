@@ -9,6 +9,7 @@ from newsgraph.core.records import OnProgress, quiet
 from newsgraph.library.arguments import each_of
 from newsgraph.library.review import relink
 from newsgraph.library.session import Session, log
+from newsgraph.queries.limits import at_least_one
 
 if TYPE_CHECKING:
     from newsgraph.ingest.lookup.run import LookupReport
@@ -40,8 +41,7 @@ def lookup(
     codes = list(each_of(languages))
     if not codes or not all(re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", code) for code in codes):
         raise BadInput(f"{option('languages')} takes codes such as en")
-    if limit is not None and limit < 1:
-        raise BadInput(f"{option('limit')} must be at least 1")
+    at_least_one(limit=limit)
     server = Endpoint(endpoint or WIKIDATA_SERVICE, contact)
     run, wanted = Lookup(session.store, Wikidata(server, codes), refresh), wanted_names(session.store)
     report, unasked = run.report, run.unasked(wanted)

@@ -107,9 +107,14 @@ def article_facts(store: Store, article: int) -> list[ArticleFact]:
     return store.select(ArticleFact, query, article)
 
 
+def as_relation(written: str) -> str:
+    """A type in any case as the graph spells it. Anything else may be a predicate, and stays as it is."""
+    return type if (type := "_".join(written.upper().split())) in RELATIONS else written
+
+
 def relation_named(store: Store, written: str) -> str:
     """A type in any case, or a predicate that articles have stated."""
-    if (type := "_".join(written.upper().split())) in RELATIONS:
+    if (type := as_relation(written)) in RELATIONS:
         return type
     if not store.value("SELECT 1 FROM extracted WHERE relation = ?", written):
         raise BadInput(f"there is no type {written!r}. The types are: {', '.join(RELATIONS)}")

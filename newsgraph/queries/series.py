@@ -8,6 +8,8 @@ from itertools import accumulate, pairwise
 from math import inf
 from typing import NamedTuple
 
+import msgspec
+
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.types import Point, Timeline, Unit
@@ -38,8 +40,12 @@ def today() -> int:
 
 
 def daily_counts(store: Store, entity: int, first: int = 0, last: int = date.max.toordinal()) -> Days:
-    query = f"SELECT {', '.join(Days._fields)} FROM rollups WHERE entity = ? AND day BETWEEN ? AND ?"
-    return Days(*zip(*store.db.execute(query, [entity, first, last]).fetchall(), strict=True))
+    """As one text for each column, which takes half the time of a tuple for each day."""
+    columns = ", ".join(f"group_concat({name})" for name in Days._fields)
+    (row,) = store.db.execute(
+        f"SELECT {columns} FROM rollups WHERE entity = ? AND day BETWEEN ? AND ?", [entity, first, last]
+    )
+    return Days(*(msgspec.json.decode(f"[{column or ''}]") for column in row))
 
 
 def series(days: Days, unit: str | None = None) -> Timeline:

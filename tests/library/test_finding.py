@@ -124,3 +124,10 @@ def test_every_feature_has_its_plain_words():
     modules = [vars(each) for each in vars(features).values() if hasattr(each, "__file__")]
     lists = [each for names in [vars(features), *modules] for each in names.values() if isinstance(each, Features)]
     assert {name for each in lists for name in each.functions} == set(ABOUT)
+
+
+@pytest.mark.parametrize("word", ["x0", "eacquisition", "eacq*", "m1"])
+def test_no_word_finds_the_tags_of_the_index(graph, wire, word):
+    wire("a", "Acme bought Cork.", event="acquisition", roles=["target"])
+    assert graph.search(event="acquisition")["total"] == graph.search("bought")["total"] == 1
+    assert graph.search(word)["total"] == 0

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from datetime import datetime
 from enum import StrEnum
 
+from newsgraph.core.records import EVENT_TYPES
 from newsgraph.graph.store.database import Transaction
 
 KEY_BITS = 32  # of a sort key, which has the minute of publication above the key of the article
@@ -33,6 +34,13 @@ class Tag(StrEnum):
     negative = "n"
     quoted = "q"
     event = "e"  # then a type, and in a second tag the key of a party too
+
+
+_LIKE_A_TAG = re.compile(rf".*\d.*|{Tag.event}({'|'.join(EVENT_TYPES)})|[{Tag.language}{Tag.source}][a-f]+")
+
+
+def may_be_tag(word: str) -> bool:
+    return bool(_LIKE_A_TAG.fullmatch(folded(word)))
 
 
 def sort_key_at(moment: datetime) -> int:

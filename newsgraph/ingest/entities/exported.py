@@ -10,7 +10,7 @@ from newsgraph.graph.entities.edge_rows import COPY
 from newsgraph.graph.export.csv_cells import TYPES, value_of
 from newsgraph.graph.export.formula_escape import unescaped
 from newsgraph.graph.projection.items import ENDS
-from newsgraph.graph.projection.kinds import ENTITY, RELATION
+from newsgraph.graph.projection.kinds import ENTITY, KINDS, RELATION
 from newsgraph.ingest.entities import tables
 from newsgraph.ingest.entities.vocabulary import type_named
 from newsgraph.ingest.options import ReadOptions
@@ -22,6 +22,14 @@ from newsgraph.io.table import Row, Table
 
 _OF_ENTITIES = dict.fromkeys(ENTITY.properties, "text") | {"aliases": "list"}
 _OF_EDGES = dict.fromkeys([*ENDS, *RELATION.properties], "text")
+
+
+def derives_from_articles(source: Source) -> bool:
+    """Whether it is one of the other tables in a folder that `export` wrote. Its authors would pass for entities."""
+    path, others = source.path, {kind.name for kind in KINDS} - {ENTITY.name, RELATION.name}
+    if not (path and source.collection and path.stem in others):
+        return False
+    return all(path.with_stem(kind.name).exists() for kind in KINDS)
 
 
 def exported_reader(source: Source, table: Table, options: ReadOptions) -> Reader[SourceRecord] | None:

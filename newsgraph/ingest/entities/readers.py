@@ -13,7 +13,7 @@ from newsgraph.graph.store.tombstones import refuse_removed_origin
 from newsgraph.ingest.articles.fields import holds_articles
 from newsgraph.ingest.entities import social, tables
 from newsgraph.ingest.entities.crunchbase.reader import crunchbase_reader, is_crunchbase
-from newsgraph.ingest.entities.exported import exported_reader
+from newsgraph.ingest.entities.exported import derives_from_articles, exported_reader
 from newsgraph.ingest.entities.sheets import headerless, headers
 from newsgraph.ingest.entities.sheets.layout import Sheet
 from newsgraph.ingest.entities.wikidata.items import ItemReader, is_dump
@@ -57,6 +57,8 @@ class Recogniser:
         return reader
 
     def _reader(self, source: Source, stream: Stream) -> Reader[SourceRecord]:
+        if derives_from_articles(source):
+            raise NothingToRead("`link` makes it from the articles")
         syntax = syntax_of(source, stream)
         if syntax in RDF:
             return self._rdf(source, stream, syntax)

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from typing import cast, get_args
 
 from newsgraph.core.errors import BadInput, NotFound, option
-from newsgraph.core.records import RELATIONS
 from newsgraph.graph.store.ids import key_of
 from newsgraph.library.session import Session, log
 from newsgraph.queries.entities.neighbours import loaded_relations
 from newsgraph.queries.entities.page import entity_page
+from newsgraph.queries.facts import as_relation
 from newsgraph.queries.labels import entity_key
 from newsgraph.queries.limits import at_least_one, listing
 from newsgraph.queries.types import Direction, EntityPage, FoundEntity, Match, Relations
@@ -84,9 +84,8 @@ def relations(
     """
     if direction and direction not in get_args(Direction):
         raise BadInput(f'{option("direction")} must be "out" or "in", not {direction[:40]!r}')
-    key, named = key_named(session, entity), type and "_".join(type.upper().split())
+    key, relation = key_named(session, entity), as_relation(type or "") or None
     with listing(session.store, limit, offset):
-        relation = named if named in RELATIONS else type or None
         return loaded_relations(session.store, key, relation, cast(Direction, direction or None), limit, offset)
 
 

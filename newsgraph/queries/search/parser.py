@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from newsgraph.graph.search.fulltext import folded, spaced
+from newsgraph.graph.search.fulltext import folded, may_be_tag, spaced
 from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.search.inflections import forms_of
 
@@ -179,4 +179,6 @@ def _any_of(phrases: list[list[str]], fields: str, before: str, after: str, star
     """`before` and `after` are what a regular expression must find around one."""
     patterns = (r"[\W_]*".join(re.escape(folded(word)) for word in words) for words in phrases)
     sought, match = f"{before}(?:{'|'.join(patterns)}){after}", " OR ".join(quoted(words) + star for words in phrases)
-    return Query(f"({fields}: ({match}))", False, (sought,), f".*?{sought}")
+    # To name the columns doubles the cost of ranking, and is needed only to keep the tags out.
+    anywhere = fields == _FIELDS and not star and not any(all(map(may_be_tag, words)) for words in phrases)
+    return Query(f"({match})" if anywhere else f"({fields}: ({match}))", False, (sought,), f".*?{sought}")

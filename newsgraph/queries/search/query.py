@@ -60,15 +60,6 @@ class Hits(NamedTuple):
         query, parameters = self.newest(limit)
         return int(self.store.value(f"SELECT count(*) FROM ({query})", *parameters))
 
-    def count_with_stories(self, limit: int) -> tuple[int, int]:
-        """Of the newest so many."""
-        query, parameters = self.newest(limit, "rowid AS hit")
-        joined = f"({query}) CROSS JOIN search_docs ON article = hit & {KEY_MASK}"
-        ((articles, stories),) = self.store.db.execute(
-            f"SELECT count(*), count(DISTINCT story) FROM {joined}", parameters
-        )
-        return articles, stories
-
     def includes(self, sort_key: int) -> bool:
         return self.first <= sort_key <= self.last and bool(self._replace(first=sort_key, last=sort_key).count(1))
 

@@ -14,6 +14,7 @@ COUNTED = 10_000  # hits
 FOLDED = 250  # hits up to which their stories are counted too
 RANKED = 1_000  # hits that are ranked by relevance together. The next so many follow them
 _WEIGHTS = "4, 1, 1, 0"  # of title, text, author and tags
+_DOC = "sort_key, search_docs.story"
 _COPIES_TRIED = 20  # of a story, to tell whether an earlier page had it
 
 
@@ -22,13 +23,14 @@ def results(hits: Hits, order: str, limit: int, cursor: str | None, fold: bool) 
         raise BadSearch(f"there is no order {order!r}. They are: {', '.join(ORDERS)}")
     last, offset = _position(cursor)
     rest = hits._replace(last=min(last, hits.last))
+    newest = hits.docs(FOLDED + 1, _DOC)
+    total, stories = len(newest), len({story for _, story in newest})
+    if total > FOLDED:
+        total += hits._replace(last=newest[-1][0] - 1).count(COUNTED + 1 - total)
     if order == "newest":
-        keys, following = _newest(hits, rest, limit, fold)
+        keys, following = _newest(hits, rest, rest.docs(FOLDED + 1, _DOC) if cursor else newest, limit, fold)
     else:
         keys, following = _most_relevant(hits, rest, limit, offset, fold)
-    total, stories = hits.count_with_stories(FOLDED + 1)
-    if total > FOLDED:
-        total = hits.count(COUNTED + 1)
     return {
         "articles": list_articles(hits.store, keys, hits.subject, hits.sought),
         "total": min(total, COUNTED),
@@ -50,10 +52,13 @@ def _cursor(last: int, offset: int = 0) -> str:
     return f"{last:x}-{offset}"
 
 
-def _newest(hits: Hits, rest: Hits, limit: int, fold: bool) -> tuple[list[int], str | None]:
+def _newest(
+    hits: Hits, rest: Hits, docs: list[tuple[int, int]], limit: int, fold: bool
+) -> tuple[list[int], str | None]:
+    """`docs` are the first of the `rest`."""
     keys, stories, earlier = list[int](), set[int](), hits._replace(first=rest.last + 1)
-    step = 2 * limit + 1
-    while docs := rest.docs(step, "sort_key, search_docs.story"):
+    step = FOLDED + 1
+    while True:
         for sort_key, story in docs:
             if fold and (story in stories or _has_story(earlier, story)):
                 stories.add(story)
@@ -63,9 +68,9 @@ def _newest(hits: Hits, rest: Hits, limit: int, fold: bool) -> tuple[list[int], 
             keys.append(sort_key & KEY_MASK)
             stories.add(story)
         if len(docs) < step:
-            break
+            return keys, None
         rest, step = rest._replace(last=docs[-1][0] - 1), 2 * step
-    return keys, None
+        docs = rest.docs(step, _DOC)
 
 
 def _has_story(hits: Hits, story: int) -> bool:
