@@ -2,7 +2,7 @@ PYTHON ?= python3
 NEO4J_PORT ?= 7687
 BIN := .venv/bin
 
-.PHONY: demo test test-neo4j test-ray neo4j lint setup
+.PHONY: demo test test-neo4j test-ray test-images neo4j lint setup
 
 demo: setup
 	$(BIN)/newsgraph demo
@@ -12,6 +12,11 @@ test: setup
 
 test-ray: setup
 	$(BIN)/pytest -q tests/pipeline -m ray
+
+# It installs PyTorch and downloads a model of 800 MB.
+test-images: setup
+	$(BIN)/pip install -q -c constraints.txt -e '.[images]'
+	$(BIN)/pytest -q tests/pictures -m images
 
 test-neo4j: setup .neo4j/fetched .neo4j/tck.jar
 	$(BIN)/pytest -q tests/graph -m neo4j

@@ -18,7 +18,7 @@ from newsgraph.api.executors import Executors
 from newsgraph.api.repeats import refuse_repeats
 from newsgraph.api.routes.health import RequestTimer
 from newsgraph.api.security import Access, AccessControl
-from newsgraph.api.site import browse, editing, searching, tools
+from newsgraph.api.site import briefing, browse, editing, reading, searching, tools
 from newsgraph.api.site.rendering import page
 from newsgraph.api.site.viewer import note_viewer
 from newsgraph.api.uploads import Uploads
@@ -64,7 +64,7 @@ def create_app(
     for package in (routes, protocols):  # each of their modules has a `router`
         for module in iter_modules(package.__path__, f"{package.__name__}."):
             app.include_router(resolve_name(f"{module.name}:router"), responses=_ERRORS, dependencies=checks)
-    for router in (browse.router, searching.router, tools.router, editing.router):
+    for router in (browse.router, searching.router, tools.router, editing.router, briefing.router, reading.router):
         app.include_router(router, include_in_schema=False, dependencies=[Depends(note_viewer), *checks])
     app.mount("/static", StaticFiles(packages=[("newsgraph.api.site", "static")]))
     for error in (NewsgraphError, RequestValidationError, HTTPException, ClientDisconnect, sqlite3.OperationalError):

@@ -40,10 +40,11 @@ async def _body(request: Request) -> bytes:
 async def _writer(request: Request) -> None:
     if not request.app.state.access.admits(request):
         how = "sign in again" if "sec-fetch-site" in request.headers else "send the header Authorization: Bearer TOKEN"
-        cause = f"writing needs the server's token: {how}"
+        cause = f"this needs the server's token: {how}"
         raise HTTPException(401, cause, {"www-authenticate": "Bearer"})
 
 
+NEEDS_TOKEN = [Depends(_BEARER), Depends(_writer)]
 AppExecutors = Annotated[Executors, Depends(_executors)]
 RawBody = Annotated[bytes, Depends(_body)]
 Limit = Annotated[int, Query(ge=1, le=100)]
@@ -63,7 +64,7 @@ class Router(APIRouter):
         Its return type describes the reply in OpenAPI. Nothing validates the reply, which would slow it down.
         """
         if queue == "write":
-            options["dependencies"] = [Depends(_BEARER), Depends(_writer)]
+            options["dependencies"] = NEEDS_TOKEN
 
         def register(work: Work) -> Work:
             async def endpoint(executors: Executors, **parameters: Any) -> Response:

@@ -25,11 +25,11 @@ from newsgraph.stages.registry import added_stages
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Queue = Literal["lookup", "names", "search", "link", "cypher", "bulk", "write"]
+Queue = Literal["lookup", "names", "search", "analysis", "link", "cypher", "bulk", "write"]
 
 SHORT_TEXT = 60_000  # bytes that are linked within some milliseconds, at the least effort
 # They stay, since each holds a connection. "names" and "link" wait for the index after a load, and the others do not.
-_THREADS = {"lookup": 3, "names": 3, "search": 6, "link": 2, "cypher": 4}
+_THREADS = {"lookup": 3, "names": 3, "search": 6, "analysis": 2, "link": 2, "cypher": 4}
 _PROCESSES = {"bulk": min(os.cpu_count() or 1, 4), "write": 1}
 _MAX_WAITING = {"bulk": 32, "write": 32}  # these hold large bodies
 

@@ -21,7 +21,9 @@ from newsgraph.cli.commands import (
     maintenance,
     merge,
     models,
+    pictures,
     provisional,
+    readers,
     review,
     serve,
     vectors,
@@ -30,6 +32,7 @@ from newsgraph.cli.commands import (
 )
 from newsgraph.cli.commands.queries import (
     authors,
+    clusters,
     digest,
     entities,
     events,
@@ -37,6 +40,7 @@ from newsgraph.cli.commands.queries import (
     paths,
     quotes,
     search,
+    signals,
     stats,
     topics,
     trends,
@@ -56,6 +60,8 @@ def _register(group: typer.Typer, *commands: Callable[..., None]) -> None:
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 _register(app, demo.demo, load.load, link.link, watch.watch, merge.merge, cypher.query, cypher.sync, export.export)
 _register(app, entities.show, entities.relations, stats.stats, search.search, trends.trends, paths.paths, digest.digest)
+_register(app, clusters.clusters, signals.series, signals.compare, signals.correlate)
+_register(app, readers.recommend, readers.reader, pictures.pictures)
 _register(app, facts.facts, facts.evidence, events.events, events.event, quotes.quotes)
 _register(app, provisional.provisional, provisional.new, lookup.lookup)
 _register(app, aspects.aspects, topics.topics, authors.authors, review.relink)

@@ -45,6 +45,10 @@ LimitOrAll = Annotated[int | None, Option(min=1, max=10**9, metavar="N", help="T
 Since = Annotated[str | None, Option(metavar="DATE", help="A year, a month, a day or a time.")]
 Until = Annotated[str | None, Option(metavar="DATE", help="It is included.")]
 RowsEach = Annotated[int, Option(min=1, max=1000, metavar="N", help="Rows of each list.")]
+PictureTags = Annotated[Path | None, Option(metavar="FILE", help="Your own tags, one a line. Default: tags for news.")]
+PictureModel = Annotated[str | None, Option(metavar="NAME|DIR", help="A model of the Hugging Face hub, or a folder.")]
+TimeZone = Annotated[str | None, Option(metavar="NAME", help="Such as America/New_York. Default: UTC.")]
+DayEnds = Annotated[str | None, Option(metavar="TIME", help="Such as 16:00. Later news counts for the next day.")]
 Workers = Annotated[int | None, Option(min=1, metavar="N", help="Processes. Default: every core.")]
 
 

@@ -49,6 +49,9 @@ def print_articles(articles: list["Listed"]) -> None:
     for article in articles:
         day, *details = byline(article)
         details += [leaning(article)] * (article["sentiment"] in ("negative", "positive"))
+        details += (
+            [f"one of {n:,} stories"] if (n := article["cluster"]["stories"] if "cluster" in article else 0) > 1 else []
+        )
         excerpt = Text(printable(article["excerpt"]), "dim")
         for start, end in article["marks"]:
             excerpt.stylize("not dim bold", start, end)

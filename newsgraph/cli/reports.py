@@ -33,7 +33,8 @@ def relink_advice(graph: "Graph") -> str:
 def load_summary(report: "LoadReport", dry_run: bool = False) -> str:
     loaded = [counted(report.entities, "entity"), counted(report.aliases, "alias"), counted(report.edges, "edge")]
     social = [counted(count, noun) for kind, noun in _OF_AUTHORS.items() if (count := getattr(report, kind))]
-    loaded = social if social and not (report.entities or report.aliases or report.edges) else loaded + social
+    others = social + [counted(report.reads, "read")] * bool(report.reads)
+    loaded = others if others and not (report.entities or report.aliases or report.edges) else loaded + others
     outcomes = {"rounds and other events": report.events, "replaced": report.replaced}
     outcomes |= {"unchanged": report.unchanged, "merged": report.merged}
     asides = _asides(outcomes | {"skipped for their kind or for lack of a name": report.skipped}, report)

@@ -195,6 +195,11 @@ class ArticleEvent(TypedDict):
     review: Review
 
 
+class PictureTag(TypedDict):
+    tag: Annotated[str, Doc(like="protest")]
+    score: float
+
+
 class StoredArticle(Record):
     """Its record, with the article's own fields."""
 
@@ -209,6 +214,7 @@ class StoredArticle(Record):
     effort: Annotated[Effort, Doc("At which it was read")]
     authors: Annotated[list[BylineAuthor], Doc("The people in the byline")]
     copies: list[Copy]
+    picture_tags: Annotated[list[PictureTag], Doc("What its lead picture shows, if that was tagged")]
     provisional: Annotated[list[ProvisionalName], Doc("The provisional entities that it names")]
     facts: Annotated[list[ArticleFact], Doc("The edges that it is evidence of")]
     reported_events: Annotated[list[ArticleEvent], Doc("The same for events")]

@@ -63,7 +63,7 @@ COST: dict[Effort, int] = {"fast": 1, "normal": 4, "full": 20}
 
 FIELDS = ("title", "text")
 RELEVANT = 0.5  # the relevance from which an article is about an entity. The store's schema has it too
-MAX_ARTICLE_BYTES = 10_000_000
+MAX_ARTICLE_BYTES, MAX_PICTURE_BYTES = 10_000_000, 30_000_000
 
 # Each is read from head to tail. Any other predicate is kept as RELATED_TO.
 RELATIONS = (

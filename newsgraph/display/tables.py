@@ -19,6 +19,10 @@ EVENT_EVIDENCE_COLUMNS = (
     *("published", "article", "title", "source", "url", "sentence", "field", "start", "end", "repeated"),
     *("status", "score", "date", "amount", "currency", *EventDetails.__annotations__),
 )
+CLUSTER_COLUMNS = ("id", "first_published", "last_published", "stories", "title", "summary", "sources", "articles")
+SERIES_COLUMNS = ("entity", "name", "date", "articles", "stories", "share", "tone")
+FORECAST_COLUMNS = (*SERIES_COLUMNS, "forecast", "low", "high", "outside")
+CORRELATION_COLUMNS = ("entity", "name", "signal", "target", "lag", "unit", "r", "low", "high", "gain", "helps")
 QUOTE_COLUMNS = ("published", "speaker", "speaker_name", "text", "score", "article", "title", "source", "url")
 
 
@@ -30,6 +34,10 @@ def event_row(event: Mapping[str, Any]) -> Json:
         for column, key in lists.items()
     }
     return {**event, **_id_and_name(event, "subject"), **parties, **event["details"], **event["evidence"][0]}
+
+
+def cluster_row(cluster: Mapping[str, Any]) -> Json:
+    return {**cluster, **{name: "|".join(cluster[name]) for name in ("sources", "articles")}}
 
 
 def quote_row(quote: Mapping[str, Any]) -> Json:

@@ -2,12 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
-
-from newsgraph.display.events import event_date
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
+from typing import Any
 
 AnyEdge = Mapping[str, Any]  # a fact, a step of a path, or a relation of an entity or of a record
 
@@ -110,7 +105,11 @@ def signed(tone: float) -> str:
 
 def byline(article: Mapping[str, Any]) -> list[str]:
     copies = article["copies"] > 1 and counted(article["copies"], "copy")
-    return list(filter(None, [(article["published"] or "undated")[:10], article["source"], copies]))
+    return [*dateline(article), *filter(None, [copies])]
+
+
+def dateline(article: Mapping[str, Any]) -> list[str]:
+    return list(filter(None, [(article["published"] or "undated")[:10], article["source"]]))
 
 
 def web_address(url: object) -> str | None:
@@ -137,34 +136,3 @@ def to_text(value: object) -> str:
 
 def markdown(text: object) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", " ".join(_CONTROL.sub(" ", str(text)).split()))
-
-
-def templates(package: str) -> "Environment":
-    """Those in a package's `templates` folder. Any but a Markdown one escapes what it prints."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
-
-    environment = Environment(
-        loader=PackageLoader(package),
-        autoescape=select_autoescape(disabled_extensions=["md"], default=True),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
-    filters = (
-        relation_of,
-        heading,
-        verb,
-        counted,
-        how_many,
-        terms,
-        event_date,
-        leaning,
-        signed,
-        byline,
-        web_address,
-        markdown,
-    )
-    environment.filters |= {it.__name__: it for it in filters}
-    return environment

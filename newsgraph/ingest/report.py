@@ -42,6 +42,7 @@ class LoadReport(Report):
     follows: int = 0
     listings: int = 0  # members of lists
     reactions: int = 0
+    reads: int = 0
     skipped: int = 0  # records with no name in the chosen languages, or of a kind that is not kept
     merged: int = 0  # by `match`
     proposed: int = 0  # pairs of namesakes that may be one entity

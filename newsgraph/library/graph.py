@@ -17,7 +17,9 @@ from newsgraph.library import (
     maintenance,
     merge,
     models,
+    pictures,
     provisional,
+    readers,
     review,
     vectors,
     versions,
@@ -26,6 +28,7 @@ from newsgraph.library import (
 from newsgraph.library.queries import (
     articles,
     authors,
+    clusters,
     digest,
     entities,
     events,
@@ -33,6 +36,7 @@ from newsgraph.library.queries import (
     paths,
     quotes,
     search,
+    signals,
     stats,
     topics,
     trends,
@@ -102,9 +106,14 @@ class Graph:
     breakdown = _method(search.breakdown)
     suggestions = _method(search.suggestions)
     search = _method(search.search)
+    cluster = _method(clusters.cluster)
+    clusters = _method(clusters.clusters)
     trends = _method(trends.trends)
     paths = _method(paths.paths)
     digest = _method(digest.digest)
+    series = _method(signals.series)
+    compare = _method(signals.compare)
+    correlate = _method(signals.correlate)
     fact = _method(facts.fact)
     facts = _method(facts.facts)
     event = _method(events.event)
@@ -119,6 +128,12 @@ class Graph:
     articles_for = _method(authors.articles_for)
     totals = _method(stats.totals)
     stats = _method(stats.stats)
+
+    add_reads = _method(readers.add_reads)
+    reads = _method(readers.reads)
+    erase_reader = _method(readers.erase_reader)
+    recommend = _method(readers.recommend)
+    tag_pictures = _method(pictures.tag_pictures)
 
     set_aspects = _method(aspects.set_aspects)
     aspects = _method(aspects.aspects)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from newsgraph.graph.cypher.embedded.database import Embedded
     from newsgraph.graph.neo4j.server import Server
     from newsgraph.models import Models
+    from newsgraph.pictures.tagger import Tagger
     from newsgraph.pipeline.overrides import OverrideSource
     from newsgraph.pipeline.pipeline import Pipeline
     from newsgraph.vectors.word_vectors import WordVectors
@@ -39,6 +40,7 @@ class Session:
             self.rejects_folder = Path(tempfile.gettempdir())
         self.neo4j = settings.from_environment()
         self.vectors: tuple[int | None, WordVectors] | None = None  # with their file's time
+        self.tagger: tuple[object, Tagger] | None = None  # with what was asked of it
         self._pipeline: Pipeline | None = None
         self._overrides: OverrideSource | None = None
         self._server: Server | None = None

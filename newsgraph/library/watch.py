@@ -4,11 +4,13 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from newsgraph.core.errors import BadInput, option
 from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.report import LinkReport
 from newsgraph.io.sources import PathLike
 from newsgraph.library.arguments import each_of
 from newsgraph.library.link import link_into
+from newsgraph.library.pictures import MIN_SCORE, Tags, tagger_of
 from newsgraph.library.session import Session
 
 
@@ -26,11 +28,14 @@ def watch(
     encoding: str = "utf-8",
     columns: Mapping[str, str] = {},
     date_order: str | None = None,
+    pictures: bool = False,
+    picture_tags: Tags = None,
+    picture_model: PathLike | None = None,
     on_round: Callable[[LinkReport], None] = lambda report: None,
 ) -> LinkReport:
     """Link what is new in folders, feeds and sitemaps, every so many seconds. Only with `once` does it return.
 
-    `effort` is as for `link`.
+    `effort` is as for `link`. With `pictures`, each lead picture is fetched and tagged as by `tag_pictures`.
     """
     from newsgraph.ingest.link import LinkRun
     from newsgraph.ingest.watch.poll import Watcher, check_targets, names_of
@@ -43,7 +48,10 @@ def watch(
         ReadOptions(origin, columns=columns, date_order=date_order),
         RunOptions(workers=workers, effort=effort),
     )
-    watcher = Watcher(session.store, web, reading, encoding, running.effort_for_new())
+    if (picture_tags or picture_model) and not pictures:
+        raise BadInput(f"{option('picture_tags')} and {option('picture_model')} need {option('pictures', True)}")
+    tag = partial(tagger_of(session, picture_model, picture_tags).tag, min_score=MIN_SCORE) if pictures else None
+    watcher = Watcher(session.store, web, reading, encoding, running.effort_for_new(), tag)
     while True:
         run = LinkRun(running, session.rejects())
         for target, name in zip(targets, names_of(targets), strict=True):

@@ -44,6 +44,7 @@ def article_page(store: Store, key: int) -> StoredArticle:
         SELECT ?2 UNION ALL SELECT article FROM search_docs WHERE story = ?2 AND story != article LIMIT {COPIES})"""
     page["properties"], copies = from_column(page["properties"]), store.rows(query, key, page.pop("story"))
     page |= {"effort": annotated.effort, **record_of(annotated, ids, names)}
+    page["picture_tags"] = store.rows("SELECT tag, score FROM picture_tags WHERE article = ? ORDER BY score DESC", key)
     page["provisional"] = _provisional(store, key)
     page |= {"facts": article_facts(store, key), "reported_events": article_events(store, key)}
     return cast(StoredArticle, page | {"authors": authors_of(store, key), "copies": copies})

@@ -28,6 +28,12 @@ def minute_of(written: str | date, keyword: str, *, end: bool = False) -> dateti
     return datetime(year, month, day, hour, minute)
 
 
+def moment_of(written: str | date, keyword: str) -> datetime:
+    """To the second if it has one, and otherwise the end of what it names. In UTC."""
+    seconds = re.search(r"T\d\d:\d\d:(\d\d)", iso_date(written, keyword))
+    return minute_of(written, keyword, end=True).replace(second=int(seconds[1]) if seconds else 59)
+
+
 def minutes_between(since: str | date | None, until: str | date | None) -> tuple[datetime | None, datetime | None]:
     """The first and the last of a period, where it has them."""
     first = minute_of(since, "since") if since else None

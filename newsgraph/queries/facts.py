@@ -109,7 +109,7 @@ def article_facts(store: Store, article: int) -> list[ArticleFact]:
 
 def as_relation(written: str) -> str:
     """A type in any case as the graph spells it. Anything else may be a predicate, and stays as it is."""
-    return type if (type := "_".join(written.upper().split())) in RELATIONS else written
+    return named if (named := "_".join(written.upper().split())) in RELATIONS else written
 
 
 def relation_named(store: Store, written: str) -> str:

@@ -34,6 +34,10 @@ def article_id(store: Store, key: int) -> str:
     return str(store.value("SELECT id FROM articles WHERE key = ?", key))
 
 
+def story_of(store: Store, article: int) -> int:
+    return int(store.value("SELECT story FROM search_docs WHERE article = ?", article))
+
+
 def entities_of(store: Store, keys: Iterable[int]) -> dict[int, Named]:
     """Those that are in the graph."""
     if not (wanted := list(keys)):

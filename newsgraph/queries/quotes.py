@@ -1,6 +1,7 @@
 """Who said what: the direct quotations of the stored articles."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
@@ -9,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple, cast
 
 from newsgraph.graph.search.fulltext import KEY_MASK, Tag, folded
-from newsgraph.graph.store.database import Store, to_json
+from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.queries.dates import published_between
 from newsgraph.queries.labels import entities_of, linked_or_named
 from newsgraph.queries.search.names import is_name
@@ -18,6 +19,7 @@ from newsgraph.queries.search.query import entity_tags, sort_key_range
 from newsgraph.queries.types import Quote
 
 _LOOKED_AT = 500  # quotes, to find a few different ones among their copies for an entity's page
+_NOTABLE = range(8, 60)  # words
 _NO_LETTER = re.compile(r"\W+")
 _COLUMNS = "quotes.rowid, story, coalesce(entity, name), quotes.text"
 
@@ -55,6 +57,34 @@ def latest_quotes(store: Store, entity: int, limit: int) -> tuple[list[Quote], b
         found = list(islice(_distinct(map(_Candidate._make, islice(cursor, _LOOKED_AT))), limit + 1))
         more = len(found) > limit or cursor.fetchone() is not None
     return _quotes_of(store, found[:limit], None), more
+
+
+def notable_quotes(store: Store, articles: Sequence[int], entities: Sequence[int], limit: int) -> list[Quote]:
+    """Of some articles: what these entities and their people say, and what is said of them. Each speaker comes once."""
+    query = (
+        f"""SELECT head FROM relations WHERE tail {AMONG} AND type IN ('CEO_OF', 'WORKS_FOR') AND status = 'current'"""
+    )
+    insiders = {*entities, *store.column(query, to_json(entities))}
+    names = re.compile(
+        "|".join(rf"\b{re.escape(each['name'])}(?!\w)" for each in entities_of(store, entities).values())
+    )
+    query = f"""SELECT {_COLUMNS} FROM quotes CROSS JOIN articles ON key = article WHERE article {AMONG}
+        ORDER BY quotes.published DESC, id, number"""
+    found = [
+        it
+        for it in map(_Candidate._make, store.db.execute(query, [to_json(articles)]))
+        if len(it.text.split()) in _NOTABLE
+    ]
+    repeats = Counter(_NO_LETTER.sub("", each.text.lower()) for each in found)
+
+    def weight(quote: _Candidate) -> float:
+        bearing = 2 * (quote.speaker in insiders) + bool(names.search(quote.text))
+        return bearing and bearing + repeats[_NO_LETTER.sub("", quote.text.lower())] + quote.text[0].isupper()
+
+    best: dict[int | str, _Candidate] = {}
+    for quote in _distinct(sorted(filter(weight, found), key=weight, reverse=True)):
+        best.setdefault(quote.speaker, quote)
+    return _quotes_of(store, list(best.values())[:limit], None)
 
 
 def _by_date(wanted: QuoteFilter) -> tuple[str, list[object]]:

@@ -6,7 +6,7 @@ from datetime import date
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.graph.store.database import FORMAT, Store
 from newsgraph.graph.store.ids import FIRST_UNKNOWN, PROVISIONAL
-from newsgraph.queries.series import daily_counts
+from newsgraph.queries.timelines import daily_counts
 from newsgraph.queries.trends import latest_day
 from newsgraph.queries.types import BlockedAliases, Stats, Totals
 

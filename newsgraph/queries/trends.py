@@ -10,7 +10,7 @@ from newsgraph.queries.dates import published_between
 from newsgraph.queries.entities.coverage import ABOUT
 from newsgraph.queries.labels import entities_of, most_named
 from newsgraph.queries.search.query import hits_of
-from newsgraph.queries.series import today
+from newsgraph.queries.timelines import today
 from newsgraph.queries.types import Rising, Trends
 
 USUAL = 8  # periods before this one, which give the usual level

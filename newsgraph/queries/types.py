@@ -6,13 +6,14 @@ from typing import Annotated, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic refuses typing's on Python 3.11
 
-from newsgraph.core.record_types import ArticleTopic, Doc, EventDetails, Sentiment, Tone
+from newsgraph.core.record_types import ArticleTopic, Doc, EventDetails, PictureTag, Sentiment, Tone
 from newsgraph.core.records import EntityType, EventStatus, EventType, Json, Status
 
 Direction = Literal["out", "in"]
 Unit = Literal["day", "week", "month", "year"]
 Match = Literal["id", "name", "short form", "start", "typo"]
 MeanTone = Annotated[float | None, Doc("The mean of its articles' tones, from -1 to 1")]
+Share = Annotated[float | None, Doc("Its part of the articles of all the entities that were asked for")]
 BackTo = Annotated[str | None, Doc("The oldest article that was counted, if there are older ones")]
 Provisional = Annotated[bool, Doc("True for an entity that the articles name and no source has")]
 
@@ -29,6 +30,7 @@ class Filters(TypedDict, total=False):
     sentiment: Annotated[str | None, Doc("Towards any `entity`")]
     event: Annotated[str | None, Doc("A type of event that it reports, with any `entity` as a party")]
     speaker: Annotated[str | None, Doc("The id of an entity that it quotes", "Q36215")]
+    picture: Annotated[str | None, Doc("A tag of its lead picture")]
     source: Annotated[str | None, Doc("Its publisher's name, or words of that")]
     author: Annotated[str | None, Doc("Words of the byline")]
     language: Annotated[str | None, Doc("A code such as en, or a name in English")]
@@ -82,6 +84,28 @@ class Headline(TypedDict):
     source: str | None
 
 
+class InCluster(TypedDict):
+    id: Annotated[str, Doc("That of its earliest article", "demo-01")]
+    stories: int
+
+
+class Cluster(InCluster):
+    """The stories that report one happening."""
+
+    title: str
+    summary: str
+    first_published: str | None
+    last_published: Annotated[str | None, Doc("Of its latest story, which may have later copies")]
+    sources: list[str]
+    entities: Annotated[list[Named], Doc("A few that most of its stories name")]
+    lead: Annotated[Headline, Doc("Its most typical article, from which the title and the summary come")]
+    articles: Annotated[list[str], Doc("Their ids, copies included, the earliest first")]
+
+
+class ClusterPage(Cluster):
+    headlines: list[Headline]
+
+
 class Listed(Headline):
     author: str | None
     language: str | None
@@ -95,6 +119,7 @@ class Listed(Headline):
     relevance: NotRequired[float | None]
     rank: NotRequired[Annotated[float, Doc("On an entity's page: its relevance, halved if it has no date")]]
     similarity: NotRequired[float]
+    cluster: NotRequired[Annotated[InCluster, Doc("With `clusters`: the one that it stands for")]]
 
 
 class Results(TypedDict):
@@ -381,13 +406,82 @@ class DigestSection(Named):
     edges: list[Fact]
 
 
-class Digest(TypedDict):
+class SeriesRow(TypedDict):
+    entity: Annotated[str, Doc(like="Q355")]
+    name: Annotated[str, Doc(like="Facebook")]
+    date: Annotated[str, Doc("The first day of the period", "2012-04-09")]
+    articles: Annotated[int | None, Doc("Those that name it, copies included. Null on a coming day")]
+    stories: int | None
+    share: Share
+    tone: MeanTone
+    forecast: NotRequired[Annotated[float | None, Doc("The articles to expect, from the days before")]]
+    low: NotRequired[Annotated[int | None, Doc("With `high`, an 80% interval")]]
+    high: NotRequired[int | None]
+    outside: NotRequired[bool | None]
+
+
+class Voice(Named):
+    articles: int
+    stories: int
+    share: Share
+    earlier_share: Annotated[float | None, Doc("In as many days before")]
+    tone: MeanTone
+
+
+class Compared(Voice):
+    phrases: Annotated[list[str], Doc("The key phrases that set its stories apart from the others'")]
+
+
+class Comparison(TypedDict):
+    since: str | None
+    until: str | None
+    unit: str
+    entities: list[Compared]
+    series: list[SeriesRow]
+
+
+class Correlation(TypedDict):
+    entity: str
+    name: str
+    signal: Annotated[str, Doc("articles, stories, share or tone")]
+    target: Annotated[str, Doc("A column of the table", "sales")]
+    lag: Annotated[int, Doc("Rows by which the news comes first")]
+    unit: Annotated[str, Doc("Of a row", "day")]
+    r: float
+    low: Annotated[float, Doc("With `high`, a 95% interval")]
+    high: float
+    gain: Annotated[float | None, Doc("The share of the backtest's squared error that it takes away")]
+    helps: bool
+
+
+class Change(Named):
+    measure: Annotated[str, Doc("volume, in articles a day, or tone")]
+    since: str
+    until: str
+    value: float
+    usual: float
+    evidence: list[Headline]
+
+
+class Briefing(TypedDict):
+    events: Annotated[list[Event], Doc("The most reported")]
+    clusters: list[Cluster]
+    quotes: list[Quote]
+    changes: list[Change]
+    counted_since: Annotated[str | None, Doc("With `counted_until`, the days of the changes and the share of voice")]
+    counted_until: str | None
+    share_of_voice: list[Voice]
+
+
+class Digest(Briefing):
     name: str
     since: str
+    until: str | None
     arrived_after: str | None
     undated: bool  # whether articles without a date count
     watched: int
     entities: list[DigestSection]
+    cited: Annotated[dict[str, Headline], Doc("The articles that its evidence comes from, by id")]
 
 
 class Topic(TopicCount):
@@ -397,6 +491,24 @@ class Topic(TopicCount):
 
 class ScoredHeadline(Headline):
     score: float
+
+
+class Recommendation(ScoredHeadline):
+    why: Annotated[str, Doc(like="It is like “Facebook to buy Instagram”, which you read. Both name Facebook.")]
+
+
+class ListedRead(TypedDict):
+    time: str
+    article: str
+    title: Annotated[str | None, Doc("Null too if the article is not stored")]
+    action: str
+
+
+class TaggedPicture(TypedDict):
+    file: str | None
+    article: Annotated[str | None, Doc("With which the tags are stored")]
+    tags: list[PictureTag]
+    error: Annotated[str | None, Doc("Why it was refused")]
 
 
 class TopicPage(Topic):

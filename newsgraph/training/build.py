@@ -7,12 +7,12 @@ from threadpoolctl import threadpool_limits
 
 from newsgraph.core.atomic import atomic_write
 from newsgraph.core.errors import BadInput
+from newsgraph.core.extras import require
 from newsgraph.core.records import OnProgress
 from newsgraph.models import Arrays, write_model
 from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.training.boilerplate.shipped import rebuild_boilerplate
 from newsgraph.training.common.datasets import Build, DataFolder, loaded
-from newsgraph.training.common.extras import require
 from newsgraph.training.embeddings.shipped import rebuild_embeddings
 from newsgraph.training.encoder.shipped import rebuild_encoder, rebuild_encoder_linker
 from newsgraph.training.extraction.fast_tone import rebuild_sentiment

@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from newsgraph.display.wording import templates
+from newsgraph.display.rendering import templates
 
 STORY = "Acme has opened a new factory for anvils in the north. It will employ four hundred people by next spring."
 
@@ -83,8 +83,8 @@ def test_a_list_has_ids_or_names_in_lines_or_a_table(graph, wire, file, content)
 def test_text_stays_text_in_markdown_and_html(graph, wire):
     wire("a", "Acme [x](javascript:1) <b>*y*</b>\n# z", "2024", title="<script>1</script>", url="javascript:alert(1)")
     digest, environment = graph.digest(["acme"]), templates("newsgraph.display")
-    as_markdown = MarkdownIt().render(environment.get_template("digest.md").render(digest))
-    for html in (as_markdown, environment.get_template("digest.html").render(digest)):
+    as_markdown = MarkdownIt().render(environment.get_template("digest.md").render(digest=digest))
+    for html in (as_markdown, environment.get_template("digest.html").render(digest=digest)):
         assert "&lt;script&gt;" in html
         assert "[x](javascript:1) &lt;b&gt;*y*&lt;/b&gt; # z" in html
         assert "href" not in html

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from newsgraph import NewsgraphError, NotFound
-from newsgraph.display.wording import templates
+from newsgraph.display.rendering import templates
 from newsgraph.queries import events as queries
 
 ROUND = {"roles": ["lead_investor"], "amount": 42e6, "currency": "USD", "details": {"series": "B"}}

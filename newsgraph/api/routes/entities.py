@@ -18,9 +18,12 @@ class PagedRelations(Relations):
 
 
 @router.get("/api/entities/{id:id}", response_model=EntityPage, responses={307: {"description": "Merged"}})
-async def entity(request: Request, id: str, limit: Limit = 10) -> Response:
+async def entity(request: Request, id: str, limit: Limit = 10, clusters: bool = False) -> Response:
     """An entity's facts and news. Its id may hold slashes, and one that was merged redirects."""
-    found = request.app.state.graph.entity(id, limit=limit)  # bounded, and quicker than a change of threads
+    if clusters:
+        found = await request.app.state.executors.run("search", Graph.entity, id, limit=limit, clusters=True)
+    else:
+        found = request.app.state.graph.entity(id, limit=limit)  # bounded, and quicker than a change of threads
     return moved(request, "/api/entities/", id, found) or json_response(found)
 
 

@@ -42,6 +42,7 @@ FilterParams: Any = create_model(
 class PageParams(FilterParams):  # type: ignore[misc]
     order: Literal["newest", "relevance"] = Field("newest", description="Relevance ranks 1,000 hits at a time")
     copies: bool = Field(False, description="List every copy of a story")
+    clusters: bool = Field(False, description="List one article of each cluster")
     cursor: str = Field("", description='The "next" of the page before')
 
     def filters(self) -> Json:

@@ -1,5 +1,7 @@
 """The pages that each show one thing: the home page, an entity, an article, a topic, an author, a fact, an event."""
 
+from functools import partial
+
 from fastapi import Request, Response
 
 from newsgraph.api.common import AppExecutors, Offset, Router
@@ -20,15 +22,16 @@ router = Router()
 
 
 @router.queued("/", "search")
-def home(graph: Graph, days: Days = None, type: EntityType | None = None) -> Response:
+def home(graph: Graph, days: Days = None, type: EntityType | None = None, clusters: bool = False) -> Response:
     trends = graph.trends(days=days, type=type, limit=12)
     since, until = trends["since"], trends["until"]
+    latest = partial(graph.search, limit=8, clusters=clusters)
     shown = {
         "totals": graph.totals(),
         "trends": trends,
-        "chosen": {"days": days, "type": type},
+        "chosen": {"days": days, "type": type, "clusters": clusters},
         "timeline": graph.timeline(),
-        "latest": graph.search(limit=8, until=until)["articles"] or graph.search(limit=8)["articles"],
+        "latest": latest(until=until)["articles"] or latest()["articles"],
         "events": graph.events(since=since, until=until, limit=5),
         "facts": graph.facts(since=since, until=until, limit=5),
         "breakdown": graph.breakdown(limit=8, since=since, until=until),
@@ -37,9 +40,9 @@ def home(graph: Graph, days: Days = None, type: EntityType | None = None) -> Res
 
 
 @router.get("/entities/{id:id}")
-async def entity(request: Request, executors: AppExecutors, id: str) -> Response:
-    found = await executors.run("lookup", Graph.entity, id)
-    return moved(request, "/entities/", id, found) or page("entity", {"entity": found})
+async def entity(request: Request, executors: AppExecutors, id: str, clusters: bool = False) -> Response:
+    found = await executors.run("search" if clusters else "lookup", Graph.entity, id, clusters=clusters)
+    return moved(request, "/entities/", id, found) or page("entity", {"entity": found, "clusters": clusters})
 
 
 @router.queued("/articles/{id:id}", "search")

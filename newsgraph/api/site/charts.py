@@ -3,8 +3,9 @@
 from calendar import month_abbr
 from datetime import date, timedelta
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain, groupby, zip_longest
 from math import cos, pi, sin
+from operator import itemgetter
 
 from newsgraph.core.records import Json
 from newsgraph.display.wording import heading
@@ -34,9 +35,39 @@ def bars(timeline: Timeline, search: Json) -> Json:
     for bar, bound, narrower in zip(drawn[:1] + drawn[-1:], ("since", "until"), (max, min), strict=False):
         minute = partial(minute_of, keyword=bound, end=bound == "until")
         bar[bound] = narrower(bar[bound], search.get(bound) or bar[bound], key=minute)
-    ticked = sorted({round(tick * (len(points) - 1) / (_TICKS - 1)) for tick in range(_TICKS)})
-    ticks = [{"x": round(100 * (at + 0.5) / len(points), 2), "label": _label(points[at]["period"])} for at in ticked]
-    return {"slots": slots, "most": most, "bars": drawn, "ticks": ticks}
+    return {"slots": slots, "most": most, "bars": drawn, "ticks": _ticks([point["period"] for point in points])}
+
+
+def lines(rows: list[Json], measure: str, unit: str) -> Json:
+    """A line for each entity of a series, on a grid of 100 by 100. With a forecast, its line and its band too."""
+    by_entity = [list(own) for _, own in groupby(rows, itemgetter("entity"))]
+    values = [row[name] or 0 for row in rows for name in (measure, "high") if name in row]
+    top = max(map(abs, values)) or 1
+    bottom, step = -top * (measure == "tone"), 100 / len(by_entity[0])
+
+    def y(value: float) -> str:
+        return f"{100 * (top - value) / (top - bottom):.1f}"
+
+    def points(own: list[Json], name: str) -> list[str]:
+        return [f"{(at + 0.5) * step:.2f} {y(row[name])}" for at, row in enumerate(own) if row.get(name) is not None]
+
+    drawn = [
+        {
+            "name": own[0]["name"],
+            "line": points(own, measure),
+            "forecast": points(own, "forecast"),
+            "band": points(own, "high") + points(own, "low")[::-1],
+            "outside": points([row if row.get("outside") else {} for row in own], measure),
+        }
+        for own in by_entity
+    ]
+    periods = [row["date"][: 7 if unit == "month" else None] for row in by_entity[0]]
+    return {"top": top, "zero": y(0), "lines": drawn, "ticks": _ticks(periods)}
+
+
+def _ticks(periods: list[str]) -> list[Json]:
+    ticked = sorted({round(tick * (len(periods) - 1) / (_TICKS - 1)) for tick in range(_TICKS)})
+    return [{"x": round(100 * (at + 0.5) / len(periods), 2), "label": _label(periods[at])} for at in ticked]
 
 
 def _dates(period: str, unit: str) -> dict[str, str]:

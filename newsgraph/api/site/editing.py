@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 from newsgraph.api.common import AppExecutors, Offset, Router, form_of, next_cursor
 from newsgraph.api.routes.review import Kind
 from newsgraph.api.site.rendering import page
-from newsgraph.api.site.viewer import VIEWER
+from newsgraph.api.site.viewer import VIEWER, reader_cookie
 from newsgraph.core.errors import BadInput, Conflict, NotFound
 from newsgraph.library import Graph
 from newsgraph.library.review import ReviewReport
@@ -27,7 +27,7 @@ _MONTH = 30 * 24 * 3600
 @router.get("/review")
 async def review(executors: AppExecutors, kind: Kind | None = None) -> Response:
     if not VIEWER.get().is_editor:
-        return _sign_in(VIEWER.get().here)
+        return sign_in(VIEWER.get().here)
     doubts = await executors.run("bulk", Graph.doubts, _LISTED, kinds=kind and [kind])
     return page("review", {"doubts": doubts, "kind": kind})
 
@@ -35,7 +35,7 @@ async def review(executors: AppExecutors, kind: Kind | None = None) -> Response:
 @router.queued("/correct", "names")
 def correct(graph: Graph, article: str, start: int, field: Literal["title", "text"] = "text") -> Response:
     if not VIEWER.get().is_editor:
-        return _sign_in(VIEWER.get().here)
+        return sign_in(VIEWER.get().here)
     stored = graph.article(article)
     at, mention = mention_at(stored, field, start)
     provisional = next((each["id"] for each in stored["provisional"] if at in each["mentions"]), None)
@@ -62,9 +62,9 @@ def decisions(graph: Graph, cursor: Offset = "0") -> Response:
 @router.post("/decisions")
 async def decide(request: Request, executors: AppExecutors) -> Response:
     form = await form_of(request, 100_000)
-    back = _own_page(form.get("back", ""))
+    back = own_page(form.get("back", ""))
     if not VIEWER.get().is_editor:
-        return _sign_in(back, "You were no longer signed in, so nothing was saved.", 401)
+        return sign_in(back, "You were no longer signed in, so nothing was saved.", 401)
     try:
         report = await executors.run("write", _decided, form)
     except (BadInput, NotFound) as error:
@@ -104,14 +104,13 @@ def _number(written: str) -> int:
 @router.api_route("/login", methods=["GET", "POST"])
 async def login(request: Request) -> Response:
     form, access = await form_of(request, 10_000), request.app.state.access
-    back = _own_page(form.get("next", ""))
+    back = own_page(form.get("next", ""))
     if request.method == "GET":
-        return _sign_in(back)
+        return sign_in(back)
     if not access.is_token(form.get("token", "").strip()):
-        return _sign_in(back, "That is not this server's token.", 403)
+        return sign_in(back, "That is not this server's token.", 403)
     reply = RedirectResponse(back, 303)
-    name, value = access.cookie
-    reply.set_cookie(name, value, _MONTH, httponly=True, samesite="lax", secure=request.url.scheme == "https")
+    keep_cookie(request, reply, *access.cookie)
     return reply
 
 
@@ -119,12 +118,17 @@ async def login(request: Request) -> Response:
 async def logout(request: Request) -> Response:
     reply = RedirectResponse("/", 303)
     reply.delete_cookie(request.app.state.access.cookie[0])
+    reply.delete_cookie(reader_cookie(request))
     return reply
 
 
-def _sign_in(back: str, error: str | None = None, status: int = 200) -> Response:
+def keep_cookie(request: Request, reply: Response, name: str, value: str) -> None:
+    reply.set_cookie(name, value, _MONTH, httponly=True, samesite="lax", secure=request.url.scheme == "https")
+
+
+def sign_in(back: str, error: str | None = None, status: int = 200) -> Response:
     return page("login", {"next": back, "error": error}, status)
 
 
-def _own_page(address: str) -> str:
+def own_page(address: str) -> str:
     return address if _OWN_PAGE.fullmatch(address) else "/"

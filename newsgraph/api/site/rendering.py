@@ -16,7 +16,8 @@ from newsgraph.core.record_types import ArticleFact, Mention, Reason, StatedRela
 from newsgraph.core.records import EVENT_STATUSES, EVENT_TYPES, RELATIONS, TYPES, Json
 from newsgraph.display.events import event_pieces, money, reported_in
 from newsgraph.display.relations import grouped_relations
-from newsgraph.display.wording import pieces, templates, terms, to_text, why_unlinked
+from newsgraph.display.rendering import templates
+from newsgraph.display.wording import pieces, terms, to_text, why_unlinked
 from newsgraph.review.unknown import MARKED
 
 _SLIGHT = 0.05  # an effect on the log odds that is not worth telling
@@ -73,10 +74,11 @@ _FOLDERS = {
     "entity": "/entities/",
     "event": "/events/",
     "article": "/articles/",
+    "cluster": "/clusters/",
     "topic": "/topics/",
     "author": "/authors/",
 }
-_TEMPLATES = templates("newsgraph.api.site")
+_TEMPLATES = templates("newsgraph.api.site", "newsgraph.display")
 _TEMPLATES.globals |= {
     "address": address,
     "viewer": VIEWER.get,
@@ -108,6 +110,7 @@ _TEMPLATES.filters |= {
     "why_unlinked": why_unlinked,
     "unsure": _unsure,
     "bars": charts.bars,
+    "lines": charts.lines,
     "neighbourhood": charts.neighbourhood,
 }
 

@@ -35,7 +35,7 @@ class FactParams(ListParams):
     provisional: bool = True
 
 
-def _form_page(name: str, shown: Json, fill: Callable[[], Json]) -> Response:
+def form_page(name: str, shown: Json, fill: Callable[[], Json]) -> Response:
     try:
         found = fill()
     except (BadInput, NotFound) as error:
@@ -86,7 +86,7 @@ def _search(graph: Graph, wanted: PageParams, entities: list[FoundEntity]) -> Re
             found["timeline"] = graph.timeline(**wanted.filters())
         return found
 
-    return _form_page("search", shown, fill)
+    return form_page("search", shown, fill)
 
 
 @router.queued("/facts", "search")
@@ -114,7 +114,7 @@ def _list_page(graph: Graph, name: str, lister: Lister, wanted: ListParams) -> R
         found, following = page_of(graph, lister, wanted, LISTED)
         return {"found": found, "next": following}
 
-    return _form_page(name, shown, fill)
+    return form_page(name, shown, fill)
 
 
 @router.queued("/relations", "search")
@@ -132,7 +132,7 @@ def relations_page(
 @router.queued("/new", "search")
 def new_page(graph: Graph, since: str = "", until: str = "") -> Response:
     shown = {"asked": {"since": since, "until": until}, "found": None, "is_on": graph.totals()["provisional"]}
-    return _form_page("new", shown, lambda: {"found": graph.new_companies(since=since, until=until, limit=4 * LISTED)})
+    return form_page("new", shown, lambda: {"found": graph.new_companies(since=since, until=until, limit=4 * LISTED)})
 
 
 @router.queued("/paths", "search")
@@ -152,4 +152,4 @@ def paths(
             "together": graph.search(entity=[one, other], limit=3, order="relevance"),
         }
 
-    return _form_page("paths", shown, fill)
+    return form_page("paths", shown, fill)

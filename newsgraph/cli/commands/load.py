@@ -45,7 +45,8 @@ def load(
 
     Reads Wikidata, CrunchBase, RDF, Wikipedia dumps and tables (CSV, TSV, JSON, Parquet, Excel). A table's columns say
     what it holds. Entities need only a name, under a header such as Name or Company. Aliases have id and alias, and
-    edges source, type and target. An address such as neo4j://localhost:7687 reads the nodes of your own Neo4j graph.
+    edges source, type and target. A reading log has reader, article and time. An address such as neo4j://localhost:7687
+    reads the nodes of your own Neo4j graph.
     """
     if any(map(_NEO4J.match, paths)):
         if len(paths) > 1:

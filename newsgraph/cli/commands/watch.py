@@ -13,6 +13,8 @@ from newsgraph.cli.options import (
     Encoding,
     LinkEffort,
     Origin,
+    PictureModel,
+    PictureTags,
     Workers,
     column_pairs,
 )
@@ -41,6 +43,9 @@ def watch(
     encoding: Encoding = "utf-8",
     column: Columns = None,
     date_order: DateOrder = None,
+    pictures: Annotated[bool, Option("--pictures", help="Fetch and tag each lead picture.")] = False,
+    picture_tags: PictureTags = None,
+    picture_model: PictureModel = None,
 ) -> None:
     """Follow folders, feeds and news sitemaps, and link each new article once."""
     from newsgraph.ingest.watch.poll import check_targets
@@ -64,6 +69,9 @@ def watch(
             encoding=encoding,
             columns=column_pairs(column),
             date_order=date_order,
+            pictures=pictures,
+            picture_tags=picture_tags,
+            picture_model=picture_model,
             on_round=tell,
         )
     finish(link_summary(report, stored=True), report)

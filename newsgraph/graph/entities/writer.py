@@ -27,6 +27,7 @@ from newsgraph.graph.entities.load_state import SEEN_TABLES, Run, Step
 from newsgraph.graph.entities.merges import Reason, settle
 from newsgraph.graph.entities.namesakes import Namesakes
 from newsgraph.graph.entities.profiles import ProfileWriter
+from newsgraph.graph.reads import Read, write_reads
 from newsgraph.graph.store.database import BULK, Outcome, Store, Transaction
 from newsgraph.graph.store.ids import STAND_INS, Keys, canonical_of, is_provisional
 from newsgraph.graph.store.property_names import note_names
@@ -68,6 +69,7 @@ class EntityWriter:
                 entities = {at: each for at, each in entities.items() if at not in refused}
             _write(step, kinds, entities, records)
             step.outcome.counts.update(self._accounts.write(transaction, step.origin, kinds))
+            step.outcome.counts.update(write_reads(transaction, step.origin, kinds[Read]))
             given.note(len(records), step.outcome.counts["unchanged"])
             _note_properties(transaction, records)
             if also:

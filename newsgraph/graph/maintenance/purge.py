@@ -77,6 +77,13 @@ def purge(store: Store, kind: Kind, id: str) -> PurgeReport:
 
 def scrub(store: Store, kind: Kind) -> None:
     """Deleted rows linger in free space, in the write-ahead log and in derived files. Write all of those anew."""
+    rewrite(store)
+    for derived in ("cypher",) if kind == "article" else ("cypher", "index"):
+        discard(store, derived, PATIENCE)
+
+
+def rewrite(store: Store) -> None:
+    """The store's file and its log."""
     store.clear_rehearsals()
     with store.lock("gate"), room_in(store.folder):
         patiently(store.db, "VACUUM")
@@ -88,8 +95,6 @@ def scrub(store: Store, kind: Kind) -> None:
                 "When that has ended, run this command again"
             )
         time.sleep(0.1)
-    for derived in ("cypher",) if kind == "article" else ("cypher", "index"):
-        discard(store, derived, PATIENCE)
 
 
 def _removed(store: Store, transaction: Transaction, kind: Kind, id: str) -> dict[str, int]:

@@ -36,15 +36,17 @@ KEY_OF: dict[Kind, str] = {
     "entity": CANONICAL_OF_ID,
     "origin": "SELECT key FROM origins WHERE name = ?",
 }
-OF_ARTICLES = (*ANNOTATION_TABLES, "texts")
-OF_ORIGINS = ("profiles", "aliases", "edges", "source_events", "merges", *ACCOUNT_TABLES)
+OF_ARTICLES = (*ANNOTATION_TABLES, "texts", "picture_tags")
+OF_ORIGINS = ("profiles", "aliases", "edges", "source_events", "merges", "reads", *ACCOUNT_TABLES)
 _OF_ORIGIN = "article IN (SELECT key FROM articles WHERE origin = :key)"
 _ROWS: dict[Kind, dict[str, str]] = {
     "article": dict.fromkeys(OF_ARTICLES, "article = :key") | {"articles": "key = :key"},
     "entity": {"profiles": "entity = :key"},
     "origin": dict.fromkeys(OF_ARTICLES, _OF_ORIGIN) | dict.fromkeys(["articles", *OF_ORIGINS], "origin = :key"),
 }
-_SHOWN = {"profiles": "entities", "aliases": "aliases", "edges": "edges", "articles": "articles"} | ACCOUNT_TABLES
+_SHOWN = (
+    {"profiles": "entities"} | {table: table for table in ("aliases", "edges", "articles", "reads")} | ACCOUNT_TABLES
+)
 
 
 def remove(store: Store, kind: Kind, id: str) -> dict[str, int]:

@@ -27,6 +27,7 @@ class Tag(StrEnum):
     sentiment = "s"  # then 0, 1 or 2
     language = "l"  # then its text in small letters, in hexadecimal
     source = "o"
+    picture = "i"
     topic = "t"  # then a key
     named = "m"
     about = "a"
@@ -36,7 +37,9 @@ class Tag(StrEnum):
     event = "e"  # then a type, and in a second tag the key of a party too
 
 
-_LIKE_A_TAG = re.compile(rf".*\d.*|{Tag.event}({'|'.join(EVENT_TYPES)})|[{Tag.language}{Tag.source}][a-f]+")
+_LIKE_A_TAG = re.compile(
+    rf".*\d.*|{Tag.event}({'|'.join(EVENT_TYPES)})|[{Tag.language}{Tag.source}{Tag.picture}][a-f]+"
+)
 
 
 def may_be_tag(word: str) -> bool:

@@ -60,7 +60,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     _add_tables(db, "maybes stage_results quotes reports report_parties")
     _add_tables(db, "consulted events event_parties event_evidence event_decisions party_counts report_days")
     _add_tables(db, "versions fingerprints loaded_files purged_hashes digest_starts digest_items property_names")
-    _add_tables(db, "article_names unknown_names name_forms name_links lookups")
+    _add_tables(db, "article_names unknown_names name_forms name_links lookups reads picture_tags")
     _mark_stages_without_model(db)
     note_stored_names(db)
     _add_fingerprints(db)

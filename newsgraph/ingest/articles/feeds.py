@@ -18,6 +18,7 @@ class Item(NamedTuple):
     key: str  # the same each time that the feed lists it
     article: Article
     is_teaser: bool
+    picture: str | None = None  # the address of its lead picture
 
     @property
     def version(self) -> int:
@@ -68,7 +69,17 @@ def _item(entry: Any, feed: Any) -> Item:
     )
     is_teaser = (len(content) < _TEASER and len(summary) < _WHOLE) or article.text.endswith(_ELLIPSES)
     # Items may share a link, and some feeds use a guid again.
-    return Item(f"{entry.get('id') or article.url or article.id} {content_hash(article.title)}", article, is_teaser)
+    key = f"{entry.get('id') or article.url or article.id} {content_hash(article.title)}"
+    return Item(key, article, is_teaser, _picture(entry))
+
+
+def _picture(entry: Any) -> str | None:
+    """Of Media RSS, or an enclosure."""
+    media = [*entry.get("media_content", ()), *entry.get("enclosures", ())]
+    pictures = [each for each in media if (each.get("medium") or each.get("type") or "image").startswith("image")]
+    return next(
+        filter(None, (it.get("url") or it.get("href") for it in [*pictures, *entry.get("media_thumbnail", ())])), None
+    )
 
 
 def _published(parsed_date: Any, written: str) -> str | None:

@@ -32,7 +32,12 @@ def decoded(content: bytes, encoding: str) -> str:
 def page_article(
     content: bytes, url: str | None = None, content_type: str = "", encoding: str = "utf-8"
 ) -> Article | None:
-    """None for a page without one. What HTTP or the page declares of its encoding comes before `encoding`."""
+    """None for a page without one."""
+    return read_page(content, url, content_type, encoding)[0]
+
+
+def read_page(content: bytes, url: str | None, content_type: str, encoding: str) -> tuple[Article | None, str | None]:
+    """Its article and the address of its lead picture. A declared encoding comes before `encoding`."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of a proxy library that it would like for downloads, which it makes none of
         import trafilatura
@@ -48,9 +53,9 @@ def page_article(
         date_extraction_params=dict(_STATED_DATES_ONLY),
     )
     if not found or isinstance(found, dict) or not found.text:
-        return None
+        return None, None
     published, source = date_or_none(found.date), found.sitename or found.hostname
-    return Article(found.text, "", found.title, url or found.url, published, found.author, source)
+    return Article(found.text, "", found.title, url or found.url, published, found.author, source), found.image
 
 
 def _declared(content: bytes, content_type: str) -> str | None:

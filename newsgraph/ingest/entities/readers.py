@@ -10,6 +10,7 @@ from newsgraph.core.records import SourceRecord
 from newsgraph.graph.store.database import Store
 from newsgraph.graph.store.ids import WIKIDATA, WIKIPEDIA
 from newsgraph.graph.store.tombstones import refuse_removed_origin
+from newsgraph.ingest import reading_logs
 from newsgraph.ingest.articles.fields import holds_articles
 from newsgraph.ingest.entities import social, tables
 from newsgraph.ingest.entities.crunchbase.reader import crunchbase_reader, is_crunchbase
@@ -76,6 +77,8 @@ class Recogniser:
             return Reader(source, table, self.items.read, WIKIDATA, resumable=True)
         if reader := exported_reader(source, table, self.options):
             return reader
+        if reading_logs.is_reading_log(self.options.renamed(table.columns)):
+            return reading_logs.log_reader(source, table, self.options)
         if kind := self._social_kind(table):
             return social.social_reader(source, table, kind, self.options)
         if not any(header in table.columns for header in self.options.headers().values()):
@@ -116,7 +119,8 @@ class Recogniser:
 
     def _is_header(self, columns: Collection[str]) -> float:
         ours = self.options.renamed(columns)
-        if table_kind(ours) or social.social_kind(ours) or is_crunchbase(columns) or subject_column(columns):
+        is_ours = table_kind(ours) or social.social_kind(ours) or reading_logs.is_reading_log(ours)
+        if is_ours or is_crunchbase(columns) or subject_column(columns):
             return 1
         return _ARTICLES if holds_articles(ours) else headers.likelihood(columns)
 
@@ -132,7 +136,7 @@ class Recogniser:
         if holds_articles(columns) and kind in (None, UNNUMBERED):
             raise BadInput("this is a table of articles, which go in with `link`. Entities need a name and an id")
         if not kind:
-            known = (NEEDED | social.NEEDED).items()
+            known = (NEEDED | social.NEEDED | {"reads": reading_logs.NEEDED}).items()
             needs = "; ".join(f"{kind} need {', '.join(needed)}" for kind, needed in known if kind != "entities")
             raise BadInput(
                 f"no table that newsgraph knows has these columns: {', '.join(table.columns)[:150]!r} ({needs}). "

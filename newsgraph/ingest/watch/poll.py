@@ -10,6 +10,7 @@ from newsgraph.graph.store.database import Store
 from newsgraph.ingest.articles.batches import Batches, article_batches, read_articles
 from newsgraph.ingest.options import ReadOptions
 from newsgraph.ingest.watch.folders import ready_files
+from newsgraph.ingest.watch.pictures import Tag, tag_leads
 from newsgraph.ingest.watch.seen import WatchState
 from newsgraph.ingest.watch.sites import Sites
 from newsgraph.ingest.watch.web import Postponed, Site, Web, shown
@@ -43,7 +44,11 @@ def check_targets(targets: Sequence[str]) -> None:
 
 
 class Watcher:
-    def __init__(self, store: Store, web: Web, options: ReadOptions, encoding: str, effort: Effort) -> None:
+    def __init__(
+        self, store: Store, web: Web, options: ReadOptions, encoding: str, effort: Effort, tag: Tag | None
+    ) -> None:
+        """With `tag`, lead pictures are fetched."""
+        self.store, self.tag = store, tag
         self.web, self.options, self.encoding, self.state = web, options, encoding, WatchState(store)
         self.sites, self.effort = Sites(web, self.state, encoding), effort
         web.paused |= self.state.of(_PAUSES)
@@ -66,10 +71,12 @@ class Watcher:
         self.state.keep(states)
 
     def _site(self, url: str, name: str, link: Link, rejects: Rejects) -> None:
-        articles, states = self.sites.fetch(url)
+        articles, states, pictures = self.sites.fetch(url)
         if articles:
             # Not the whole address, which may hold a key.
             origin = self.options.origin or Site.of(url).host
             reader = Reader(Source(None, name=name), table_of(articles), as_parsed, origin)
             link(article_batches([reader], rejects, self.effort))
+        if self.tag:
+            tag_leads(self.store, self.sites, self.tag, pictures)
         self.state.keep(states)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import Article, Json, content_hash
 from newsgraph.ingest.articles.feeds import Item, read_feed
-from newsgraph.ingest.articles.html import page_article
+from newsgraph.ingest.articles.html import read_page
 from newsgraph.ingest.watch.robots import Robots
 from newsgraph.ingest.watch.seen import WatchState
 from newsgraph.ingest.watch.web import Postponed, Reply, Unavailable, Web, joined, shown
@@ -28,6 +28,7 @@ _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 class Fetched(NamedTuple):
     articles: list[Article]
     states: dict[str, Json]  # to remember once the articles are stored
+    pictures: list[tuple[Article, str]]  # the addresses of lead pictures
 
 
 class Sites:
@@ -35,9 +36,13 @@ class Sites:
         self.web, self.robots, self.state, self.encoding = web, Robots(web), state, encoding
 
     def fetch(self, url: str) -> Fetched:
-        fetched = Fetched([], {})
+        fetched = Fetched([], {}, [])
         self._list(url, fetched, named=True)
         return fetched
+
+    def linked(self, url: str) -> Reply:
+        """What a feed or a page leads to, if the site's robots.txt allows it."""
+        return _checked(self.web.get(url, permit=self.robots.permit))
 
     def _list(self, url: str, fetched: Fetched, *, named: bool) -> None:
         address = f"list {content_hash(url)}"  # which keeps its password out of the store
@@ -76,16 +81,17 @@ class Sites:
             if entry.tag.endswith("sitemap"):
                 sitemaps.append((changed, address))
             else:
-                items.append(Item(address, _announced(entry, address), is_teaser=True))
+                items.append(Item(address, _announced(entry, address), True, entry.findtext("{*}image/{*}loc")))
         return items, [address for _, address in sorted(sitemaps, reverse=True)[:_MAX_SITEMAPS]], True
 
     def _item_state(self, item: Item, fetched: Fetched) -> Json:
         return fetched.states.get(f"item {item.key}") or self.state.of(f"item {item.key}")
 
     def _take(self, item: Item, fetched: Fetched) -> bool:
-        article = item.article
+        article, picture = item.article, None
         try:
-            article = self._completed(article) if item.is_teaser and article.url else article
+            if item.is_teaser and article.url:
+                article, picture = self._completed(article)
         except Postponed:
             return False
         except BadInput as cause:
@@ -98,18 +104,21 @@ class Sites:
                 return False
         if article.text or article.title:
             fetched.articles.append(article)
+            if picture := picture or item.picture:
+                fetched.pictures.append((article, joined(article.url or "", picture)))
         fetched.states[f"item {item.key}"] = {"taken": item.version}
         return True
 
-    def _completed(self, teaser: Article) -> Article:
-        """What the feed says of an article is surer than what can be made out from its page."""
-        reply = _checked(self.web.get(teaser.url or "", permit=self.robots.permit))
+    def _completed(self, teaser: Article) -> tuple[Article, str | None]:
+        """With its lead picture. What the feed says of an article is surer than what can be made out from its page."""
+        reply = self.linked(teaser.url or "")
         content_type = reply.headers.get("Content-Type", "text/html")
-        page = page_article(reply.content, teaser.url, content_type, self.encoding) if "html" in content_type else None
+        is_page = "html" in content_type
+        page, picture = read_page(reply.content, teaser.url, content_type, self.encoding) if is_page else (None, None)
         if not page or len(page.text) < len(teaser.text):
             raise BadInput("it holds no more of an article than the feed")
         fields = ("title", "url", "published", "author", "source", "language")
-        return Article(page.text, **{name: getattr(teaser, name) or getattr(page, name) for name in fields})
+        return Article(page.text, **{name: getattr(teaser, name) or getattr(page, name) for name in fields}), picture
 
 
 def _checked(reply: Reply) -> Reply:

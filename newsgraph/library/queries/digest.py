@@ -7,10 +7,9 @@ from pathlib import Path
 
 from newsgraph.core.errors import BadInput, NotFound, option
 from newsgraph.io.sources import PathLike, find_sources
-from newsgraph.library.queries.entities import key_named
-from newsgraph.library.session import Session, log
+from newsgraph.library.queries.entities import keys_listed
+from newsgraph.library.session import Session
 from newsgraph.queries import digest as queries
-from newsgraph.queries.entities.own_rows import OwnRows
 from newsgraph.queries.limits import at_least_one
 from newsgraph.queries.types import Digest
 
@@ -21,6 +20,7 @@ def digest(
     *,
     origin: str | None = None,
     since: str | date = queries.LAST,
+    until: str | date | None = None,
     name: str | None = None,
     limit: int = 20,
     subsidiaries: bool = False,
@@ -29,7 +29,10 @@ def digest(
     dry_run: bool = False,
     catch_up: bool = False,
 ) -> Digest:
-    """The new stories, events and edges of some entities: a file or a list of ids and names, or all of an origin.
+    """A briefing on some entities: a file or a list of ids and names, or all of an origin.
+
+    It has their main events and clusters, quotes, unusual changes and share of voice, and then each one's new stories,
+    events and edges. Dates in `since` and `until` give any period.
 
     `since="last"` gives what no digest of this `name`, by default the file's or the origin's, has listed. It counts as
     listed once `deliver` has taken the digest without raising, and not in a `dry_run`. What is beyond the `limit` comes
@@ -41,7 +44,7 @@ def digest(
         raise BadInput(f"give either {option('entities')} or {option('origin')}")
     keys, default = _of_origin(session, origin or "") if entities is None else _watched(session, entities, encoding)
     with session.store.snapshot():
-        digester = queries.Digester(session.store, name or default, since, subsidiaries)
+        digester = queries.Digester(session.store, name or default, since, until, subsidiaries)
         found = digester.read(keys, limit)
     if deliver:
         deliver(found)
@@ -58,7 +61,6 @@ def _of_origin(session: Session, origin: str) -> tuple[list[int], str]:
 
 
 def _watched(session: Session, entities: PathLike | Iterable[str], encoding: str) -> tuple[list[int], str]:
-    """An entity that the graph lacks is reported, and does not hold up the others' news."""
     from newsgraph.ingest.watchlist import read_watchlist
 
     if isinstance(entities, str | os.PathLike):
@@ -68,12 +70,6 @@ def _watched(session: Session, entities: PathLike | Iterable[str], encoding: str
     else:
         listed = [(each, "") for each in entities]
         name = ", ".join(sorted(each for each, _ in listed))
-    keys, own = [], OwnRows(session.store, {each for each, _ in listed})
-    for entity, file in dict.fromkeys(listed):
-        try:
-            keys.append(own.key_of(entity, file) or key_named(session, entity))
-        except (NotFound, BadInput) as cause:
-            log.warning("Left out of the digest: %s", cause)
-    if not keys:
+    if not (keys := list(keys_listed(session, listed).values())):
         raise BadInput("the list names no entity of this graph")
     return keys, name

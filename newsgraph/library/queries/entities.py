@@ -1,12 +1,15 @@
 """Find entities, and read their pages."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import cast, get_args
 
 from newsgraph.core.errors import BadInput, NotFound, option
 from newsgraph.graph.store.ids import key_of
 from newsgraph.library.session import Session, log
+from newsgraph.queries.clusters.chains import Clusters
+from newsgraph.queries.clusters.listing import one_for_each
 from newsgraph.queries.entities.neighbours import loaded_relations
+from newsgraph.queries.entities.own_rows import OwnRows
 from newsgraph.queries.entities.page import entity_page
 from newsgraph.queries.facts import as_relation
 from newsgraph.queries.labels import entity_key
@@ -37,10 +40,28 @@ def key_named(session: Session, entity: str) -> int:
     return entity_key(session.store, identify(session, entity))
 
 
-def entity(session: Session, id: str, *, limit: int = 10) -> EntityPage:
-    """An entity's details, its `limit` best articles, and what they come to. Raises NotFound."""
+def keys_listed(session: Session, listed: Sequence[tuple[str, str]]) -> dict[str, int]:
+    """Of ids and names, each with its file's name. One that the graph lacks is reported, and holds up no other."""
+    keys, own = {}, OwnRows(session.store, {each for each, _ in listed})
+    for entity, file in dict.fromkeys(listed):
+        try:
+            keys[entity] = own.key_of(entity, file) or key_named(session, entity)
+        except (NotFound, BadInput) as cause:
+            log.warning("Left out: %s", cause)
+    return keys
+
+
+def entity(session: Session, id: str, *, limit: int = 10, clusters: bool = False) -> EntityPage:
+    """An entity's details, its `limit` best articles, and what they come to. Raises NotFound.
+
+    With `clusters`, no two of those articles are of one cluster.
+    """
     at_least_one(limit=limit)
-    return entity_page(session.store, id, limit)
+    if not clusters:
+        return entity_page(session.store, id, limit)
+    with session.store.snapshot():
+        page = entity_page(session.store, id, limit)
+        return page | {"articles": one_for_each(Clusters(session.store), page["articles"])}
 
 
 def entities(

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from newsgraph.core.records import RELEVANT
 from newsgraph.graph.search.fulltext import Tag
 from newsgraph.graph.store.database import Store
-from newsgraph.queries.labels import article_id
+from newsgraph.queries.labels import article_id, story_of
 from newsgraph.queries.listing import list_articles
 from newsgraph.queries.search.query import Hits, entity_tags, source_keys
-from newsgraph.queries.series import Days, daily_counts, mean_tone, series
+from newsgraph.queries.timelines import Days, daily_counts, mean_tone, timeline_of
 from newsgraph.queries.types import Coverage
 
 LATEST = 50  # articles in which a page counts topics and other entities
@@ -52,7 +52,7 @@ def coverage(store: Store, entity: int, recent: list[SearchDoc], limit: int) -> 
         "mention_count": sum(days.mentions),
         "sentiment": {name: sum(getattr(days, name)) for name in ("negative", "neutral", "positive")},
         "tone": mean_tone(sum(days.toned), sum(days.tone_sum)),
-        "timeline": series(days),
+        "timeline": timeline_of(days),
         "articles": [listed | {"rank": each.rank} for each, listed in zip(best, shown, strict=False)],
         "named_in": shown[len(best) :],
         "back_to": None if whole else article_id(store, recent[-1].article),
@@ -93,7 +93,7 @@ def _main_stories(store: Store, entity: int, days: Days, limit: int) -> list[_Ca
     for each in [*(each for each in ranked if firsts.get(bisect_right(ends, each.published)) is each), *ranked]:
         if len(chosen) == limit:
             break
-        chosen.setdefault(store.value("SELECT story FROM search_docs WHERE article = ?", each.article), each)
+        chosen.setdefault(story_of(store, each.article), each)
     return sorted(chosen.values(), key=lambda each: (each.published, each.rank), reverse=True)
 
 

@@ -10,7 +10,7 @@ from newsgraph.graph.search.rollups import ALL
 from newsgraph.queries.labels import article_id, entities_of, main_topics, most_named
 from newsgraph.queries.search.publishers import base_language, words_in
 from newsgraph.queries.search.query import Hits, source_keys
-from newsgraph.queries.series import TONE_SCALE, Days, daily_counts, series
+from newsgraph.queries.timelines import TONE_SCALE, Days, daily_counts, timeline_of
 from newsgraph.queries.types import Breakdown, Count, EntityCount, Timeline
 
 CHARTED = 100_000  # the newest hits of a search that the rollups cannot answer
@@ -21,7 +21,7 @@ SAMPLED = 1_000  # the newest hits, which a breakdown counts
 def timeline(hits: Hits, unit: str | None) -> Timeline:
     if hits.in_rollups:
         days = daily_counts(hits.store, next(iter(hits.entities), ALL), day_of(hits.first), day_of(hits.last))
-        return series(days, unit) | {"counted_all": True}
+        return timeline_of(days, unit) | {"counted_all": True}
     articles = _by_day(hits)
     if not (counted_all := articles.total() < CHARTED) and len(articles) > 1:
         del articles[min(articles)]  # of which only a part was counted
@@ -30,7 +30,7 @@ def timeline(hits: Hits, unit: str | None) -> Timeline:
     negative, positive = (_by_day(charted.with_sentiment(name)) for name in ("negative", "positive"))
     tones = _tones(hits) if articles.total() <= TONED and counted_all else (Counter[int](), Counter[int]())
     days = Days(order, *([column[day] for day in order] for column in (articles, negative, positive, *tones)))
-    return series(days, unit) | {"counted_all": counted_all}
+    return timeline_of(days, unit) | {"counted_all": counted_all}
 
 
 def _tones(hits: Hits) -> tuple[Counter[int], Counter[int]]:

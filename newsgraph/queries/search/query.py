@@ -110,6 +110,11 @@ def source_keys(store: Store, entity: int) -> list[int]:
     return [entity, *(key for key in others if is_provisional(key) == is_provisional(entity))]
 
 
+def tag_named(written: str) -> str:
+    """Of a picture, as it is stored."""
+    return " ".join(written.lower().split())
+
+
 def _tagged(*tags: str) -> Query:
     return Query(f"(tags: ({' OR '.join(tags)}))")
 
@@ -122,6 +127,8 @@ def _queries(store: Store, filters: Filters, groups: tuple[list[int], ...]) -> l
     if speaker := filters.get("speaker"):
         queries.append(entity_tags(store, Tag.quoted, entity_key(store, speaker)))
     queries += [_tagged(f"{Tag.topic}{topic_key(store, topic)}") for topic in _each(filters.get("topic"), "topics")]
+    if picture := filters.get("picture"):
+        queries.append(_tagged(Tag.picture + tag_named(picture).encode(errors="replace").hex()))
     if source := filters.get("source"):
         queries.append(_tagged(*source_tags(store, source)))
     if language := filters.get("language"):

@@ -1,6 +1,8 @@
-"""A page of a search's articles, each story once."""
+"""A page of a search's articles, each story or cluster once."""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from newsgraph.graph.search.fulltext import KEY_MASK
 from newsgraph.graph.store.database import AMONG, to_json
@@ -17,8 +19,10 @@ _WEIGHTS = "4, 1, 1, 0"  # of title, text, author and tags
 _DOC = "sort_key, search_docs.story"
 _COPIES_TRIED = 20  # of a story, to tell whether an earlier page had it
 
+Fold = Callable[[int], Sequence[int]]  # the stories that are not listed again once one is
 
-def results(hits: Hits, order: str, limit: int, cursor: str | None, fold: bool) -> Results:
+
+def results(hits: Hits, order: str, limit: int, cursor: str | None, fold: Fold) -> Results:
     if order not in ORDERS:
         raise BadSearch(f"there is no order {order!r}. They are: {', '.join(ORDERS)}")
     last, offset = _position(cursor)
@@ -53,24 +57,29 @@ def _cursor(last: int, offset: int = 0) -> str:
 
 
 def _newest(
-    hits: Hits, rest: Hits, docs: list[tuple[int, int]], limit: int, fold: bool
+    hits: Hits, rest: Hits, docs: list[tuple[int, int]], limit: int, fold: Fold
 ) -> tuple[list[int], str | None]:
     """`docs` are the first of the `rest`."""
-    keys, stories, earlier = list[int](), set[int](), hits._replace(first=rest.last + 1)
+    keys, seen, earlier = list[int](), set[int](), hits._replace(first=rest.last + 1)
     step = FOLDED + 1
     while True:
-        for sort_key, story in docs:
-            if fold and (story in stories or _has_story(earlier, story)):
-                stories.add(story)
-                continue
+        for sort_key in _unseen(docs, fold, seen, earlier):
             if len(keys) == limit:
                 return keys, _cursor(sort_key)
             keys.append(sort_key & KEY_MASK)
-            stories.add(story)
         if len(docs) < step:
             return keys, None
         rest, step = rest._replace(last=docs[-1][0] - 1), 2 * step
         docs = rest.docs(step, _DOC)
+
+
+def _unseen(docs: list[tuple[int, int]], fold: Fold, seen: set[int], earlier: Hits | None) -> Iterator[int]:
+    """The sort keys of those whose stories neither this page nor an `earlier` one has shown."""
+    for sort_key, story in docs:
+        if story not in seen:
+            seen.update(stories := fold(story))
+            if not (earlier and any(_has_story(earlier, each) for each in stories)):
+                yield sort_key
 
 
 def _has_story(hits: Hits, story: int) -> bool:
@@ -81,17 +90,14 @@ def _has_story(hits: Hits, story: int) -> bool:
     return any(map(hits.includes, hits.store.column(query, story, hits.first, _COPIES_TRIED)))
 
 
-def _most_relevant(hits: Hits, rest: Hits, limit: int, offset: int, fold: bool) -> tuple[list[int], str | None]:
+def _most_relevant(hits: Hits, rest: Hits, limit: int, offset: int, fold: Fold) -> tuple[list[int], str | None]:
     keys: list[int] = []
     while ranked := _ranked(rest):
-        best, earlier = dict[int, int](), hits._replace(first=rest.last + 1)
-        for sort_key, story in ranked:
-            best.setdefault(story if fold else sort_key, sort_key & KEY_MASK)
+        earlier, end = hits._replace(first=rest.last + 1), offset + limit - len(keys)
         # Articles that arrived after the first page are no earlier page, so the newest thousand hide nothing.
-        is_later = fold and rest.last < hits.last and earlier.count(RANKED) == RANKED
-        unseen = [key for story, key in best.items() if not (is_later and _has_story(earlier, story))]
-        end = offset + limit - len(keys)
-        keys += unseen[offset:end]
+        is_later = rest.last < hits.last and earlier.count(RANKED) == RANKED
+        unseen = list(islice(_unseen(ranked, fold, set(), earlier if is_later else None), end + 1))
+        keys += [sort_key & KEY_MASK for sort_key in unseen[offset:end]]
         if end < len(unseen):
             return keys, _cursor(max(ranked)[0], end)
         rest, offset = rest._replace(last=min(ranked)[0] - 1), 0

@@ -11,6 +11,7 @@ import numpy as np
 
 from newsgraph.core.arrays import Floats, Ints, join, take
 from newsgraph.core.errors import BadInput
+from newsgraph.core.extras import require
 from newsgraph.core.iterables import batches
 from newsgraph.core.records import RELEVANT, Article, Effort, OnProgress, Progress
 from newsgraph.graph.articles.writer import stored_articles
@@ -27,7 +28,6 @@ from newsgraph.pipeline.overrides import Overrides, OverrideSource
 from newsgraph.pipeline.pipeline import Pipeline, texts_of
 from newsgraph.text.language import ENGLISH
 from newsgraph.training.common.adopt import Trainer, TrainingReport
-from newsgraph.training.common.extras import require
 from newsgraph.training.common.metrics import percentage
 from newsgraph.training.common.split import fold_of
 from newsgraph.training.linking.fit import boosted

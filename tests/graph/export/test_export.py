@@ -42,7 +42,7 @@ def test_tables_load_back(odd, format):
     files = {file.stem: file for file in odd.export("out", format)}
     assert files.keys() == TABLES
     with newsgraph.open("again") as again:
-        assert not again.load(files["entities"], files["relations"]).rejected
+        assert not again.load("out").rejected
         had, has = odd.stats(), again.stats()
         assert (has["entities"], has["edges"]) == (had["entities"] + had["provisional_entities"], had["edges"])
         assert again.entity("demo-01")["aliases"] == ODD["aliases"]

@@ -125,6 +125,14 @@ function announce(form) {
   form.addEventListener("input", stop);
 }
 
+// Only a reader who has turned it on gets this mark. A page that is merely fetched ahead is not read.
+function noteRead({ dataset: { read: article, reader } }) {
+  const send = () => fetch("/api/reads", { method: "POST", body: JSON.stringify([{ reader, article }]), keepalive: true });
+  if (document.hidden) document.addEventListener("visibilitychange", send, { once: true });
+  else send();
+}
+
+document.querySelectorAll("[data-read]").forEach(noteRead);
 document.querySelectorAll("[data-suggest]").forEach(suggest);
 document.querySelectorAll(".chart").forEach(explore);
 document.querySelectorAll("[data-wait]").forEach(announce);

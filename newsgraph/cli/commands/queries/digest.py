@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from newsgraph.cli.opening import working_on
-from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Subsidiaries
+from newsgraph.cli.options import DEFAULT_DB, Db, Encoding, Format, Subsidiaries, Until
 from newsgraph.cli.output import note, print_rows, printable
 from newsgraph.core.errors import BadInput
+from newsgraph.display.rendering import templates
 from newsgraph.display.tables import ARTICLE_COLUMNS
-from newsgraph.display.wording import counted, templates
+from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
     from newsgraph.queries.types import Digest
@@ -34,6 +35,7 @@ def digest(
     entities: Annotated[Path | None, Option(metavar="FILE", help="Ids or names: a table, or one a line.")] = None,
     origin: Annotated[str | None, Option(metavar="NAME", help="Every entity of this origin.")] = None,
     since: Annotated[str, Option(metavar="DATE|last", help="last: what no earlier digest has listed.")] = "last",
+    until: Until = None,
     name: Annotated[str | None, Option(help="Whose last digest that is. Default: the file's or origin's.")] = None,
     limit: Annotated[int, Option(min=1, max=10**9, metavar="N", help="Stories for each entity.")] = 20,
     subsidiaries: Subsidiaries = False,
@@ -45,7 +47,7 @@ def digest(
     encoding: Encoding = "utf-8",
     format: Annotated[DigestFormat | None, Option(help="Default: by the suffix of --out, or else markdown.")] = None,
 ) -> None:
-    """Write what is new about some entities: their stories, and their new edges with evidence."""
+    """Write a briefing on some entities: events, clusters, quotes, changes, share of voice and all that is new."""
     chosen = format or DigestFormat(_SUFFIXES.get(out.suffix.lower() if out else "", "markdown"))
     if out and out.exists():
         raise BadInput(f"{out} exists, and may hold news that no later digest repeats. Choose another name")
@@ -60,6 +62,7 @@ def digest(
             entities,
             origin=origin,
             since=since,
+            until=until,
             name=name,
             limit=limit,
             subsidiaries=subsidiaries,
@@ -75,7 +78,7 @@ def digest(
 def _print_digest(found: "Digest", format: DigestFormat) -> None:
     if format in (DigestFormat.markdown, DigestFormat.html):
         name = "digest.html" if format is DigestFormat.html else "digest.md"
-        sys.stdout.write(printable(templates("newsgraph.display").get_template(name).render(found), lines=True))
+        sys.stdout.write(printable(templates("newsgraph.display").get_template(name).render(digest=found), lines=True))
     else:
         rows = ({**it, "entity": of["id"], "name": of["name"]} for of in found["entities"] for it in of["articles"])
         print_rows(rows, Format(format), ["entity", "name", *ARTICLE_COLUMNS], as_json=found)

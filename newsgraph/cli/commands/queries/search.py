@@ -34,6 +34,7 @@ def search(
         str | None, Option(metavar="TYPE", help="It reports such an event, with any --entity as a party.")
     ] = None,
     speaker: Annotated[str | None, Option(metavar="ID_OR_NAME", help="It quotes this entity.")] = None,
+    picture: Annotated[str | None, Option(metavar="TAG", help="Its lead picture has this tag.")] = None,
     source: Annotated[str | None, Option(metavar="NAME")] = None,
     author: Annotated[str | None, Option(metavar="NAME")] = None,
     language: Annotated[str | None, Option(metavar="CODE_OR_NAME")] = None,
@@ -42,6 +43,7 @@ def search(
     back_to: Annotated[str | None, Option(metavar="ARTICLE", help="The oldest article to look at.")] = None,
     order: Annotated[str, Option(metavar="newest|relevance", help="Relevance ranks 1,000 at a time.")] = "newest",
     copies: Annotated[bool, Option("--copies", help="List every copy of a story.")] = False,
+    clusters: Annotated[bool, Option("--clusters", help="List one article of each cluster.")] = False,
     timeline: Annotated[bool, Option("--timeline", help="Count the articles over time instead.")] = False,
     unit: Annotated[str | None, Option(metavar="day|week|month|year", help="Of the timeline.")] = None,
     breakdown: Annotated[bool, Option("--breakdown", help="Count their entities, topics and so on instead.")] = False,
@@ -52,7 +54,13 @@ def search(
     """Search the stored articles, the newest first."""
     filters: Filters = {"about": about, "topic": topic, "sentiment": sentiment, "source": source, "author": author}
     filters |= {"event": event, "speaker": speaker, "language": language, "since": since, "until": until}
-    filters |= {"subsidiaries": subsidiaries, "either": either, "naming": naming, "back_to": back_to}
+    filters |= {
+        "subsidiaries": subsidiaries,
+        "either": either,
+        "naming": naming,
+        "back_to": back_to,
+        "picture": picture,
+    }
     q = " ".join(words or ())
     if sum(map(bool, (timeline or unit, breakdown, like))) > 1 or (like and (q or entity or any(filters.values()))):
         raise BadInput("choose one of --timeline, --breakdown and --like, and give --like no words or filters")
@@ -68,7 +76,7 @@ def search(
             _print_hits(similar := graph.similar_articles(like, limit), format)
             note(f"{counted(len(similar), 'similar story')} found.")
         else:
-            found = graph.search(q, order=order, limit=limit, copies=copies, **filters)
+            found = graph.search(q, order=order, limit=limit, copies=copies, clusters=clusters, **filters)
             _print_hits(found["articles"], format)
             note(f"{how_many(found)} found." + " --limit lists more." * bool(found["next"]))
             _print_suggestions(graph.suggestions(q))

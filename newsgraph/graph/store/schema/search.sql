@@ -5,7 +5,7 @@ CREATE TABLE search_docs (
     article      INTEGER PRIMARY KEY,
     sort_key     INTEGER NOT NULL,  -- the minute of publication (0 if unknown) times 2^32, plus the article's key
     story        INTEGER NOT NULL,
-    article_tags TEXT NOT NULL,     -- tags for its sentiment, language, source, topics and events: see `Tag`
+    article_tags TEXT NOT NULL,     -- tags for its sentiment, language, source, topics, events and picture: see `Tag`
     entity_tags  TEXT NOT NULL,     -- tags for the ids that it names, which a merge does not change
     entities     TEXT NOT NULL,     -- the canonical keys of those, joined by spaces
     title        TEXT,              -- this and the text with their characters set apart, in a script without spaces
@@ -28,6 +28,7 @@ SELECT
         || coalesce(' o' || nullif(hex(lower(source)), ''), '')
         || coalesce((SELECT ' ' || group_concat('t' || topic, ' ') FROM article_topics WHERE article = key), '')
         || coalesce((SELECT replace(group_concat(DISTINCT ' e' || type), ',', '') FROM reports WHERE article = key), '')
+        || coalesce((SELECT group_concat(' i' || hex(tag), '') FROM picture_tags WHERE article = key), '')
         AS article_tags,
     coalesce((
         SELECT group_concat(tags, ' ') FROM (

@@ -48,7 +48,7 @@ def daily_counts(store: Store, entity: int, first: int = 0, last: int = date.max
     return Days(*(msgspec.json.decode(f"[{column or ''}]") for column in row))
 
 
-def series(days: Days, unit: str | None = None) -> Timeline:
+def timeline_of(days: Days, unit: str | None = None) -> Timeline:
     """Without a unit, one is chosen to fit, and stray early or future dates are counted as `outside`."""
     if unit is not None and unit not in UNITS:
         raise BadSearch(f"there is no unit {unit!r}. They are: {', '.join(UNITS)}")
@@ -65,7 +65,7 @@ def series(days: Days, unit: str | None = None) -> Timeline:
         unit = unit or next(name for name, (longest, _) in UNITS.items() if span <= longest)
         if span // UNITS[unit][1] > MAX_POINTS:
             raise BadSearch(f"that is more than {MAX_POINTS:,} {unit}s. Give dates, or a longer unit")
-        names, starts = _periods(unit, _start(unit, days.day[first]), _start(unit, days.day[end - 1]))
+        names, starts = _periods(unit, period_start(unit, days.day[first]), period_start(unit, days.day[end - 1]))
         bounds = [bisect_left(days.day, start) for start in starts]
         for period, (start, stop) in zip(names, pairwise(bounds), strict=True):
             whole, low, high, toned, tone_sum = [sums[stop] - sums[start] for sums in (articles, *others)]
@@ -79,7 +79,7 @@ def mean_tone(toned: int, tone_sum: int) -> float | None:
     return round(tone_sum / toned) / TONE_SCALE if toned else None
 
 
-def _start(unit: str, day: int) -> int:
+def period_start(unit: str, day: int) -> int:
     """Weeks start on Mondays."""
     moment = date.fromordinal(day)
     back = {"day": 0, "week": moment.weekday(), "month": moment.day - 1}
@@ -91,5 +91,5 @@ def _periods(unit: Unit, first: int, last: int) -> tuple[list[str], list[int]]:
     """Their names, and their first days with that of the next."""
     starts, step, width = [first], *{"month": (31, 7), "year": (366, 4)}.get(unit, (UNITS[unit][1], 10))
     while starts[-1] <= last:
-        starts.append(_start(unit, starts[-1] + step))
+        starts.append(period_start(unit, starts[-1] + step))
     return [date.fromordinal(start).isoformat()[:width] for start in starts[:-1]], starts

@@ -1,0 +1,1 @@
+"""Tags for pictures. It needs the `images` extra."""

@@ -1,0 +1,1 @@
+"""Clusters: the stories that report one happening."""
