@@ -8,18 +8,14 @@ DB holds the standard graph, and is not changed. The parts are grouping, facts, 
 
 import json
 import time
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from shutil import copytree
-from tempfile import TemporaryDirectory
 
 from xopen import xopen
 
-import newsgraph
 from benchmarks.accuracy import run
+from benchmarks.common import b_cubed, copy_of
 from benchmarks.extraction import unseen_news
 from dev.sparql import items_in, serving
 from newsgraph.graph.store.ids import canonical_of
@@ -29,24 +25,6 @@ from newsgraph.training.common.gold import read_gold
 SETS, SAMPLE = ("current-events-test", "news-fair"), 100
 _MENTIONS = f"""SELECT id, start, end, {canonical_of("source_key")}, entity
     FROM mentions CROSS JOIN articles ON key = article WHERE field = 1"""
-
-
-@contextmanager
-def copy_of(folder: Path | None) -> Iterator[Graph]:
-    """Or an empty graph."""
-    with (
-        TemporaryDirectory() as scratch,
-        newsgraph.open(copytree(folder, f"{scratch}/db") if folder else scratch) as graph,
-    ):
-        yield graph
-
-
-def b_cubed(pairs: Sequence[tuple[Hashable, Hashable]]) -> str:
-    """Each pair is a mention's group and its gold entity."""
-    shared, (groups, gold) = Counter(pairs), map(Counter, zip(*pairs, strict=True))
-    precision = sum(shared[pair] / groups[pair[0]] for pair in pairs) / len(pairs)
-    recall = sum(shared[pair] / gold[pair[1]] for pair in pairs) / len(pairs)
-    return f"{200 * precision * recall / (precision + recall):.1f} (precision {precision:.1%}, recall {recall:.1%})"
 
 
 def grouping(_: Graph, data: Path, sets: Sequence[str] = SETS) -> None:

@@ -83,7 +83,8 @@ def verdict(correlations: list[Row]) -> str:
         return f"The news does not help to forecast {which} series, beyond its own past.{untested}"
     gain = max(row["gain"] for row in correlations if row["helps"])
     which = f"{len(helped):,} of {len(tested):,}"
-    return f"The news helps to forecast {which} series, with up to {gain:.0%} less squared error.{untested}"
+    opening = "The news adds almost nothing: it helps" if 10 * len(helped) < len(tested) else "The news helps"
+    return f"{opening} to forecast {which} series, with up to {gain:.0%} less squared error.{untested}"
 
 
 FILTERS = (percent, period, cluster_details, change_words, scope, rest_of, by_signal, best_lag, verdict)

@@ -19,9 +19,11 @@ from newsgraph.pictures.decoding import decoded
 
 MODEL = "google/siglip-base-patch16-224"
 NEWS_TAGS = Path(__file__).with_name("tags.txt").read_text().splitlines()
-_PROMPTS = ("a photo of a {}.", "a photo with a {} in it.")
+_PROMPTS = ("a photo of a {}.", "a photo with a {} in it.", "there is a {} in the scene.")
 _CORNER = 0.6  # of each side. Small things show only in a part of the picture
-_MARGIN, _SCALE = 6.0, 1.5  # logits by which a tag must beat the mean of the news tags, for a score of a half
+_WHOLE = 0.65  # its weight beside the best corner
+_MARGIN, _SCALE = 5.3, 1.5  # logits by which a tag must beat the mean of all, for a score of a half
+_GENERAL = 10  # the tags for news count as so many in that mean, which a short list cannot give
 _AT_ONCE = 64  # prompts
 
 
@@ -40,7 +42,8 @@ class Tagger:
         if not hasattr(self._model, "logit_scale"):
             raise BadInput(f"{model!r} does not compare pictures with text, as SigLIP and CLIP do")
         self.tags = list(tags or NEWS_TAGS)
-        self._vectors = self._of_tags(self.tags) - self._of_tags(NEWS_TAGS).mean(axis=0)
+        vectors, general = self._of_tags(self.tags), self._of_tags(NEWS_TAGS).mean(axis=0)
+        self._vectors = vectors - (vectors.sum(axis=0) + _GENERAL * general) / (len(vectors) + _GENERAL)
 
     def tag(self, content: bytes, min_score: float) -> dict[str, float]:
         """The best first. Raises BadInput for what is no sound picture."""
@@ -51,7 +54,7 @@ class Tagger:
         logits = (
             self._run(self._model.get_image_features, given) @ self._vectors.T * self._model.logit_scale.exp().item()
         )
-        scores = expit(((logits[0] + logits.max(axis=0)) / 2 - _MARGIN) / _SCALE)
+        scores = expit((_WHOLE * logits[0] + (1 - _WHOLE) * logits.max(axis=0) - _MARGIN) / _SCALE)
         return {self.tags[at]: round(float(scores[at]), 3) for at in np.argsort(-scores) if scores[at] >= min_score}
 
     def _of_tags(self, tags: Sequence[str]) -> Floats:

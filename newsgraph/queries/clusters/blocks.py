@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from newsgraph.queries.features import Features
 
 T = TypeVar("T")
+_Grouping = tuple[list[list[int]], list[list[float]]]  # as `grouping.group` gives it
 
 BLOCK = 4000  # stories that are compared all with all. A busier day is cut into blocks, in the order of publication
 LOOK_BACK = 2  # days, and blocks
@@ -120,13 +121,13 @@ class Block:
         return found
 
     @cached_property
-    def _grouped(self) -> tuple[list[list[int]], list[float]]:
-        def group() -> tuple[list[list[int]], list[float]]:
+    def _grouped(self) -> _Grouping:
+        def group() -> _Grouping:
             from newsgraph.queries.clusters.grouping import group
 
             return group(self.days.features(self))
 
-        return self._kept("groups", self.hash, tuple[list[list[int]], list[float]], group)
+        return self._kept("groups", self.hash, _Grouping, group)
 
     def _continue(self, earlier: list["Block"]) -> dict[int, Group]:
         from newsgraph.queries.clusters.grouping import Grouped, continued

@@ -7,33 +7,33 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from newsgraph.core.arrays import Floats, offsets
-from newsgraph.queries.clusters.linkage import THRESHOLD, Groups, labels_of, scores
+from newsgraph.queries.clusters.linkage import THRESHOLD, WHOLE, Groups, labels_of, scores
 from newsgraph.queries.features import Features
 
 _MEANING, _EVENTS, _ENTITIES = 0.2, 0.1, 0.05
-_STEP, _PER_DAY = 0.08, 0.12  # what a group needs beyond the threshold to continue another, and for each day between
+_STEP, _PER_DAY = 0.1, 0.12  # what a group needs beyond the threshold to continue another, and for each day between
 
 
 class Grouped(NamedTuple):
     features: Features
     members: list[list[int]]
-    within: list[float]  # as in `Groups`
+    within: list[list[float]]  # as in `Groups`
     times: list[float]  # of each story, in days
 
 
-def group(features: Features) -> tuple[list[list[int]], list[float]]:
-    """The `members` of each group, the most typical first, and its `within`."""
+def group(features: Features) -> tuple[list[list[int]], list[list[float]]]:
+    """The `members` of each group, the most typical first, and their `within`."""
     alike, members = similarities(features, features), dict[int, list[int]]()
-    np.fill_diagonal(alike, 1)
-    alone = Groups(np.ones(features.count), np.ones(features.count), features.lengths.astype(float))
-    for story, label in enumerate(labels_of(alike.copy(), alone).tolist()):
+    ones = np.ones(features.count)
+    groups = Groups(ones, np.stack([ones, features.entities.filled]), features.lengths.astype(float))
+    for story, label in enumerate(labels_of(alike.copy(), groups).tolist()):
         members.setdefault(label, []).append(story)
-    totals = [alike[np.ix_(own, own)].sum(axis=1).tolist() if own[1:] else [1.0] for own in members.values()]
-    ranked = (
-        sorted(zip(total, own, strict=True), key=lambda it: -it[0])
-        for total, own in zip(totals, members.values(), strict=True)
-    )
-    return [[story for _, story in own] for own in ranked], list(map(sum, totals))
+    ranked = [_typical_first(own, alike[WHOLE]) if own[2:] else own for own in members.values()]
+    return ranked, groups.within[:, list(members)].tolist()
+
+
+def _typical_first(stories: list[int], alike: Floats) -> list[int]:
+    return [stories[at] for at in np.argsort(-alike[np.ix_(stories, stories)].sum(axis=1), kind="stable")]
 
 
 def continued(later: Grouped, earlier: Sequence[Grouped]) -> dict[int, tuple[int, int]]:
@@ -42,8 +42,8 @@ def continued(later: Grouped, earlier: Sequence[Grouped]) -> dict[int, tuple[int
     best = np.full(len(times), THRESHOLD + _STEP)
     for at, other in enumerate(earlier):
         their_membership, theirs, their_times = _described(other)
-        between = membership @ similarities(later.features, other.features) @ their_membership.T
-        fit = scores(np.ascontiguousarray(between), own, theirs) - _PER_DAY * (times[:, None] - their_times)
+        between = [membership @ each @ their_membership.T for each in similarities(later.features, other.features)]
+        fit = scores(np.array(between, order="C"), own, theirs) - _PER_DAY * (times[:, None] - their_times)
         for number in np.flatnonzero(fit.max(axis=1) > best).tolist():
             found[number], best[number] = (at, int(fit[number].argmax())), fit[number].max()
     return found
@@ -58,13 +58,12 @@ def _described(block: Grouped) -> tuple[csr_array, Groups, Floats]:
 
 
 def similarities(one: Features, other: Features) -> Floats:
-    """From 0 to 1, with a row for each of the first."""
+    """As wholes and by their entities, each from 0 to 1, with a row for each of the first."""
     # Whole numbers add up exactly, so that no library's order of adding decides a tie.
     meaning = np.maximum(np.rint(one.meaning * 1024) @ np.rint(other.meaning * 1024).T, 0) / 1024**2
-    products = _combined(
-        one.words.cosines(other.words), meaning, one.events.cosines(other.events), one.entities.cosines(other.entities)
-    )
-    return products / _length(one)[:, None] / _length(other)
+    entities = one.entities.cosines(other.entities)
+    products = _combined(one.words.cosines(other.words), meaning, one.events.cosines(other.events), entities)
+    return np.stack([products / _length(one)[:, None] / _length(other), entities])
 
 
 def _combined(words: Floats, meaning: Floats, events: Floats, entities: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Agglomerative clustering: join the two groups that are most alike, until no two are alike enough.
 
 Long articles are compared by their mean similarity. Headlines share few words, and are compared by their centroids.
+Similarities come in pairs, on the first axis: of the stories as wholes, and of their entities.
 """
 
 from typing import NamedTuple
@@ -10,72 +11,52 @@ import numpy as np
 from newsgraph.core.arrays import Floats, Ints
 from newsgraph.core.kernels import inlined, kernel, no_alloc
 
-THRESHOLD = 0.18
+THRESHOLD = 0.16
+WHOLE, ENTITIES = 0, 1
 _SHORT = 50  # tokens
-_CHANCE = 0.28  # what two lone short stories need beyond the threshold, where they are two of many
+_CHANCE = 0.3  # what two lone short stories need beyond the threshold, where they are two of many
 _MANY = 20  # stories, among which they need half of that
+_SAME_ENTITIES = 0.6  # the cosine below which two groups are about different ones, such as two firms' results
 _NEVER = -9.0
+# What a group brings to a score.
+_SCALE, _BY_CHANCE, _LONENESS, _ENTITY_SCALE, _FOCUS = range(5)
 
 
 class Groups(NamedTuple):
-    """A row for each."""
+    """Each has one place on the last axis."""
 
     size: Floats
-    within: Floats  # the sum of the similarities between its stories, each with itself included
+    within: Floats  # the sums of the similarities between its stories, each with itself included
     length: Floats  # its stories' mean number of tokens
 
 
 @kernel
 def scores(between: Floats, rows: Groups, columns: Groups) -> Floats:
     """Of each group of one list with each of another, given the sums of their stories' similarities."""
-    one, other, found = _terms(rows), _terms(columns), np.empty(between.shape, np.float32)
-    for row in range(between.shape[0]):
-        for column in range(between.shape[1]):
-            found[row, column] = _score(between[row, column], one, row, other, column)
+    one, other, found = _terms(rows), _terms(columns), np.empty(between.shape[1:], np.float32)
+    for row in range(len(one)):
+        for column in range(len(other)):
+            found[row, column] = _score(between, one, row, other, column)
     return found
-
-
-@kernel
-def _terms(groups: Groups) -> Floats:
-    terms = np.empty((len(groups.size), 3))
-    for row in range(len(terms)):
-        _set_terms(terms, groups, row)
-    return terms
-
-
-@no_alloc
-def _set_terms(terms: Floats, groups: Groups, row: int) -> None:
-    """What a group brings to a score: a scale, the part of its similarity that may be chance, and its share of that."""
-    size, length, count = groups.size[row], groups.length[row], len(terms)
-    shortness = _SHORT / (_SHORT + length)
-    terms[row, 0] = groups.within[row] ** (-shortness / 2) * size ** (shortness - 1)
-    terms[row, 1] = _CHANCE * min(1, _SHORT / max(length, 1)) ** 1.5 * count / (count + _MANY)
-    terms[row, 2] = 1 / size**2
-
-
-@inlined
-def _score(between: float, one: Floats, row: int, other: Floats, column: int) -> float:
-    chance = (one[row, 1] + other[column, 1]) / 2 * min(one[row, 2], other[column, 2])
-    return float(between * one[row, 0] * other[column, 0] - chance)
 
 
 @kernel
 def labels_of(between: Floats, groups: Groups) -> Ints:
     """For each story, one of its group. It changes both arguments."""
-    count, terms = len(between), _terms(groups)
+    count, terms = len(groups.size), _terms(groups)
     labels, partner, best = np.arange(count), np.zeros(count, np.int64), np.empty(count)
     for row in range(count):
         partner[row], best[row] = _partner(between, terms, labels, row)
     while best.max() >= THRESHOLD:
-        kept = best.argmax()  # each group keeps its best partner, so a join costs one pass over the rest
+        kept = int(best.argmax())  # each group keeps its best partner, so a join costs one pass over the rest
         gone = partner[kept]
         best[gone] = _NEVER
-        _join(between, groups, labels, int(kept), gone)
-        _set_terms(terms, groups, int(kept))
+        _join(between, groups, labels, kept, gone)
+        _set_terms(terms, groups, kept)
         for row in range(count):
             if labels[row] != row:
                 continue
-            score = _score(between[kept, row], terms, int(kept), terms, row)
+            score = _score(between, terms, kept, terms, row)
             if row == kept or (best[row] >= THRESHOLD and partner[row] in (kept, gone)):
                 partner[row], best[row] = _partner(between, terms, labels, row)
             elif score > best[row]:
@@ -83,22 +64,53 @@ def labels_of(between: Floats, groups: Groups) -> Ints:
     return labels
 
 
+@kernel
+def _terms(groups: Groups) -> Floats:
+    terms = np.empty((len(groups.size), _FOCUS + 1))
+    for row in range(len(terms)):
+        _set_terms(terms, groups, row)
+    return terms
+
+
+@no_alloc
+def _set_terms(terms: Floats, groups: Groups, row: int) -> None:
+    size, length, count = groups.size[row], groups.length[row], len(terms)
+    shortness = _SHORT / (_SHORT + length)
+    terms[row, _SCALE] = groups.within[WHOLE, row] ** (-shortness / 2) * size ** (shortness - 1)
+    terms[row, _BY_CHANCE] = _CHANCE * min(1, _SHORT / max(length, 1)) ** 1.5 * count / (count + _MANY)
+    terms[row, _LONENESS] = 1 / size**2
+    terms[row, _ENTITY_SCALE] = max(groups.within[ENTITIES, row], 0.5) ** -0.5
+    terms[row, _FOCUS] = max(groups.within[ENTITIES, row] - size, 0) / size**2  # how far its stories name the same
+
+
+@inlined
+def _score(between: Floats, one: Floats, row: int, other: Floats, column: int) -> float:
+    alike = between[WHOLE, row, column] * one[row, _SCALE] * other[column, _SCALE]
+    entities = between[ENTITIES, row, column] * one[row, _ENTITY_SCALE] * other[column, _ENTITY_SCALE]
+    conflict = 2 * min(one[row, _FOCUS], other[column, _FOCUS]) * max(1 - entities / _SAME_ENTITIES, 0)
+    chance = (one[row, _BY_CHANCE] + other[column, _BY_CHANCE]) / 2 * min(one[row, _LONENESS], other[column, _LONENESS])
+    return float(alike * (1 - conflict) - chance)
+
+
 @no_alloc
 def _join(between: Floats, groups: Groups, labels: Ints, kept: int, gone: int) -> None:
     size, within, length = groups
-    within[kept] += within[gone] + 2 * between[kept, gone]
     length[kept] = (length[kept] * size[kept] + length[gone] * size[gone]) / (size[kept] + size[gone])
     size[kept] += size[gone]
-    for other in range(len(labels)):
-        between[other, kept] = between[kept, other] = between[kept, other] + between[gone, other]
-        labels[other] = kept if labels[other] == gone else labels[other]
+    for kind in range(len(between)):
+        within[kind, kept] += within[kind, gone] + 2 * between[kind, kept, gone]
+        for other in range(len(labels)):
+            between[kind, kept, other] += between[kind, gone, other]
+            between[kind, other, kept] = between[kind, kept, other]
+    for story in range(len(labels)):
+        labels[story] = kept if labels[story] == gone else labels[story]
 
 
 @no_alloc
 def _partner(between: Floats, terms: Floats, labels: Ints, row: int) -> tuple[int, float]:
     partner, best = row, _NEVER
     for other in range(len(labels)):
-        score = _score(between[row, other], terms, row, terms, other)
+        score = _score(between, terms, row, terms, other)
         if score > best and other != row and labels[other] == other:
             partner, best = other, score
     return partner, best

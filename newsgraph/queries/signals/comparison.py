@@ -2,9 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from itertools import islice
 from math import log, sqrt
+
+import numpy as np
 
 from newsgraph.graph.search.fulltext import folded
 from newsgraph.graph.store.database import Store
@@ -16,7 +19,7 @@ from newsgraph.queries.signals.series import totals
 from newsgraph.queries.types import Filters, Voice
 
 _SAMPLED, _PHRASES = 500, 10  # the newest articles about each entity, and the phrases that are listed
-_PRIOR = 0.5  # stories that are added to each count
+_PRIOR = 0.5  # uses that are added to each count
 
 
 def share_of_voice(store: Store, entities: Sequence[int], days: range, counting: Counting) -> dict[int, Voice]:
@@ -42,36 +45,42 @@ def share_of_voice(store: Store, entities: Sequence[int], days: range, counting:
 
 def typical_phrases(store: Store, entities: Sequence[int], days: range, subsidiaries: bool) -> dict[int, list[str]]:
     """The key phrases of the stories about each that the others' have least, by the z-score of their log odds."""
+    from newsgraph.queries.features import keyword_weights
+
     filters: Filters = {"about": True, "subsidiaries": subsidiaries}
     filters |= {"since": date.fromordinal(days[0]), "until": date.fromordinal(days[-1])} if days else {}
-    named, spellings, counts, sizes = entities_of(store, entities), dict[str, str](), dict[int, Counter[str]](), {}
-    for key, entity in named.items():
-        phrases = "(SELECT phrases FROM article_analysis WHERE article = articles.key)"
-        stories = dict(
-            hits_of(store, None, filters | {"entity": entity["id"]}).docs(_SAMPLED, f"articles.story, {phrases}")
-        )
-        written = [phrase for own in stories.values() for phrase in json.loads(own or "[]")]
-        spellings |= {folded(phrase): phrase for phrase, _ in Counter(written).most_common()[::-1]}
-        counts[key], sizes[key] = Counter(map(folded, written)), len(stories)
-    everyone = sum(counts.values(), Counter[str]())
+    named, found = entities_of(store, entities), {}
+    written = {key: _key_phrases(store, filters | {"entity": entity["id"]}) for key, entity in named.items()}
+    everyone = Counter(folded(phrase) for own in written.values() for phrase in own)
+    for key, own in written.items():
+        counts, spellings = Counter(map(folded, own)), {folded(it): it for it, _ in Counter(own).most_common()[::-1]}
+        sizes = len(own), everyone.total() - len(own)
+        phrases = [phrase for phrase, count in counts.items() if count > 1]
+        fit = [_z_score(counts[it], everyone[it] - counts[it], *sizes) for it in phrases] * keyword_weights(
+            phrases
+        ) ** 2
+        best = (spellings[phrases[at]] for at in np.argsort(-fit, kind="stable") if fit[at] > 0)
+        names = [named[key]["name"], *store.column("SELECT text FROM names WHERE entity = ?", key)]
+        found[key] = list(islice(_saying_more(best, names), _PHRASES))
+    return found
 
-    def best(key: int) -> list[str]:
-        def z_score(phrase: str) -> float:
-            own, others = counts[key][phrase] + _PRIOR, everyone[phrase] - counts[key][phrase] + _PRIOR
-            return log(own / (sizes[key] + 1) / others * (sum(sizes.values()) - sizes[key] + 1)) / sqrt(
-                1 / own + 1 / others
-            )
 
-        # A phrase must say something new: not the entity's names, nor a part of an earlier one.
-        names = store.column("SELECT text FROM names WHERE entity = ?", key)
-        said, found = set(words_of(folded(" ".join([named[key]["name"], *names])))), list[str]()
-        fit = {
-            phrase: z_score(phrase) if len(named) > 1 else count for phrase, count in counts[key].items() if count > 1
-        }
-        for phrase in sorted((phrase for phrase in fit if fit[phrase] > 0), key=lambda it: (-fit[it], it)):
-            if len(found) < _PHRASES and not said.issuperset(words := words_of(phrase)):
-                found.append(spellings[phrase])
-                said.update(words)
-        return found
+def _key_phrases(store: Store, filters: Filters) -> list[str]:
+    columns = "articles.story, (SELECT phrases FROM article_analysis WHERE article = articles.key)"
+    stories = dict(hits_of(store, None, filters).docs(_SAMPLED, columns))
+    return [phrase for own in stories.values() for phrase in json.loads(own or "[]")]
 
-    return {key: best(key) for key in entities}
+
+def _z_score(own: float, others: float, own_total: int, others_total: int) -> float:
+    """Without others, the commoner the better."""
+    own, others = own + _PRIOR, others + _PRIOR
+    return log(own / own_total * others_total / others) / sqrt(1 / own + 1 / others) if others_total else own
+
+
+def _saying_more(phrases: Iterable[str], names: list[str]) -> Iterator[str]:
+    """Than the entity's names, and than the earlier ones."""
+    said = set(words_of(folded(" ".join(names))))
+    for phrase in phrases:
+        if not said.issuperset(words := words_of(folded(phrase))):
+            said.update(words)
+            yield phrase

@@ -69,10 +69,7 @@ def _compared(
         for lag in range(-lags, lags + 1):
             if not (found := correlation(shifted := lagged(measured, lag), values)):
                 continue
-            # Only earlier news can forecast. A count's root keeps one burst from deciding the fit.
-            test = (
-                walk.backtest(np.sqrt(shifted) if signal in ("articles", "stories") else shifted) if lag > 0 else None
-            )
+            test = walk.backtest(shifted) if lag > 0 else None  # only earlier news can forecast
             r, low, high = (round(each, 3) for each in found)
             row = Correlation(
                 entity=entity["id"],

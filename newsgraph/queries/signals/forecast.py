@@ -26,20 +26,20 @@ class Forecast(NamedTuple):
     dispersion: Floats  # its variance over its mean
 
     def interval(self) -> tuple[Ints, Ints]:
-        """Counts are whole, so a bound is included if most of its probability lies within."""
-        tail = (1 - COVERAGE) / 2
-        low, high = (nbinom.ppf(share, *self._shape) for share in (tail, 1 - tail))
-        low, high = low + (self._middle(low) < tail), high - (self._middle(high) > 1 - tail)
-        return low.astype(int), np.maximum(low, high).astype(int)
+        """Counts are whole, so the bounds of the two tails hold too much. They close in while that is nearer."""
+        tail, shape = (1 - COVERAGE) / 2, self._shape
+        low, high = (nbinom.ppf(share, *shape).astype(int) for share in (tail, 1 - tail))
+        for _ in range(2):
+            at_low, at_high = nbinom.pmf([low, high], *shape)
+            excess = nbinom.cdf(high, *shape) - nbinom.cdf(low - 1, *shape) - COVERAGE
+            closes = (low < high) & (np.minimum(at_low, at_high) < 2 * excess)
+            low, high = low + (closes & (at_low < at_high)), high - (closes & (at_low >= at_high))
+        return low, high
 
     def surprise(self, counts: Ints) -> Floats:
         """The probability of a count as far out as each, on its side."""
         chance: Floats = np.minimum(nbinom.cdf(counts, *self._shape), nbinom.sf(counts - 1, *self._shape))
         return chance
-
-    def _middle(self, counts: Floats) -> Floats:
-        middle: Floats = nbinom.cdf(counts, *self._shape) - nbinom.pmf(counts, *self._shape) / 2
-        return middle
 
     @property
     def _shape(self) -> tuple[Floats, Floats]:

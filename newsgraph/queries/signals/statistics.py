@@ -11,6 +11,7 @@ FEWEST_PAIRS, FEWEST_TESTED = 8, 20
 _MEANS = (1, 2, 5, 22)  # a series' own past is its mean over so many rows
 _WARM_UP = 0.12  # the share of the rows that are only learnt from
 _RIDGE = 0.01
+_Z_95 = float(stats.norm.ppf(0.975))
 
 
 class Backtest(NamedTuple):
@@ -29,13 +30,19 @@ def correlation(one: Floats, other: Floats) -> tuple[float, float, float] | None
     both = ~np.isnan(one)
     if (count := both.sum()) < FEWEST_PAIRS or not (np.ptp(one[both]) and np.ptp(other[both])):
         return None
-    one, other = stats.zscore([one[both], other[both]], axis=1)
+    one, other = _standard(one[both]), _standard(other[both])
     lags = np.arange(1, count // 5 + 1)
     first, second = (np.fft.irfft(abs(np.fft.rfft(it, 2 * count)) ** 2)[lags] / count for it in (one, other))
     independent = count / max(1, 1 + 2 * first @ second)
     r = float(np.clip(one @ other / count, -0.9999, 0.9999))
-    margin = stats.norm.ppf(0.975) / np.sqrt(max(independent - 3, 0.1))
+    margin = _Z_95 / np.sqrt(max(independent - 3, 0.1))
     return r, float(np.tanh(np.arctanh(r) - margin)), float(np.tanh(np.arctanh(r) + margin))
+
+
+def _standard(values: Floats) -> Floats:
+    """A missing one is the mean."""
+    standard: Floats = np.nan_to_num((values - np.nanmean(values)) / np.nanstd(values))
+    return standard
 
 
 class WalkForward:
@@ -58,11 +65,10 @@ class WalkForward:
         signal = signal[self._rows]
         if not self.is_possible or np.isnan(signal).all() or not np.nanstd(signal) or not self._errors.any():
             return None
-        standard = np.nan_to_num(stats.zscore(signal, nan_policy="omit"))
-        errors = self._errors_with(np.column_stack([self._past, standard]))
-        gain, adjusted = 1 - errors @ errors / (self._errors @ self._errors), self._errors * (self._errors - errors)
-        t = adjusted.mean() / (adjusted.std() or 1) * np.sqrt(len(adjusted))
-        return Backtest(float(gain), float(stats.t.sf(t, len(adjusted) - 1)) if gain > 0 else 1)
+        errors = self._errors_with(np.column_stack([self._past, _standard(signal)]))
+        gain, shifts = 1 - errors @ errors / (self._errors @ self._errors), self._errors - errors
+        t = self._errors @ shifts / (np.linalg.norm(errors * shifts) or 1)  # whose error may differ from row to row
+        return Backtest(float(gain), float(stats.t.sf(t, len(shifts) - 1)) if gain > 0 else 1.0)
 
     def _errors_with(self, inputs: Floats) -> Floats:
         before = slice(self._start - 1, -1)
