@@ -137,3 +137,45 @@ def wire(graph, file):
         ArticleWriter(graph.store, stamp).write([read], "wire")
 
     return store
+
+
+REPORTS = {  # the first letter is the happening
+    "f1": (
+        "2024-03-11T09:00",
+        "Fire destroys Acme's anvil factory in Oslo",
+        "Acme said that nobody was hurt in the blaze.",
+    ),
+    "f2": ("2024-03-11T15:00", "Blaze at Acme anvil factory", "A fire destroyed the Acme factory in Oslo on Monday."),
+    "f3": (
+        "2024-03-12T01:00",
+        "Acme counts the cost of factory fire",
+        "The blaze in Oslo destroyed its anvil factory.",
+    ),
+    "r1": (
+        "2024-03-11T10:00",
+        "Bolt recalls rusty nuts",
+        "Bolt said: “We are sorry that two million of our nuts have begun to rust.”",
+    ),
+    "r2": ("2024-03-11T11:00", "Two million nuts recalled by Bolt", "Rust has forced Bolt to recall its nuts."),
+    "c1": ("2024-03-11T12:00", "Acme names a new finance chief", "Ann joins the board of Acme from a bank next month."),
+    "w1": (
+        "2024-03-12T12:00",
+        "Cork harvest is late",
+        "Rain has delayed the harvest of bark, and Cork expects higher prices.",
+    ),
+    "l1": ("2024-04-20T09:00", "Fire destroys Acme's other anvil factory in Oslo", "A second blaze has struck Acme."),
+}
+
+
+@pytest.fixture
+def report(wire):
+    """Stores some of REPORTS, or all."""
+
+    def store(*ids):
+        for id in ids or REPORTS:
+            published, title, text = REPORTS[id]
+            wire(
+                id, f"{title}. {text}", published, title=title, source=f"Paper {id[1]}", url=f"https://example.org/{id}"
+            )
+
+    return store

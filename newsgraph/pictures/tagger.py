@@ -22,7 +22,7 @@ NEWS_TAGS = Path(__file__).with_name("tags.txt").read_text().splitlines()
 _PROMPTS = ("a photo of a {}.", "a photo with a {} in it.", "there is a {} in the scene.")
 _CORNER = 0.6  # of each side. Small things show only in a part of the picture
 _WHOLE = 0.65  # its weight beside the best corner
-_MARGIN, _SCALE = 5.3, 1.5  # logits by which a tag must beat the mean of all, for a score of a half
+_MARGIN, _SCALE = 5.8, 1.5  # logits by which a tag must beat the mean of all, for a score of a half
 _GENERAL = 10  # the tags for news count as so many in that mean, which a short list cannot give
 _AT_ONCE = 64  # prompts
 

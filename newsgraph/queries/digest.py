@@ -163,8 +163,7 @@ class Digester:
         period = partial(fact_keys, since=start.since, until=self.until, undated=not self.until)
         keys = period(self.store, entity, new=True) if start.since else []
         keys += fact_keys(self.store, entity, new=True, after_revision=start.revision) if start.revision else []
-        item = "printf('%d %s %d %s', head, relation, tail, status) FROM extracted"
-        return self._items(item, keys, "first_published")
+        return self._items("printf('%d %s %d %s', head, relation, tail, status) FROM extracted", keys)
 
     def _events(self, entity: int, start: _Start) -> dict[Item, int]:
         filters = (
@@ -172,10 +171,11 @@ class Digester:
         )
         filters += [EventFilter(entity, after_revision=start.revision)] if start.revision else []
         keys = [key for wanted in filters for key, _ in event_keys(self.store, wanted, None, 0)]
-        return self._items("id || ' ' || status FROM events", keys, "last_published")
+        if self.until:  # a past period has only what was news then, whatever later reports date to it
+            query = f"SELECT key FROM events WHERE key {AMONG} AND last_published >= ? AND first_published <= ?"
+            keys = list(filter(set(self.store.column(query, to_json(keys), self.since, self.end)).__contains__, keys))
+        return self._items("id || ' ' || status FROM events", keys)
 
-    def _items(self, item: str, keys: list[int], published: str) -> dict[Item, int]:
-        """A past period has only what was news then: reported by its end, with that date of publication within it."""
-        query = f"SELECT key, {item} WHERE key {AMONG} AND (? IS NULL OR {published} >= ? AND first_published <= ?)"
-        items = dict(self.store.db.execute(query, [to_json(keys), self.until, self.since, self.end]))
-        return {items[key]: key for key in keys if key in items}
+    def _items(self, item: str, keys: list[int]) -> dict[Item, int]:
+        items = dict(self.store.db.execute(f"SELECT key, {item} WHERE key {AMONG}", [to_json(keys)]))
+        return {items[key]: key for key in keys}

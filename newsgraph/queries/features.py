@@ -20,7 +20,7 @@ from newsgraph.text.lexicon import MAX_RARITY, Lexicon
 from newsgraph.text.tokens import NUMBER, UNCASED, spellings, tokenise
 
 _REACH = 60  # tokens, after which a word counts half
-_IN_NAME = 0.3  # the weight of a name's words, since the entities have a vector of their own
+IN_NAME = 0.3  # the weight of a name's words, since the entities have a vector of their own
 _OF_NUMBER = 0.3
 _SMOOTHING = 50  # articles that are added to those in which a word's rarity is counted
 _EACH = "FROM json_each(?) AS given CROSS JOIN"
@@ -63,7 +63,7 @@ def _models() -> tuple[Embeddings, KeywordModel, Lexicon]:
 
 def keyword_weights(phrases: Sequence[str]) -> Floats:
     """How much each says of a story's subject: 0 for "the day", and 1 or more for "hybrid cloud"."""
-    texts = tokenise(phrases)
+    texts = tokenise([*phrases, ""])  # the tokeniser needs a text
     weights = _models()[1].describe(texts).weight[texts.tokens.word]
     return np.sqrt(np.bincount(owners(texts.first_token), weights**2, len(phrases)), dtype=float)
 
@@ -71,7 +71,8 @@ def keyword_weights(phrases: Sequence[str]) -> Floats:
 class Features:
     """Of the title and so many characters of the text. Each is worked out when it is first needed."""
 
-    def __init__(self, store: Store, articles: Sequence[int], characters: int) -> None:
+    def __init__(self, store: Store, articles: Sequence[int], characters: int, in_name: float = IN_NAME) -> None:
+        self._in_name = in_name
         self._db, self._keys, self._characters, self.count = store.db, to_json(articles), characters, len(articles)
         query = f"""SELECT coalesce(title, ''), substr(text, 1, {characters}), language
             {_EACH} articles ON articles.key = value CROSS JOIN texts ON article = value"""
@@ -143,5 +144,9 @@ class Features:
     def _token_weights(self) -> Floats:
         position = np.arange(len(self._article)) - self._texts.first_token[self._article]
         begun, ended = (np.searchsorted(bound, self._texts.tokens.start, "right") for bound in self._mentions[2:])
-        weights: Floats = _REACH / (_REACH + position) * np.where(begun > ended, _IN_NAME, 1)
+        # Wherever such a word stands in its article, since a headline's names are often missed.
+        words = self._article.astype(np.int64) << 32 | self._texts.tokens.word
+        weights: Floats = (
+            _REACH / (_REACH + position) * np.where(np.isin(words, words[begun > ended]), self._in_name, 1)
+        )
         return weights

@@ -186,3 +186,31 @@ def test_an_empty_graph_has_every_page(graph, visit):
     page = visit(graph)
     assert [page.goto(path).status for path in reversed(PAGES)] == [404] + [200] * 10
     expect(page.locator("h2")).to_have_text("This graph is empty")
+
+
+def test_a_reader_turns_recommendations_on_and_erases_their_reads(graph, report, visit, writer):
+    report()
+    page = visit(graph, **PHONE)
+    sign_in(page, writer, "/articles/f1")
+    page.get_by_role("link", name="For you").click()
+    page.get_by_label("Your name").fill("Zoë; 1")
+    page.get_by_role("button", name="Turn it on").click()
+    with page.expect_response("**/api/reads"):
+        page.get_by_role("link", name="Bolt recalls rusty nuts").click()
+    page.get_by_role("button", name="More like this").click()
+    expect(page.locator(".news li").first).to_contain_text("which you liked")
+    assert sorted((each["article"], each["action"]) for each in graph.reads("Zoë; 1")) == [
+        ("r1", "more"),
+        ("r1", "view"),
+    ]
+    page.get_by_role("button", name="erase my reads").click()
+    expect(page.get_by_label("Your name")).to_be_visible()
+    assert graph.reads("Zoë; 1") == []
+    for path in (
+        "/briefing?entity=acme&entity=bolt&since=2024",
+        "/compare?entity=acme&entity=bolt",
+        "/clusters",
+        "/correlate",
+    ):
+        page.goto(path)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390 and page.evaluate(CUT_OFF) == [], path

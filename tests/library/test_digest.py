@@ -1,6 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from newsgraph.core.errors import BadInput
 from newsgraph.display.rendering import templates
 
 STORY = "Acme has opened a new factory for anvils in the north. It will employ four hundred people by next spring."
@@ -97,3 +98,44 @@ def test_the_command_writes_a_new_file_only(graph, wire, run, tmp_path):
     run("digest", "--origin", origin, "--out", "today.html")
     assert "exists" in run("digest", "--origin", origin, "--out", "today.html", status=1).stderr
     assert 'href="https://example.org/a"' in (tmp_path / "today.html").read_text()
+
+
+def test_a_briefing_on_a_past_period(graph, wire, report):
+    for day in range(1, 29):
+        wire(f"usual {day}", f"Bolt traded on day {day}.", f"2024-02-{day:02}", tone=1)
+    report()
+    for number in range(5):
+        wire(
+            f"sued {number}",
+            f"Cork sued Bolt, claim {number}.",
+            "2024-03-11",
+            tone=-1,
+            event="lawsuit",
+            roles=["plaintiff"],
+        )
+    wire("hindsight", "Acme bought Cork.", "2024-05-01", event="acquisition", roles=["target"], date="2024-03")
+    digest = graph.digest(["acme", "bolt"], since="2024-03-11", until="2024-03-12")
+    assert [event["type"] for event in digest["events"]] == ["lawsuit"]
+    assert {"f1", "r1"} <= {cluster["id"] for cluster in digest["clusters"]}
+    assert [quote["speaker"]["id"] for quote in digest["quotes"]] == ["bolt"]
+    changes = {(each["id"], each["measure"]): each for each in digest["changes"]}
+    assert changes["bolt", "volume"]["value"] == 7 and changes["bolt", "tone"]["evidence"][0]["id"].startswith("sued")
+    assert [(each["id"], each["articles"], each["share"]) for each in digest["share_of_voice"]] == [
+        ("bolt", 7, 0.6364),
+        ("acme", 4, 0.3636),
+    ]
+    assert {"l1", "hindsight"}.isdisjoint(stories(digest))
+    for name in ("digest.md", "digest.html"):
+        text = templates("newsgraph.display").get_template(name).render(digest=digest)
+        places = list(
+            map(text.index, ["Events", "Most reported", "Quotes", "Unusual", "Share of voice", "example.org/c1"])
+        )
+        assert places == sorted(places) and "example.org/r1" in text
+    with pytest.raises(BadInput, match="needs a date"):
+        graph.digest(["acme"], until="2024")
+
+
+def test_one_entity_is_set_beside_its_competitors(graph, report, file):
+    graph.load(file("rivals.csv", "source,type,target\nbolt,COMPETES_WITH,acme\n"))
+    report()
+    assert [each["id"] for each in graph.digest(["acme"], since="2024")["share_of_voice"]] == ["acme", "bolt"]

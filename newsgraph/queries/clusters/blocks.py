@@ -26,7 +26,6 @@ _Grouping = tuple[list[list[int]], list[list[float]]]  # as `grouping.group` giv
 BLOCK = 4000  # stories that are compared all with all. A busier day is cut into blocks, in the order of publication
 LOOK_BACK = 2  # days, and blocks
 FOLDER = "clusters-1"  # the number changes with the method
-_CHARACTERS = 1500  # of a text
 
 # The sort key of the earliest copy of each story.
 _FIRSTS = """SELECT (SELECT sort_key FROM search_docs CROSS JOIN articles ON articles.key = article WHERE article IN (
@@ -83,9 +82,9 @@ class Days:
         return [Block(self, day, at // BLOCK, docs[at : at + BLOCK]) for at in range(0, len(docs), BLOCK)]
 
     def _features(self, block: "Block") -> "Features":
-        from newsgraph.queries.features import Features
+        from newsgraph.queries.clusters.grouping import features_of
 
-        return Features(self.store, [story.article for story in block.stories], _CHARACTERS)
+        return features_of(self.store, [story.article for story in block.stories])
 
 
 class Block:

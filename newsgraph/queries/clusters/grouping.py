@@ -7,9 +7,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from newsgraph.core.arrays import Floats, offsets
+from newsgraph.graph.store.database import Store
 from newsgraph.queries.clusters.linkage import THRESHOLD, WHOLE, Groups, labels_of, scores
-from newsgraph.queries.features import Features
+from newsgraph.queries.features import IN_NAME, Features
 
+_CHARACTERS = 1500  # of a text
+_FEW = 100  # stories
 _MEANING, _EVENTS, _ENTITIES = 0.2, 0.1, 0.05
 _STEP, _PER_DAY = 0.1, 0.12  # what a group needs beyond the threshold to continue another, and for each day between
 
@@ -19,6 +22,11 @@ class Grouped(NamedTuple):
     members: list[list[int]]
     within: list[list[float]]  # as in `Groups`
     times: list[float]  # of each story, in days
+
+
+def features_of(store: Store, articles: Sequence[int]) -> Features:
+    """A few stories may all be of one firm, whose name then tells nothing. Among many, its rarity shows."""
+    return Features(store, articles, _CHARACTERS, IN_NAME * (len(articles) + 0.1 * _FEW) / (len(articles) + _FEW))
 
 
 def group(features: Features) -> tuple[list[list[int]], list[list[float]]]:
