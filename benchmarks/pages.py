@@ -1,6 +1,6 @@
 """Time the server on loopback, beside the same entity page from Cypher on Neo4j.
 
-    python -m benchmarks.pages LARGE SMALL NEWS [latency] [throughput] [linking] [stalls]
+    python -m benchmarks.pages LARGE SMALL NEWS [latency] [briefings] [throughput] [linking] [stalls]
 
 LARGE and SMALL are database folders from `benchmarks.archive`, of 1,000,000 and 10,000 articles. NEWS is a JSON Lines
 file of real articles. `throughput` needs wrk, the jars that `make test-neo4j` fetches, and a NEO4J_PAGE_CACHE that
@@ -13,6 +13,7 @@ import os
 import random
 import re
 import resource
+import shutil
 import socket
 import subprocess
 import sys
@@ -21,6 +22,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import date, timedelta
 from functools import partial
 from http.client import HTTPConnection
 from itertools import cycle, islice
@@ -35,6 +37,7 @@ import newsgraph
 from benchmarks.cypher_page import CYPHER, encoded
 from dev.neo4j.local import LocalNeo4j
 from newsgraph.graph.neo4j.settings import Settings
+from newsgraph.queries.clusters.blocks import FOLDER as CLUSTERS
 
 SECONDS, CLIENTS = 15, 8
 
@@ -52,9 +55,10 @@ def cpu_of(pid: int) -> float:
 class Served:
     def __init__(self, port: int, pid: int) -> None:
         self.port, self.pid, self.connection = port, pid, HTTPConnection("127.0.0.1", port)
+        self.headers: dict[str, str] = {}
 
-    def ask(self, path: str, body: bytes | None = None, **headers: str) -> bytes:
-        self.connection.request("POST" if body else "GET", path, body, headers)
+    def ask(self, path: str, body: bytes | None = None) -> bytes:
+        self.connection.request("POST" if body else "GET", path, body, self.headers)
         reply = self.connection.getresponse()
         content = reply.read()
         assert reply.status == 200, (path, content)
@@ -174,6 +178,48 @@ def latency(large: Path, small: Path, news: Path) -> None:
             )
             for route in ("/api/trends", "/"):
                 server.time(route, [route] * 10)
+
+
+def briefings(folder: Path) -> None:
+    """For 30 entities, drawn by their numbers of articles. A week is asked for once, so its days are not yet clustered.
+
+    It adds 1,000 readers with 200 reads each to the folder, and takes them out again.
+    """
+    ids, _, weights = zip(*in_the_news(folder), strict=True)
+    chance, token = random.Random(0), "a-token-for-the-benchmark"
+    shutil.rmtree(folder / "derived" / CLUSTERS, ignore_errors=True)
+    with newsgraph.open(folder, create=False) as graph:
+        recent = graph.search(limit=5000, copies=True)["articles"]
+        reads = ((reader, it) for reader in range(1000) for it in chance.sample(recent, 200))
+        graph.add_reads({"reader": reader, "article": it["id"], "time": it["published"]} for reader, it in reads)
+
+    def asked(route: str, periods: list[tuple[object, object]], **more: object) -> list[str]:
+        lists = (list(dict.fromkeys(chance.choices(ids, weights, k=60)))[:30] for _ in periods)
+        given = (
+            {"entity": it, "since": since, "until": until} for it, (since, until) in zip(lists, periods, strict=True)
+        )
+        return [f"{route}?{urlencode(each | more, doseq=True)}" for each in given]
+
+    years = [(year, year) for year in range(2016, 2026)]
+    weeks = [(day := date(2017, 1, 2) + timedelta(70 * n), day + timedelta(6)) for n in range(41)]
+    with running(["newsgraph", "serve", "--db", str(folder)], 1, NEWSGRAPH_TOKEN=token) as server:
+        server.headers = {"authorization": f"Bearer {token}"}
+        first, *digests = asked("/api/digest", weeks)
+        server.ask(first)  # which loads the libraries
+        server.time("a year's series", asked("/api/series", years * 4))
+        server.time(
+            "the same by New York's close", asked("/api/series", years, time_zone="America/New_York", day_ends=16)
+        )
+        server.time("a week's briefing", digests)
+        server.time("the same again", digests)
+        server.time("a year's comparison", asked("/api/compare", years))
+        server.time(
+            "a week's clusters",
+            [f"/api/clusters?since={it[0] + timedelta(30)}&until={it[1] + timedelta(30)}" for it in weeks],
+        )
+        server.time("recommendations", [f"/api/recommendations?reader={reader}" for reader in range(200)])
+    with newsgraph.open(folder, create=False) as graph:
+        graph.remove(origin="reads")
 
 
 def throughput(folder: Path) -> None:
@@ -306,6 +352,7 @@ def main() -> None:
     given = parser.parse_args()
     parts = {
         "latency": lambda: latency(given.large, given.small, given.news),
+        "briefings": lambda: briefings(given.large),
         "throughput": lambda: throughput(given.large),
         "linking": lambda: linking(given.small, given.news),
         "stalls": lambda: stalls(given.large, given.news),

@@ -11,7 +11,6 @@ from newsgraph.io.sources import PathLike, Source, find_sources
 from newsgraph.library.arguments import each_of
 from newsgraph.library.queries.entities import key_named, keys_listed
 from newsgraph.library.session import Session
-from newsgraph.queries.timelines import UNITS
 from newsgraph.queries.types import Comparison, Correlation, SeriesRow
 
 
@@ -61,7 +60,7 @@ def compare(
     keys, counting, store = _keys(session, entities), Counting(subsidiaries=subsidiaries), session.store
     with store.snapshot():
         span = queries.span_of(store, keys, since, until, counting)
-        unit = unit or next((name for name in ("day", "week") if len(span) <= UNITS[name][0]), "month")
+        unit = unit or ("day" if len(span) <= 45 else "week" if len(span) <= 280 else "month")
         voices, phrases = share_of_voice(store, keys, span, counting), typical_phrases(store, keys, span, subsidiaries)
         return {
             "since": date.fromordinal(span[0]).isoformat() if span else None,

@@ -17,9 +17,10 @@ _SHORT = 50  # tokens
 _CHANCE = 0.3  # what two lone short stories need beyond the threshold, where they are two of many
 _MANY = 20  # stories, among which they need half of that
 _SAME_ENTITIES = 0.6  # the cosine below which two groups are about different ones, such as two firms' results
+_AS_ALIKE, _OF_GAP = 0.73, 10
 _NEVER = -9.0
 # What a group brings to a score.
-_SCALE, _BY_CHANCE, _LONENESS, _ENTITY_SCALE, _FOCUS = range(5)
+_SCALE, _BY_CHANCE, _PART, _LONG, _COHESION, _ENTITY_SCALE, _FOCUS = range(7)
 
 
 class Groups(NamedTuple):
@@ -78,7 +79,8 @@ def _set_terms(terms: Floats, groups: Groups, row: int) -> None:
     shortness = _SHORT / (_SHORT + length)
     terms[row, _SCALE] = groups.within[WHOLE, row] ** (-shortness / 2) * size ** (shortness - 1)
     terms[row, _BY_CHANCE] = _CHANCE * min(1, _SHORT / max(length, 1)) ** 1.5 * count / (count + _MANY)
-    terms[row, _LONENESS] = 1 / size**2
+    terms[row, _PART], terms[row, _LONG] = 1 / size, 1 - shortness
+    terms[row, _COHESION] = (max(groups.within[WHOLE, row] - size, 0) / max(size * (size - 1), 1)) ** 0.5
     terms[row, _ENTITY_SCALE] = max(groups.within[ENTITIES, row], 0.5) ** -0.5
     terms[row, _FOCUS] = max(groups.within[ENTITIES, row] - size, 0) / size**2  # how far its stories name the same
 
@@ -88,8 +90,12 @@ def _score(between: Floats, one: Floats, row: int, other: Floats, column: int) -
     alike = between[WHOLE, row, column] * one[row, _SCALE] * other[column, _SCALE]
     entities = between[ENTITIES, row, column] * one[row, _ENTITY_SCALE] * other[column, _ENTITY_SCALE]
     conflict = 2 * min(one[row, _FOCUS], other[column, _FOCUS]) * max(1 - entities / _SAME_ENTITIES, 0)
-    chance = (one[row, _BY_CHANCE] + other[column, _BY_CHANCE]) / 2 * min(one[row, _LONENESS], other[column, _LONENESS])
-    return float(alike * (1 - conflict) - chance)
+    parts = one[row, _PART], other[column, _PART]
+    chance = (one[row, _BY_CHANCE] + other[column, _BY_CHANCE]) / 2 * min(parts) ** 2
+    # Long reports of one happening are nearly as like another group's as they are like each other.
+    gap = _AS_ALIKE * one[row, _COHESION] * other[column, _COHESION] - between[WHOLE, row, column] * parts[0] * parts[1]
+    gap_weight = _OF_GAP * min(one[row, _LONG], other[column, _LONG]) ** 2 * (1 - max(parts))
+    return float(alike * (1 - conflict) - chance - gap_weight * max(gap, 0))
 
 
 @no_alloc

@@ -56,9 +56,8 @@ def typical_phrases(store: Store, entities: Sequence[int], days: range, subsidia
         counts, spellings = Counter(map(folded, own)), {folded(it): it for it, _ in Counter(own).most_common()[::-1]}
         sizes = len(own), everyone.total() - len(own)
         phrases = [phrase for phrase, count in counts.items() if count > 1]
-        fit = [_z_score(counts[it], everyone[it] - counts[it], *sizes) for it in phrases] * keyword_weights(
-            phrases
-        ) ** 2
+        fit = np.minimum(keyword_weights(phrases), 1) ** 2  # or "day" and "years" would be typical
+        fit *= [_z_score(counts[phrase], everyone[phrase] - counts[phrase], *sizes) for phrase in phrases]
         best = (spellings[phrases[at]] for at in np.argsort(-fit, kind="stable") if fit[at] > 0)
         names = [named[key]["name"], *store.column("SELECT text FROM names WHERE entity = ?", key)]
         found[key] = list(islice(_saying_more(best, names), _PHRASES))

@@ -19,6 +19,7 @@ from newsgraph.queries.types import Correlation, Named
 
 MAX_LAG = 60
 _ALPHA = 0.03  # a little under 5%, since the test is only approximate
+_LEAST_GAIN = 0.015  # less is of no use, and one burst can make it look sure
 _LONGEST_GAP = 7  # days whose news a row of a daily series takes over
 
 OwnSeries = Mapping[int, Mapping[str, Mapping[int, float]]]  # by entity, column and day
@@ -46,7 +47,7 @@ def correlate(store: Store, own: OwnSeries, lags: int, unit: str | None, countin
     if not found:
         raise BadInput(f"no series has {FEWEST_PAIRS} different values on dates on which the articles name its entity")
     for (row, p, tests_of_series), q in zip(tested, false_discovery_control([it[1] for it in tested]), strict=True):
-        row["helps"] = bool(max(p * tests_of_series, q) < _ALPHA)
+        row["helps"] = bool(max(p * tests_of_series, q) < _ALPHA and (row["gain"] or 0) >= _LEAST_GAIN)
     return found
 
 
