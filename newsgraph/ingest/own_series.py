@@ -16,7 +16,9 @@ from newsgraph.io.table import Row, Table, column_name, table_of
 from newsgraph.io.value_parser import AmbiguousValue, ValueParser
 
 _ENTITY, _DATE = ("entity", "id", "company", "name", "ticker", "symbol"), ("date", "day", "week", "month", "time")
-_NUMBER = re.compile(r"(?P<minus>[-−(])?\+?[$€£¥]? ?(?P<also>-)?(?P<digits>[\d.,].*?) ?[%$€£¥]?\)?")
+_NUMBER = re.compile(
+    r"(?P<minus>[-−(])?\+?[$€£¥]? ?(?P<also>-)?(?P<digits>[\d.,][\d.,'’\s]*?([eE][-+]?\d+)?)\s?[%$€£¥]?\)?"
+)
 
 Series = dict[str, dict[str, dict[int, float]]]  # by entity as it was written, column and day
 
@@ -35,6 +37,17 @@ def read_series(given: Source, options: ReadOptions) -> Series:
 
 def series_of(rows: Iterable[Mapping[str, object]], options: ReadOptions) -> Series:
     return _series(table_of(rows, "row"), "", options)
+
+
+def by_entity(series: Series, keys: Mapping[str, int]) -> dict[int, dict[str, dict[int, float]]]:
+    """A table may write one entity in several ways."""
+    joined: dict[int, dict[str, dict[int, float]]] = {}
+    for name, key in keys.items():
+        for column, values in series[name].items():
+            if shared := values.keys() & (known := joined.setdefault(key, {}).setdefault(column, {})):
+                raise BadInput(f"{name[:80]!r} has a row for {date.fromordinal(min(shared))} under another name too")
+            known |= values
+    return joined
 
 
 def _series(table: Table, where: str, options: ReadOptions) -> Series:
@@ -62,7 +75,7 @@ def _series(table: Table, where: str, options: ReadOptions) -> Series:
                 if not (is_first and isinstance(cause, AmbiguousValue)):
                     raise BadInput(f"{where}{table.unit} {row.number:,}: {cause}") from None
     if not found:
-        raise BadInput(f"{where}there is no column of numbers beside entity and date")
+        raise BadInput(f"{where}there is no row, or no column of numbers beside entity and date")
     return found
 
 

@@ -17,7 +17,7 @@ from newsgraph.text.alphabet import TEXT_VERSION
 from newsgraph.text.embeddings import Embeddings
 from newsgraph.text.language import ENGLISH, code_of
 from newsgraph.text.lexicon import MAX_RARITY, Lexicon
-from newsgraph.text.tokens import NUMBER, UNCASED, spellings, tokenise
+from newsgraph.text.tokens import NUMBER, UNCASED, tokenise
 
 _REACH = 60  # tokens, after which a word counts half
 IN_NAME = 0.3  # the weight of a name's words, since the entities have a vector of their own
@@ -45,7 +45,7 @@ class Bag(NamedTuple):
 
     def cosines(self, other: "Bag") -> Floats:
         _, own, theirs = np.intersect1d(self.columns, other.columns, assume_unique=True, return_indices=True)
-        cosines: Floats = (self.weights[:, own] @ other.weights[:, theirs].T).astype(np.float32).toarray()
+        cosines: Floats = (self.weights[:, own] @ other.weights[:, theirs].T).toarray().astype(np.float32)
         return cosines
 
     @property
@@ -77,7 +77,8 @@ class Features:
         query = f"""SELECT coalesce(title, ''), substr(text, 1, {characters}), language
             {_EACH} articles ON articles.key = value CROSS JOIN texts ON article = value"""
         rows = self._db.execute(query, [self._keys]).fetchall()
-        self._texts = tokenise([f"{title}\n{text}" for title, text, _ in rows])
+        texts = [f"{title}\n{text}" for title, text, _ in rows]
+        self._texts, self._joined = tokenise(texts), "\n".join(texts)
         self._text_start = np.array([len(title) + 1 for title, *_ in rows], np.int64)
         self._english = np.array([code_of(language or ENGLISH) == ENGLISH for *_, language in rows], bool)
         self._article = owners(self._texts.first_token)  # of each token
@@ -102,7 +103,9 @@ class Features:
         # No model knows another language's little words, but they are short. Chinese characters count in pairs.
         is_character = (words.case == UNCASED) & (words.end - words.start == 1)
         foreign = np.clip((words.end - words.start - 4) / 4, 0, 1) * (words.case >= NUMBER) + is_character
-        spelled = [each.lower() for each in spellings(texts, np.arange(len(words.key)))]
+        spelled = [
+            self._joined[start:end].lower() for start, end in zip(words.start.tolist(), words.end.tolist(), strict=True)
+        ]
         stems = np.array([crc32(stem.encode()) for stem in Stemmer("english", 0).stemWords(spelled)])[word]
         stems = np.where(is_character[word], pair_hashes(stems, np.append(stems[1:], 0)), stems)
         squares = self._token_weights * np.where(self._english[self._article], english[word], foreign[word])

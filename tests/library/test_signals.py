@@ -132,6 +132,7 @@ def test_a_table_as_a_spreadsheet_saves_it(file):
         ("entity,date,x\nacme,2023-05-01,1\nacme,2023-05-01,2\n", "line 3: 'acme' has an earlier row"),
         ("entity,date,x\nacme,2023-05-01,1\nacme,2023-05-02,2\nacme,2023-05-03,lots\n", "line 4: x must be a number"),
         ("entity,date,x\nacme,2023-05-01,high\n", "no column of numbers"),
+        ("entity,date,x\nacme,2023-05-01,1\nACME,2023-05-01,2\n", "under another name too"),
         ("entity,x\nacme,1\n", "needs the columns entity and date"),
         ("entity,date,x\nacme,1999-05-01,1\n", "no series has 8"),
     ],

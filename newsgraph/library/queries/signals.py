@@ -89,7 +89,7 @@ def correlate(
     Each result is one signal of the news and one of your columns, at one lag. At a positive lag the news comes first.
     It `helps` only if it beats the series' own past in a walk-forward backtest, allowing for the number of tests.
     """
-    from newsgraph.ingest.own_series import read_series, series_of
+    from newsgraph.ingest.own_series import by_entity, read_series, series_of
     from newsgraph.queries.signals.correlation import correlate
     from newsgraph.queries.signals.days import Counting
 
@@ -102,9 +102,7 @@ def correlate(
     keys = keys_listed(session, [(name, table.name if isinstance(table, Source) else "") for name in written])
     if not keys:
         raise NotFound("the table names no entity of this graph")
-    if len(own := {key: written[name] for name, key in keys.items()}) < len(keys):
-        twice = [name for name, key in keys.items() if list(keys.values()).count(key) > 1]
-        raise BadInput(f"{twice[0]!r} and another name in the table mean one entity. Write it in one way")
+    own = by_entity(written, keys)
     with session.store.snapshot():
         return correlate(session.store, own, lags, unit, Counting(time_zone, day_ends, subsidiaries))
 

@@ -57,7 +57,7 @@ class Days:
     def __init__(self, store: Store) -> None:
         self.store, self.every = store, hits_of(store, None, {})
         self.blocks = cache(self._blocks)
-        self.features = lru_cache(2 * LOOK_BACK + 2)(self._features)
+        self.features = lru_cache(5 * LOOK_BACK)(self._features)
 
     def group_of(self, story: int) -> Group:
         blocks = self.blocks(day_of(self.store.value(_FIRSTS, to_json([story]))))
