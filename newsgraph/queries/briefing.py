@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from math import sqrt
 
+from newsgraph.core.arrays import Ints
 from newsgraph.graph.search.fulltext import day_of
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.queries.clusters.chains import Clusters
@@ -14,7 +15,7 @@ from newsgraph.queries.quotes import notable_quotes
 from newsgraph.queries.search.query import hits_of
 from newsgraph.queries.signals.comparison import share_of_voice
 from newsgraph.queries.signals.days import ARTICLES, TONED, Counting, DailyCounts
-from newsgraph.queries.signals.series import history_of, totals
+from newsgraph.queries.signals.series import FEWEST_DAYS, history_of, totals
 from newsgraph.queries.types import Briefing, Change, Cluster, DigestSection, Filters, Headline, Named
 
 _EVENTS, _CLUSTERS, _QUOTES, _CHANGES, _VOICES, _RIVALS = 10, 10, 5, 10, 30, 5  # the most that are listed
@@ -45,7 +46,7 @@ def briefing(
     changes = sorted(_changes(store, followed, days, counting), key=lambda it: it[0])
     return {
         "events": sorted(events.values(), key=lambda event: (-event["stories"], -event["score"]))[:_EVENTS],
-        "clusters": _clusters(store, {story: day_of(sort_key) for story, sort_key, _ in docs}),
+        "clusters": _clusters(store, {story: day_of(sort_key) for story, sort_key, _ in docs}) if docs[1:] else [],
         "quotes": notable_quotes(store, [article for *_, article in docs[:_QUOTED]], watched, _QUOTES),
         "changes": [change for _, change in changes[:_CHANGES]],
         "counted_since": date.fromordinal(days[0]).isoformat() if days else None,
@@ -77,26 +78,34 @@ def _rivals(store: Store, entity: int) -> list[int]:
 
 def _changes(store: Store, entities: Sequence[int], days: range, counting: Counting) -> Iterator[tuple[float, Change]]:
     """Each with a number that is the lower the more unusual it is."""
-    from newsgraph.queries.signals.forecast import FEWEST_DAYS, forecast
-
     if not days or len(history := history_of(store, days)) < FEWEST_DAYS:
         return
     daily, start = DailyCounts(store, history.start, days.stop - 1, counting), max(days.start - history.start, 0)
     for key, entity in entities_of(store, entities).items():
         counts = daily.of(key)
-        made = forecast(counts[ARTICLES, : len(history)], counts.shape[1] - len(history))
-        chances = made.surprise(counts[ARTICLES]) * len(days)
-        for at in sorted(range(max(start, FEWEST_DAYS), len(chances)), key=chances.__getitem__)[:1]:
-            count, usual = int(counts[ARTICLES, at]), round(float(made.expected[at]), 1)
-            rose, fell = count >= max(2 * usual, _FEWEST), at < len(history) and usual >= max(2 * count, _FEWEST)
-            if chances[at] < _BY_CHANCE and (rose or fell):
-                day = range(history.start + at, history.start + at + 1)
-                yield chances[at], _change(store, entity, "volume", day, count, usual, counting)
+        if counts[ARTICLES].max() >= _FEWEST and (found := _unusual_day(counts[ARTICLES], len(history), start)):
+            chance, at, usual = found
+            day = range(history.start + at, history.start + at + 1)
+            yield chance, _change(store, entity, "volume", day, int(counts[ARTICLES, at]), usual, counting)
         now, before = counts[:, start:], counts[:, max(start - _USUAL_DAYS, 0) : start]
         if min(sizes := [now[TONED].sum(), before[TONED].sum()]) >= _FEWEST:
             tone, usual_tone = totals(now)[2] or 0, totals(before)[2] or 0
             if abs(tone - usual_tone) >= max(_NOTICEABLE, _SURE * _SPREAD * sqrt(sum(1 / size for size in sizes))):
                 yield _BY_CHANCE / 10, _change(store, entity, "tone", days, tone, usual_tone, counting)
+
+
+def _unusual_day(counts: Ints, whole: int, start: int) -> tuple[float, int, float] | None:
+    """From `start` on: how likely such a day is, its position, and its forecast. So many of the days are `whole`."""
+    from newsgraph.queries.signals.forecast import forecast
+
+    made = forecast(counts[:whole], len(counts) - whole)
+    chances = made.surprise(counts) * (len(counts) - start)
+    for at in sorted(range(max(start, FEWEST_DAYS), len(counts)), key=chances.__getitem__):
+        usual = round(float(made.expected[at]), 1)
+        rose, fell = counts[at] >= max(2 * usual, _FEWEST), at < whole and usual >= max(2 * counts[at], _FEWEST)
+        if chances[at] < _BY_CHANCE and (rose or fell):
+            return chances[at], at, usual
+    return None
 
 
 def _change(

@@ -49,7 +49,7 @@ def test_only_its_own_pages_and_chosen_sites_may_call_it(graph):
 def test_every_write_needs_the_token(graph, token):
     api = client(graph, token=token)
     paths = api.get("/openapi.json").json()["paths"]
-    reads = {"/api/link", "/api/cypher", "/api/nif", "/api/reconcile", "/rest/annotate"}
+    reads = {"/api/link", "/api/cypher", "/api/correlate", "/api/nif", "/api/reconcile", "/rest/annotate"}
     writes = [(method, path) for path in paths.keys() - reads for method in paths[path].keys() - {"get"}]
     assert len(writes) >= 4
     for method, path in writes:

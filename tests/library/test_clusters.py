@@ -68,10 +68,24 @@ def test_two_firms_results_stay_apart(graph, wire):
 @pytest.mark.parametrize(
     ("language", "texts"),
     [
-        ("de", ["Das Hochwasser hat die Altstadt von Passau überflutet.", "In Passau ist die Altstadt vom Hochwasser überflutet.", "Die Regierung hat die Steuern von der Mehrheit senken lassen."]),
-        ("zh", ["昨天深夜四川发生强烈地震，多座房屋倒塌。", "四川发生强烈地震，房屋倒塌严重。", "央行今天宣布下调存款利率，股市发生上涨。"]),
+        (
+            "de",
+            [
+                "Das Hochwasser hat die Altstadt von Passau überflutet.",
+                "In Passau ist die Altstadt vom Hochwasser überflutet.",
+                "Die Regierung hat die Steuern von der Mehrheit senken lassen.",
+            ],
+        ),
+        (
+            "zh",
+            [
+                "昨天深夜四川发生强烈地震，多座房屋倒塌。",
+                "四川发生强烈地震，房屋倒塌严重。",
+                "央行今天宣布下调存款利率，股市发生上涨。",
+            ],
+        ),
     ],
-)  # fmt: skip
+)
 def test_other_languages_without_dates(graph, wire, language, texts):
     for number, text in enumerate([*texts, "…", "!"]):
         wire(str(number), text, language=language)

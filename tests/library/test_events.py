@@ -117,7 +117,8 @@ def test_a_digest_tells_an_event_once(news, wire):
     digest = news.digest(["cork"], name="mine")
     assert [event["type"] for event in digest["entities"][0]["events"]] == ["layoffs"]  # the lawsuit is old
     for name in ("digest.md", "digest.html"):
-        assert "Cork cut jobs<" in templates("newsgraph.display").get_template(name).render(digest).replace("**", "<")
+        text = templates("newsgraph.display").get_template(name).render(digest=digest)
+        assert text.replace("**", "<").count("Cork cut jobs<") == 1
     for id, told in (("f", ["ipo"]), ("g", [])):
         wire(id, f"Cork went public, says {id}.", "2024-04-02", event="ipo")
         assert [event["type"] for event in news.digest(["cork"], name="mine")["entities"][0]["events"]] == told

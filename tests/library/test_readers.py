@@ -44,7 +44,8 @@ def test_what_others_read_now_comes_first_but_not_before_they_did(graph, read):
 def test_a_log_loads_once_and_its_bad_rows_are_set_aside(graph, read, file, run):
     log = file(
         "reads.csv",
-        "Reader,Article,Time,Action\n7,r1,2024-03-11 12:00,Like\n7,later,1710160000,\n7,r2,,view\n7,r2,2024-03-11,nap\n",
+        "Reader,Article,Time,Action\n"
+        "7,r1,2024-03-11 12:00,Like\n7,later,1710160000,\n7,r2,,view\n7,r2,2024-03-11,nap\n",
     )
     assert "Loaded 2 reads" in run("load", log, status=1).stderr
     again = graph.load(log)

@@ -119,7 +119,8 @@ def test_the_news_of_days_without_a_row_counts_for_the_next_row(graph, year):
 
 
 def test_a_table_as_a_spreadsheet_saves_it(file):
-    content = "\ufeffCompany;Date;Net Sales;Note\r\nAcme;01.02.2024;-1.234,5 €;x\r\nAcme;13.02.2024;(7);y\r\nAcme;14.02.2024;n/a;\r\n"
+    content = "\ufeffCompany;Date;Net Sales;Note\r\n"
+    content += "Acme;01.02.2024;-1.234,5 €;x\r\nAcme;13.02.2024;(7);y\r\nAcme;14.02.2024;n/a;\r\n"
     days = date(2024, 2, 1).toordinal(), date(2024, 2, 13).toordinal()
     assert read_series(Source(file("own.csv", content)), ReadOptions()) == {
         "Acme": {"Net Sales": dict(zip(days, (-1234.5, -7), strict=True))}

@@ -93,7 +93,8 @@ def test_files_get_the_users_own_tags(graph, wire, file):
 def test_watch_tags_lead_pictures_under_its_limits_and_keeps_every_article(graph):
     with serving() as site, serving() as private:
         urls = ["/good.png", "/broken.png", "/large.png", "/barred.png", f"{private.url}/inner.png"]
-        page = f'<html><head><meta property="og:image" content="{site.url}/square.png"></head><body><p>{BODY * 3}</p></body></html>'
+        lead = f'<meta property="og:image" content="{site.url}/square.png">'
+        page = f"<html><head>{lead}</head><body><p>{BODY * 3}</p></body></html>"
         listed = feed(*(f'<enclosure url="{url}" type="image/png"/>' for url in urls))
         site.pages |= {
             "/feed": (

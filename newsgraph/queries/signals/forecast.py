@@ -8,8 +8,6 @@ from scipy.stats import nbinom
 
 from newsgraph.core.arrays import Floats, Ints
 
-FEWEST_DAYS = 14
-HISTORY = 365  # days before a period that its forecasts are given
 COVERAGE = 0.8
 _POWER = 0.75  # of the counts, so that a burst does not raise the level for weeks
 _DAYS, _WEEKS = 45, 30  # half-lives of the level and of the weekday factors
@@ -19,7 +17,7 @@ _WILDEST = 9  # the squared standard error from which a day counts no more towar
 
 
 class Forecast(NamedTuple):
-    """Of each day from the days before it. The first FEWEST_DAYS have too little to go by."""
+    """Of each day from the days before it. The first two weeks have too little to go by."""
 
     expected: Floats
     mean: Floats  # of the distribution. Bursts put it above what is `expected`
@@ -47,7 +45,7 @@ class Forecast(NamedTuple):
 
 
 def forecast(counts: Ints, ahead: int) -> Forecast:
-    """For these days, of which there are FEWEST_DAYS or more, and for so many after them."""
+    """For these days, of which there are at least 14, and for so many after them."""
     damped, days = counts**_POWER, np.arange(len(counts) + ahead)
     factors = np.empty(len(counts))
     for weekday in range(7):

@@ -17,6 +17,7 @@ from newsgraph.queries.types import SeriesRow
 
 UNITS = ("day", "week", "month")
 MAX_DAYS, MAX_AHEAD = 2_000_000, 365  # the first of all the entities together
+FEWEST_DAYS, _HISTORY = 14, 365  # that a forecast needs, and that it is given before a period
 
 
 def span_of(
@@ -74,7 +75,7 @@ def with_forecast(
     store: Store, entities: Sequence[int], days: range, ahead: int, counting: Counting
 ) -> list[SeriesRow]:
     """By day. Each day is forecast from those before it, and the coming ones from all."""
-    from newsgraph.queries.signals.forecast import FEWEST_DAYS, forecast
+    from newsgraph.queries.signals.forecast import forecast
 
     if not 1 <= ahead <= MAX_AHEAD:
         raise BadInput(f"{option('days')} must be from 1 to {MAX_AHEAD}, not {ahead}")
@@ -103,9 +104,7 @@ def with_forecast(
 
 def history_of(store: Store, days: range) -> range:
     """The whole days from which those of a period are forecast."""
-    from newsgraph.queries.signals.forecast import HISTORY
-
-    return range(max(days.start - HISTORY, first_day(store) or days.stop), min(days.stop, today()))
+    return range(max(days.start - _HISTORY, first_day(store) or days.stop), min(days.stop, today()))
 
 
 def totals(counts: Ints) -> tuple[int, int, float | None]:

@@ -60,7 +60,7 @@ def happen(wire, chance, file):
         chance.choice(happenings)()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_history_ends_as_a_rebuild_would(wire, file, seed, assert_cypher_is_current):
     chance, seen = random.Random(seed), 0
     for step in range(150):

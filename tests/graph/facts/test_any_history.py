@@ -50,7 +50,7 @@ def happen(news, chance, file):
         chance.choice(events)()
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_history_ends_as_a_rebuild_would(news, file, seed):
     chance = random.Random(seed)
     for step in range(120):

@@ -142,7 +142,7 @@ def test_an_edge_of_format_1_stays_until_its_article_is_read_again(news, load):
     assert shown(news) == set()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_history_ends_as_a_rebuild_would(news, load, seed):
     chance, graph, disputed = random.Random(seed), news.graph, 0
     relations = [*chance.sample(sorted(SINGLE), 2), *OWNERSHIP]

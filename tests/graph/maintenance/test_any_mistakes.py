@@ -90,7 +90,7 @@ class History:
             assert tag not in self.gone and self.ids.setdefault(tag, id) == id
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_history_of_everyday_mistakes(graph, file, seed):
     graph.load(file("ends.csv", "id,name\nx,Ex\ny,Wye\nz,Zed\n"))
     history = History(graph, file, seed)

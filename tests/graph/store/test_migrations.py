@@ -20,7 +20,7 @@ ADDED = [  # what format 1 lacks
     *["events", "event_parties", "event_evidence", "event_decisions", "party_counts", "report_days"],
     *["consulted", "extracted.withheld", "versions", "fingerprints", "loaded_files", "purged_hashes"],
     *["digest_starts", "digest_items", "property_names", "profiles.exported", "lookups"],
-    *["article_names", "unknown_names", "name_forms", "name_links"],
+    *["article_names", "unknown_names", "name_forms", "name_links", "reads", "picture_tags"],
 ]
 RELEASED = range(1, FORMAT + ("dev" not in newsgraph.__version__ or (FIXTURES / f"{FORMAT}.json").exists()))
 
