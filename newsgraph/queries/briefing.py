@@ -3,26 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from heapq import nlargest
 from math import sqrt
+from operator import itemgetter
 
 from newsgraph.core.arrays import Ints
 from newsgraph.graph.search.fulltext import day_of
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.queries.clusters.chains import Clusters
 from newsgraph.queries.clusters.listing import described
-from newsgraph.queries.labels import entities_of
+from newsgraph.queries.labels import entities_of, headlines_of
 from newsgraph.queries.quotes import notable_quotes
 from newsgraph.queries.search.query import hits_of
 from newsgraph.queries.signals.comparison import share_of_voice
 from newsgraph.queries.signals.days import ARTICLES, TONED, Counting, DailyCounts
 from newsgraph.queries.signals.series import FEWEST_DAYS, history_of, totals
-from newsgraph.queries.types import Briefing, Change, Cluster, DigestSection, Filters, Headline, Named
+from newsgraph.queries.types import Briefing, Change, Cluster, DigestSection, Filters, Named
 
 _EVENTS, _CLUSTERS, _QUOTES, _CHANGES, _VOICES, _RIVALS = 10, 10, 5, 10, 30, 5  # the most that are listed
 _DAYS = 10  # with the most of its stories, in which clusters are looked for
 _QUOTED = 3000  # stories, the newest
 _BY_CHANCE = 0.01  # that an entity has an unusual day in a period where nothing happens
 _FEWEST = 4  # articles, for a change
+_LOOKED_AT = 200  # articles, for its evidence
 _USUAL_DAYS = 90
 _SPREAD, _SURE, _NOTICEABLE = 0.35, 3, 0.15  # of articles' tones; standard errors; a difference in tone
 
@@ -43,7 +46,7 @@ def briefing(
     compared = [*watched, *_rivals(store, *watched)] if len(watched) == 1 else watched
     voices = share_of_voice(store, compared, days, counting).values() if days and compared[1:] else ()
     followed = watched if len(watched) <= _VOICES else list(stories)  # of a long list, those that have news
-    changes = sorted(_changes(store, followed, days, counting), key=lambda it: it[0])
+    changes = sorted(_changes(store, followed, days, counting), key=itemgetter(0))
     return {
         "events": sorted(events.values(), key=lambda event: (-event["stories"], -event["score"]))[:_EVENTS],
         "clusters": _clusters(store, {story: day_of(sort_key) for story, sort_key, _ in docs}) if docs[1:] else [],
@@ -51,9 +54,7 @@ def briefing(
         "changes": [change for _, change in changes[:_CHANGES]],
         "counted_since": date.fromordinal(days[0]).isoformat() if days else None,
         "counted_until": date.fromordinal(days[-1]).isoformat() if days else None,
-        "share_of_voice": sorted((it for it in voices if it["share"] is not None), key=lambda it: -it["articles"])[
-            :_VOICES
-        ],
+        "share_of_voice": nlargest(_VOICES, (it for it in voices if it["share"] is not None), itemgetter("articles")),
     }
 
 
@@ -118,14 +119,8 @@ def _change(
     weight = "relevance" if measure == "volume" else f"{1 if value > usual else -1} * entity_tone"
     group = ", ".join(map(str, hits.groups[0]))
     most = f"(SELECT max({weight}) FROM mentions WHERE article = articles.key AND +entity IN ({group}))"
-    docs = sorted(
-        hits.docs(200, f"coalesce({most}, 0), articles.story, id, articles.title, url, published, source"),
-        key=lambda doc: doc[0],
-    )
-    best = list({doc[1]: doc[2:] for doc in docs[::-1]}.values())[:2]
-    evidence = [
-        Headline(id=id, title=title, url=url, published=day, source=source) for id, title, url, day, source in best
-    ]
+    docs = sorted(hits.docs(_LOOKED_AT, f"coalesce({most}, 0), articles.story, id"), reverse=True)
+    evidence = list(headlines_of(store, list({story: id for _, story, id in docs}.values())[:2]).values())
     return {
         **entity,
         "measure": measure,

@@ -13,7 +13,7 @@ from newsgraph.queries.dates import iso_date, minute_of, published_between
 from newsgraph.queries.entities.coverage import ABOUT
 from newsgraph.queries.events import EventFilter, event_keys, events_of
 from newsgraph.queries.facts import fact_keys, fact_of
-from newsgraph.queries.labels import entities_of
+from newsgraph.queries.labels import entities_of, headlines_of
 from newsgraph.queries.listing import list_articles
 from newsgraph.queries.subsidiaries import with_subsidiaries
 from newsgraph.queries.trends import latest_day
@@ -101,8 +101,7 @@ class Digester:
         ids += [said["article"] for it in sections for claim in it["edges"] for said in claim["evidence"]]
         ids += [quote["article"] for quote in opening["quotes"]]
         ids += [article["id"] for change in opening["changes"] for article in change["evidence"]]
-        query = f"SELECT id, title, url, published, source FROM articles WHERE id {AMONG}"
-        return {article["id"]: article for article in self.store.select(Headline, query, to_json(ids))}
+        return headlines_of(self.store, ids)
 
     def _days(self) -> range:
         """Those in which volume, tone and share of voice are counted. With `last`, from the latest day of the last."""
@@ -166,14 +165,15 @@ class Digester:
         return self._items("printf('%d %s %d %s', head, relation, tail, status) FROM extracted", keys)
 
     def _events(self, entity: int, start: _Start) -> dict[Item, int]:
-        filters = (
-            [EventFilter(entity, since=start.since, until=self.until, undated=self.is_last)] if start.since else []
-        )
+        """The most reported first."""
+        dated = EventFilter(entity, since=start.since, until=self.until, undated=self.is_last)
+        filters = [dated] if start.since else []
         filters += [EventFilter(entity, after_revision=start.revision)] if start.revision else []
         keys = [key for wanted in filters for key, _ in event_keys(self.store, wanted, None, 0)]
-        if self.until:  # a past period has only what was news then, whatever later reports date to it
-            query = f"SELECT key FROM events WHERE key {AMONG} AND last_published >= ? AND first_published <= ?"
-            keys = list(filter(set(self.store.column(query, to_json(keys), self.since, self.end)).__contains__, keys))
+        # A past period has only what was news then, whatever later reports date to it.
+        query = f"""SELECT key FROM events WHERE key {AMONG}
+            AND (? IS NULL OR last_published >= ? AND first_published <= ?) ORDER BY stories DESC, date DESC, key DESC"""
+        keys = self.store.column(query, to_json(keys), self.until, self.since, self.end)
         return self._items("id || ' ' || status FROM events", keys)
 
     def _items(self, item: str, keys: list[int]) -> dict[Item, int]:

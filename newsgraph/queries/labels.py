@@ -10,7 +10,7 @@ from newsgraph.graph.search.fulltext import Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.graph.store.ids import is_provisional, key_of
 from newsgraph.graph.store.tombstones import TOMBSTONE_OF, TOMBSTONE_OF_ENTITY
-from newsgraph.queries.types import LinkedOrNamed, Named, TopicCount
+from newsgraph.queries.types import Headline, LinkedOrNamed, Named, TopicCount
 
 Entity = TypeVar("Entity", bound=Named)
 REVIEW = "CASE accepted WHEN 1 THEN 'accepted' WHEN 0 THEN 'rejected' END"  # of an edge or an event
@@ -32,6 +32,13 @@ def article_key(store: Store, id: str) -> int:
 
 def article_id(store: Store, key: int) -> str:
     return str(store.value("SELECT id FROM articles WHERE key = ?", key))
+
+
+def headlines_of(store: Store, ids: Iterable[str]) -> dict[str, Headline]:
+    """Of the stored articles with these ids, in their order."""
+    query = """SELECT articles.id, title, url, published, source FROM json_each(?)
+        CROSS JOIN articles ON articles.id = value"""
+    return {article["id"]: article for article in store.select(Headline, query, to_json(list(ids)))}
 
 
 def story_of(store: Store, article: int) -> int:

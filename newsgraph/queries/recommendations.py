@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from newsgraph.core.arrays import Floats
+from newsgraph.core.arrays import Floats, Ints
 from newsgraph.display.wording import counted
 from newsgraph.graph.reads import ACTIONS, LESS, MORE
 from newsgraph.graph.search.fulltext import KEY_BITS, KEY_MASK, Tag, sort_key_at
@@ -26,6 +26,7 @@ _TASTE, _ASKED_MORE, _ASKED_LESS = 2.5, 0.5, 1.5  # what likeness does to a scor
 _NEW, _NEW_FOR = 4.8, 6  # a new article counts as so many reads, and as half of that after so many hours
 _HOURS_AN_ARTICLE = 4  # the most by which each newer one ages it, so that a slow feed's are not all old
 _ALIKE = 0.5  # the likeness from which it is given as a reason
+_PLAIN = "You have not read it yet.", "It is among the newest."  # reasons, without a date and with one
 _DOC = "sort_key, search_docs.story"
 
 
@@ -43,7 +44,7 @@ def recommend(
 ) -> list[Recommendation]:
     """`at` is in UTC. By default it is the time of the latest read or article, so that an archive has fresh ones."""
     now = _now(store, at.replace(tzinfo=UTC).timestamp() if at else time.time(), exactly=bool(at))
-    own = _own_reads(store, reader, now)
+    own = _own_reads(store, reader, now if at else 2**62)  # a log in local time may be ahead of the clock
     heat, readers = _heat(store, reader, now, own[0].id if own else None)
     told, docs = {each.story for each in own}, dict[int, int]()
     for sort_key, story in _candidates(store, own, heat, limit, now) if among is None else _docs(store, among):
@@ -53,13 +54,9 @@ def recommend(
         return []
     sort_keys = np.array(sorted(docs, reverse=True))
     articles, minutes = (sort_keys & KEY_MASK).tolist(), sort_keys >> KEY_BITS
-    newer = np.searchsorted(-minutes, -minutes)
-    hours = np.where(minutes > 0, np.maximum(((_sort_key(now) >> KEY_BITS) - minutes) / 60, 0), np.inf)
-    hours = np.minimum(hours, _HOURS_AN_ARTICLE * (newer + 1))
-    compared = sorted(own[: 10 * _COMPARED], key=lambda each: not each.opinion)[: _COMPARED // 2]
-    compared = list(dict.fromkeys(compared + own[:_COMPARED]))[:_COMPARED]
+    compared = _compared(own)
     alike = _likeness(store, articles, compared)
-    attention = np.array([heat.get(key, 0) for key in articles]) + _NEW / (1 + hours / _NEW_FOR)
+    attention = np.array([heat.get(key, 0) for key in articles]) + _NEW / (1 + _ages(minutes, now) / _NEW_FOR)
     scores = attention / _NEW * np.exp(_taste(alike, np.array([each.opinion for each in compared])))
     best: dict[int, int] = {}
     for place in np.argsort(-scores, kind="stable").tolist():
@@ -70,7 +67,7 @@ def recommend(
         {
             **store.select(Recommendation, query, key := articles[place])[0],
             "score": round(float(scores[place]), 4),
-            "why": " ".join(_reasons(store, key, compared, alike[place], readers[key])) or "It is among the newest.",
+            "why": " ".join(_reasons(store, key, compared, alike[place], readers[key])) or _PLAIN[bool(minutes[place])],
         }
         for place in best.values()
     ]
@@ -87,6 +84,13 @@ def _now(store: Store, clock: float, exactly: bool) -> int:
 
 def _sort_key(seconds: int) -> int:
     return sort_key_at(datetime(1970, 1, 1)) + (seconds // 60 << KEY_BITS)
+
+
+def _ages(minutes: Ints, now: int) -> Floats:
+    """In hours, given the minutes of publication, the latest first. The undated have 0, and are the oldest."""
+    hours = np.where(minutes > 0, np.maximum(((_sort_key(now) >> KEY_BITS) - minutes) / 60, 0), np.inf)
+    ages: Floats = np.minimum(hours, _HOURS_AN_ARTICLE * (np.searchsorted(-minutes, -minutes) + 1))
+    return ages
 
 
 def _until(store: Store, now: int) -> Hits:
@@ -106,6 +110,12 @@ def _own_reads(store: Store, reader: str, now: int) -> list[_Own]:
     return list(found.values())
 
 
+def _compared(own: list[_Own]) -> list[_Own]:
+    """The latest, of which up to half may be older opinions."""
+    opinions = [each for each in own[: 10 * _COMPARED] if each.opinion][: _COMPARED // 2]
+    return list(dict.fromkeys(opinions + own[:_COMPARED]))[:_COMPARED]
+
+
 def _heat(store: Store, reader: str, now: int, last_read: str | None) -> tuple[dict[int, float], Counter[int]]:
     """By article: its readers, each fading with the hours, and how many of the last day's there are.
 
@@ -115,11 +125,8 @@ def _heat(store: Store, reader: str, now: int, last_read: str | None) -> tuple[d
     reads = store.db.execute(query, [now]).fetchall()
     declined = {(who, id) for who, id, _, action in reads if ACTIONS[action] == LESS}
     firsts = {(who, id): (now - made) / 3600 for who, id, made, _ in reads if who != reader}
-    peers, heat, readers = (
-        {who for who, id in firsts if id == last_read},
-        defaultdict[str, float](float),
-        Counter[str](),
-    )
+    peers = {who for who, id in firsts if id == last_read}
+    heat, readers = defaultdict[str, float](float), Counter[str]()
     for (who, id), hours in firsts.items():
         if (who, id) not in declined:
             heat[id] += 1 / (1 + hours) + (who in peers) * 0.5 ** (hours / 24)

@@ -111,3 +111,11 @@ def test_the_command(graph, report, run):
     report()
     rows = csv.DictReader(run("clusters", "--limit", 1, "--format", "csv").stdout.splitlines())
     assert [(row["id"], row["articles"]) for row in rows] == [("f1", "f1|f2|f3")]
+
+
+def test_dates_at_the_ends_of_the_calendar(graph, wire):
+    for year in ("0001-01-01", "9999-12-31"):
+        wire(f"{year} a", "A fire destroyed the Acme anvil factory.", year)
+        wire(f"{year} b", "Blaze: Acme anvil factory destroyed by fire.", year)
+    assert [len(each) for each in groups(graph)] == [2, 2]
+    assert graph.digest(["acme"], since="0001")["watched"] == 1

@@ -69,7 +69,7 @@ def test_a_day_ends_at_the_markets_close_in_summer_and_winter(graph, wire):
         ({"day_ends": "4pm"}, "such as 16:00"),
         ({"unit": "hour"}, "day, week, month"),
         ({"forecast": True}, "14 days"),
-        ({"since": "0001", "until": "9999"}, "more than 2,000,000 days"),
+        ({"since": "0001", "until": "9999"}, "more than 500,000 days"),
     ],
 )
 def test_a_series_that_makes_no_sense(graph, wire, options, cause):

@@ -15,7 +15,7 @@ from newsgraph.queries.types import Comparison, Correlation, Digest, SeriesRow
 
 router = Router(tags=["briefing"])
 
-MAX_TABLE = 5_000_000  # bytes
+MAX_TABLE = 2_000_000  # bytes
 _MAX_ENTITIES = 100
 _PARQUET = "application/vnd.apache.parquet"
 _TABLE = {"type": "string"}, "entity,date,sales\nQ355,2012-04-09,120\n", "text/csv"

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from newsgraph.queries.features import Features
 
 T = TypeVar("T")
-_Grouping = tuple[list[list[int]], list[list[float]]]  # as `grouping.group` gives it
 
 BLOCK = 4000  # stories that are compared all with all. A busier day is cut into blocks, in the order of publication
 LOOK_BACK = 2  # days, and blocks
@@ -51,6 +50,13 @@ class Group(NamedTuple):
     number: int
 
 
+class _Grouping(NamedTuple):
+    """As `grouping.group` gives it."""
+
+    members: list[list[int]]
+    within: list[list[float]]
+
+
 class Days:
     """Use it within one snapshot."""
 
@@ -75,7 +81,8 @@ class Days:
         return found[:LOOK_BACK]
 
     def _blocks(self, day: int) -> list["Block"]:
-        hits = self.every._replace(first=day * MINUTES << KEY_BITS, last=((day + 1) * MINUTES << KEY_BITS) - 1)
+        first, end = (min(each * MINUTES << KEY_BITS, self.every.last) for each in (day, day + 1))
+        hits = self.every._replace(first=first, last=end - 1)
         docs = hits.docs(-1, f"published, id, articles.story, sort_key, {_STATE}")
         firsts = set(self.store.column(_FIRSTS, to_json(list({doc[2] for doc in docs}))))
         docs = sorted(doc for doc in docs if doc[3] in firsts)
@@ -96,7 +103,7 @@ class Block:
     @cached_property
     def members(self) -> list[list[int]]:
         """The positions of each group's stories, the most typical first."""
-        return self._grouped[0]
+        return self._grouped.members
 
     @cached_property
     def groups(self) -> dict[int, Group]:
@@ -124,7 +131,7 @@ class Block:
         def group() -> _Grouping:
             from newsgraph.queries.clusters.grouping import group
 
-            return group(self.days.features(self))
+            return _Grouping(*group(self.days.features(self)))
 
         return self._kept("groups", self.hash, _Grouping, group)
 

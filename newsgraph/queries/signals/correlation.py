@@ -17,7 +17,7 @@ from newsgraph.queries.timelines import TONE_SCALE, period_start
 from newsgraph.queries.trends import latest_day
 from newsgraph.queries.types import Correlation, Named
 
-MAX_LAG = 60
+MAX_LAG, MAX_SERIES = 60, 2000
 _ALPHA = 0.03  # a little under 5%, since the test is only approximate
 _LEAST_GAIN = 0.015  # less is of no use, and one burst can make it look sure
 _LONGEST_GAP = 7  # days whose news a row of a daily series takes over
@@ -29,6 +29,8 @@ def correlate(store: Store, own: OwnSeries, lags: int, unit: str | None, countin
     """A signal `helps` if it passes Bonferroni's bound within its series, and Benjamini-Hochberg's among all."""
     if not 0 <= lags <= MAX_LAG:
         raise BadInput(f"{option('lags')} must be from 0 to {MAX_LAG}, not {lags}")
+    if sum(map(len, own.values())) > MAX_SERIES:
+        raise BadInput(f"a table may have {MAX_SERIES:,} series, counting each column of each entity. Split it")
     if unit:
         check_unit(unit)
     dated = [day for columns in own.values() for values in columns.values() for day in values]
@@ -43,7 +45,8 @@ def correlate(store: Store, own: OwnSeries, lags: int, unit: str | None, countin
         for target, values in own[key].items():
             rows = list(_compared(named[key], target, values, np.vstack([news, everyone]), days, lags, unit))
             tests = [(row, test.p) for row, test in rows if test]
-            found, tested = found + [row for row, _ in rows], tested + [(*each, len(tests)) for each in tests]
+            found += [row for row, _ in rows]
+            tested += [(*each, len(tests)) for each in tests]
     if not found:
         raise BadInput(f"no series has {FEWEST_PAIRS} different values on dates on which the articles name its entity")
     for (row, p, tests_of_series), q in zip(tested, false_discovery_control([it[1] for it in tested]), strict=True):

@@ -16,7 +16,7 @@ from newsgraph.queries.trends import latest_day
 from newsgraph.queries.types import SeriesRow
 
 UNITS = ("day", "week", "month")
-MAX_DAYS, MAX_AHEAD = 2_000_000, 365  # the first of all the entities together
+MAX_DAYS, MAX_AHEAD = 500_000, 365  # the first of all the entities together
 FEWEST_DAYS, _HISTORY = 14, 365  # that a forecast needs, and that it is given before a period
 
 
