@@ -38,7 +38,8 @@ class Params(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_tracking(cls, given: Json) -> Json:
-        return {name: value for name, value in given.items() if not _TRACKING.fullmatch(name)}
+        """And without `saved`, with which an editor comes back to a page."""
+        return {name: value for name, value in given.items() if name != "saved" and not _TRACKING.fullmatch(name)}
 
 
 class ListParams(Params):

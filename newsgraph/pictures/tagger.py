@@ -23,6 +23,7 @@ _PROMPTS = ("a photo of a {}.", "a photo with a {} in it.", "there is a {} in th
 _CORNER = 0.6  # of each side. Small things show only in a part of the picture
 _WHOLE = 0.65  # its weight beside the best corner
 _MARGIN, _SCALE = 5.8, 1.5  # logits by which a tag must beat the mean of all, for a score of a half
+_NEWS_MARGIN = 9  # the tags for news are far from most pictures, so some stand out by chance
 _GENERAL = 10  # the tags for news count as so many in that mean, which a short list cannot give
 _AT_ONCE = 64  # prompts
 
@@ -41,7 +42,7 @@ class Tagger:
             raise BadInput(f"the model {model or MODEL!r} cannot be loaded: {str(cause).splitlines()[0]}") from None
         if not hasattr(self._model, "logit_scale"):
             raise BadInput(f"{model!r} does not compare pictures with text, as SigLIP and CLIP do")
-        self.tags = list(tags or NEWS_TAGS)
+        self.tags, self._margin = (list(tags), _MARGIN) if tags else (NEWS_TAGS, _NEWS_MARGIN)
         vectors, general = self._of_tags(self.tags), self._of_tags(NEWS_TAGS).mean(axis=0)
         self._vectors = vectors - (vectors.sum(axis=0) + _GENERAL * general) / (len(vectors) + _GENERAL)
 
@@ -54,7 +55,7 @@ class Tagger:
         logits = (
             self._run(self._model.get_image_features, given) @ self._vectors.T * self._model.logit_scale.exp().item()
         )
-        scores = expit((_WHOLE * logits[0] + (1 - _WHOLE) * logits.max(axis=0) - _MARGIN) / _SCALE)
+        scores = expit((_WHOLE * logits[0] + (1 - _WHOLE) * logits.max(axis=0) - self._margin) / _SCALE)
         return {self.tags[at]: round(float(scores[at]), 3) for at in np.argsort(-scores) if scores[at] >= min_score}
 
     def _of_tags(self, tags: Sequence[str]) -> Floats:

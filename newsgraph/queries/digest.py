@@ -172,7 +172,8 @@ class Digester:
         keys = [key for wanted in filters for key, _ in event_keys(self.store, wanted, None, 0)]
         # A past period has only what was news then, whatever later reports date to it.
         query = f"""SELECT key FROM events WHERE key {AMONG}
-            AND (? IS NULL OR last_published >= ? AND first_published <= ?) ORDER BY stories DESC, date DESC, key DESC"""
+            AND (? IS NULL OR last_published >= ? AND first_published <= ?)
+            ORDER BY stories DESC, date DESC, key DESC"""
         keys = self.store.column(query, to_json(keys), self.until, self.since, self.end)
         return self._items("id || ' ' || status FROM events", keys)
 

@@ -13,6 +13,7 @@ from newsgraph.display.wording import counted
 from newsgraph.graph.reads import ACTIONS, LESS, MORE
 from newsgraph.graph.search.fulltext import KEY_BITS, KEY_MASK, Tag, sort_key_at
 from newsgraph.graph.store.database import AMONG, Store, to_json
+from newsgraph.queries.entities.coverage import ABOUT
 from newsgraph.queries.features import Features
 from newsgraph.queries.labels import entities_of, main_topics, most_named
 from newsgraph.queries.search.query import Hits, entity_tags, hits_of
@@ -172,12 +173,17 @@ def _reasons(store: Store, article: int, own: list[_Own], alike: Floats, readers
         nearest = own[max(liked, key=alike.__getitem__)]
         title = " ".join((nearest.title or nearest.id).split())
         yield f"It is like “{title}”, which you {'liked' if nearest.opinion else 'read'}."
-        query = "SELECT entities, article_tags FROM search_docs WHERE article IN (?, ?)"
-        entities, tags = zip(*store.db.execute(query, [article, nearest.article]), strict=True)
-        shared = entities_of(store, [key for key, count in most_named(entities, 3).items() if count > 1])
-        if shared:
-            yield f"Both name {', '.join(each['name'] for each in shared.values())}."
-        elif topics := [each["name"] for each in main_topics(store, tags, 2) if each["articles"] > 1]:
-            yield f"Both are about {', '.join(topics)}."
+        yield from _in_common(store, article, nearest.article)
     if readers:
         yield f"{counted(readers, 'other reader')} opened it within a day."
+
+
+def _in_common(store: Store, article: int, other: int) -> Iterator[str]:
+    """The entities that both are about, or else their topics."""
+    about = f"SELECT entity FROM mentions WHERE article = ? AND {ABOUT}"
+    tags = store.column("SELECT article_tags FROM search_docs WHERE article IN (?, ?)", article, other)
+    names = [
+        each["name"] for each in entities_of(store, store.column(f"{about} INTERSECT {about}", article, other)).values()
+    ]
+    if shared := names or [each["name"] for each in main_topics(store, tags, 2) if each["articles"] > 1]:
+        yield f"Both are about {', '.join(shared[:3])}."

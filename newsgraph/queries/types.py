@@ -494,7 +494,7 @@ class ScoredHeadline(Headline):
 
 
 class Recommendation(ScoredHeadline):
-    why: Annotated[str, Doc(like="It is like “Facebook to buy Instagram”, which you read. Both name Facebook.")]
+    why: Annotated[str, Doc(like="It is like “Facebook to buy Instagram”, which you read. Both are about Facebook.")]
 
 
 class ListedRead(TypedDict):

@@ -74,6 +74,11 @@ def test_a_shared_link_works_and_a_misspelt_filter_does_not(site):
         assert site.get(f"{path}?sorce=mail").status_code == 422
 
 
+def test_an_editor_can_come_back_to_any_list(site):
+    for path in ("/facts", "/events", "/search", "/briefing", "/"):
+        assert site.get(f"{path}?saved=1").status_code == 200
+
+
 def test_no_page_tells_its_reader_to_run_a_command(api):
     wrong = ["/topics/none", "/events/none", "/fact?head=Q355&type=ACQUIRED&tail=Q95", "/new", "/login", "/review"]
     for path in [*wrong, "/entities/Q355", "/"]:

@@ -115,7 +115,7 @@ def test_the_command(graph, report, run):
 
 def test_dates_at_the_ends_of_the_calendar(graph, wire):
     for year in ("0001-01-01", "9999-12-31"):
-        wire(f"{year} a", "A fire destroyed the Acme anvil factory.", year)
-        wire(f"{year} b", "Blaze: Acme anvil factory destroyed by fire.", year)
+        wire(f"{year} a", f"A fire destroyed the Acme anvil factory in {year}.", year)
+        wire(f"{year} b", f"Blaze: Acme anvil factory destroyed by fire in {year}.", year)
     assert [len(each) for each in groups(graph)] == [2, 2]
     assert graph.digest(["acme"], since="0001")["watched"] == 1

@@ -20,7 +20,7 @@ def test_a_reader_gets_unread_stories_like_their_own_and_is_told_why(graph, read
     read("ada", "r1")
     first, *_ = graph.recommend("ada")
     assert first["id"] == "r2"
-    assert first["why"] == "It is like “Bolt recalls rusty nuts”, which you read. Both name Bolt."
+    assert first["why"] == "It is like “Bolt recalls rusty nuts”, which you read. Both are about Bolt."
     assert {"r1", "copy"}.isdisjoint(ids(graph, "ada"))
     assert ids(graph, "ada", among=["f2", "r2"]) == ["r2", "f2"]
 
