@@ -42,7 +42,7 @@ class Tagger:
             raise BadInput(f"the model {model or MODEL!r} cannot be loaded: {str(cause).splitlines()[0]}") from None
         if not hasattr(self._model, "logit_scale"):
             raise BadInput(f"{model!r} does not compare pictures with text, as SigLIP and CLIP do")
-        self.tags, self._margin = (list(tags), _MARGIN) if tags else (NEWS_TAGS, _NEWS_MARGIN)
+        self.tags, self._margin = list(tags or NEWS_TAGS), _MARGIN if tags else _NEWS_MARGIN
         vectors, general = self._of_tags(self.tags), self._of_tags(NEWS_TAGS).mean(axis=0)
         self._vectors = vectors - (vectors.sum(axis=0) + _GENERAL * general) / (len(vectors) + _GENERAL)
 
