@@ -12,7 +12,7 @@ from newsgraph.api.common import in_path
 from newsgraph.core.records import Json
 from newsgraph.display.wording import web_address
 from newsgraph.queries.dates import minute_of
-from newsgraph.queries.types import Results
+from newsgraph.queries.types.articles import Results
 
 ATOM = "application/atom+xml"
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'

@@ -11,7 +11,8 @@ from newsgraph.display.wording import byline, counted, leaning, terms, why_unlin
 
 if TYPE_CHECKING:
     from newsgraph.core.record_types import Record
-    from newsgraph.queries.types import Event, Listed, MergedEvent, Quote
+    from newsgraph.queries.types.articles import Listed
+    from newsgraph.queries.types.statements import Event, MergedEvent, Quote
 
 _CANDIDATES_SHOWN = 5
 

@@ -8,7 +8,7 @@ from newsgraph.core.records import RELEVANT
 from newsgraph.io.sources import PathLike, find_sources
 from newsgraph.library.queries.entities import key_named
 from newsgraph.library.session import Session
-from newsgraph.queries.types import AspectCount
+from newsgraph.queries.types.articles import AspectCount
 
 if TYPE_CHECKING:
     from newsgraph.stages.sentiment.aspects import AspectList

@@ -12,7 +12,7 @@ from newsgraph.library.queries.entities import identify
 from newsgraph.library.review import ReviewReport, accept, decide
 from newsgraph.library.session import Session
 from newsgraph.queries.labels import entity_key
-from newsgraph.queries.types import ProposedMerge
+from newsgraph.queries.types.upkeep import ProposedMerge
 
 
 def merge(session: Session, id: str, other: str, *more: str, undo: bool = False) -> str:

@@ -16,7 +16,7 @@ from newsgraph.library.arguments import each_of
 from newsgraph.library.session import Session
 from newsgraph.queries.labels import article_key
 from newsgraph.queries.search.query import tag_named
-from newsgraph.queries.types import TaggedPicture
+from newsgraph.queries.types.articles import TaggedPicture
 
 if TYPE_CHECKING:
     from newsgraph.pictures.tagger import Tagger

@@ -9,7 +9,7 @@ from newsgraph.library.session import Session
 from newsgraph.queries import provisional as queries
 from newsgraph.queries.dates import iso_date, minutes_between
 from newsgraph.queries.limits import at_least_one, check_page
-from newsgraph.queries.types import NewCompanies, ProvisionalEntity
+from newsgraph.queries.types.entities import NewCompanies, ProvisionalEntity
 
 
 def provisional(

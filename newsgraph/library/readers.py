@@ -13,7 +13,7 @@ from newsgraph.library.session import Session
 from newsgraph.queries.dates import moment_of
 from newsgraph.queries.labels import article_key
 from newsgraph.queries.limits import at_least_one, listing
-from newsgraph.queries.types import ListedRead, Recommendation
+from newsgraph.queries.types.articles import ListedRead, Recommendation
 
 POSTED = "reads"  # the origin of those that came in no file
 

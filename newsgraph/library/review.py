@@ -18,7 +18,8 @@ from newsgraph.library.session import Session
 from newsgraph.queries.articles import mention_at
 from newsgraph.queries.facts import fact_of, fact_page, keys_to_review
 from newsgraph.queries.limits import check_page
-from newsgraph.queries.types import Doubt, Fact, ListedDecision, UnknownName
+from newsgraph.queries.types.statements import Fact
+from newsgraph.queries.types.upkeep import Doubt, ListedDecision, UnknownName
 
 if TYPE_CHECKING:
     from newsgraph.review.relink import RelinkReport

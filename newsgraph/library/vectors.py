@@ -15,7 +15,7 @@ from newsgraph.io.rejects import Rejects
 from newsgraph.io.sources import Source, share_read
 from newsgraph.library.arguments import Paths, sources_of
 from newsgraph.library.session import Session
-from newsgraph.queries.types import SimilarWord
+from newsgraph.queries.types.articles import SimilarWord
 
 if TYPE_CHECKING:
     from newsgraph.vectors.word_vectors import WordVectors

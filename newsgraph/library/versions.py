@@ -16,7 +16,7 @@ from newsgraph.io.table import as_parsed, table_of
 from newsgraph.library.link import link_into
 from newsgraph.library.session import Session
 from newsgraph.queries.limits import at_least_one
-from newsgraph.queries.types import Version
+from newsgraph.queries.types.upkeep import Version
 
 _PLURALS = {"article": "articles", "entity": "entities", "edge": "edges"}
 _OPENING = 80  # characters

@@ -20,7 +20,7 @@ from newsgraph.queries.labels import entities_of
 from newsgraph.queries.listing import list_articles
 from newsgraph.queries.search.parser import quoted, words_of
 from newsgraph.queries.search.query import Hits, entity_tags
-from newsgraph.queries.types import Listed
+from newsgraph.queries.types.articles import Listed
 
 COPIES = 20
 _SEEDS = 4  # entities of an article, and as many words, by which others are sought

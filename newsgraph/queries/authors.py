@@ -12,9 +12,10 @@ from newsgraph.core.records import RELEVANT
 from newsgraph.graph.authors.bylines import handle_of
 from newsgraph.graph.search.rollups import ALL
 from newsgraph.graph.store.database import AMONG, Store, to_json
-from newsgraph.queries import types
 from newsgraph.queries.topics import ARTICLE_COLUMNS, latest_articles
-from newsgraph.queries.types import Account, Headline, IdCount, Interest, Leader
+from newsgraph.queries.types import topics as types
+from newsgraph.queries.types.common import Headline, IdCount, Leader
+from newsgraph.queries.types.topics import Account, Interest
 
 _SUBJECTS = 12  # of each sort, that stand for an author
 _CANDIDATES = 40  # from each of an author's subjects

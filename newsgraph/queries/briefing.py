@@ -18,7 +18,9 @@ from newsgraph.queries.search.query import hits_of
 from newsgraph.queries.signals.comparison import share_of_voice
 from newsgraph.queries.signals.days import ARTICLES, TONED, Counting, DailyCounts
 from newsgraph.queries.signals.series import FEWEST_DAYS, history_of, totals
-from newsgraph.queries.types import Briefing, Change, Cluster, DigestSection, Filters, Named
+from newsgraph.queries.types.articles import Cluster, Filters
+from newsgraph.queries.types.briefing import Briefing, Change, DigestSection
+from newsgraph.queries.types.common import Named
 
 _EVENTS, _CLUSTERS, _QUOTES, _CHANGES, _VOICES, _RIVALS = 10, 10, 5, 10, 30, 5  # the most that are listed
 _DAYS = 10  # with the most of its stories, in which clusters are looked for

@@ -17,7 +17,8 @@ from newsgraph.queries.labels import entities_of, headlines_of
 from newsgraph.queries.listing import list_articles
 from newsgraph.queries.subsidiaries import with_subsidiaries
 from newsgraph.queries.trends import latest_day
-from newsgraph.queries.types import Briefing, Digest, DigestSection, Headline
+from newsgraph.queries.types.briefing import Briefing, Digest, DigestSection
+from newsgraph.queries.types.common import Headline
 
 LAST = "last"
 RECENT = 30  # days by which an article may trail the latest and still be news

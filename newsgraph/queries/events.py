@@ -12,7 +12,7 @@ from newsgraph.display.events import event_line
 from newsgraph.graph.events.lookup import event_key
 from newsgraph.graph.store.database import AMONG, FIRST_UNKNOWN, Store, from_column, to_json
 from newsgraph.queries.labels import REVIEW, entities_of, linked_or_named
-from newsgraph.queries.types import Event, EventCount, EventEvidence, EventPage, Party
+from newsgraph.queries.types.statements import Event, EventCount, EventEvidence, EventPage, Party
 
 MAX_COUNTED = 100  # of an entity's latest events, on its page
 _DAY = len("2024-03-31")

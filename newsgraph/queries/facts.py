@@ -12,7 +12,7 @@ from newsgraph.graph.facts.withholding import DISPUTED
 from newsgraph.graph.store.database import FIRST_UNKNOWN, Store, from_column
 from newsgraph.graph.store.triples import KEY_OF_TRIPLE, SYMMETRIC, canonical_triple
 from newsgraph.queries.labels import REVIEW, entities_of, entity_key
-from newsgraph.queries.types import Evidence, Excerpt, Fact, FactPage
+from newsgraph.queries.types.statements import Evidence, Excerpt, Fact, FactPage
 
 _DAY = "coalesce(since, date(fact.revision / 1000000, 'unixepoch'))"  # of an undated fact, when it was stored
 _STAGE = f"instr('{' '.join(STATUS_ORDER)}', {{}}.status)"

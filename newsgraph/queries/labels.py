@@ -10,7 +10,7 @@ from newsgraph.graph.search.fulltext import Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.graph.store.ids import is_provisional, key_of
 from newsgraph.graph.store.tombstones import TOMBSTONE_OF, TOMBSTONE_OF_ENTITY
-from newsgraph.queries.types import Headline, LinkedOrNamed, Named, TopicCount
+from newsgraph.queries.types.common import Headline, LinkedOrNamed, Named, TopicCount
 
 Entity = TypeVar("Entity", bound=Named)
 REVIEW = "CASE accepted WHEN 1 THEN 'accepted' WHEN 0 THEN 'rejected' END"  # of an edge or an event

@@ -9,7 +9,7 @@ import msgspec
 from newsgraph.core.findings import SENTIMENTS
 from newsgraph.graph.search.fulltext import folded
 from newsgraph.graph.store.database import Store, to_json
-from newsgraph.queries.types import Listed
+from newsgraph.queries.types.articles import Listed
 
 _FIELDS = ("id", "title", "url", "published", "source", "author", "language", "copies")
 _AROUND = 90  # characters on each side of a mention in an excerpt

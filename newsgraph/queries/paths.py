@@ -8,7 +8,7 @@ import networkx as nx
 
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.labels import entities_of
-from newsgraph.queries.types import Path, Step
+from newsgraph.queries.types.entities import Path, Step
 
 MAX_HOPS = 4
 _OF_ENDS, _OF_OTHERS = 2_000, 100  # edges that are followed from an entity, in each direction

@@ -13,7 +13,7 @@ from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.graph.store.ids import key_of
 from newsgraph.queries.events import EventFilter, events
 from newsgraph.queries.trends import latest_day
-from newsgraph.queries.types import FoundEntity, Match, NewCompanies, NewCompany, ProvisionalEntity
+from newsgraph.queries.types.entities import FoundEntity, Match, NewCompanies, NewCompany, ProvisionalEntity
 
 PERIOD = 30  # days in which a company is new, by default
 _EVENTS, _LEAST_START = 5, 3  # of a new company; letters that are completed

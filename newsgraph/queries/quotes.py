@@ -16,7 +16,7 @@ from newsgraph.queries.labels import entities_of, linked_or_named
 from newsgraph.queries.search.names import is_name
 from newsgraph.queries.search.parser import Query, all_of, finder, parse
 from newsgraph.queries.search.query import entity_tags, sort_key_range
-from newsgraph.queries.types import Quote
+from newsgraph.queries.types.statements import Quote
 
 _LOOKED_AT = 500  # quotes, to find a few different ones among their copies for an entity's page
 _NOTABLE = range(8, 60)  # words

@@ -17,7 +17,7 @@ from newsgraph.queries.entities.coverage import ABOUT
 from newsgraph.queries.features import Features
 from newsgraph.queries.labels import entities_of, main_topics, most_named
 from newsgraph.queries.search.query import Hits, entity_tags, hits_of
-from newsgraph.queries.types import Recommendation
+from newsgraph.queries.types.articles import Recommendation
 
 _OWN_READS, _COMPARED, _OTHERS_READS = 2000, 50, 1500  # the latest
 _NEWEST, _HOTTEST, _ENTITIES, _OF_ENTITY = 150, 60, 4, 12  # candidates

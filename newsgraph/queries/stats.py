@@ -8,7 +8,7 @@ from newsgraph.graph.store.database import FORMAT, Store
 from newsgraph.graph.store.ids import FIRST_UNKNOWN, PROVISIONAL
 from newsgraph.queries.timelines import daily_counts
 from newsgraph.queries.trends import latest_day
-from newsgraph.queries.types import BlockedAliases, Stats, Totals
+from newsgraph.queries.types.upkeep import BlockedAliases, Stats, Totals
 
 _ABSENT = f"""SELECT key FROM ids WHERE (key < {FIRST_UNKNOWN} OR key IN (SELECT head FROM edge_decisions
         UNION SELECT tail FROM edge_decisions))

@@ -12,7 +12,7 @@ import msgspec
 
 from newsgraph.graph.store.database import Store
 from newsgraph.queries.limits import BadSearch
-from newsgraph.queries.types import Point, Timeline, Unit
+from newsgraph.queries.types.articles import Point, Timeline, Unit
 
 # The longest span in days for which each is chosen, and its own length.
 UNITS: dict[Unit, tuple[float, int]] = {"day": (92, 1), "week": (730, 7), "month": (12 * 366, 28), "year": (inf, 365)}

@@ -6,7 +6,8 @@ from newsgraph.graph.annotations.topics import IN_USE
 from newsgraph.graph.search.fulltext import KEY_MASK, Tag
 from newsgraph.graph.store.database import AMONG, Store, to_json
 from newsgraph.queries.labels import article_id
-from newsgraph.queries.types import IdCount, Leader, ScoredHeadline, Topic, TopicPage
+from newsgraph.queries.types.common import IdCount, Leader, ScoredHeadline
+from newsgraph.queries.types.topics import Topic, TopicPage
 
 ARTICLE_COLUMNS = "articles.id, title, url, published, source"
 _SHOWN = "id, name, parent, root, articles"

@@ -11,7 +11,7 @@ from newsgraph.queries.entities.coverage import ABOUT
 from newsgraph.queries.labels import entities_of, most_named
 from newsgraph.queries.search.query import hits_of
 from newsgraph.queries.timelines import today
-from newsgraph.queries.types import Rising, Trends
+from newsgraph.queries.types.entities import Rising, Trends
 
 USUAL = 8  # periods before this one, which give the usual level
 _PERIODS = (7, 30, 90, 365, 3650)  # days: the first with enough stories is the default

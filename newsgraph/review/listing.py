@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from newsgraph.graph.decisions.stored import entries
 from newsgraph.graph.store.database import Store
-from newsgraph.queries.types import ListedDecision
+from newsgraph.queries.types.upkeep import ListedDecision
 from newsgraph.review.decisions import has_lapsed
 from newsgraph.review.wording import in_words, with_ids
 

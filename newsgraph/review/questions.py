@@ -24,7 +24,7 @@ from newsgraph.pipeline.pipeline import Pipeline, stages_for
 from newsgraph.queries.entities.coverage import article_count
 from newsgraph.queries.facts import fact_of, keys_to_review
 from newsgraph.queries.listing import excerpt
-from newsgraph.queries.types import Doubt
+from newsgraph.queries.types.upkeep import Doubt
 from newsgraph.review.sheets import QUESTIONS, ref_of
 from newsgraph.review.unknown import MARKED, unknown_names
 

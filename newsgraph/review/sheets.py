@@ -17,7 +17,7 @@ from newsgraph.io.archives import members
 from newsgraph.io.delimited import delimited_table
 from newsgraph.io.sources import Source
 from newsgraph.io.streams import Stream, as_utf8
-from newsgraph.queries.types import Doubt
+from newsgraph.queries.types.upkeep import Doubt
 
 PRESENT, RELEVANT, RIGHT, PROPOSED, REF = "present", "relevant", "right entity", "proposed", "ref"
 ANSWERS = (PRESENT, RELEVANT, RIGHT)

@@ -21,7 +21,8 @@ from newsgraph.graph.store.ids import linked
 from newsgraph.graph.store.plain_names import plain_name
 from newsgraph.pipeline.overrides import key_of_name
 from newsgraph.queries.listing import excerpt
-from newsgraph.queries.types import Example, Identified, UnknownName
+from newsgraph.queries.types.common import Identified
+from newsgraph.queries.types.upkeep import Example, UnknownName
 
 MARKED = "«{}»"  # a name in its context
 LATEST = 100_000  # articles among which names are ranked

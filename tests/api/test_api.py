@@ -8,7 +8,7 @@ from newsgraph.api.app import create_app
 from newsgraph.api.common import in_path
 from newsgraph.api.executors import SHORT_TEXT
 from newsgraph.api.routes.authors import AuthorPage
-from newsgraph.queries.types import Filters
+from newsgraph.queries.types.articles import Filters
 
 
 @pytest.mark.parametrize("query", ["Q36215", "Mark Zuckerberg", "zuckerberg", "Mark Zuckerburg", "mark zu", "zucker"])

@@ -16,7 +16,7 @@ from newsgraph.display.wording import verb
 from newsgraph.graph.export.rdf import OWN_ID
 from newsgraph.library import Graph
 from newsgraph.queries.entities.lookup import MAX_QUERY
-from newsgraph.queries.types import EntityPage, FoundEntity
+from newsgraph.queries.types.entities import EntityPage, FoundEntity
 
 router = Router(tags=["protocols"])
 

@@ -12,7 +12,7 @@ from newsgraph.core.record_types import StoredArticle
 from newsgraph.core.records import Effort, Json
 from newsgraph.ingest.report import LinkReport
 from newsgraph.library import Graph
-from newsgraph.queries.types import Listed
+from newsgraph.queries.types.articles import Listed
 from newsgraph.stages.records import with_stages
 
 router = Router(tags=["articles"])

@@ -2,7 +2,8 @@
 
 from newsgraph.api.common import Limit, Offset, Router, next_cursor
 from newsgraph.library import Graph
-from newsgraph.queries.types import Author, FittingArticle, Leader, SimilarAuthor
+from newsgraph.queries.types.common import Leader
+from newsgraph.queries.types.topics import Author, FittingArticle, SimilarAuthor
 
 router = Router(tags=["topics and authors"])
 

@@ -10,7 +10,7 @@ from newsgraph.api.common import AppExecutors, Offset, Router, json_response, ne
 from newsgraph.api.lists import CSV, MAX_PAGE, PAGE, Params, Sheet, csv_file, csv_reply
 from newsgraph.display.tables import CLUSTER_COLUMNS, cluster_row
 from newsgraph.library import Graph
-from newsgraph.queries.types import Cluster, ClusterPage
+from newsgraph.queries.types.articles import Cluster, ClusterPage
 
 router = Router(tags=["clusters"])
 

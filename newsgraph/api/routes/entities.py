@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 from newsgraph.api.common import Limit, Offset, Router, in_path, json_response, next_cursor
 from newsgraph.core.records import EntityType
 from newsgraph.library import Graph
-from newsgraph.queries.types import Direction, EntityPage, FoundEntity, Relations
+from newsgraph.queries.types.entities import Direction, EntityPage, FoundEntity, Relations
 
 router = Router(tags=["entities"])
 

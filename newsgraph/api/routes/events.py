@@ -11,7 +11,7 @@ from newsgraph.api.lists import CSV, ListParams, Sheet, list_reply
 from newsgraph.core.records import EventStatus, EventType
 from newsgraph.display.tables import EVENT_COLUMNS, event_row
 from newsgraph.library import Graph
-from newsgraph.queries.types import Event, EventPage
+from newsgraph.queries.types.statements import Event, EventPage
 
 router = Router(tags=["events"])
 

@@ -5,7 +5,7 @@ from typing_extensions import TypedDict
 from newsgraph.api.common import Limit, Offset, Router, next_cursor
 from newsgraph.core.records import Json
 from newsgraph.library import Graph
-from newsgraph.queries.types import Fact, FactPage
+from newsgraph.queries.types.statements import Fact, FactPage
 
 router = Router(tags=["entities"])
 

@@ -6,7 +6,7 @@ from fastapi import Query
 
 from newsgraph.api.common import Router
 from newsgraph.library import Graph
-from newsgraph.queries.types import Path
+from newsgraph.queries.types.entities import Path
 
 router = Router(tags=["entities"])
 

@@ -8,7 +8,7 @@ from newsgraph.api.common import NEEDS_TOKEN, AppExecutors, Router, body_of, jso
 from newsgraph.core.errors import BadInput
 from newsgraph.core.records import MAX_PICTURE_BYTES
 from newsgraph.library import Graph
-from newsgraph.queries.types import TaggedPicture
+from newsgraph.queries.types.articles import TaggedPicture
 
 router = Router(tags=["articles"])
 

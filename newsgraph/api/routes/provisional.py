@@ -10,7 +10,7 @@ from newsgraph.core.errors import BadInput
 from newsgraph.core.records import EntityType
 from newsgraph.library import Graph
 from newsgraph.library.review import ReviewReport
-from newsgraph.queries.types import NewCompanies, ProvisionalEntity
+from newsgraph.queries.types.entities import NewCompanies, ProvisionalEntity
 
 router = Router(tags=["entities"])
 

@@ -10,7 +10,7 @@ from newsgraph.api.common import AppExecutors, Router
 from newsgraph.api.lists import CSV, ListParams, Sheet, list_reply
 from newsgraph.display.tables import QUOTE_COLUMNS, quote_row
 from newsgraph.library import Graph
-from newsgraph.queries.types import Quote
+from newsgraph.queries.types.statements import Quote
 
 router = Router(tags=["events"])
 

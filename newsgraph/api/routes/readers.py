@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from newsgraph.api.common import NEEDS_TOKEN, Limit, Offset, RawBody, Router, decoded, next_cursor, takes
 from newsgraph.library import Graph
-from newsgraph.queries.types import ListedRead, Recommendation
+from newsgraph.queries.types.articles import ListedRead, Recommendation
 
 router = Router(tags=["readers"])
 

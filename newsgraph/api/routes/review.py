@@ -10,7 +10,7 @@ from newsgraph.api.common import Limit, Offset, RawBody, Router, decoded, next_c
 from newsgraph.core.record_types import Doc
 from newsgraph.library import Graph
 from newsgraph.library.review import ReviewReport
-from newsgraph.queries.types import Doubt, ListedDecision
+from newsgraph.queries.types.upkeep import Doubt, ListedDecision
 
 router = Router(tags=["review"])
 

@@ -12,7 +12,7 @@ from newsgraph.core.record_types import Sentiment
 from newsgraph.core.records import EventType, Json
 from newsgraph.display.tables import ARTICLE_COLUMNS
 from newsgraph.library import Graph
-from newsgraph.queries.types import Breakdown, Filters, Results, Suggestions, Timeline, Unit
+from newsgraph.queries.types.articles import Breakdown, Filters, Results, Suggestions, Timeline, Unit
 
 router = Router(tags=["articles"])
 

@@ -11,12 +11,12 @@ from newsgraph.core.records import Json
 from newsgraph.display.tables import CORRELATION_COLUMNS, FORECAST_COLUMNS, SERIES_COLUMNS
 from newsgraph.io.sources import Download
 from newsgraph.library import Graph
-from newsgraph.queries.types import Comparison, Correlation, Digest, SeriesRow
+from newsgraph.queries.types.briefing import Comparison, Correlation, Digest, SeriesRow
 
 router = Router(tags=["briefing"])
 
 MAX_TABLE = 2_000_000  # bytes
-_MAX_ENTITIES = 100
+MAX_ENTITIES = 100
 _PARQUET = "application/vnd.apache.parquet"
 _TABLE = {"type": "string"}, "entity,date,sales\nQ355,2012-04-09,120\n", "text/csv"
 
@@ -24,7 +24,7 @@ Unit = Literal["day", "week", "month"]
 
 
 class PeriodParams(Params):
-    entity: list[str] = Field(max_length=_MAX_ENTITIES, description="Ids or names", examples=[["Q355"]])
+    entity: list[str] = Field(max_length=MAX_ENTITIES, description="Ids or names", examples=[["Q355"]])
     since: str = Field("", description="A year, a month or a day", examples=["2012-04"])
     until: str = Field("", description="It is included")
     subsidiaries: bool = Field(False, description="Their brands and subsidiaries count as them")

@@ -2,7 +2,7 @@
 
 from newsgraph.api.common import Router
 from newsgraph.library import Graph
-from newsgraph.queries.types import Stats
+from newsgraph.queries.types.upkeep import Stats
 
 router = Router(tags=["entities"])
 

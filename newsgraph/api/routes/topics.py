@@ -2,7 +2,7 @@
 
 from newsgraph.api.common import Limit, Router
 from newsgraph.library import Graph
-from newsgraph.queries.types import Topic, TopicPage
+from newsgraph.queries.types.topics import Topic, TopicPage
 
 router = Router(tags=["topics and authors"])
 

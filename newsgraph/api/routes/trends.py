@@ -7,7 +7,7 @@ from fastapi import Query
 from newsgraph.api.common import Limit, Router
 from newsgraph.core.records import EntityType
 from newsgraph.library import Graph
-from newsgraph.queries.types import Trends
+from newsgraph.queries.types.entities import Trends
 
 Days = Annotated[int | None, Query(ge=1, le=36500)]
 

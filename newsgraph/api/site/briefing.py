@@ -9,7 +9,7 @@ from pydantic import Field
 
 from newsgraph.api.common import AppExecutors, Router, form_of
 from newsgraph.api.routes.clusters import ClusterParams, page_of
-from newsgraph.api.routes.signals import MAX_TABLE, CompareParams, PeriodParams, correlations
+from newsgraph.api.routes.signals import MAX_ENTITIES, MAX_TABLE, CompareParams, PeriodParams, correlations
 from newsgraph.api.site.rendering import page
 from newsgraph.api.site.searching import form_page, identified
 from newsgraph.core.errors import BadInput, NotFound
@@ -27,7 +27,7 @@ _HUES = 8
 
 
 class _Watched(PeriodParams):
-    entity: list[str] = Field([], max_length=100)
+    entity: list[str] = Field([], max_length=MAX_ENTITIES)
 
 
 class _Compared(CompareParams):

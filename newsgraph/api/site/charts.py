@@ -10,7 +10,8 @@ from operator import itemgetter
 from newsgraph.core.records import Json
 from newsgraph.display.wording import heading
 from newsgraph.queries.dates import minute_of
-from newsgraph.queries.types import EntityPage, Timeline
+from newsgraph.queries.types.articles import Timeline
+from newsgraph.queries.types.entities import EntityPage
 
 _FEWEST_BARS = 24  # so that three bars are not each a third of the chart
 _TICKS = 4  # dates, as many as a phone has room for

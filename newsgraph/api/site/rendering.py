@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from urllib.parse import urlencode
 
 from fastapi import Response
@@ -29,6 +30,10 @@ def address(path: str, parameters: Mapping[str, object] = {}, **changes: object)
     kept = {name: value for name, value in given.items() if (value is False if name == "provisional" else value)}
     query = urlencode(kept, doseq=True)
     return f"{path}?{query}" if query else path
+
+
+def _page_url(id: str, kind: str) -> str:
+    return _FOLDERS[kind] + in_path(id)
 
 
 def _marked(text: str, mentions: list[Mention], field: str = "text") -> list[tuple[str, object]]:
@@ -88,9 +93,9 @@ _TEMPLATES.globals |= {
     "EVENT_TYPES": EVENT_TYPES,
     "EVENT_STATUSES": EVENT_STATUSES,
 }
-_TEMPLATES.filters["page_url"] = lambda id, kind: _FOLDERS[kind] + in_path(id)
-_TEMPLATES.filters |= {f"{kind}_url": lambda id, at=at: at + in_path(id) for kind, at in _FOLDERS.items()}
+_TEMPLATES.filters |= {f"{kind}_url": partial(_page_url, kind=kind) for kind in _FOLDERS}
 _TEMPLATES.filters |= {
+    "page_url": _page_url,
     "number": "{:,}".format,
     "zip": zip,
     "without_ids": lambda label: re.sub(r" \[[^\s\]]+\]", "", label),

@@ -21,7 +21,8 @@ from newsgraph.queries.labels import entities_of
 from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.search.query import MAX_VALUES
 from newsgraph.queries.topics import topic_name
-from newsgraph.queries.types import Direction, FoundEntity, Named
+from newsgraph.queries.types.common import Named
+from newsgraph.queries.types.entities import Direction, FoundEntity
 
 router = Router()
 

@@ -12,7 +12,7 @@ from newsgraph.cli.output import Row, note, print_rows, printable
 from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
-    from newsgraph.queries.types import UnknownName
+    from newsgraph.queries.types.upkeep import UnknownName
 
 Names = Annotated[list[str], Argument(metavar="NAME...", help="As `review unknown` lists them, or provisional ids.")]
 Type = Annotated[str | None, Option(metavar="KIND", help="person, organization, location, product or other.")]

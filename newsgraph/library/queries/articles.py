@@ -5,7 +5,7 @@ from newsgraph.library.session import Session
 from newsgraph.queries import articles
 from newsgraph.queries.labels import article_key
 from newsgraph.queries.limits import in_time
-from newsgraph.queries.types import Listed
+from newsgraph.queries.types.articles import Listed
 
 
 def article(session: Session, id: str) -> StoredArticle:

@@ -10,7 +10,8 @@ from newsgraph.queries import authors
 from newsgraph.queries.labels import entity_key
 from newsgraph.queries.limits import check_page
 from newsgraph.queries.topics import topic_key
-from newsgraph.queries.types import Author, FittingArticle, Leader, SimilarAuthor
+from newsgraph.queries.types.common import Leader
+from newsgraph.queries.types.topics import Author, FittingArticle, SimilarAuthor
 
 if TYPE_CHECKING:
     from newsgraph.authors.assign import AuthorsReport

@@ -8,7 +8,7 @@ from newsgraph.queries.clusters.chains import Clusters
 from newsgraph.queries.clusters.listing import described, headlines, latest
 from newsgraph.queries.labels import article_key, story_of
 from newsgraph.queries.limits import at_least_one, check_page
-from newsgraph.queries.types import Cluster, ClusterPage
+from newsgraph.queries.types.articles import Cluster, ClusterPage
 
 
 def clusters(

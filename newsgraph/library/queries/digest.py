@@ -11,7 +11,7 @@ from newsgraph.library.queries.entities import keys_listed
 from newsgraph.library.session import Session
 from newsgraph.queries import digest as queries
 from newsgraph.queries.limits import at_least_one
-from newsgraph.queries.types import Digest
+from newsgraph.queries.types.briefing import Digest
 
 
 def digest(

@@ -14,7 +14,7 @@ from newsgraph.queries.entities.page import entity_page
 from newsgraph.queries.facts import as_relation
 from newsgraph.queries.labels import entity_key
 from newsgraph.queries.limits import at_least_one, listing
-from newsgraph.queries.types import Direction, EntityPage, FoundEntity, Match, Relations
+from newsgraph.queries.types.entities import Direction, EntityPage, FoundEntity, Match, Relations
 
 _FITS = get_args(Match)  # the best first
 

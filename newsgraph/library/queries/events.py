@@ -8,7 +8,7 @@ from newsgraph.library.session import Session
 from newsgraph.queries import events as queries
 from newsgraph.queries.dates import iso_date, minutes_between
 from newsgraph.queries.limits import check_page, listing
-from newsgraph.queries.types import Event, EventPage
+from newsgraph.queries.types.statements import Event, EventPage
 
 
 def events(

@@ -9,7 +9,7 @@ from newsgraph.queries import facts as queries
 from newsgraph.queries.dates import iso_date
 from newsgraph.queries.limits import listing
 from newsgraph.queries.trends import latest_day
-from newsgraph.queries.types import Fact, FactPage
+from newsgraph.queries.types.statements import Fact, FactPage
 
 
 def facts(

@@ -3,7 +3,7 @@
 from newsgraph.library.session import Session
 from newsgraph.queries.labels import entity_key
 from newsgraph.queries.limits import in_time
-from newsgraph.queries.types import Path
+from newsgraph.queries.types.entities import Path
 
 
 def paths(session: Session, source: str, target: str, limit: int = 5) -> list[Path]:

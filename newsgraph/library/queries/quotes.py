@@ -6,7 +6,7 @@ from newsgraph.library.queries.entities import key_named
 from newsgraph.library.session import Session
 from newsgraph.queries import quotes as queries
 from newsgraph.queries.limits import listing
-from newsgraph.queries.types import Quote
+from newsgraph.queries.types.statements import Quote
 
 
 def quotes(

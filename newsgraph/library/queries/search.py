@@ -11,7 +11,7 @@ from newsgraph.queries.limits import BadSearch, in_time
 from newsgraph.queries.search import breakdowns
 from newsgraph.queries.search.query import hits_of
 from newsgraph.queries.search.results import results
-from newsgraph.queries.types import Breakdown, Filters, Results, Suggestions, Timeline
+from newsgraph.queries.types.articles import Breakdown, Filters, Results, Suggestions, Timeline
 
 
 def search(

@@ -11,7 +11,7 @@ from newsgraph.io.sources import PathLike, Source, find_sources
 from newsgraph.library.arguments import each_of
 from newsgraph.library.queries.entities import key_named, keys_listed
 from newsgraph.library.session import Session
-from newsgraph.queries.types import Comparison, Correlation, SeriesRow
+from newsgraph.queries.types.briefing import Comparison, Correlation, SeriesRow
 
 
 def series(

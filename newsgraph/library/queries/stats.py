@@ -2,7 +2,7 @@
 
 from newsgraph.library.session import Session
 from newsgraph.queries import stats as queries
-from newsgraph.queries.types import Stats, Totals
+from newsgraph.queries.types.upkeep import Stats, Totals
 
 
 def stats(session: Session) -> Stats:

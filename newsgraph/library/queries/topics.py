@@ -4,7 +4,7 @@ from newsgraph.library.queries.authors import checked_limit
 from newsgraph.library.session import Session
 from newsgraph.queries.authors import frequent_authors
 from newsgraph.queries.topics import topic_key, topic_list, topic_page
-from newsgraph.queries.types import Topic, TopicPage
+from newsgraph.queries.types.topics import Topic, TopicPage
 
 
 def topics(session: Session) -> list[Topic]:

@@ -7,7 +7,7 @@ from newsgraph.library.session import Session
 from newsgraph.queries import trends as queries
 from newsgraph.queries.dates import minute_of
 from newsgraph.queries.limits import in_time
-from newsgraph.queries.types import Trends
+from newsgraph.queries.types.entities import Trends
 
 
 def trends(

@@ -11,7 +11,8 @@ from newsgraph.queries.clusters.chains import Clusters, Stories
 from newsgraph.queries.labels import article_key, entities_of, most_named, story_of
 from newsgraph.queries.listing import excerpt
 from newsgraph.queries.search.query import hits_of
-from newsgraph.queries.types import Cluster, Headline, Listed
+from newsgraph.queries.types.articles import Cluster, Listed
+from newsgraph.queries.types.common import Headline
 
 _ENTITIES = 5
 _TITLE, _SUMMARY = 100, 320  # characters

@@ -13,7 +13,7 @@ from newsgraph.queries.labels import article_id, story_of
 from newsgraph.queries.listing import list_articles
 from newsgraph.queries.search.query import Hits, entity_tags, source_keys
 from newsgraph.queries.timelines import Days, daily_counts, mean_tone, timeline_of
-from newsgraph.queries.types import Coverage
+from newsgraph.queries.types.entities import Coverage
 
 LATEST = 50  # articles in which a page counts topics and other entities
 _MOST = 2_000  # to which that rises where they are copies of a few stories

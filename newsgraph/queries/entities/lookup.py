@@ -16,7 +16,7 @@ from newsgraph.graph.store.ids import is_provisional, key_of
 from newsgraph.pipeline.overrides import key_of_name
 from newsgraph.queries.entities.completions import entities_with_word, names_misspelt, names_starting
 from newsgraph.queries.labels import marked
-from newsgraph.queries.types import FoundEntity, Match
+from newsgraph.queries.types.entities import FoundEntity, Match
 from newsgraph.text.alphabet import characters, name_key
 
 MAX_QUERY = 500  # characters

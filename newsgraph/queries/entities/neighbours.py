@@ -8,7 +8,7 @@ from newsgraph.core.records import RELATIONS, Json
 from newsgraph.graph.projection.items import HOME
 from newsgraph.graph.store.database import Store, from_column
 from newsgraph.queries.labels import entities_of
-from newsgraph.queries.types import Direction, Relation, RelationCount, Relations
+from newsgraph.queries.types.entities import Direction, Relation, RelationCount, Relations
 
 MAX_RELATIONS = 25  # of each type in each direction, and of the extracted ones
 MAX_COUNTED = 500  # edges in each direction, loaded and extracted apart

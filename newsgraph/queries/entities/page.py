@@ -10,7 +10,7 @@ from newsgraph.queries.entities.similar import resembling
 from newsgraph.queries.events import latest_events
 from newsgraph.queries.labels import entities_of, entity_key, main_topics, most_named
 from newsgraph.queries.quotes import latest_quotes
-from newsgraph.queries.types import Companion, EntityPage, PossibleDuplicate, Profile
+from newsgraph.queries.types.entities import Companion, EntityPage, PossibleDuplicate, Profile
 
 _LISTED = 10  # entities, topics and authors of each list
 _LATEST = 5  # events, and quotes

@@ -11,7 +11,8 @@ from newsgraph.queries.labels import article_id, entities_of, main_topics, most_
 from newsgraph.queries.search.publishers import base_language, words_in
 from newsgraph.queries.search.query import Hits, source_keys
 from newsgraph.queries.timelines import TONE_SCALE, Days, daily_counts, timeline_of
-from newsgraph.queries.types import Breakdown, Count, EntityCount, Timeline
+from newsgraph.queries.types.articles import Breakdown, Timeline
+from newsgraph.queries.types.common import Count, EntityCount
 
 CHARTED = 100_000  # the newest hits of a search that the rollups cannot answer
 TONED = 2_000  # hits up to which such a search has tones, which are read article by article

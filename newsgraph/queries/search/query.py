@@ -20,7 +20,7 @@ from newsgraph.queries.search.parser import Query, all_of, finder, parse, quoted
 from newsgraph.queries.search.publishers import language_tags, source_tags
 from newsgraph.queries.subsidiaries import with_subsidiaries
 from newsgraph.queries.topics import topic_key
-from newsgraph.queries.types import Filters
+from newsgraph.queries.types.articles import Filters
 
 MAX_SORT_KEY = 2**63 - 1
 MAX_VALUES = 20  # of one filter

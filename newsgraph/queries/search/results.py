@@ -9,7 +9,7 @@ from newsgraph.graph.store.database import AMONG, to_json
 from newsgraph.queries.limits import BadSearch
 from newsgraph.queries.listing import list_articles
 from newsgraph.queries.search.query import MAX_SORT_KEY, Hits
-from newsgraph.queries.types import Results
+from newsgraph.queries.types.articles import Results
 
 ORDERS = ("newest", "relevance")
 COUNTED = 10_000  # hits

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from newsgraph.graph.store.database import Store, to_json
 from newsgraph.queries.search.inflections import forms_of
 from newsgraph.queries.search.parser import parse
-from newsgraph.queries.types import Suggestions
+from newsgraph.queries.types.articles import Suggestions
 
 if TYPE_CHECKING:
     from newsgraph.vectors.word_vectors import WordVectors

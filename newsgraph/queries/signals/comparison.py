@@ -16,7 +16,8 @@ from newsgraph.queries.search.parser import words_of
 from newsgraph.queries.search.query import hits_of
 from newsgraph.queries.signals.days import FIRST_DAY, Counting, DailyCounts
 from newsgraph.queries.signals.series import totals
-from newsgraph.queries.types import Filters, Voice
+from newsgraph.queries.types.articles import Filters
+from newsgraph.queries.types.briefing import Voice
 
 _SAMPLED, _PHRASES = 500, 10  # the newest articles about each entity, and the phrases that are listed
 _PRIOR = 0.5  # uses that are added to each count

@@ -15,7 +15,8 @@ from newsgraph.queries.signals.series import check_unit, span_of
 from newsgraph.queries.signals.statistics import FEWEST_PAIRS, Backtest, WalkForward, correlation, lagged
 from newsgraph.queries.timelines import TONE_SCALE, period_start
 from newsgraph.queries.trends import latest_day
-from newsgraph.queries.types import Correlation, Named
+from newsgraph.queries.types.briefing import Correlation
+from newsgraph.queries.types.common import Named
 
 MAX_LAG, MAX_SERIES = 60, 2000
 _ALPHA = 0.03  # a little under 5%, since the test is only approximate

@@ -13,7 +13,7 @@ from newsgraph.queries.labels import entities_of
 from newsgraph.queries.signals.days import ARTICLES, FIRST_DAY, LAST_DAY, Counting, DailyCounts, first_day
 from newsgraph.queries.timelines import mean_tone, period_start, today
 from newsgraph.queries.trends import latest_day
-from newsgraph.queries.types import SeriesRow
+from newsgraph.queries.types.briefing import SeriesRow
 
 UNITS = ("day", "week", "month")
 MAX_DAYS, MAX_AHEAD = 500_000, 365  # the first of all the entities together

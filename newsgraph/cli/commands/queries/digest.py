@@ -17,7 +17,7 @@ from newsgraph.display.tables import ARTICLE_COLUMNS
 from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
-    from newsgraph.queries.types import Digest
+    from newsgraph.queries.types.briefing import Digest
 
 _SUFFIXES = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv"}
 

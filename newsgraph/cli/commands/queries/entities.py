@@ -17,7 +17,8 @@ from newsgraph.display.wording import counted, marked_name, relation_of, signed,
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from newsgraph.queries.types import EntityPage, Event, FoundEntity, Relation
+    from newsgraph.queries.types.entities import EntityPage, FoundEntity, Relation
+    from newsgraph.queries.types.statements import Event
 
 _ALIASES_SHOWN, _ENDS_SHOWN, _ARTICLES_SHOWN, _POINTS_SHOWN = 12, 8, 5, 40
 

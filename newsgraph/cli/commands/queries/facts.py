@@ -10,7 +10,7 @@ from newsgraph.cli.output import Row, note, print_rows, printable
 from newsgraph.display.wording import counted
 
 if TYPE_CHECKING:
-    from newsgraph.queries.types import ExtractedEdge, Fact
+    from newsgraph.queries.types.statements import ExtractedEdge, Fact
 
 _COLUMNS = (
     *("head", "head_name", "relation", "tail", "tail_name", "status", "score", "stories", "sentences", "since"),

@@ -13,7 +13,7 @@ from newsgraph.display.tables import ARTICLE_COLUMNS
 from newsgraph.display.wording import counted, how_many
 
 if TYPE_CHECKING:
-    from newsgraph.queries.types import Breakdown, Filters, Listed, Suggestions, Timeline
+    from newsgraph.queries.types.articles import Breakdown, Filters, Listed, Suggestions, Timeline
 
 
 def search(
